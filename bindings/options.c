@@ -37,18 +37,30 @@ void fgl_bad_value(lua_State *L, int index, const char *call, const char *key,
   fgl_fail(L, "%s: %s must be %s, not %s", call, key, expected, lua_tostring(L, -1));
 }
 
+static uint32_t initial_of(const char *key) {
+  return 1U << (key[0] & 31);
+}
+
 fgl_options fgl_read_options(lua_State *L, int index, const char *call, const char *const *keys) {
-  if (lua_isnoneornil(L, index)) return (fgl_options){L, 0, call};
+  if (lua_isnoneornil(L, index)) return (fgl_options){L, 0, call, 0};
   index = lua_absindex(L, index);
   if (!lua_istable(L, index)) fgl_bad_value(L, index, call, "the options", "a table");
   luaL_checkstack(L, LUA_MINSTACK, NULL);
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
-    if (find_name(L, -2, keys) < 0) fail_unknown(L, -2, call, "key", keys);
-  return (fgl_options){L, index, call};
+  uint32_t initials = 0;
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    int found = find_name(L, -2, keys);
+    if (found < 0) fail_unknown(L, -2, call, "key", keys);
+    initials |= initial_of(keys[found]);
+  }
+  if (lua_getmetatable(L, index)) { // it may inherit any key
+    initials = UINT32_MAX;
+    lua_pop(L, 1);
+  }
+  return (fgl_options){L, index, call, initials};
 }
 
 bool fgl_push_option(const fgl_options *options, const char *key) {
-  if (!options->index) return false;
+  if (!(options->initials & initial_of(key))) return false;
   if (lua_getfield(options->L, options->index, key) != LUA_TNIL) return true;
   lua_pop(options->L, 1);
   return false;

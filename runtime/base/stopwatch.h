@@ -33,6 +33,6 @@ static inline uint64_t fg_stopwatch_read(fg_stopwatch *watch) {
 double fg_stopwatch_scale(fg_stopwatch *watch);
 
 static inline uint64_t fg_stopwatch_nanoseconds(uint64_t count, double scale) {
-  return (uint64_t)(int64_t)((double)(int64_t)count *
-                             scale); // signed conversions are the fast ones
+  // Signed conversions are the fast ones.
+  return (uint64_t)(int64_t)((double)(int64_t)count * scale);
 }

@@ -31,9 +31,9 @@ end
 local WRAPPER = [[
 static $result GLAD_API_PTR timed_$name($parameters) {
   fg_meter *meter_ = fg_current_meter;
-  uint64_t began_ = fg_now();
+  uint64_t began_ = fg_stopwatch_read(&meter_->watch);
   $keep(($result(GLAD_API_PTR *)($parameters))meter_->calls[$index].real)($arguments);
-  fg_meter_add(meter_, $index, fg_now() - began_);$give
+  fg_meter_add(meter_, $index, began_);$give
 }
 ]]
 
@@ -60,7 +60,7 @@ local prototypes = reader.read(header_file)
 reader.sorted(table.move(definitions.extra, 1, #definitions.extra, #prototypes + 1, prototypes))
 local bits, rows = group_bits(prototypes), {}
 local output <close> = assert(io.open(output_file, "w"))
-output:write '// Generated from groups.lua.\n#include <glad/gl.h>\n#include "base/clock.h"\n#include "counters/meter.h"\n\n'
+output:write '// Generated from groups.lua.\n#include <glad/gl.h>\n#include "counters/meter.h"\n\n'
 for number, call in ipairs(prototypes) do
   output:write(wrapper(call, number - 1))
   rows[number] = ('  {"%s", (fg_proc)timed_%s, %s},\n'):format(

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/library.h"
+#include "base/stopwatch.h"
 #include "profiler/metrics.h"
 
 typedef struct fg_call {
@@ -26,6 +27,8 @@ typedef struct fg_call_total {
 typedef struct fg_meter {
   uint64_t counters[FG_COUNTER_COUNT];
   fg_call_total *totals; // one for each call; NULL while none are wanted
+  fg_stopwatch watch;
+  double scale; // nanoseconds in a count of the watch, as last measured
   struct {
     fg_proc real;
     uint32_t groups;
@@ -43,10 +46,5 @@ fg_meter *fg_meter_create(void);
 // itself.
 fg_proc fg_meter_wrap(fg_meter *meter, const char *name, fg_proc real);
 
-static inline void fg_meter_add(fg_meter *meter, size_t call, uint64_t nanoseconds) {
-  for (uint32_t groups = meter->calls[call].groups; groups; groups &= groups - 1)
-    meter->counters[__builtin_ctz(groups)] += nanoseconds;
-  if (!meter->totals) return;
-  meter->totals[call].nanoseconds += nanoseconds;
-  meter->totals[call].count++;
-}
+// Wrappers call this with what the meter's watch read before the call.
+void fg_meter_add(fg_meter *meter, size_t call, uint64_t began);

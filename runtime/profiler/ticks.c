@@ -23,7 +23,7 @@ fg_drop_reason fg_ticks_convert(const uint64_t *ticks, size_t count, fg_tick_for
     if ((double)step * period > longest)
       return step > mask / 2 ? FG_DROP_BACKWARDS : FG_DROP_TOO_LONG;
     elapsed += step;
-    boundaries[i].gpu = (double)(uint64_t)((double)elapsed * period + 0.5); // round needs libm;
+    boundaries[i].gpu = (double)(uint64_t)((double)elapsed * period + 0.5); // `round` needs libm
   }
   return boundaries[count - 1].gpu > longest ? FG_DROP_TOO_LONG : FG_NOT_DROPPED;
 }

@@ -19,6 +19,18 @@ both_ways("the default triangle covers the viewport, with uv from the bottom lef
   end
 end)
 
+both_ways("options may inherit their keys", function()
+  local target, result = sheet(2, 1, "r32f")
+  local defaults = { shader = helpers.painter("", "1, 0, 0, 0"), scissor = { 1, 0, 1, 1 } }
+  return function()
+    gfx.pass({ target = target }, function()
+      gfx.draw(setmetatable({}, { __index = defaults }))
+    end)
+  end, function()
+    holds(result, "f32", { 0, 1 })
+  end
+end)
+
 both_ways("the outer pass goes on when an inner one ends, even by an error", function()
   local outer, outer_result = sheet(4, 1)
   local inner, inner_result = sheet(2, 1)
