@@ -43,9 +43,9 @@ static const fg_section_samples *section_of(lua_State *L) {
 // frames(path): the positions, from 1, of the frames in which the section ran.
 static int frames(lua_State *L) {
   const fg_section_samples *section = section_of(L);
-  lua_createtable(L, (int)section->frames.count, 0);
-  for (size_t row = 0; row < section->frames.count; row++) {
-    lua_pushinteger(L, section->frames.items[row] + 1);
+  lua_createtable(L, (int)section->rows, 0);
+  for (size_t row = 0; row < section->rows; row++) {
+    lua_pushinteger(L, (lua_Integer)fg_section_frame(section, row) + 1);
     lua_rawseti(L, -2, (lua_Integer)row + 1);
   }
   return 1;
@@ -55,12 +55,12 @@ static int frames(lua_State *L) {
 // Without a divisor the values are integers.
 static int column(lua_State *L) {
   const fg_section_samples *section = section_of(L);
-  const fg_column *values = &section->columns[luaL_checkoption(L, 3, NULL, fg_metric_names)];
+  int metric = luaL_checkoption(L, 3, NULL, fg_metric_names);
   bool whole = lua_isnoneornil(L, 4);
   double divisor = luaL_optnumber(L, 4, 1);
-  lua_createtable(L, (int)section->frames.count, 0);
-  for (size_t row = 0; row < section->frames.count; row++) {
-    double value = fg_column_value(values, row);
+  lua_createtable(L, (int)section->rows, 0);
+  for (size_t row = 0; row < section->rows; row++) {
+    double value = fg_section_value(section, metric, row);
     if (isnan(value)) return 0;
     if (whole)
       lua_pushinteger(L, (lua_Integer)value);

@@ -57,12 +57,11 @@ static bool sum_span(fg_samples *samples, const fg_record *record, const fg_span
 
   double *sums = samples->sums.items[span->path].values;
   sums[FG_METRIC_GPU] += gpu;
-  sums[FG_METRIC_GPU_SELF] += gpu;
   sums[FG_METRIC_CPU] += (double)(end->cpu_net - begin->cpu_net);
   sums[FG_METRIC_ENTRIES] += 1;
   sum_counters(&samples->sums.items[span->path], span->counters);
   if (span->path != FG_ROOT_PATH)
-    samples->sums.items[record->spans.items[span->parent].path].values[FG_METRIC_GPU_SELF] -= gpu;
+    samples->sums.items[record->spans.items[span->parent].path].values[FG_METRIC_GPU_SELF] += gpu;
 
   return FG_PUSH(samples->timeline,
                  (fg_timeline_span){span->path, span->parent, begin->gpu, end->gpu,
@@ -74,7 +73,7 @@ static bool append_row(fg_samples *samples, const fg_record *record, uint32_t pa
   if (sums->values[FG_METRIC_ENTRIES] == 0) return true; // an earlier entry wrote the row
 
   fg_section_samples *section = &samples->sections.items[path];
-  size_t rows = section->frames.count;
+  size_t rows = section->rows++;
   for (uint32_t bits = sums->counted | ((1U << FG_METRIC_COUNTERS) - 1); bits; bits &= bits - 1) {
     int i = __builtin_ctz(bits);
     if (!column_append(&section->columns[i], rows, sums->values[i])) return false;
@@ -84,7 +83,7 @@ static bool append_row(fg_samples *samples, const fg_record *record, uint32_t pa
     double value = path == FG_ROOT_PATH ? record->gauges[i] : NAN;
     if (!column_append(&section->columns[FG_METRIC_GAUGES + i], rows, value)) return false;
   }
-  return FG_PUSH(section->frames, (uint32_t)samples->frames.count);
+  return column_append(&section->missed, rows, (double)(samples->frames.count - rows));
 }
 
 bool fg_samples_add(fg_samples *samples, const fg_record *record) {
@@ -103,7 +102,7 @@ bool fg_samples_add(fg_samples *samples, const fg_record *record) {
 void fg_samples_free(fg_samples *samples) {
   for (size_t path = 0; path < samples->sections.count; path++) {
     fg_section_samples *section = &samples->sections.items[path];
-    free(section->frames.items);
+    free(section->missed.values.items);
     for (int i = 0; i < FG_METRIC_COUNT; i++)
       free(section->columns[i].values.items);
   }

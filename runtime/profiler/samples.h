@@ -9,10 +9,12 @@ typedef struct fg_column {
   FG_ARRAY(double) values; // empty while constant
 } fg_column;
 
-// A section has a row for each frame in which it ran.
+// A section has a row for each frame in which it ran. Read it with the functions below: positions
+// and `gpu_self` are kept as differences, which for most sections are constant and cost nothing.
 typedef struct fg_section_samples {
-  FG_ARRAY(uint32_t) frames; // each row's position among the stored frames
-  fg_column columns[FG_METRIC_COUNT];
+  size_t rows;
+  fg_column missed;                   // the frames before a row in which the section did not run
+  fg_column columns[FG_METRIC_COUNT]; // that of FG_METRIC_GPU_SELF holds the children's time
 } fg_section_samples;
 
 // One entry into a section, in nanoseconds since its frame began.
@@ -50,4 +52,15 @@ void fg_samples_free(fg_samples *samples);
 
 static inline double fg_column_value(const fg_column *column, size_t row) {
   return column->values.count ? column->values.items[row] : column->constant;
+}
+
+// The row's position among the stored frames.
+static inline size_t fg_section_frame(const fg_section_samples *section, size_t row) {
+  return row + (size_t)fg_column_value(&section->missed, row);
+}
+
+static inline double fg_section_value(const fg_section_samples *section, int metric, size_t row) {
+  double value = fg_column_value(&section->columns[metric], row);
+  if (metric != FG_METRIC_GPU_SELF) return value;
+  return fg_column_value(&section->columns[FG_METRIC_GPU], row) - value;
 }

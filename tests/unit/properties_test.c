@@ -94,10 +94,10 @@ UNIT_TEST(self_times_add_up_to_the_frame) {
     double sums[FRAMES] = {0};
     for (size_t path = 0; path < samples.sections.count; path++) {
       const fg_section_samples *section = &samples.sections.items[path];
-      for (size_t row = 0; row < section->frames.count; row++) {
-        double self = fg_column_value(&section->columns[FG_METRIC_GPU_SELF], row);
+      for (size_t row = 0; row < section->rows; row++) {
+        double self = fg_section_value(section, FG_METRIC_GPU_SELF, row);
         assert_true(self >= 0);
-        sums[section->frames.items[row]] += self;
+        sums[fg_section_frame(section, row)] += self;
       }
     }
     const fg_column *whole = &samples.sections.items[FG_ROOT_PATH].columns[FG_METRIC_GPU];

@@ -18,7 +18,7 @@ static const fg_column *column(const fg_samples *samples, uint32_t path, fg_metr
 }
 
 static double value(const fg_samples *samples, uint32_t path, fg_metric metric, size_t row) {
-  return fg_column_value(column(samples, path, metric), row);
+  return fg_section_value(&samples->sections.items[path], metric, row);
 }
 
 UNIT_TEST(repeated_entries_are_summed_and_self_time_leaves_children_out) {
@@ -42,7 +42,7 @@ UNIT_TEST(repeated_entries_are_summed_and_self_time_leaves_children_out) {
 
     const double gpu[] = {333, 330, 300}, self[] = {3, 30, 300}, entries[] = {1, 3, 3};
     for (uint32_t path = FG_ROOT_PATH; path <= INNER; path++) {
-      assert_int_equal(samples.sections.items[path].frames.count, frame + 1);
+      assert_int_equal(samples.sections.items[path].rows, frame + 1);
       assert_exactly(value(&samples, path, FG_METRIC_GPU, frame), gpu[path]);
       assert_exactly(value(&samples, path, FG_METRIC_GPU_SELF, frame), self[path]);
       assert_exactly(value(&samples, path, FG_METRIC_ENTRIES, frame), entries[path]);
@@ -105,8 +105,8 @@ UNIT_TEST(only_measured_frames_in_which_a_section_ran_give_it_rows) {
   assert_int_equal(samples.dropped.items[0].reason, FG_DROP_BACKWARDS);
   assert_int_equal(samples.frames.count, 2);
   assert_int_equal(samples.frames.items[1].index, 3);
-  assert_int_equal(samples.sections.items[1].frames.count, 1);
-  assert_int_equal(samples.sections.items[1].frames.items[0], 1);
+  assert_int_equal(samples.sections.items[1].rows, 1);
+  assert_int_equal(fg_section_frame(&samples.sections.items[1], 0), 1);
   assert_exactly(value(&samples, 1, FG_METRIC_GPU, 0), 2);
   fg_samples_free(&samples);
   fake_close(fake);

@@ -64,7 +64,7 @@ static reading read_stream(const unsigned char *bytes, size_t size, size_t step)
 
 static double figure(const reading *from, size_t path, int metric) {
   if (path >= from->samples.sections.count || !from->samples.sections.items) return -1;
-  return fg_column_value(&from->samples.sections.items[path].columns[metric], 1);
+  return fg_section_value(&from->samples.sections.items[path], metric, 1);
 }
 
 UNIT_TEST(frames_come_back_however_the_bytes_are_split) {
