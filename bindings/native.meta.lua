@@ -211,7 +211,7 @@
 ---@field samples { new: fun(): native.Samples }
 ---@field source { open: fun(width: integer, height: integer): native.Source }
 ---@field sqlite { open: fun(path: string, create: boolean, seconds: integer): native.Database?, string?, integer? }
----@field stream { tree: fun(): native.StreamTree }
+---@field stream { MAGIC: string, tree: fun(): native.StreamTree }
 ---@field system native.System
 ---@field trail native.Trail
 ---@field window native.Window

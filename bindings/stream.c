@@ -180,5 +180,6 @@ int fgl_open_stream(lua_State *L) {
   fgl_define_class(L, TREE, tree_methods);
   fgl_define_class(L, READER, reader_methods);
   luaL_newlib(L, functions);
+  fgl_set_string(L, "MAGIC", FG_STREAM_MAGIC);
   return 1;
 }

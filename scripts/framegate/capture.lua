@@ -58,7 +58,7 @@ local function shortfall(record, feed)
   local dropped = record.samples:dropped()
   if record.lost and not record:is_full() then
     return "its device was lost"
-  elseif #dropped > math.max(10, measured // 2) or #dropped > 0 and measured == 0 then
+  elseif diagnosis.too_many_drops(#dropped, measured) or #dropped > 0 and measured == 0 then
     return "too many of its frames were voided: " .. diagnosis.count_drops(dropped)
   elseif window.source and not feed.sources[window.source] then
     return ("it has no profiler %d"):format(window.source + 1)
@@ -81,7 +81,7 @@ end
 function capture.load(source, given)
   options.check_value(CALL, "the file", source, file.or_string)
   local own, settings = options.check(CALL, given, RULES), context.settings
-  local path = tostring(file.is(source) and source or file.new(source --[[@as string]]))
+  local path = file.path_of(source)
   local frames = settings.frames or own.frames or "all"
   local record = recording.new {
     frames = tonumber(frames) or math.huge,

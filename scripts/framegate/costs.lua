@@ -47,11 +47,11 @@ function costs.of_setup(running)
   }
 end
 
----@param source native.Source
+---@param totals CallCost[] over all the frames
 ---@param frames integer those submitted for measuring, dropped ones included
 ---@return CallCost[] costliest first
-function costs.of_calls(source, frames)
-  local calls = tables.map(source:call_totals(), function(call)
+function costs.of_calls(totals, frames)
+  local calls = tables.map(totals, function(call)
     return { name = call.name, ms = call.ms / frames, count = call.count / frames }
   end)
   table.sort(calls, function(a, b)

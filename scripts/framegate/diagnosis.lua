@@ -17,6 +17,13 @@ local DROP_REASONS = {
   undelivered = "its timestamps never came",
 }
 
+---@param dropped integer
+---@param frames integer that are wanted
+---@return boolean
+function diagnosis.too_many_drops(dropped, frames)
+  return dropped > math.max(10, frames // 2)
+end
+
 ---@param dropped { reason: string }[]
 ---@return string
 function diagnosis.count_drops(dropped)

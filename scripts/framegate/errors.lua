@@ -99,6 +99,17 @@ function errors.section_left_open(opener, line, name)
   )
 end
 
+---A `<close>` value for a function that makes `object`, and hands it on only if nothing is raised.
+---@param object { __close: function }
+---@return table
+function errors.close_on_error(object)
+  return setmetatable({}, {
+    __close = function(_, raised)
+      return raised ~= nil and object:__close()
+    end,
+  })
+end
+
 ---Lua puts a shortened file name before a message. This finds the whole name on the stack.
 ---@param message string
 ---@return string message

@@ -1,5 +1,8 @@
 -- What each metric is. The figures themselves come from a run.
 
+local errors = require "framegate.errors"
+local paths = require "framegate.paths"
+local suggest = require "framegate.suggest"
 local tables = require "framegate.tables"
 
 local metrics = {}
@@ -62,6 +65,24 @@ function metrics.names()
   return tables.map(metrics.all, function(metric)
     return metric.name
   end)
+end
+
+---@param call string
+---@param name any nil means gpu
+---@return Metric
+function metrics.require(call, name)
+  local metric = metrics.find(name == nil and "gpu" or name)
+  return metric or errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names())) --[[@as Metric]]
+end
+
+---Why that section cannot have the metric; nil if it can.
+---@param metric Metric
+---@param path string
+---@return string?
+function metrics.misfit(metric, path)
+  if metric.frame_only and path ~= "frame" then
+    return ('%s is a metric of "frame" alone, not of "%s"'):format(metric.name, paths.short(path))
+  end
 end
 
 ---Counts and bytes have no noise, so their worst frame is what matters.

@@ -1,5 +1,8 @@
 -- Section paths, and patterns of them. A backslash escapes `/`, `*` and itself.
 
+local suggest = require "framegate.suggest"
+local tables = require "framegate.tables"
+
 local paths = {}
 
 ---@param name string
@@ -95,6 +98,21 @@ function paths.matcher(pattern)
   return function(path)
     return matches(tokens, tokenize(path))
   end
+end
+
+---@param pattern string
+---@param known string[] paths
+---@return string
+function paths.explain_no_match(pattern, known)
+  local wanted = paths.short(pattern)
+  local hint, ending = suggest.hint(wanted, tables.map(known, paths.short)), "/" .. paths.escape(wanted)
+  for _, path in ipairs(known) do
+    if path:sub(-#ending) == ending then
+      hint = ('; did you mean "%s"?'):format(paths.short(path))
+      break
+    end
+  end
+  return ('no section matches "%s"%s'):format(pattern, hint)
 end
 
 return paths

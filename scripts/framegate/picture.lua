@@ -46,19 +46,24 @@ function picture.thumbnail(full)
 end
 
 ---@param path string
----@return string? problem why a picture could not be saved there
-function picture.check_destination(path)
+---@return string?
+local function misnamed(path)
   if files.extension(path) ~= "png" then
     return ('pictures are written as PNG, so "%s" must end in .png'):format(path)
   end
-  return (select(2, files.check_writable(path)))
+end
+
+---@param path string
+---@return string? problem why a picture could not be saved there
+function picture.check_destination(path)
+  return misnamed(path) or (select(2, files.check_writable(path)))
 end
 
 ---Raises if it cannot.
 ---@param full Picture
 ---@param path string
 function picture.save(full, path)
-  local problem = picture.check_destination(path)
+  local problem = misnamed(path)
     or select(2, files.write(path, native.image.encode_png(full.rgb, full.width, full.height)))
   if problem then
     errors.raise("%s", problem)

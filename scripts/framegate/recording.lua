@@ -3,6 +3,7 @@
 
 local changes = require "framegate.memory.changes"
 local context = require "framegate.context"
+local costs = require "framegate.costs"
 local device = require "framegate.device"
 local diagnosis = require "framegate.diagnosis"
 local errors = require "framegate.errors"
@@ -390,12 +391,8 @@ end
 function Recording:measurement(name, vouching)
   vouching = vouching or {}
   local first, data = self.sources[1], self:data(vouching)
-  local calls = tables.map(tables.keys(self.calls), function(call)
-    local total = self.calls[call]
-    return { name = call, ms = total.ms / self.stored, count = total.count / self.stored }
-  end)
-  table.sort(calls, function(a, b)
-    return a.ms > b.ms
+  local totals = tables.map(tables.keys(self.calls), function(call)
+    return self.calls[call]
   end)
   ---@type Measurement
   local measurement = {
@@ -408,7 +405,7 @@ function Recording:measurement(name, vouching)
     data = data,
     dropped = self.samples:dropped(),
     warnings = tables.merge(self.warnings),
-    calls = calls,
+    calls = costs.of_calls(totals, self.stored),
     origin = self:origin(vouching),
     driver_memory = self.memory.events[1] and { source = first.api, events = self.memory.events },
   }

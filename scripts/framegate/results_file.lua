@@ -10,7 +10,7 @@ local text = require "framegate.text"
 
 local results_file = {}
 
-local SQLITE_HEADER, CAPTURE_HEADER = "SQLite format 3\0", "FRAMEGAT"
+local SQLITE_HEADER = "SQLite format 3\0"
 
 ---What a schema cannot say: that the parts agree with each other.
 ---@param document Results
@@ -67,7 +67,7 @@ local function read_json(path)
   if not bytes then
     return nil, problem
   end
-  if bytes:sub(1, #CAPTURE_HEADER) == CAPTURE_HEADER then
+  if bytes:sub(1, #native.stream.MAGIC) == native.stream.MAGIC then
     return nil, path .. ": it is a capture, not results; give it to fg.load in a test"
   end
   local document, mistake = native.json.decode(text.decode(bytes))

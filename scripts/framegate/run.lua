@@ -91,26 +91,6 @@ function run.unmeasured(params, problem)
   })
 end
 
----@param call string
----@param name any
----@return Metric
-local function metric_named(call, name)
-  local metric = metrics.find(name == nil and "gpu" or name)
-  return metric or errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names())) --[[@as Metric]]
-end
-
----@param section Section
----@param metric Metric
----@return string?
-local function misfit(section, metric)
-  if metric.frame_only and section.parent then
-    return ('%s is a metric of "frame" alone, not of "%s"'):format(
-      metric.name,
-      paths.short(section.path)
-    )
-  end
-end
-
 ---@param self Run
 ---@param call string
 ---@param path string
@@ -120,21 +100,22 @@ local function values_of(self, call, path, metric)
   local data = measurement_of(self).data
   options.check_value(call, "the path", path, options.name)
   local sections = data:require_matches(path)
+  local misfit = metrics.misfit(metric, sections[1].path)
   if #sections > 1 then
     errors.raise('%s: "%s" matches %d sections, and one is needed', call, path, #sections)
-  elseif misfit(sections[1], metric) then
-    errors.raise("%s: %s", call, misfit(sections[1], metric))
+  elseif misfit then
+    errors.raise("%s: %s", call, misfit)
   end
   local values, reason = data:values(sections[1], metric)
   return values or errors.unmeasured(reason --[[@as string]]) --[[@as number[] ]]
 end
 
 function Run:samples(path, metric)
-  return values_of(self, "run:samples", path, metric_named("run:samples", metric))
+  return values_of(self, "run:samples", path, metrics.require("run:samples", metric))
 end
 
 function Run:stat(path, metric, statistic)
-  local known = metric_named("run:stat", metric)
+  local known = metrics.require("run:stat", metric)
   if statistic == nil then
     statistic = metrics.default_statistic(known)
   elseif not stats.exists(statistic) then
@@ -147,12 +128,12 @@ end
 function Run:has(path, metric)
   local data = measurement_of(self).data
   options.check_value("run:has", "the path", path, options.name)
-  local known, sections = metric_named("run:has", metric), data:matches(path)
+  local known, sections = metrics.require("run:has", metric), data:matches(path)
   if #sections == 0 then
-    return false, data:explain_no_match(path)
+    return false, paths.explain_no_match(path, data:paths())
   end
   for _, section in ipairs(sections) do
-    local reason = misfit(section, known) or select(2, data:values(section, known))
+    local reason = metrics.misfit(known, section.path) or select(2, data:values(section, known))
     if reason then
       return false, reason
     end
@@ -161,9 +142,7 @@ function Run:has(path, metric)
 end
 
 function Run:sections()
-  return tables.map(measurement_of(self).data.sections, function(section)
-    return section.path
-  end)
+  return measurement_of(self).data:paths()
 end
 
 function Run:frame(number)
@@ -232,7 +211,7 @@ function Run:expect_image(reference, given)
   if context.settings.silent then
     return
   end
-  local path = tostring(file.is(reference) and reference or file.new(reference --[[@as string]]))
+  local path = file.path_of(reference)
   local check = picture_check.check(of_scene("run:expect_image", measurement.picture), path, given)
   check.run = attach(measurement)
   context.emit("check", check)

@@ -3,7 +3,6 @@
 local errors = require "framegate.errors"
 local metrics = require "framegate.metrics"
 local paths = require "framegate.paths"
-local suggest = require "framegate.suggest"
 local tables = require "framegate.tables"
 
 local run_data = {}
@@ -92,19 +91,11 @@ function RunData:matches(pattern)
   end)
 end
 
----@param pattern string
----@return string
-function RunData:explain_no_match(pattern)
-  local wanted, known = paths.short(pattern), {}
-  for _, section in ipairs(self.sections) do
-    known[#known + 1] = paths.short(section.path)
-  end
-  for index, section in ipairs(self.sections) do
-    if section.name == wanted then
-      return ('no section matches "%s"; did you mean "%s"?'):format(pattern, known[index])
-    end
-  end
-  return ('no section matches "%s"%s'):format(pattern, suggest.hint(wanted, known))
+---@return string[] paths in tree order
+function RunData:paths()
+  return tables.map(self.sections, function(section)
+    return section.path
+  end)
 end
 
 ---@param pattern string
@@ -112,7 +103,7 @@ end
 function RunData:require_matches(pattern)
   local sections = self:matches(pattern)
   if #sections == 0 then
-    errors.raise(self:explain_no_match(pattern))
+    errors.raise(paths.explain_no_match(pattern, self:paths()))
   end
   return sections
 end

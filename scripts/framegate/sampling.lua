@@ -43,7 +43,7 @@ function sampling.replace_dropped(running, mode, samples, frames)
   local replaced = 0
   while samples:count() < frames do
     local dropped = samples:dropped()
-    if #dropped > math.max(10, frames // 2) then
+    if diagnosis.too_many_drops(#dropped, frames) then
       local problem = "the timer voided too many frames to measure %d: %s"
       errors.unmeasured(problem:format(frames, diagnosis.count_drops(dropped)))
     end

@@ -5,6 +5,7 @@ local context = require "framegate.context"
 local costs = require "framegate.costs"
 local device = require "framegate.device"
 local diagnosis = require "framegate.diagnosis"
+local errors = require "framegate.errors"
 local groups = require "framegate.groups"
 local instance = require "framegate.instance"
 local metrics = require "framegate.metrics"
@@ -81,11 +82,7 @@ function trial.open(scene, plan)
   trial.prepare()
   local self =
     setmetatable({ plan = plan, running = instance.open(scene, plan.size), warmup = 0 }, Trial)
-  local _ <close> = setmetatable({}, {
-    __close = function(_, raised)
-      return raised ~= nil and self:close()
-    end,
-  })
+  local _ <close> = errors.close_on_error(self)
   self.setup = costs.of_setup(self.running)
   local check = timer_check.get()
   self.forced = plan.timer ~= "auto" and #check.loads > 0
@@ -186,7 +183,7 @@ function Trial:conclude(data)
     picture = { rgb = source:picture(), width = plan.size[1], height = plan.size[2] },
     setup = self.setup,
     first_frame_ms = self.first_frame_ms,
-    calls = costs.of_calls(source, data.frames + #dropped),
+    calls = costs.of_calls(source:call_totals(), data.frames + #dropped),
     memory = costs.of_memory(source, data.samples),
   }
   tables.append(measurement.warnings, self.running.warnings)

@@ -4,7 +4,6 @@ local errors = require "framegate.errors"
 local limit = require "framegate.budget.limit"
 local metrics = require "framegate.metrics"
 local options = require "framegate.options"
-local paths = require "framegate.paths"
 local stats = require "framegate.stats"
 local suggest = require "framegate.suggest"
 local tables = require "framegate.tables"
@@ -207,12 +206,9 @@ function budget.check(data, given, chooser)
   local by_section = {} ---@type table<Section, Check[]>
   for _, demand in ipairs(read_demands(given, chooser)) do
     for _, section in ipairs(data:require_matches(demand.pattern)) do
-      if demand.metric.frame_only and section.parent then
-        errors.raise(
-          '%s is a metric of "frame" alone, not of "%s"',
-          demand.metric.name,
-          paths.short(section.path)
-        )
+      local misfit = metrics.misfit(demand.metric, section.path)
+      if misfit then
+        errors.raise(misfit)
       end
       by_section[section] = by_section[section] or {}
       table.insert(by_section[section], judge(data, section, demand))

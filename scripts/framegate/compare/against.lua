@@ -136,7 +136,6 @@ local function identify(runs, run)
     occurrence = tables.find(twins, run) or 1,
     mode = run.timer,
     metrics = { "gpu", table.unpack(verdict.COUNTS) },
-    rehearse = true,
   }
 end
 

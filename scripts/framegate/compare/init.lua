@@ -14,7 +14,6 @@ local run_options = require "framegate.run_options"
 local scenes = require "framegate.scene"
 local serving = require "framegate.compare.serving"
 local side = require "framegate.compare.side"
-local suggest = require "framegate.suggest"
 local tables = require "framegate.tables"
 local trial = require "framegate.trial"
 local turns = require "framegate.compare.turns"
@@ -80,11 +79,7 @@ local function require_matches(rounds, pattern)
   if not found[1] and matching(rounds.paths)[1] then
     errors.raise('"%s" is on one side only; compare its parent', pattern)
   elseif not found[1] then
-    errors.raise(
-      'no section matches "%s"%s',
-      pattern,
-      suggest.hint(paths.short(pattern), tables.map(common, paths.short))
-    )
+    errors.raise(paths.explain_no_match(pattern, common))
   end
   return found
 end
@@ -93,11 +88,9 @@ end
 ---@param name any
 ---@param path string
 local function check_metric(call, name, path)
-  local metric = metrics.find(name)
-  if not metric then
-    errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names()))
-  elseif metric.frame_only and path ~= "frame" then
-    errors.raise('%s: %s is a metric of "frame" alone', call, name)
+  local misfit = metrics.misfit(metrics.require(call, name), path)
+  if misfit then
+    errors.raise("%s: %s", call, misfit)
   end
 end
 

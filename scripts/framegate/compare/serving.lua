@@ -16,7 +16,7 @@ local serving = {}
 ---@field occurrence integer among runs that share all of that
 ---@field mode string
 ---@field metrics string[]
----@field rehearse boolean whether the test's other runs may be cut short
+---@field rehearse boolean? whether the test's other runs may be cut short
 
 ---@type Wanted?
 serving.wanted = nil

@@ -100,7 +100,7 @@ function program.new(given)
   local description = {
     command = command,
     env = tables.merge(own.env or {}),
-    cwd = tostring(file.is(own.cwd) and own.cwd or file.new(own.cwd or ".")),
+    cwd = file.path_of(own.cwd or "."),
     start = start.section,
     delimiter = own.delimiter or "swap",
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,

@@ -1,6 +1,7 @@
 -- Says why a program gave too few frames: how far it got, the likely cause, and its last words.
 
 local paths = require "framegate.paths"
+local program = require "framegate.program"
 local suggest = require "framegate.suggest"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
@@ -40,7 +41,7 @@ local function why_no_frames(session)
     local cause = hints[delimiter]
         and "it made only one frame, and measuring begins at the end of the first"
       or "it made an OpenGL context, but never " .. verb
-    for _, other in ipairs { "swap", "glFinish", "glFlush" } do
+    for _, other in ipairs(program.DELIMITERS) do
       if hints[other] and other ~= delimiter then
         return ('%s; try delimiter = "%s" (--delimiter %s)'):format(cause, other, other)
       end

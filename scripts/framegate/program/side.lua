@@ -1,5 +1,6 @@
 -- A program as one side of a comparison. It waits at each swap until it is given a turn.
 
+local errors = require "framegate.errors"
 local native = require "framegate.native"
 local post_mortem = require "framegate.program.post_mortem"
 local program = require "framegate.program"
@@ -72,11 +73,7 @@ function side.open(subject, plan, wanted)
     missed = {},
     wanted = wanted,
   }, ProgramSide)
-  local _ <close> = setmetatable({}, {
-    __close = function(_, raised)
-      return raised ~= nil and self:__close()
-    end,
-  })
+  local _ <close> = errors.close_on_error(self)
   function record.choose(_, source)
     local tag = self.tag
     self.waiting[#self.waiting + 1], self.tag = source, nil

@@ -17,11 +17,10 @@ local warnings = require "framegate.program.warnings"
 local solo = {}
 
 ---@param running Session
----@param frames number
+---@param frames integer
 local function check_drops(running, frames)
   local record = running.recording
-  local measured = record.samples:count()
-  if record.stored - measured > math.max(10, (frames < math.huge and frames or measured) // 2) then
+  if diagnosis.too_many_drops(record.stored - record.samples:count(), frames) then
     running:fail("had too many frames voided: " .. diagnosis.count_drops(record.samples:dropped()))
   end
 end
@@ -50,7 +49,7 @@ local function gather(running, plan, between)
   elseif record.samples:count() == 0 then
     running:fail("had every frame voided: " .. diagnosis.count_drops(record.samples:dropped()))
   end
-  check_drops(running, math.huge)
+  check_drops(running, record.samples:count())
   if running.cut then
     record:warn "a process ended abruptly, so its last frames may be missing; did a wrapper script hide a crash?"
   end

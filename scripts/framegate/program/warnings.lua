@@ -22,7 +22,7 @@ local DRIVER = { "draw_api", "upload_api", "shader_api", "wait_api", "wait_trans
 
 ---@param data RunData
 ---@param section Section
----@return number[]? own the CPU time outside timed driver calls, less that of the children
+---@return number[]? own the CPU time outside timed driver calls
 local function own_time(data, section)
   local own = times(data, section, "cpu") --[[@as number[] ]]
   for _, group in ipairs(DRIVER) do
