@@ -80,12 +80,12 @@
 ---@class fg.Run
 ---@field frames integer
 ---@field dropped integer
----@field timer string "async" or "serial"; "none" if GPU time is unavailable
+---@field timer string "async" or "serial"; "none" if no timestamps were taken
 ---@field params table<string, any>
 ---@field size integer[]
 ---@field problem? string why this point of a sweep was not measured
----@field setup_time number milliseconds
----@field first_frame_time? number milliseconds; nil with no warm-up
+---@field setup_time? number milliseconds; of a scene alone
+---@field first_frame_time? number milliseconds; of a scene with a warm-up
 local Run = {}
 
 ---Records a check for each limit. The test fails at its end if any failed.

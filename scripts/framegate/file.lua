@@ -7,11 +7,12 @@ local options = require "framegate.options"
 local file = {}
 
 ---@class File: fg.File
-local File = { __name = "file" }
-File.__index = File
+local File = {}
+local FILE = options.strict("file", File)
 
+---@param self File
 ---@return string
-function File:__tostring()
+function FILE.__tostring(self)
   return self.path
 end
 
@@ -28,7 +29,7 @@ end
 ---@param path string
 ---@return File
 function file.at(path)
-  return setmetatable({ path = path }, File)
+  return setmetatable({ path = path }, FILE)
 end
 
 ---The folder of the calling script, or the working one if there is none.
@@ -47,7 +48,7 @@ end
 ---@param value any
 ---@return boolean
 function file.is(value)
-  return getmetatable(value) == File
+  return getmetatable(value) == FILE
 end
 
 ---Where an option wants a file, a string names one as fg.file does.

@@ -32,7 +32,7 @@ local fg = {
   program = require("framegate.program").new,
   file = require("framegate.file").new,
   section = native.gfx.section,
-  gfx = options.strict("fg.gfx", gfx),
+  gfx = setmetatable(gfx, options.strict("fg.gfx", {})),
   world = native.world.new,
   canvas = native.canvas.new,
 
@@ -48,4 +48,4 @@ local fg = {
   per_device = limit.per_device,
 }
 
-return options.strict("fg", fg)
+return setmetatable(fg, options.strict("fg", {}))

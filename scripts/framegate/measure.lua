@@ -62,7 +62,8 @@ end
 ---@return fg.Run
 function measure.run(scene, given)
   options.check_value("fg.run", "the scene", scene, scenes.rule)
-  local plan = run_options.settle(scene, given, context.settings)
+  local own = options.check("fg.run", given, run_options.rules)
+  local plan = run_options.settle(scene, own, context.settings)
   scene = trial.apply_set(scene)
   serving.offer(scene, plan)
   return run.new(measure.alone(scene, serving.shorten(plan)))

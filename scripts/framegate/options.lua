@@ -136,22 +136,20 @@ function options.check(call, given, rules)
   return given
 end
 
----Makes reading a missing field of `namespace` an error with a hint, where Lua would give nil.
----@generic T: table
+---A metatable under which reading an unknown name is an error with a hint, where Lua would give nil.
 ---@param name string
----@param namespace T
----@return T
-function options.strict(name, namespace)
-  return setmetatable(namespace, {
-    __index = function(_, key)
-      errors.raise(
-        "%s has no %s%s",
-        name,
-        suggest.describe(key),
-        suggest.hint(key, tables.keys(namespace))
-      )
-    end,
-  })
+---@param methods table<string, function>
+---@param optional string[]? fields that may be nil
+---@return table
+function options.strict(name, methods, optional)
+  local function index(object, key)
+    if methods[key] or type(key) ~= "string" or tables.find(optional or {}, key) then
+      return methods[key]
+    end
+    local known = tables.keys(tables.merge(methods, object))
+    errors.raise("%s has no %s%s", name, suggest.describe(key), suggest.hint(key, known))
+  end
+  return { __name = name, __index = index }
 end
 
 return options

@@ -19,8 +19,8 @@ local tables = require "framegate.tables"
 local run = {}
 
 ---@class Run: fg.Run
-local Run = { __name = "run" }
-Run.__index = Run
+local Run = {}
+local RUN = options.strict("run", Run, { "problem", "setup_time", "first_frame_time" })
 
 ---Kept apart from the object, so that it shows scripts nothing but its public fields.
 ---@type table<Run, Measurement>
@@ -29,6 +29,9 @@ local measurements = setmetatable({}, { __mode = "k" })
 ---@param self any
 ---@return Measurement
 local function measurement_of(self)
+  if not measurements[self] and getmetatable(self) == RUN then
+    errors.unmeasured("this point of the sweep was not measured: " .. self.problem)
+  end
   return measurements[self]
     or errors.raise "a run's methods are called with a colon, as in run:budget" --[[@as Measurement]]
 end
@@ -64,7 +67,7 @@ function run.new(measurement)
     size = tables.merge(measurement.size),
     setup_time = measurement.setup and measurement.setup.ms,
     first_frame_time = measurement.first_frame_ms,
-  }, Run)
+  }, RUN)
   measurements[self] = measurement
   if context.test then
     attach(measurement)
@@ -74,21 +77,19 @@ end
 
 ---Stands for a point of a sweep that could not be measured, so that no budget on it can pass.
 ---@param params table<string, any>
+---@param size integer[]
 ---@param problem string
 ---@return Run
-function run.unmeasured(params, problem)
-  local self = { frames = 0, dropped = 0, params = params, problem = problem }
-  function self.has()
-    return false, problem
-  end
-  return setmetatable(self, {
-    __index = function(_, method)
-      return Run[method]
-        and function()
-          errors.unmeasured("this point of the sweep was not measured: " .. problem)
-        end
-    end,
-  })
+function run.unmeasured(params, size, problem)
+  local self = {
+    frames = 0,
+    dropped = 0,
+    timer = "none",
+    params = params,
+    size = tables.merge(size),
+    problem = problem,
+  }
+  return setmetatable(self, RUN)
 end
 
 ---@param self Run
@@ -126,6 +127,9 @@ function Run:stat(path, metric, statistic)
 end
 
 function Run:has(path, metric)
+  if getmetatable(self) == RUN and self.problem then
+    return false, self.problem
+  end
   local data = measurement_of(self).data
   options.check_value("run:has", "the path", path, options.name)
   local known, sections = metrics.require("run:has", metric), data:matches(path)

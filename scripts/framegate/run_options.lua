@@ -2,6 +2,7 @@
 
 local errors = require "framegate.errors"
 local options = require "framegate.options"
+local program = require "framegate.program"
 
 local run_options = {}
 
@@ -35,14 +36,13 @@ run_options.rules = {
 ---@field pipeline boolean
 
 ---@param scene fg.Scene
----@param given fg.RunOptions?
+---@param own fg.RunOptions already checked
 ---@param settings Settings
 ---@return RunPlan
-function run_options.settle(scene, given, settings)
-  local own = options.check("fg.run", given, run_options.rules)
+function run_options.settle(scene, own, settings)
   local size = settings.size or own.size or { 1280, 720 }
   local frames = settings.frames or own.frames or 120
-  if frames == "all" and not rawget(scene, "program") then
+  if frames == "all" and not program.of(scene) then
     errors.raise('frames = "all" is for programs; the scene %s never ends', scene.name)
   end
   return {
@@ -50,7 +50,7 @@ function run_options.settle(scene, given, settings)
     frames = frames == "all" and 120 or math.floor(frames --[[@as number]]),
     to_exit = frames == "all",
     sized = (settings.size or own.size) ~= nil,
-    warmup = settings.warmup or own.warmup,
+    warmup = settings.warmup or own.warmup and math.floor(own.warmup),
     size = { math.floor(size[1]), math.floor(size[2]) },
     timer = settings.timer or own.timer or "auto",
     pipeline = settings.pipeline or own.pipeline or false,

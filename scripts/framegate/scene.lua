@@ -8,7 +8,7 @@ local tables = require "framegate.tables"
 
 local scene = {}
 
-local Scene = { __name = "scene" }
+local Scene = options.strict("scene", {}, { "description", "setup", "finish" })
 
 local RULES = {
   name = options.name,

@@ -27,6 +27,28 @@ fg.test("the index stays at 1 through the warm-up", function()
   equal({ run.frames, run.dropped }, { 3, 0 })
 end)
 
+fg.test("objects show their public names, and hint at them", function()
+  local empty = fg.scene { params = { n = 1 }, frame = function() end }
+  local runs = fg.sweep(empty, { n = { 1, "x" } }, { frames = 1, warmup = 0, size = { 8, 4 } })
+  local function refuses(wanted, object, key)
+    support.refuses(wanted, function()
+      return object[key]
+    end)
+  end
+  for _, run in ipairs(runs) do
+    refuses('did you mean "stat"', run, "stats")
+    refuses('run has no "__index"', run, "__index")
+    equal(run.size, { 8, 4 })
+    assert(run.first_frame_time == nil)
+  end
+  equal({ runs[2]:has "frame" }, { false, runs[2].problem })
+  refuses('did you mean "params"', empty, "param")
+  refuses('did you mean "path"', fg.file "x", "paht")
+  refuses('scene has no "program"', fg.program { "true" }, "program")
+  local range = { n = { max = 1 } }
+  support.refuses('fg.fit: unknown key "frame"', fg.fit, empty, range, { frame = 1 }, { frame = 1 })
+end)
+
 fg.test("sections form a tree whose times add up", function()
   local nested = scene(function(draw, frame)
     for _ = 1, 2 do

@@ -41,8 +41,8 @@ local loaded_in = setmetatable({}, { __mode = "k" })
 ---@type table<fg.Model, { loaded: LoadedModel, objects: fg.WorldObject[], settings: table }>
 local state_of = setmetatable({}, { __mode = "k" })
 
-local Model = { __name = "model" }
-Model.__index = Model
+local Model = {}
+local MODEL = options.strict("model", Model)
 
 ---@param a number[]
 ---@param b number[]
@@ -84,7 +84,7 @@ end
 ---@param call string
 ---@return table
 local function live_state(self, call)
-  if getmetatable(self) ~= Model then
+  if getmetatable(self) ~= MODEL then
     errors.raise("%s: self must be a model; methods are called with a colon", call)
   end
   return state_of[self] or errors.raise("%s: the model was removed", call) --[[@as table]]
@@ -130,7 +130,7 @@ function placement.new(world, given)
   local self = setmetatable({
     bounds = { low = tables.merge(loaded.low), high = tables.merge(loaded.high) },
     triangles = loaded.triangles,
-  }, Model)
+  }, MODEL)
   state_of[self] = {
     loaded = loaded,
     settings = DEFAULTS,

@@ -26,8 +26,7 @@ local RULES = tables.merge(run_options.rules, { time = quantity.duration_rule })
 RULES.pipeline = nil
 
 ---@class Comparison: fg.Comparison
-local Comparison = { __name = "comparison" }
-Comparison.__index = Comparison
+local Comparison = {}
 
 ---@class ComparisonState
 ---@field turns Turns
@@ -208,9 +207,8 @@ end
 function compare.new(a, b, given)
   options.check_value("fg.compare", "the first scene", a, scenes.rule)
   options.check_value("fg.compare", "the second scene", b, scenes.rule)
-  local own = tables.merge(options.check("fg.compare", given, RULES))
+  local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
-  own.time = nil
   local plan = run_options.settle(b, own, context.settings)
   -- --set must not erase the very difference that is being measured.
   local sides =
@@ -228,7 +226,7 @@ function compare.new(a, b, given)
     return false
   end)
   native.trail.mark()
-  local self = setmetatable({}, Comparison)
+  local self = setmetatable({}, options.strict("comparison", Comparison))
   states[self] = {
     turns = measured,
     name = own.name or title_of(sides.new, sides.base),

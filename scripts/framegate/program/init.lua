@@ -48,9 +48,10 @@ local RULES = {
   timeout = quantity.duration_rule,
 }
 
-local function no_frames()
-  errors.raise "a program draws its own frames; run it with fg.run or `framegate profile --`"
-end
+---Kept apart from the scene, so that scripts see none of it. Each program has a `frame` function of
+---its own, which its copies with other parameters share.
+---@type table<function, Program>
+local programs = setmetatable({}, { __mode = "k" })
 
 ---A parameter that reaches nothing would label runs with a value that they never had.
 ---@param params table<string, any>
@@ -93,11 +94,12 @@ function program.new(given)
   local made = scene.new {
     name = own.name or tostring(command[1]):match "[^/]+$" or "program",
     params = own.params,
-    frame = no_frames,
+    frame = function()
+      errors.raise "a program draws its own frames; run it with fg.run or `framegate profile --`"
+    end,
   }
   check_params_used(made.params, command, own.env or {})
-  ---@type Program
-  local description = {
+  programs[made.frame] = {
     command = command,
     env = tables.merge(own.env or {}),
     cwd = file.path_of(own.cwd or "."),
@@ -105,7 +107,7 @@ function program.new(given)
     delimiter = own.delimiter or "swap",
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,
   }
-  return rawset(made, "program", description)
+  return made
 end
 
 ---@class TypedProgram From the command line.
@@ -128,7 +130,7 @@ end
 ---@param subject fg.Scene
 ---@return Program?
 function program.of(subject)
-  return rawget(subject, "program")
+  return programs[subject.frame]
 end
 
 ---A word as the program gets it, with each {name} of a parameter filled in.

@@ -59,7 +59,7 @@ end
 function view.run(request)
   trial.prepare()
   local placeholder = scenes.new { frame = function() end } -- a plan takes only its name
-  local plan = run_options.settle(placeholder, nil, context.settings)
+  local plan = run_options.settle(placeholder, {}, context.settings)
   local opened, stop = stages.open(request.scene, context.settings.set, plan, request.seconds)
   local stage <close> = opened or errors.rethrow(stop --[[@as Stop]]) --[[@as Stage]]
   local session = sessions.new(stage, request.budget)

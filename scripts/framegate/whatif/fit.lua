@@ -74,7 +74,8 @@ end
 function fit.run(scene, ranges, limits, given)
   options.check_value("fg.fit", "the scene", scene, scenes.rule)
   local name, min, max = read_range(ranges)
-  local plan = run_options.settle(scene, given, context.settings)
+  local own = options.check("fg.fit", given, run_options.rules)
+  local plan = run_options.settle(scene, own, context.settings)
   scene = trial.apply_set(scene) { [name] = min }
   ---@type FitDocument
   local document = { name = plan.name, parameter = name, probes = {} }

@@ -7,6 +7,7 @@ local errors = require "framegate.errors"
 local metrics = require "framegate.metrics"
 local native = require "framegate.native"
 local options = require "framegate.options"
+local program = require "framegate.program"
 local quantity = require "framegate.budget.quantity"
 local run = require "framegate.run"
 local run_document = require "framegate.run_document"
@@ -55,7 +56,7 @@ local function combine(scene, given)
   options.check_value("fg.sweep", "the parameters", given, options.filled_table)
   local axes, combinations = tables.keys(given), { {} }
   for _, axis in ipairs(axes) do
-    if scene.params[axis] == nil and (axis ~= "size" or rawget(scene, "program")) then
+    if scene.params[axis] == nil and (axis ~= "size" or program.of(scene)) then
       errors.raise(
         "fg.sweep: %s",
         suggest.unknown(
@@ -150,9 +151,8 @@ end
 ---@return fg.Run[]
 function sweep.run(scene, values, given)
   options.check_value("fg.sweep", "the scene", scene, scenes.rule)
-  local own = tables.merge(options.check("fg.sweep", given, RULES))
+  local own = options.check("fg.sweep", given, RULES)
   local room = quantity.parse(own.memory or "1GiB") --[[@as Quantity]]
-  own.memory = nil
   local plan = run_options.settle(scene, own, context.settings)
   scene = trial.apply_set(scene)
   local axes, combinations = combine(scene, values)
@@ -181,7 +181,7 @@ function sweep.run(scene, values, given)
   context.emit("sweep", describe(plan.name, axes, points, batches))
   return tables.map(points, function(point)
     return point.measurement and run.new(point.measurement)
-      or run.unmeasured(point.params, point.stop.message)
+      or run.unmeasured(point.params, point.plan.size, point.stop.message)
   end)
 end
 
