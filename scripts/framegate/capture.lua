@@ -4,6 +4,7 @@ local context = require "framegate.context"
 local diagnosis = require "framegate.diagnosis"
 local errors = require "framegate.errors"
 local file = require "framegate.file"
+local files = require "framegate.files"
 local options = require "framegate.options"
 local recording = require "framegate.recording"
 local run = require "framegate.run"
@@ -26,7 +27,7 @@ local RULES = {
 ---@param record Recording
 ---@return Feed
 local function read(path, record)
-  local handle <close>, problem = io.open(path, "rb")
+  local handle <close>, problem = files.open(path)
   local feed = record:open()
   local size = handle and handle:read(0) and handle:seek "end" or 0
   if size > MOST_BYTES and record.window.frames == math.huge then

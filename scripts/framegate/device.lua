@@ -96,13 +96,13 @@ function device.get()
   return found or errors.unmeasured(problem --[[@as string]]) --[[@as Device]]
 end
 
----@param renderer string? of a program, which may not be this process's
+---@param origin Origin? of a program, whose renderer may not be this process's
 ---@return Chooser
-function device.chooser(renderer)
+function device.chooser(origin)
   return {
     key = context.settings.device_key,
     renderer = function()
-      return renderer or device.get().renderer
+      return origin and origin.renderer or device.get().renderer
     end,
   }
 end

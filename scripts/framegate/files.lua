@@ -70,15 +70,23 @@ function files.extension(path)
   return (path:match "%.([^./]+)$" or ""):lower()
 end
 
+---For reading.
+---@param path string
+---@return file*? file
+---@return string? problem
+function files.open(path)
+  if files.on_read then
+    files.on_read(path)
+  end
+  return io.open(path, "rb")
+end
+
 ---@param path string
 ---@param limit integer bytes
 ---@return string? content
 ---@return string? problem
 function files.read(path, limit)
-  if files.on_read then
-    files.on_read(path)
-  end
-  local file <close>, problem = io.open(path, "rb")
+  local file <close>, problem = files.open(path)
   if not file then
     return nil, problem
   end

@@ -105,7 +105,8 @@ end
 ---@return string
 function paths.explain_no_match(pattern, known)
   local wanted = paths.short(pattern)
-  local hint, ending = suggest.hint(wanted, tables.map(known, paths.short)), "/" .. paths.escape(wanted)
+  local hint, ending =
+    suggest.hint(wanted, tables.map(known, paths.short)), "/" .. paths.escape(wanted)
   for _, path in ipairs(known) do
     if path:sub(-#ending) == ending then
       hint = ('; did you mean "%s"?'):format(paths.short(path))

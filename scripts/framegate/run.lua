@@ -192,7 +192,7 @@ end
 function Run:budget(limits)
   local measurement = measurement_of(self)
   context.require_test "run:budget"
-  local chooser = device.chooser(measurement.origin and measurement.origin.renderer)
+  local chooser = device.chooser(measurement.origin)
   local checks = budget.check(measurement.data, limits, chooser)
   local added = { run = attach(measurement), place = errors.place() }
   for _, check in ipairs(checks) do

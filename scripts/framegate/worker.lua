@@ -60,7 +60,7 @@ function requests.serve(request)
       return test.run(declared.name)
         or {
           status = "skipped",
-          message = "the test has no run with this name, these parameters and this size",
+          message = "the test makes no run with this name, these parameters and this size",
         }
     end
   end

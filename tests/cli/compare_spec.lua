@@ -120,6 +120,13 @@ describe("--against a folder", function()
     folder:expect("$FG report 1.json 2.json", 3, "nothing could be compared")
   end)
 
+  it("gives one answer for a run that neither side can make again", function()
+    local body = [[local early = fg.run(tiny, quick)
+      for n = 1, 6 do fg.test("t" .. n, function() early:budget { frame = "10s" } end) end]]
+    local folder <close> = sides(body, "", body, "")
+    folder:expect(AGAINST .. "--json ../r.json", 3, "6 passed", "nothing could be compared")
+  end)
+
   it("points the base's PWD into it, and warns of a file that both sides read", function()
     local body = [[fg.test("t", function()
       fg.file(os.getenv "SHARED"):read()
@@ -190,6 +197,10 @@ describe("fg.compare", function()
         c:budget { post = "+50%" }
         c:budget { ["post/blur"] = ("%+f%%"):format(100 * ratio - 100) }
         c:budget { frame = { frame_time = "+3%" } }
+        c:budget { ["post/blur"] = "+100000%" }
+        local typo = fg.per_device { voodoo = { post = { gpu = "3" } }, default = { post = "+3%" } }
+        assert(select(2, pcall(c.budget, c, typo)):find "must be a change")
+        assert(select(2, pcall(c.ratio, c, "blur")):find 'did you mean "post/blur"')
         c:budget { pots = "+3%" }
       end)]],
       ""
@@ -205,7 +216,8 @@ describe("fg.compare", function()
     for at, check in ipairs(folder:json("r.json").tests[1].checks) do
       statuses[at] = check.status
     end
-    assert.same({ "passed", "failed", "failed", "unmeasured", "unmeasured" }, statuses)
+    assert.same({ "passed", "failed", "failed", "unmeasured", "unmeasured", "passed" }, statuses)
+    assert.equal("inconclusive", folder:json("r.json").tests[1].comparisons[1].sections[4].verdict)
     validate(folder, "r.json")
   end)
 end)
@@ -230,5 +242,18 @@ describe("stored results", function()
     folder:expect("$FG report new.json --against mode.json", 2, "different boundary modes")
     folder:write("device.json", folder:read("base.json"):gsub('"renderer": ?"', "%0other "))
     folder:expect("$FG report new.json --against device.json", 2, "different devices")
+  end)
+
+  it("give no verdict on one frame, and tell files of one name apart", function()
+    local function test(passes)
+      return support.PRELUDE .. SCENE:gsub("local PASSES.*", "") .. ONE:gsub("PASSES", passes)
+    end
+    local folder <close> =
+      support.folder { ["a/x_test.lua"] = test "1", ["b/x_test.lua"] = test "2" }
+    folder:expect("$FG test --frames 1 --json r.json", 0)
+    folder:expect("$FG report r.json --against r.json --json c.json", 3, "too few")
+    for _, result in ipairs(folder:json("c.json").tests) do
+      assert.same({}, result.comparisons[1].sections[1].counts)
+    end
   end)
 end)

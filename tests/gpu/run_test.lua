@@ -41,7 +41,8 @@ fg.test("objects show their public names, and hint at them", function()
     equal(run.size, { 8, 4 })
     assert(run.first_frame_time == nil)
   end
-  equal({ runs[2]:has "frame" }, { false, runs[2].problem })
+  local has, reason = runs[2]:has "frame"
+  assert(has == false and reason == runs[2].problem)
   refuses('did you mean "params"', empty, "param")
   refuses('did you mean "path"', fg.file "x", "paht")
   refuses('scene has no "program"', fg.program { "true" }, "program")

@@ -36,6 +36,25 @@ describe("two programs", function()
     assert.not_matches("same executable", output)
   end)
 
+  it("are named by what differs, and take limits by their own renderer", function()
+    local folder <close> = support.tests {
+      t = [[local function copy(path, n)
+          local env = { force_gl_renderer = "Other GPU" }
+          return game("load={n}", { path, env = env, params = { n = n } })
+        end
+        local a, b = copy(GAMES .. "/egl_game", 1), copy(GAMES .. "/./egl_game", 2)
+        local function other(limit) return fg.per_device { other = { world = { triangles = limit } } } end
+        fg.compare(a, b, { frames = 1, warmup = 0 }):budget(other "+100%")
+        assert(fg.fit(a, { n = { max = 1 } }, other(1000), few) == 1)
+        assert(not pcall(fg.program, { fg.file "{n}", params = { n = 1 } }))]],
+    }
+    local comparison = support.results(folder, 0).t.comparisons[1]
+    assert.same(
+      { support.games .. "/egl_game n=1", support.games .. "/./egl_game n=2" },
+      { comparison.base, comparison.name }
+    )
+  end)
+
   it("cannot be compared if one crashes", function()
     local folder <close> = support.tests { crashes = [[fg.compare(game "", game "crash=12")]] }
     folder:expect("$FG test a_test.lua", 3, "crashed (signal 11", "last words")

@@ -166,7 +166,7 @@ end)
 describe("a mistake in naming a program", function()
   it("is an error if a parameter fills nothing in", function()
     local folder <close> = support.tests { typo = [[game("load={m}", { params = { n = 4 } })]] }
-    folder:expect("$FG test", 2, 'no argument or env value has "{n}"')
+    folder:expect("$FG test", 2, 'no string argument or env value has "{n}"')
   end)
 
   it("points to the missing --", function()

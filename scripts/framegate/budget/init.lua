@@ -113,9 +113,9 @@ end
 ---@return string? reason
 local function shares_of(data, section, metric)
   local parts, reason = data:values(section, metric)
-  local wholes = data:values(data.sections[1], metrics.find(metric.whole) or metric)
+  local wholes, cause = data:values(data.sections[1], metrics.find(metric.whole) or metric)
   if not parts or not wholes then
-    return nil, reason
+    return nil, reason or cause
   end
   local positions = #parts < #wholes and data:positions(section)
   return tables.map(parts, function(part, row)

@@ -116,6 +116,9 @@ function Against:serve(pairing, side)
   elseif wanted.rehearse and type(fault) == "table" and not fault.stop.fatal then
     pairing.in_full[side] = true -- the script may depend on its earlier runs being whole
     return self:serve(pairing, side)
+  elseif side == "new" and type(fault) == "table" and fault.stop.status == "skipped" then
+    -- If the base lacks the run too, that decides, whichever side happened to start first.
+    self:serve(pairing, "base").worker:kill()
   end
   error(fault, 0)
 end

@@ -122,26 +122,46 @@ function Comparison:ratio(path, metric)
     estimate.high --[[@as number]]
 end
 
+---@param demands ChangeDemand[] each with a pattern for its path
+---@param within { path: string?, metric: string?, key: string? }
+---@param given any the budget, a path's entry or a limit
+---@param chooser Chooser
+local function collect(demands, within, given, chooser)
+  for _, other in ipairs(limit.alternatives(given)) do
+    collect({}, within, other, limit.ANY_DEVICE)
+  end
+  local value, key = limit.for_device(given, chooser, within.key)
+  local label = within.path and ('budget "%s"'):format(within.path) or "comparison:budget"
+  if within.metric or within.path and not limit.is_table(value) then
+    local metric, percent =
+      metrics.require(label, within.metric), verdict.require_limit(label, value)
+    demands[#demands + 1] =
+      { path = within.path, metric = metric.name, percent = percent, key = key }
+    return
+  end
+  options.check_value(
+    label,
+    within.path and "the entry" or "the budget",
+    value,
+    options.filled_table
+  )
+  for _, name in ipairs(tables.keys(value)) do
+    options.check_value(label, "each key", name, options.name)
+    local inner = { path = within.path or name, metric = within.path and name, key = key }
+    collect(demands, inner, value[name], chooser)
+  end
+end
+
 ---@param rounds Rounds
 ---@param given any
 ---@return ChangeDemand[]
 local function read_demands(rounds, given)
-  local chooser, demands = device.chooser(), {}
-  local entries, outer_key = limit.for_device(given, chooser)
-  options.check_value("comparison:budget", "the budget", entries, options.filled_table)
-  for _, pattern in ipairs(tables.keys(entries)) do
-    options.check_value("comparison:budget", "each key", pattern, options.name)
-    local label = ('budget "%s"'):format(pattern)
-    local entry, entry_key = limit.for_device(entries[pattern], chooser, outer_key)
-    local by_metric = limit.is_table(entry) and entry or { gpu = entry }
-    options.check_value(label, "the entry", by_metric, options.filled_table)
-    for _, path in ipairs(require_matches(rounds, pattern)) do
-      for _, metric in ipairs(tables.keys(by_metric)) do
-        check_metric(label, metric, path)
-        local typed, key = limit.for_device(by_metric[metric], chooser, entry_key)
-        demands[#demands + 1] =
-          { path = path, metric = metric, percent = verdict.require_limit(label, typed), key = key }
-      end
+  local patterns, demands = {}, {}
+  collect(patterns, {}, given, device.chooser(rounds.origins.new))
+  for _, demand in ipairs(patterns) do
+    for _, path in ipairs(require_matches(rounds, demand.path)) do
+      check_metric("comparison:budget", demand.metric, path)
+      demands[#demands + 1] = tables.merge(demand, { path = path })
     end
   end
   return demands
@@ -194,10 +214,9 @@ end
 ---@return string
 local function title_of(scene, other)
   local own, others = program.of(scene), program.of(other)
-  if own and others and scene.name == other.name and own.command[1] ~= others.command[1] then
-    return tostring(own.command[1])
-  end
-  return (scene.name .. " " .. words.params(own_params(scene, other))):match "^(.-) ?$"
+  local command = own and others and scene.name == other.name and tostring(own.command[1])
+  local name = others and command ~= tostring(others.command[1]) and command or scene.name
+  return (name .. " " .. words.params(own_params(scene, other))):match "^(.-) ?$"
 end
 
 ---@param a fg.Scene

@@ -8,6 +8,7 @@ local rounds = {}
 
 -- A nanosecond on both sides gives a ratio to times that may be zero.
 local TINY_MS = 1e-6
+rounds.TINY_MS = TINY_MS
 
 ---@class Take One side's frames in one round.
 ---@field paths string[] in tree order
@@ -30,7 +31,7 @@ local TINY_MS = 1e-6
 ---@field seen { base: table<string, boolean>, new: table<string, boolean> }
 ---@field figures table<string, table<string, RoundFigure[]>> by path and metric
 ---@field unavailable table<string, string>
----@field origins { base: Origin?, new: Origin? }?
+---@field origins { base: Origin?, new: Origin? }
 local Rounds = {}
 Rounds.__index = Rounds
 
@@ -39,6 +40,7 @@ function rounds.new()
   return setmetatable({
     count = 0,
     files = {},
+    origins = {},
     paths = {},
     seen = { base = {}, new = {} },
     figures = {},
@@ -116,7 +118,7 @@ end
 ---What to know about programs that were compared.
 ---@return string[]
 function Rounds:remarks()
-  local base, new, remarks = (self.origins or {}).base, (self.origins or {}).new, {}
+  local base, new, remarks = self.origins.base, self.origins.new, {}
   if base and new and base.executable and base.executable == new.executable then
     remarks[1] = "both sides are the same executable, " .. new.executable
   end

@@ -57,7 +57,10 @@ function serving.offer(scene, plan)
     return
   end
   local key = serving.key(plan.name, run_document.params(scene.params), wanted.size and plan.size)
-  matches = matches + (key == serving.key(wanted.name, wanted.params, wanted.size) and 1 or 0)
+  if key ~= serving.key(wanted.name, wanted.params, wanted.size) then
+    return
+  end
+  matches = matches + 1
   if matches == wanted.occurrence then
     serving.take_over(side.open(scene, tables.merge(plan, { mode = wanted.mode }), wanted.metrics))
   end

@@ -2,6 +2,7 @@
 
 local interval = require "framegate.compare.interval"
 local results = require "framegate.results"
+local rounds = require "framegate.compare.rounds"
 local serving = require "framegate.compare.serving"
 local tables = require "framegate.tables"
 local verdict = require "framegate.compare.verdict"
@@ -11,37 +12,27 @@ local stored = {}
 
 local WARNING =
   "these were not measured in turns: drift and noise between the two runs are not in the interval"
-local TINY_MS = 1e-6
 
----@param base Summary?
----@param new Summary?
----@param tested integer? nil for an exact count
----@return Estimate?
-local function estimate_from(base, new, tested)
-  if not (base and new) then
-    return nil
-  elseif not tested then
-    return { base = base.mean, new = new.mean, ratio = new.mean / base.mean }
+---@param run RunDocument
+---@param section SectionDocument
+---@param tested integer
+---@return number? low nil if it has too few frames
+---@return number? high
+local function ends(run, section, tested)
+  local gpu = section.metrics.gpu
+  if gpu.samples then
+    return select(2, interval.of_median(gpu.samples, tested))
   end
-  ---@param summary Summary
-  local function ends(summary)
-    if not summary.samples then
-      return summary.min, summary.min
-    end
-    return select(2, interval.of_median(summary.samples, tested))
-  end
-  local base_low, base_high = ends(base)
-  local new_low, new_high = ends(new)
-  local function ratio(over, under)
-    return base_low and new_low and (over + TINY_MS) / (under + TINY_MS)
-  end
-  return {
-    base = base.median,
-    new = new.median,
-    ratio = (new.median + TINY_MS) / (base.median + TINY_MS),
-    low = ratio(new_low, base_high),
-    high = ratio(new_high, base_low),
-  }
+  local frames = section.frames and #section.frames or run.frames
+  local same = interval.rank(frames, interval.RISK / tested) > 0 and gpu.min or nil
+  return same, same
+end
+
+---@param over number?
+---@param under number?
+---@return number?
+local function ratio(over, under)
+  return over and under and (over + rounds.TINY_MS) / (under + rounds.TINY_MS)
 end
 
 ---@param base RunDocument
@@ -52,27 +43,44 @@ end
 local function compare_runs(base, new, document, gate)
   local before, after, common = {}, {}, {}
   for _, section in ipairs(base.sections) do
-    before[section.path] = section.metrics
+    before[section.path] = section
   end
   for _, section in ipairs(new.sections) do
-    after[section.path] = section.metrics
+    after[section.path] = section
     table.insert(before[section.path] and common or document.added, section.path)
   end
   document.removed = tables.map(base.sections, function(section)
     return not after[section.path] and section.path or nil
   end)
   local function estimate(path, metric)
-    return estimate_from(
-      before[path][metric],
-      after[path][metric],
-      metric == "gpu" and #common or nil
-    )
+    local old, now = before[path].metrics[metric], after[path].metrics[metric]
+    if not (old and now) then
+      return nil
+    elseif metric ~= "gpu" then
+      return { base = old.mean, new = now.mean, ratio = now.mean / old.mean }
+    end
+    local base_low, base_high = ends(base, before[path], #common)
+    local new_low, new_high = ends(new, after[path], #common)
+    return {
+      base = old.median,
+      new = now.median,
+      ratio = ratio(now.median, old.median),
+      low = ratio(new_low, base_high),
+      high = ratio(new_high, base_low),
+    }
   end
-  local checks = verdict.gate(common, estimate, gate)
+  local checks = verdict.gate(common, estimate, gate, new.unavailable.gpu or base.unavailable.gpu)
   document.warnings[1] = WARNING
   verdict.describe(document, common, estimate, checks)
   tables.append(checks, verdict.removals(document, gate))
   return checks
+end
+
+---Without the folder, which differs from one checkout to the next.
+---@param test TestResult
+---@return string
+local function title_of(test)
+  return test.file:match "[^/]*$" .. "\0" .. test.name
 end
 
 ---Calls `visit` with each run that can be paired, and the key that pairs it.
@@ -80,16 +88,17 @@ end
 ---@param visit fun(key: string, run: RunDocument, test: TestResult, renderer: string): string?
 ---@return string? problem the first that `visit` gave
 local function each_run(document, visit)
+  local namesakes = {} -- files of one name in several folders pair in their order
   for _, test in ipairs(document.tests) do
-    local device, seen = document.invocations[test.invocation].device, {}
+    local title, device, seen = title_of(test), document.invocations[test.invocation].device, {}
+    local files = namesakes[title] or {}
+    local number = tables.find(files, test.file) or #files + 1
+    namesakes[title], files[number] = files, test.file
     for _, run in ipairs(test.runs) do
-      local key = table.concat(
-        { test.file:match "[^/]*$", test.name, serving.key(run.name, run.params, run.size) },
-        "\0"
-      )
-      seen[key] = (seen[key] or 0) + 1
-      local problem = not run.probe
-        and visit(key .. seen[key], run, test, device and device.renderer or "no device")
+      local key = table.concat({ title, number, serving.key(run.name, run.params, run.size) }, "\0")
+      seen[key] = (seen[key] or 0) + (run.probe and 0 or 1)
+      local renderer = (run.origin or device or {}).renderer or "no device"
+      local problem = not run.probe and visit(key .. seen[key], run, test, renderer)
       if problem then
         return problem
       end
@@ -131,12 +140,10 @@ function stored.compare(new, base, label, gate)
 
   local present = {}
   for _, test in ipairs(new.tests) do
-    present[test.file:match "[^/]*$" .. "\0" .. test.name] = true
+    present[title_of(test)] = true
   end
   local removed = tables.map(base.tests, function(test)
-    return not present[test.file:match "[^/]*$" .. "\0" .. test.name]
-        and { file = test.file, name = test.name }
-      or nil
+    return not present[title_of(test)] and { file = test.file, name = test.name } or nil
   end)
   results.conclude_against(new, label, removed, gate)
   return refusal

@@ -180,7 +180,8 @@ end
 function verdict.describe(document, common, estimate, checks)
   local judged, flagged = {}, nil
   for _, check in ipairs(checks) do
-    if check.metric == "gpu" and judged[check.path] ~= "regressed" then
+    local so_far = judged[check.path] or "within"
+    if check.metric == "gpu" and (so_far == "within" or check.status == "failed") then
       judged[check.path] = VERDICTS[check.status]
     end
   end
@@ -230,12 +231,14 @@ end
 ---@param common string[]
 ---@param estimate fun(path: string, metric: string): Estimate?
 ---@param gate Gate
+---@param reason string? why there is no GPU time
 ---@return Check[]
-function verdict.gate(common, estimate, gate)
+function verdict.gate(common, estimate, gate, reason)
   return tables.map(common, function(path)
     return verdict.check(
       { path = path, metric = "gpu", percent = gate.percent, min_delta = gate.min_delta },
-      estimate(path, "gpu")
+      estimate(path, "gpu"),
+      reason
     )
   end)
 end

@@ -58,14 +58,17 @@ local programs = setmetatable({}, { __mode = "k" })
 ---@param command any[]
 ---@param env table<string, any>
 local function check_params_used(params, command, env)
-  local words = tables.map(command, tostring)
-  for _, value in pairs(env) do
-    words[#words + 1] = tostring(value)
+  local words = {}
+  for _, word in pairs(tables.merge(command, env)) do
+    words[#words + 1] = type(word) == "string" and word or nil -- an fg.file is not filled in
   end
   local all = table.concat(words, "\0")
   for _, name in ipairs(tables.keys(params)) do
     if not all:find("{" .. name .. "}", 1, true) then
-      errors.raise('fg.program: no argument or env value has "{%s}" for that parameter', name)
+      errors.raise(
+        'fg.program: no string argument or env value has "{%s}" for that parameter',
+        name
+      )
     end
   end
 end
