@@ -4,6 +4,7 @@ local context = require "framegate.context"
 local diagnosis = require "framegate.diagnosis"
 local errors = require "framegate.errors"
 local file = require "framegate.file"
+local files = require "framegate.files"
 local options = require "framegate.options"
 local recording = require "framegate.recording"
 local run = require "framegate.run"
@@ -26,7 +27,7 @@ local RULES = {
 ---@param record Recording
 ---@return Feed
 local function read(path, record)
-  local handle <close>, problem = io.open(path, "rb")
+  local handle <close>, problem = files.open(path)
   local feed = record:open()
   local size = handle and handle:read(0) and handle:seek "end" or 0
   if size > MOST_BYTES and record.window.frames == math.huge then
@@ -58,7 +59,7 @@ local function shortfall(record, feed)
   local dropped = record.samples:dropped()
   if record.lost and not record:is_full() then
     return "its device was lost"
-  elseif #dropped > math.max(10, measured // 2) or #dropped > 0 and measured == 0 then
+  elseif diagnosis.too_many_drops(#dropped, measured) or #dropped > 0 and measured == 0 then
     return "too many of its frames were voided: " .. diagnosis.count_drops(dropped)
   elseif window.source and not feed.sources[window.source] then
     return ("it has no profiler %d"):format(window.source + 1)
@@ -81,7 +82,7 @@ end
 function capture.load(source, given)
   options.check_value(CALL, "the file", source, file.or_string)
   local own, settings = options.check(CALL, given, RULES), context.settings
-  local path = tostring(file.is(source) and source or file.new(source --[[@as string]]))
+  local path = file.path_of(source)
   local frames = settings.frames or own.frames or "all"
   local record = recording.new {
     frames = tonumber(frames) or math.huge,

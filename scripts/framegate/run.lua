@@ -19,8 +19,8 @@ local tables = require "framegate.tables"
 local run = {}
 
 ---@class Run: fg.Run
-local Run = { __name = "run" }
-Run.__index = Run
+local Run = {}
+local RUN = options.strict("run", Run, { "problem", "setup_time", "first_frame_time" })
 
 ---Kept apart from the object, so that it shows scripts nothing but its public fields.
 ---@type table<Run, Measurement>
@@ -29,6 +29,9 @@ local measurements = setmetatable({}, { __mode = "k" })
 ---@param self any
 ---@return Measurement
 local function measurement_of(self)
+  if not measurements[self] and getmetatable(self) == RUN then
+    errors.unmeasured("this point of the sweep was not measured: " .. self.problem)
+  end
   return measurements[self]
     or errors.raise "a run's methods are called with a colon, as in run:budget" --[[@as Measurement]]
 end
@@ -64,7 +67,7 @@ function run.new(measurement)
     size = tables.merge(measurement.size),
     setup_time = measurement.setup and measurement.setup.ms,
     first_frame_time = measurement.first_frame_ms,
-  }, Run)
+  }, RUN)
   measurements[self] = measurement
   if context.test then
     attach(measurement)
@@ -74,41 +77,19 @@ end
 
 ---Stands for a point of a sweep that could not be measured, so that no budget on it can pass.
 ---@param params table<string, any>
+---@param size integer[]
 ---@param problem string
 ---@return Run
-function run.unmeasured(params, problem)
-  local self = { frames = 0, dropped = 0, params = params, problem = problem }
-  function self.has()
-    return false, problem
-  end
-  return setmetatable(self, {
-    __index = function(_, method)
-      return Run[method]
-        and function()
-          errors.unmeasured("this point of the sweep was not measured: " .. problem)
-        end
-    end,
-  })
-end
-
----@param call string
----@param name any
----@return Metric
-local function metric_named(call, name)
-  local metric = metrics.find(name == nil and "gpu" or name)
-  return metric or errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names())) --[[@as Metric]]
-end
-
----@param section Section
----@param metric Metric
----@return string?
-local function misfit(section, metric)
-  if metric.frame_only and section.parent then
-    return ('%s is a metric of "frame" alone, not of "%s"'):format(
-      metric.name,
-      paths.short(section.path)
-    )
-  end
+function run.unmeasured(params, size, problem)
+  local self = {
+    frames = 0,
+    dropped = 0,
+    timer = "none",
+    params = params,
+    size = tables.merge(size),
+    problem = problem,
+  }
+  return setmetatable(self, RUN)
 end
 
 ---@param self Run
@@ -120,21 +101,22 @@ local function values_of(self, call, path, metric)
   local data = measurement_of(self).data
   options.check_value(call, "the path", path, options.name)
   local sections = data:require_matches(path)
+  local misfit = metrics.misfit(metric, sections[1].path)
   if #sections > 1 then
     errors.raise('%s: "%s" matches %d sections, and one is needed', call, path, #sections)
-  elseif misfit(sections[1], metric) then
-    errors.raise("%s: %s", call, misfit(sections[1], metric))
+  elseif misfit then
+    errors.raise("%s: %s", call, misfit)
   end
   local values, reason = data:values(sections[1], metric)
   return values or errors.unmeasured(reason --[[@as string]]) --[[@as number[] ]]
 end
 
 function Run:samples(path, metric)
-  return values_of(self, "run:samples", path, metric_named("run:samples", metric))
+  return values_of(self, "run:samples", path, metrics.require("run:samples", metric))
 end
 
 function Run:stat(path, metric, statistic)
-  local known = metric_named("run:stat", metric)
+  local known = metrics.require("run:stat", metric)
   if statistic == nil then
     statistic = metrics.default_statistic(known)
   elseif not stats.exists(statistic) then
@@ -145,14 +127,17 @@ function Run:stat(path, metric, statistic)
 end
 
 function Run:has(path, metric)
+  if getmetatable(self) == RUN and self.problem then
+    return false, self.problem
+  end
   local data = measurement_of(self).data
   options.check_value("run:has", "the path", path, options.name)
-  local known, sections = metric_named("run:has", metric), data:matches(path)
+  local known, sections = metrics.require("run:has", metric), data:matches(path)
   if #sections == 0 then
-    return false, data:explain_no_match(path)
+    return false, paths.explain_no_match(path, data:paths())
   end
   for _, section in ipairs(sections) do
-    local reason = misfit(section, known) or select(2, data:values(section, known))
+    local reason = metrics.misfit(known, section.path) or select(2, data:values(section, known))
     if reason then
       return false, reason
     end
@@ -161,9 +146,7 @@ function Run:has(path, metric)
 end
 
 function Run:sections()
-  return tables.map(measurement_of(self).data.sections, function(section)
-    return section.path
-  end)
+  return measurement_of(self).data:paths()
 end
 
 function Run:frame(number)
@@ -209,7 +192,7 @@ end
 function Run:budget(limits)
   local measurement = measurement_of(self)
   context.require_test "run:budget"
-  local chooser = device.chooser(measurement.origin and measurement.origin.renderer)
+  local chooser = device.chooser(measurement.origin)
   local checks = budget.check(measurement.data, limits, chooser)
   local added = { run = attach(measurement), place = errors.place() }
   for _, check in ipairs(checks) do
@@ -232,7 +215,7 @@ function Run:expect_image(reference, given)
   if context.settings.silent then
     return
   end
-  local path = tostring(file.is(reference) and reference or file.new(reference --[[@as string]]))
+  local path = file.path_of(reference)
   local check = picture_check.check(of_scene("run:expect_image", measurement.picture), path, given)
   check.run = attach(measurement)
   context.emit("check", check)

@@ -48,23 +48,27 @@ local RULES = {
   timeout = quantity.duration_rule,
 }
 
-local function no_frames()
-  errors.raise "a program draws its own frames; run it with fg.run or `framegate profile --`"
-end
+---Kept apart from the scene, so that scripts see none of it. Each program has a `frame` function of
+---its own, which its copies with other parameters share.
+---@type table<function, Program>
+local programs = setmetatable({}, { __mode = "k" })
 
 ---A parameter that reaches nothing would label runs with a value that they never had.
 ---@param params table<string, any>
 ---@param command any[]
 ---@param env table<string, any>
 local function check_params_used(params, command, env)
-  local words = tables.map(command, tostring)
-  for _, value in pairs(env) do
-    words[#words + 1] = tostring(value)
+  local words = {}
+  for _, word in pairs(tables.merge(command, env)) do
+    words[#words + 1] = type(word) == "string" and word or nil -- an fg.file is not filled in
   end
   local all = table.concat(words, "\0")
   for _, name in ipairs(tables.keys(params)) do
     if not all:find("{" .. name .. "}", 1, true) then
-      errors.raise('fg.program: no argument or env value has "{%s}" for that parameter', name)
+      errors.raise(
+        'fg.program: no string argument or env value has "{%s}" for that parameter',
+        name
+      )
     end
   end
 end
@@ -93,19 +97,20 @@ function program.new(given)
   local made = scene.new {
     name = own.name or tostring(command[1]):match "[^/]+$" or "program",
     params = own.params,
-    frame = no_frames,
+    frame = function()
+      errors.raise "a program draws its own frames; run it with fg.run or `framegate profile --`"
+    end,
   }
   check_params_used(made.params, command, own.env or {})
-  ---@type Program
-  local description = {
+  programs[made.frame] = {
     command = command,
     env = tables.merge(own.env or {}),
-    cwd = tostring(file.is(own.cwd) and own.cwd or file.new(own.cwd or ".")),
+    cwd = file.path_of(own.cwd or "."),
     start = start.section,
     delimiter = own.delimiter or "swap",
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,
   }
-  return rawset(made, "program", description)
+  return made
 end
 
 ---@class TypedProgram From the command line.
@@ -128,7 +133,7 @@ end
 ---@param subject fg.Scene
 ---@return Program?
 function program.of(subject)
-  return rawget(subject, "program")
+  return programs[subject.frame]
 end
 
 ---A word as the program gets it, with each {name} of a parameter filled in.

@@ -74,7 +74,8 @@ end
 function fit.run(scene, ranges, limits, given)
   options.check_value("fg.fit", "the scene", scene, scenes.rule)
   local name, min, max = read_range(ranges)
-  local plan = run_options.settle(scene, given, context.settings)
+  local own = options.check("fg.fit", given, run_options.rules)
+  local plan = run_options.settle(scene, own, context.settings)
   scene = trial.apply_set(scene) { [name] = min }
   ---@type FitDocument
   local document = { name = plan.name, parameter = name, probes = {} }
@@ -88,7 +89,8 @@ function fit.run(scene, ranges, limits, given)
       table.insert(document.probes, { value = candidate, fits = false, problem = stop.message })
       return false, true
     end
-    local check, load = tightest(budget.check(measurement.data, limits, device.chooser()))
+    local chooser = device.chooser(measurement.origin)
+    local check, load = tightest(budget.check(measurement.data, limits, chooser))
     local fits, exact = check.status == "passed", check.unit == "count" or check.unit == "bytes"
     table.insert(document.probes, { value = candidate, fits = fits, check = check })
     fitting[candidate] = fits and measurement or fitting[candidate]
