@@ -4,124 +4,89 @@
 -- from one fence to the next.
 
 local fg = require "framegate"
+local mixed = require "support.mixed"
 local native = require "framegate.native"
+local shell = require "support.shell"
 local stats = require "framegate.stats"
-local gfx = fg.gfx
 
-local SIZE, ROUNDS, FRAMES, WARMUP = 256, 15, 5, 2
-local TARGET_PERCENT, LUA_MS = 10, 10
+local ROUNDS, FRAMES, WARMUP = 31, 5, 2
+local TARGET_PERCENT, LUA_MS = 5, 10
+local SIZE, SECTIONS = mixed.SIZE, mixed.SECTIONS
 
-local SECTIONS = {
-  { name = "heavy draw", ms = 12 },
-  { name = "compute", ms = 4, compute = true },
-  { name = "light draw", ms = 7 },
-}
-
--- Each step needs the last, and the result is used, so no compiler can skip the work.
-local WORK = [[
-#version 430
-uniform int loops;
-float work(float x) {
-  for (int i = 0; i < loops; i++) x = fract(x * x * 3.7 + 0.13);
-  return x;
-}
-]]
-local FRAGMENT = WORK
-  .. [[
-in vec2 uv;
-out vec4 color;
-void main() { color = vec4(work(uv.x + uv.y) * 0.1); }
-]]
-local COMPUTE = WORK
-  .. [[
-layout(local_size_x = 64) in;
-layout(std430) buffer Results { float results[]; };
-void main() { results[gl_GlobalInvocationID.x] = work(float(gl_GlobalInvocationID.x) * 1e-5); }
-]]
-
-local function setup()
-  return {
-    paint = gfx.shader { fragment = FRAGMENT },
-    compute = gfx.shader { compute = COMPUTE },
-    results = gfx.buffer { size = SIZE * SIZE * 4 },
-  }
-end
-
-local function work(state, section)
-  if section.compute then
-    local uniforms = { loops = section.loops, Results = state.results }
-    gfx.dispatch { shader = state.compute, groups = { SIZE * SIZE // 64 }, uniforms = uniforms }
-  else
-    gfx.draw { shader = state.paint, blend = "add", uniforms = { loops = section.loops } }
-  end
-end
-
-local function spin()
-  local ends = native.system.now() + LUA_MS / 1000
-  repeat
-  until native.system.now() >= ends
-end
-
-local scene = fg.scene {
-  name = "mixed",
-  params = { lua = "quick" },
-  setup = setup,
-  frame = function(state, frame)
-    for _, section in ipairs(SECTIONS) do
-      local _ <close> = fg.section(section.name)
-      if frame.params.lua == "busy" then
-        spin()
-      end
-      work(state, section)
-    end
-  end,
-}
+local loops = {} -- by section
 
 --- Each section's median in ms, by the fenced CPU clock.
 local function time_fenced()
   local source <close> = native.source.open(SIZE, SIZE)
-  local state, medians = source:call(setup), {}
+  local state, medians = source:call(mixed.setup), {}
   for index, section in ipairs(SECTIONS) do
     local times = {}
     for frame = 1, WARMUP + FRAMES do
-      times[frame] = source:fenced(work, state, section)
+      times[frame] = source:fenced(mixed.work, state, section, loops[section.name])
     end
     medians[index] = stats.median { table.unpack(times, WARMUP + 1) }
   end
   return medians
 end
 
---- Each section's median `gpu` in ms, and the boundary mode that was used.
-local function time_gpu(timer, lua)
-  local options = { frames = FRAMES, warmup = WARMUP, size = { SIZE, SIZE }, timer = timer }
-  local run = fg.run(scene { lua = lua }, options)
-  assert(
-    not lua or run:stat("frame", "script") >= LUA_MS * #SECTIONS,
-    "the script should have been slow"
-  )
-  local medians = { mode = run.timer }
-  for index, section in ipairs(SECTIONS) do
-    medians[index] = run:stat(section.name, "gpu")
+--- A way that gives each section's median `gpu` in ms, and the boundary mode that was used.
+local function by_gpu(timer, lua_ms)
+  return function()
+    local options = { frames = FRAMES, warmup = WARMUP, size = { SIZE, SIZE }, timer = timer }
+    local run = fg.run(mixed.scene(loops) { lua_ms = lua_ms }, options)
+    assert(run:stat("frame", "script") >= lua_ms * #SECTIONS, "the script should have been slow")
+    local medians = { mode = run.timer }
+    for index, section in ipairs(SECTIONS) do
+      medians[index] = run:stat(section.name, "gpu")
+    end
+    return medians
   end
-  return medians
 end
 
-local WAYS = {
-  { name = "fenced" },
-  { name = "auto", timer = "auto" },
-  { name = "async", timer = "async" },
-  { name = "busy", timer = "auto", lua = "busy" },
-}
+local TRACED = [[
+package.path = %q
+return require("support.mixed").scene]]
+
+--- A way that replays a trace of the same frames, and gives what apitrace reads for each call.
+local function by_apitrace(scratch, display)
+  local record = "%s apitrace trace -o trace %s profile %s --platform glfw --timer async"
+    .. " --size %dx%d --frames %d --warmup %d"
+  local scene = scratch:write("scene.lua", TRACED:format(shell.beside "?.lua"))
+  record = record:format(display.setting, shell.framegate, scene, SIZE, SIZE, FRAMES, WARMUP)
+  for name, count in pairs(loops) do
+    record = record .. (" --set %s=%d"):format(name, count)
+  end
+  scratch:run(record .. " 2>&1")
+  return function()
+    local profile = scratch:run(display.setting .. " apitrace replay --pgpu trace 2>&1")
+    local calls, medians = {}, {}
+    for nanoseconds, name in profile:gmatch "\ncall %d+ %d+ (%d+) [%d -]+ (gl%a+)" do
+      if name == "glDrawArrays" or name == "glDispatchCompute" then
+        calls[#calls + 1] = { ms = nanoseconds / 1e6, compute = name == "glDispatchCompute" or nil }
+      end
+    end
+    for index, section in ipairs(SECTIONS) do
+      local times = {}
+      for frame = 1, FRAMES do -- those before are the warm-up's, and the timer check's
+        local call = calls[#calls - frame * #SECTIONS + index]
+        assert(call.compute == section.compute, "the trace should end with the scene's frames")
+        times[frame] = call.ms
+      end
+      medians[index] = stats.median(times)
+    end
+    return medians
+  end
+end
 
 local function calibrate()
   for _, section in ipairs(SECTIONS) do
-    section.loops = 32
+    loops[section.name] = 32
   end
   for _ = 1, 3 do
     for index, ms in ipairs(time_fenced()) do
-      local section = SECTIONS[index]
+      local name = SECTIONS[index].name
       -- llvmpipe cuts a loop short at 65535 turns.
-      section.loops = math.min(math.ceil(section.loops * section.ms / ms), 60000)
+      loops[name] = math.min(math.ceil(loops[name] * SECTIONS[index].ms / ms), 60000)
     end
   end
 end
@@ -130,12 +95,26 @@ end
 local function measure()
   fg.device() -- opens it, which a bare source does not
   calibrate()
+  local ways = {
+    { name = "fenced", time = time_fenced },
+    { name = "auto", time = by_gpu("auto", 0) },
+    { name = "async", time = by_gpu("async", 0) },
+    { name = "busy", time = by_gpu("auto", LUA_MS) },
+  }
+  -- Xvfb draws in software, so on a GPU the replay would be on another device.
+  local can_replay = fg.device().software and shell.has "apitrace" and shell.has "Xvfb"
+  local scratch <close> = shell.scratch()
+  local display <close> = can_replay and shell.display()
+  local probe = "%s %s devices --platform glfw >/dev/null 2>&1" -- a headless build has no GLFW
+  if display and os.execute(probe:format(display.setting, shell.framegate)) then
+    ways[#ways + 1] = { name = "apitrace", time = by_apitrace(scratch, display) }
+  end
   local rounds = {}
   for round = 1, ROUNDS do
     rounds[round] = {}
-    for turn = 1, #WAYS do
-      local way = WAYS[(round + turn) % #WAYS + 1]
-      rounds[round][way.name] = way.timer and time_gpu(way.timer, way.lua) or time_fenced()
+    for turn = 1, #ways do
+      local way = ways[(round + turn) % #ways + 1]
+      rounds[round][way.name] = way.time()
     end
   end
   return rounds
@@ -181,10 +160,11 @@ end
 local auto = { way = "auto", title = ("auto (%s)"):format(rounds[1].auto.mode) }
 
 fg.test(("gpu is within %d%% of the fenced CPU clock"):format(TARGET_PERCENT), function()
-  compare(
-    { way = "fenced", title = "fenced CPU" },
-    { auto, { way = "async", title = "bare timestamps" } }
-  )
+  compare({ way = "fenced", title = "fenced CPU" }, {
+    auto,
+    { way = "async", title = "bare timestamps" },
+    rounds[1].apitrace and { way = "apitrace", title = "apitrace --pgpu" },
+  })
 end)
 
 fg.test(("%d ms of Lua inside a section leaves its gpu alone"):format(LUA_MS), function()

@@ -5,10 +5,10 @@
 local fg = require "framegate"
 local files = require "framegate.files"
 local format = require "framegate.format"
-local git = require "framegate.git"
 local interval = require "framegate.compare.interval"
 local native = require "framegate.native"
 local proc = require "framegate.memory.proc"
+local shell = require "support.shell"
 local stats = require "framegate.stats"
 local tables = require "framegate.tables"
 local turns = require "framegate.compare.turns"
@@ -17,7 +17,7 @@ local ROUNDS = tonumber(os.getenv "ROUNDS") or 15
 local SCENES, FRAMES, SLICE_SECONDS = { "build", "shadow", "desktop" }, 40, 0.008
 local GLMARK2 = "glmark2 -s 400x300"
   .. (" -b %s:duration=1000:nframes=" .. FRAMES):rep(#SCENES):format(table.unpack(SCENES))
-local PROFILE = git.quote(assert(native.system.real_path "/proc/self/exe"))
+local PROFILE = shell.framegate
   .. " profile --frames all --warmup 0 --timer %s --"
 local WAYS = {
   alone = "",
@@ -26,42 +26,14 @@ local WAYS = {
   apitrace = "apitrace trace -o trace",
 }
 
-local function first_line(command)
-  local pipe <close> = assert(io.popen(command))
-  return pipe:read "l"
-end
-
--- A display, a scratch folder, and a shell that sends signals without starting a process for each.
-local function open_bench()
-  for _, tool in ipairs { "Xvfb", "glmark2", "apitrace" } do
-    if not first_line("command -v " .. tool) then
-      fg.skip("it needs " .. tool)
-    end
-  end
-  local server =
-    assert(io.popen "echo $$; exec Xvfb -displayfd 1 -nolisten tcp -noreset 2>/dev/null")
-  local pid, number = server:read("n", "n")
-  local shell = assert(io.popen("sh 2>/dev/null", "w"))
-  shell:setvbuf "no"
-  local bench =
-    { display = assert(number, "no Xvfb"), folder = first_line "mktemp -d", shell = shell }
-  return setmetatable(bench, {
-    __close = function()
-      shell:write(("kill %d; rm -r %s\n"):format(pid, git.quote(bench.folder)))
-      shell:close()
-      server:close()
-    end,
-  })
-end
-
 -- It stops itself just before glmark2 starts.
 local function start(bench, way)
   local log = ("%s/%s.log"):format(bench.folder, way)
   local command =
-    "cd %s && DISPLAY=:%d vblank_mode=0 %s sh -c 'exec > %s.log; echo $$; kill -STOP $$; exec %s' 2>&1"
+    "cd %s && %s vblank_mode=0 %s sh -c 'exec > %s.log; echo $$; kill -STOP $$; exec %s' 2>&1"
   os.remove(log)
   local job = assert(
-    io.popen(command:format(git.quote(bench.folder), bench.display, WAYS[way], way, GLMARK2))
+    io.popen(command:format(shell.quote(bench.folder), bench.display, WAYS[way], way, GLMARK2))
   )
   local deadline = native.system.now() + 60
   local pid
@@ -80,9 +52,9 @@ end
 
 local function run_slice(bench, copy)
   local before, began = is_drawing(copy), native.system.now()
-  bench.shell:write(("kill -CONT %d\n"):format(copy.pid))
+  bench.signals:write(("kill -CONT %d\n"):format(copy.pid))
   native.process.readable({}, SLICE_SECONDS)
-  bench.shell:write(("kill -STOP %d\n"):format(copy.pid))
+  bench.signals:write(("kill -STOP %d\n"):format(copy.pid))
   copy.seconds = copy.seconds + (native.system.now() - began) * (before + is_drawing(copy)) / 2
   local status = proc.status(copy.pid)
   return status and not status.exited
@@ -115,7 +87,13 @@ local function run_round(bench)
 end
 
 fg.test("glmark2's slowdown", { timeout = "60 min" }, function()
-  local bench <close> = open_bench()
+  shell.need("Xvfb", "glmark2", "apitrace")
+  local scratch <close> = shell.scratch()
+  local display <close> = shell.display()
+  -- One shell sends the signals, since starting a process for each would take too long.
+  local signals <close> = assert(io.popen("sh 2>/dev/null", "w"))
+  signals:setvbuf "no"
+  local bench = { folder = scratch.path, display = display.setting, signals = signals }
   local rounds = {}
   for round = 1, ROUNDS do
     rounds[round] = run_round(bench)

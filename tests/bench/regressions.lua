@@ -4,13 +4,12 @@
 
 local fg = require "framegate"
 local files = require "framegate.files"
-local git = require "framegate.git"
 local native = require "framegate.native"
+local shell = require "support.shell"
 local stats = require "framegate.stats"
 
 local TRIALS = tonumber(os.getenv "TRIALS") or 5
 local FRAME_MS, PASSES = 3, 20
-local FRAMEGATE = git.quote(assert(native.system.real_path "/proc/self/exe"))
 
 -- A frame is 20 equal passes, so a 21st is 5% more work.
 local LOADS = {
@@ -62,36 +61,24 @@ local NEIGHBOUR = "while kill -0 "
   sleep 0.$(printf %03d $((20 + RANDOM % 280)))
 done]]
 
-local function first_line(command)
-  local pipe <close> = assert(io.popen(command))
-  return pipe:read "l"
-end
-
-local scratch = first_line "mktemp -d"
-
-local function write_side(side, load, passes, width)
-  assert(
-    files.write(
-      ("%s/%s/load_test.lua"):format(scratch, side),
-      TEST:format(load.texels, load.body, passes, width)
-    )
-  )
+local function write_side(scratch, side, load, passes, width)
+  scratch:write(side .. "/load_test.lua", TEST:format(load.texels, load.body, passes, width))
 end
 
 --- Gives the exit status, the seconds taken, and the test's results.
-local function run(side, arguments)
+local function run(scratch, side, arguments)
   local began = native.system.now()
   local _, _, status = os.execute(
     ("cd %s && %s test %s --json r.json %s >/dev/null 2>&1"):format(
-      git.quote(scratch),
-      FRAMEGATE,
+      shell.quote(scratch.path),
+      shell.framegate,
       side,
       arguments
     )
   )
   return status,
     native.system.now() - began,
-    native.json.decode(assert(files.read(scratch .. "/r.json", 1 << 30))).tests[1]
+    native.json.decode(assert(files.read(scratch.path .. "/r.json", 1 << 30))).tests[1]
 end
 
 local function gpu_of(test)
@@ -110,27 +97,27 @@ local function sequential_fails(base, new)
 end
 
 --- In turns, where the sides share the caches and a frame may take longer than alone.
-local function calibrate(load)
+local function calibrate(scratch, load)
   local width, ms = 64, nil
   for step = 1, 4 do
-    write_side("base", load, PASSES, width)
-    write_side("new", load, PASSES, width)
-    local test = select(3, run("new", "--against base --compare-time 1"))
+    write_side(scratch, "base", load, PASSES, width)
+    write_side(scratch, "new", load, PASSES, width)
+    local test = select(3, run(scratch, "new", "--against base --compare-time 1"))
     ms = test.comparisons[1].sections[1].base
     width = step < 4 and math.ceil(width * FRAME_MS / ms) or width
   end
   return width, ms
 end
 
-local function measure(load, width)
+local function measure(scratch, load, width)
   local tally =
     { alarms = 0, caught = 0, solo_alarms = 0, solo_caught = 0, seconds = {}, changes = {} }
   for trial = 1, 2 * TRIALS do
     local slower = trial % 2 == 0
-    write_side("new", load, PASSES + (slower and 1 or 0), width)
-    local neighbour = first_line("bash -c " .. git.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
-    local base = select(3, run("base", ""))
-    local status, seconds, new = run("new", "--against base --max-regression 3%")
+    write_side(scratch, "new", load, PASSES + (slower and 1 or 0), width)
+    local neighbour = shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
+    local base = select(3, run(scratch, "base", ""))
+    local status, seconds, new = run(scratch, "new", "--against base --max-regression 3%")
     os.execute("kill " .. neighbour)
     local before, after, comparison = gpu_of(base), gpu_of(new), new.comparisons[1] or {}
     local solo_fails = before and after and sequential_fails(before.samples, after.samples) and 1
@@ -167,9 +154,9 @@ end
 
 for _, load in ipairs(LOADS) do
   fg.test(load.name, { timeout = "600 min" }, function()
-    local width, ms = calibrate(load)
-    local tally = measure(load, width)
-    os.execute("rm -rf " .. git.quote(scratch))
+    local scratch <close> = shell.scratch()
+    local width, ms = calibrate(scratch, load)
+    local tally = measure(scratch, load, width)
     print(
       ("a frame of %.2f ms; the 21st pass measured %+.1f%%"):format(ms, stats.median(tally.changes))
     )

@@ -27,11 +27,35 @@ function shell.run(command)
   return output, native.system.now() - began
 end
 
---- Skips the test unless the program is installed.
-function shell.need(program)
-  if not os.execute(("env which %s >/dev/null"):format(program)) then
-    fg.skip(program .. " is not installed")
+function shell.has(program)
+  return os.execute(("env which %s >/dev/null"):format(program))
+end
+
+--- Skips the test unless the programs are installed.
+function shell.need(...)
+  for _, program in ipairs { ... } do
+    if not shell.has(program) then
+      fg.skip(program .. " is not installed")
+    end
   end
+end
+
+--- The full path of a name in the benchmarks' folder.
+function shell.beside(name)
+  return assert(native.system.real_path(fg.file("..").path)) .. "/" .. name
+end
+
+--- An X server, and the `setting` that puts a command on it. Hold it in a <close> variable.
+function shell.display()
+  local command = "echo $$; exec Xvfb -displayfd 1 -nolisten tcp -noreset 2>/dev/null"
+  local server = assert(io.popen(command))
+  local pid, number = server:read("n", "n")
+  return setmetatable({ setting = "DISPLAY=:" .. assert(number, "Xvfb did not start") }, {
+    __close = function()
+      os.execute("kill " .. pid)
+      server:close()
+    end,
+  })
 end
 
 --- The command that runs the hand-written baseline, which is beside the executable in a build
