@@ -199,6 +199,11 @@ static bool adopt(void) {
   return true;
 }
 
+// Reading the disjoint flag clears it, so both profilers must go through the hook that shares it.
+static fg_proc unhooked(const char *name, fg_proc loaded) {
+  return strcmp(name, "glGetIntegerv") == 0 ? loaded : fg_hook_bypass(name, loaded);
+}
+
 static void end_adopted_frame(fg_context *context) {
   context->frame_spoiled |= context->depth > 0 || context->ignored > 0;
   close_frame(context);
@@ -254,7 +259,7 @@ static void spoil(const char *cause) {
 }
 
 FG_EXPORT const fg_handover *framegate_handover(void) {
-  static const fg_handover handover = {sizeof handover, adopt,       fg_hook_bypass, frame_begin,
-                                       section_begin,   section_end, frame_end,      spoil};
+  static const fg_handover handover = {sizeof handover, adopt,       unhooked,  frame_begin,
+                                       section_begin,   section_end, frame_end, spoil};
   return &handover;
 }

@@ -32,6 +32,19 @@ describe("an engine that links the library, started by fg.program,", function()
     folder:expect("$FG test", 0)
   end)
 
+  it("has a disjoint frame dropped, though its own profiler reads the flag first", function()
+    local folder <close> = library.with_body [[
+      local faulty = PROGRAMS .. "/../programs/libfaulty_gles.so"
+      for _, fault in ipairs { "DISJOINT_AT", "DISJOINT_AFTER" } do
+        local env = { LD_PRELOAD = faulty, [fault] = 4, FRAMEGATE_CAPTURE = "a.fgcap" }
+        local program = fg.program { ENGINE, 9, "es", env = env }
+        local run = fg.run(program, { frames = "all", warmup = 0, timer = "serial" })
+        local own = fg.load "a.fgcap"
+        assert(run.dropped == 1 and own.dropped == 1, fault .. " " .. run.dropped .. " " .. own.dropped)
+      end]]
+    folder:expect("$FG test", 0)
+  end)
+
   it("has its misuse named when no frame is left to measure", function()
     for habit, cause in pairs { open = '"left open" is still open', unmarked = "marked no frame" } do
       local body = [[fg.run(fg.program { ENGINE, 9, %q }, { frames = "all", warmup = 0 })]]

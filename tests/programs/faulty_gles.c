@@ -46,7 +46,7 @@ EGLContext eglGetCurrentContext(void) {
   return NEXT(eglGetCurrentContext)();
 }
 
-void glGetIntegerv(GLenum pname, GLint *data) {
+static void get_integers(GLenum pname, GLint *data) {
   if (pname != GL_GPU_DISJOINT_EXT) {
     NEXT(glGetIntegerv)(pname, data);
     return;
@@ -57,6 +57,10 @@ void glGetIntegerv(GLenum pname, GLint *data) {
   done |= disjoint;
 }
 
+void glGetIntegerv(GLenum pname, GLint *data) {
+  get_integers(pname, data);
+}
+
 static void get_result(GLuint query, GLenum name, GLuint64 *result) {
   if (!lost)
     ((PFNGLGETQUERYOBJECTUI64VEXTPROC)NEXT(eglGetProcAddress)("glGetQueryObjectui64vEXT"))(
@@ -65,5 +69,6 @@ static void get_result(GLuint query, GLenum name, GLuint64 *result) {
 
 __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char *procname) {
   if (strcmp(procname, "glGetQueryObjectui64vEXT") == 0) return (void (*)(void))get_result;
+  if (strcmp(procname, "glGetIntegerv") == 0) return (void (*)(void))get_integers;
   return NEXT(eglGetProcAddress)(procname);
 }
