@@ -63,7 +63,6 @@ typedef struct fg_context {
   unsigned ignored; // pushes past the limits
   bool has_groups;
   bool adopted; // a linked profiler says where frames and sections are
-  bool told_misuse;
   bool in_pass;
   unsigned passes;
   GLuint pass_framebuffer;

@@ -249,12 +249,11 @@ static void frame_end(void) {
   fg_hook_leave(context);
 }
 
-static void spoil(const char *cause) {
+static void spoil(const char *warning) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
   context->frame_spoiled |= context->frame_open;
-  if (!context->told_misuse) fg_outlet_warn(context, cause);
-  context->told_misuse = true;
+  if (warning) fg_outlet_warn(context, warning);
   fg_hook_leave(context);
 }
 

@@ -67,8 +67,9 @@ void fg_outlet_memory(fg_outlet *outlet, const fg_backend *backend) {
 }
 
 void fg_outlet_misuse(fg_outlet *outlet, const char *message) {
-  if (!fg_outlet_is_open(outlet) || outlet->has_warned) return;
-  outlet->has_warned = fg_stream_put_note(&outlet->writer, FG_STREAM_WARNING, message);
+  if (fg_outlet_is_open(outlet) && !outlet->has_warned)
+    fg_stream_put_note(&outlet->writer, FG_STREAM_WARNING, message);
+  outlet->has_warned = true;
 }
 
 void fg_outlet_lost(fg_outlet *outlet) {

@@ -55,8 +55,9 @@ bool fg_library_misuse(fg_profiler *profiler, const char *call, const char *mess
   size_t size = strlen(fg_last_error()) + 1;
   profiler->fault = malloc(size);
   if (profiler->fault) memcpy(profiler->fault, fg_last_error(), size);
+  const fg_handover *handover = profiler->backend.handover;
+  if (handover) handover->spoil(profiler->outlet.has_warned ? NULL : fg_last_error());
   fg_outlet_misuse(&profiler->outlet, fg_last_error());
-  if (profiler->backend.handover) profiler->backend.handover->spoil(fg_last_error());
   return false;
 }
 
@@ -205,9 +206,10 @@ bool fg_section_begin(fg_profiler *profiler, const char *name) {
     return fg_library_misuse(profiler, __func__, error.message);
   profiler->open_path = path;
   profiler->entries++;
+  fg_recorder_enter(profiler->recorder, path, true);
+  // Innermost at both ends, so that the runner's section holds none of this profiler's waits.
   const fg_handover *handover = profiler->backend.handover;
   if (handover) handover->section_begin(name, profiler->paths.nodes.items[path].length);
-  fg_recorder_enter(profiler->recorder, path, true);
   return true;
 }
 

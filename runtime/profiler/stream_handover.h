@@ -29,8 +29,8 @@ typedef struct fg_handover {
   void (*section_begin)(const char *name, size_t length);
   void (*section_end)(void);
   void (*frame_end)(void);
-  // Drops the open frame. The runner hears the first cause.
-  void (*spoil)(const char *cause);
+  // Drops the open frame. The runner gets the warning, unless it is NULL.
+  void (*spoil)(const char *warning);
 } fg_handover;
 
 typedef const fg_handover *(*fg_handover_entry)(void);
