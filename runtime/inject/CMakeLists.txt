@@ -15,9 +15,7 @@ add_custom_command(OUTPUT hook_table.c hook_numbers.h
                    DEPENDS fg_glad ${inputs} VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-set(borrowed base/array base/error base/stopwatch base/symbols profiler/metrics profiler/paths profiler/profiler
-    profiler/stream profiler/stream_link profiler/ticks timers/gl_timer)
-list(TRANSFORM borrowed REPLACE "(.+)" "../\\1.c")
+list(TRANSFORM FG_CORE_SOURCES PREPEND ../ OUTPUT_VARIABLE borrowed)
 add_library(fg_preload MODULE ${sources} ${borrowed} hook_table.c hook_numbers.h)
 set_target_properties(fg_preload PROPERTIES OUTPUT_NAME framegate-preload C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "inject/hooks.h"
 #include "inject/settings.h"
+#include "profiler/interval.h"
 #include "profiler/stream_link.h"
 
 // The calls of GLX or EGL that lead to a context's driver.
@@ -74,7 +75,8 @@ typedef struct fg_context {
   fg_record *ended; // and not yet published
   size_t expected_sections;
   uint32_t frame_count;
-  uint64_t interval_began, cpu_before, counters_before[FG_COUNTER_COUNT];
+  fg_interval interval;
+  uint64_t counters_before[FG_COUNTER_COUNT];
 
   pthread_mutex_t sending; // any thread may end the stream, by exiting
   fg_link link;

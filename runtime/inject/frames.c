@@ -11,19 +11,6 @@ static bool can_mark(const fg_context *context) {
   return context->phase == FG_MEASURING && !context->list_mode;
 }
 
-static void start_interval(fg_context *context) {
-  context->cpu_before = fg_clock_read(CLOCK_PROCESS_CPUTIME_ID);
-  context->interval_began = fg_now();
-}
-
-static void end_interval(fg_context *context, fg_record *record) {
-  uint64_t began = context->interval_began, cpu_before = context->cpu_before;
-  start_interval(context);
-  double interval = (double)(context->interval_began - began);
-  record->gauges[FG_GAUGE_FRAME_TIME] = interval;
-  record->gauges[FG_GAUGE_CPU_LOAD] = 100 * (double)(context->cpu_before - cpu_before) / interval;
-}
-
 static void restart_counts(fg_context *context) {
   memcpy(context->counters_before, context->counters, sizeof context->counters);
   while (context->called_count > 0)
@@ -174,10 +161,10 @@ void fg_frames_after(fg_delimiting call) {
     // The frame also has the calls before its first work, and the one that ended it.
     for (int i = 0; i < FG_COUNTER_COUNT; i++)
       ended->spans.items[0].counters[i] = context->counters[i] - context->counters_before[i];
-    end_interval(context, ended);
+    fg_interval_next(&context->interval, ended, true);
     fg_outlet_publish(context);
   }
-  if (call.ends_frame && !ended) start_interval(context);
+  if (call.ends_frame && !ended) fg_interval_next(&context->interval, NULL, true);
   if (call.ends_frame) restart_counts(context);
   fg_hook_leave(context);
 }
@@ -208,7 +195,7 @@ static void end_adopted_frame(fg_context *context) {
   context->frame_spoiled |= context->depth > 0 || context->ignored > 0;
   close_frame(context);
   context->depth = context->ignored = 0;
-  if (context->ended) end_interval(context, context->ended);
+  if (context->ended) fg_interval_next(&context->interval, context->ended, true);
 }
 
 static void frame_begin(void) {
@@ -216,7 +203,7 @@ static void frame_begin(void) {
   if (!context) return;
   if (context->phase == FG_WAITING) {
     fg_outlet_open(context);
-    start_interval(context);
+    fg_interval_next(&context->interval, NULL, true);
   } else if (context->frame_open) {
     context->frame_spoiled = true;
     end_adopted_frame(context);

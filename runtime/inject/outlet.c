@@ -9,9 +9,6 @@
 
 enum { MAX_IN_FLIGHT = 16, MAX_LISTED_CALLS = 128, SPARED_QUERY_NAMES = 1024 };
 
-// How long timestamps may lag behind the fence that follows them.
-static const uint64_t LATEST_RESULT_NS = 5000000000U;
-
 // The timer reads a flag that reading clears, and the program may want it too.
 static void get_integers(GLenum name, GLint *values) {
   fg_current->get_integers(name, values);
@@ -115,7 +112,7 @@ static void put_calls(fg_context *context) {
   fg_stream_put_calls(&context->writer, context->ended->index, calls, count);
 }
 
-// Replaces the counts that fg_count_unknown has marked, and says why the first time.
+// Replaces the counts that hold FG_UNKNOWN_MARK, and says why the first time.
 static void mark_unknown(fg_context *context, fg_record *record) {
   static const fg_counter counts[] = {FG_COUNTER_TRIANGLES, FG_COUNTER_UPLOAD_BYTES};
   for (size_t i = 0; i < FG_COUNT(counts); i++) {
@@ -157,7 +154,7 @@ static bool send_finished(fg_context *context, size_t unread) {
     send_written(context);
     pthread_mutex_unlock(&context->sending);
     if (left <= unread || context->phase == FG_STOPPED) return true;
-    if (!deadline) deadline = fg_now() + LATEST_RESULT_NS;
+    if (!deadline) deadline = fg_now() + FG_LATEST_RESULT_NS;
     if (fg_now() > deadline) return false;
   }
 }

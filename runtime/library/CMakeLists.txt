@@ -1,10 +1,12 @@
 # The C library. It compiles the layers that it shares with the runner once more, as
 # position-independent code with hidden symbols, and needs nothing that the runner's build finds.
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
-set(sources
+set(core
     base/array.c base/error.c base/stopwatch.c base/symbols.c
     profiler/metrics.c profiler/paths.c profiler/profiler.c profiler/stream.c profiler/stream_link.c
-    profiler/ticks.c timers/gl_timer.c
+    profiler/ticks.c timers/gl_timer.c)
+set(FG_CORE_SOURCES ${core} PARENT_SCOPE) # the preloaded library has them too
+set(sources ${core}
     library/capture.c library/frames.c library/gl.c library/gl_check.c library/gl_load.c
     library/last_error.c library/outlet.c library/profiler.c)
 set(headers framegate.h gl.h)

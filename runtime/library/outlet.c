@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "library/capture.h"
 
-// Windows counts a process's CPU time in steps of about a frame, so cpu_load is left out there.
 #ifdef _WIN32
 enum { GAUGES = 1 << FG_GAUGE_FRAME_TIME | 1 << FG_GAUGE_BOUNDARY_COST };
 #else

@@ -6,9 +6,9 @@
 #include "library/frames.h"
 #include "library/library.h"
 #include "library/outlet.h"
+#include "profiler/interval.h"
 
 enum { MAX_IN_FLIGHT = 256, MESSAGE_SIZE = 384 };
-static const uint64_t LONGEST_WAIT_NS = 5000000000U;
 static const char LOST[] = "the device is lost";
 
 struct fg_profiler {
@@ -20,7 +20,7 @@ struct fg_profiler {
   fg_totals totals, reported;
   fg_heaps heaps;
   bool lost;
-  uint64_t interval_began, interval_cpu_time; // 0 before the first frame
+  fg_interval interval;
 
   bool in_frame;
   uint32_t open_path, entries; // `entries` outlives its frame, as a guess for the next
@@ -109,27 +109,15 @@ static void collect(fg_profiler *profiler, size_t most) {
 static bool wait_for_frames(fg_profiler *profiler) {
   const fg_timer *timer = &profiler->backend.timer;
   if (timer->wait_idle && fg_recorder_in_flight(profiler->recorder)) timer->wait_idle(timer->self);
-  for (uint64_t deadline = fg_now() + LONGEST_WAIT_NS;; fg_sleep(200000)) {
+  for (uint64_t deadline = fg_now() + FG_LATEST_RESULT_NS;; fg_sleep(200000)) {
     collect(profiler, MAX_IN_FLIGHT);
     if (fg_recorder_in_flight(profiler->recorder) == 0) return true;
     if (fg_now() > deadline) return false;
   }
 }
 
-// Starts the next frame's interval, and gives the figures of the last to `record`, if there is one.
 static void next_interval(fg_profiler *profiler, fg_record *record) {
-  uint64_t now = fg_now();
-  double interval = (double)(now - profiler->interval_began);
-  if (record) record->gauges[FG_GAUGE_FRAME_TIME] = interval;
-  profiler->interval_began = now;
-#ifndef _WIN32
-  if (!fg_outlet_is_open(&profiler->outlet)) return; // this clock is a system call
-  uint64_t cpu_time = fg_clock_read(CLOCK_PROCESS_CPUTIME_ID);
-  if (record)
-    record->gauges[FG_GAUGE_CPU_LOAD] =
-        100 * (double)(cpu_time - profiler->interval_cpu_time) / interval;
-  profiler->interval_cpu_time = cpu_time;
-#endif
+  fg_interval_next(&profiler->interval, record, fg_outlet_is_open(&profiler->outlet));
 }
 
 // A spoiled frame gets no last timestamp: its command buffer may be gone.
@@ -171,7 +159,7 @@ bool fg_frame_begin(fg_profiler *profiler) {
     return false;
   }
 
-  if (!profiler->interval_began)
+  if (!profiler->interval.began)
     next_interval(profiler, NULL);
   else if (profiler->outlet.link.takes_turns && !was_open)
     take_turn(profiler);

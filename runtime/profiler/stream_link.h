@@ -23,5 +23,5 @@ bool fg_link_send(fg_link *link, fg_stream_writer *writer);
 // If the link takes turns, blocks until the runner wants another frame or has gone.
 void fg_link_await_turn(fg_link *link);
 
-// The mode that the runner asks for, and async without one. `gl_renderer` is NULL for other APIs.
+// The mode that the runner asks for on this OpenGL renderer, and async without one.
 fg_boundary_mode fg_link_mode(const char *gl_renderer);

@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// How long to wait for timestamps whose work is done, before they count as undelivered.
+#define FG_LATEST_RESULT_NS UINT64_C(5000000000)
+
 typedef enum fg_timer_status {
   FG_TIMER_PENDING,
   FG_TIMER_READY,

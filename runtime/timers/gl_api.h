@@ -18,18 +18,6 @@ typedef int GLint, GLsizei;
 typedef unsigned char GLboolean;
 typedef struct gl_sync *GLsync;
 
-typedef void(FG_GL_CALL *PFNGLGETINTEGERVPROC)(GLenum, GLint *);
-typedef const unsigned char *(FG_GL_CALL *PFNGLGETSTRINGIPROC)(GLenum, GLuint);
-typedef void(FG_GL_CALL *PFNGLGENQUERIESPROC)(GLsizei, GLuint *);
-typedef void(FG_GL_CALL *PFNGLDELETEQUERIESPROC)(GLsizei, const GLuint *);
-typedef void(FG_GL_CALL *PFNGLQUERYCOUNTERPROC)(GLuint, GLenum);
-typedef void(FG_GL_CALL *PFNGLGETQUERYIVPROC)(GLenum, GLenum, GLint *);
-typedef void(FG_GL_CALL *PFNGLGETQUERYOBJECTUIVPROC)(GLuint, GLenum, GLuint *);
-typedef void(FG_GL_CALL *PFNGLGETQUERYOBJECTUI64VPROC)(GLuint, GLenum, uint64_t *);
-typedef GLsync(FG_GL_CALL *PFNGLFENCESYNCPROC)(GLenum, GLbitfield);
-typedef GLenum(FG_GL_CALL *PFNGLCLIENTWAITSYNCPROC)(GLsync, GLbitfield, uint64_t);
-typedef void(FG_GL_CALL *PFNGLDELETESYNCPROC)(GLsync);
-
 enum {
   GL_ONE = 1,
   GL_TRIANGLES = 0x0004,

@@ -17,17 +17,17 @@ enum {
 static const uint64_t UNWRITTEN = 0xFEEDFACEDEADBEEFU;
 
 typedef struct gl_timer {
-  PFNGLGETINTEGERVPROC glGetIntegerv;
-  PFNGLGETSTRINGIPROC glGetStringi;
-  PFNGLGENQUERIESPROC glGenQueries;
-  PFNGLDELETEQUERIESPROC glDeleteQueries;
-  PFNGLQUERYCOUNTERPROC glQueryCounter;
-  PFNGLGETQUERYIVPROC glGetQueryiv;
-  PFNGLGETQUERYOBJECTUIVPROC glGetQueryObjectuiv;
-  PFNGLGETQUERYOBJECTUI64VPROC glGetQueryObjectui64v;
-  PFNGLFENCESYNCPROC glFenceSync;
-  PFNGLCLIENTWAITSYNCPROC glClientWaitSync;
-  PFNGLDELETESYNCPROC glDeleteSync;
+  FG_GL_POINTER(void, glGetIntegerv, (GLenum, GLint *))
+  FG_GL_POINTER(const char *, glGetStringi, (GLenum, GLuint))
+  FG_GL_POINTER(void, glGenQueries, (GLsizei, GLuint *))
+  FG_GL_POINTER(void, glDeleteQueries, (GLsizei, const GLuint *))
+  FG_GL_POINTER(void, glQueryCounter, (GLuint, GLenum))
+  FG_GL_POINTER(void, glGetQueryiv, (GLenum, GLenum, GLint *))
+  FG_GL_POINTER(void, glGetQueryObjectuiv, (GLuint, GLenum, GLuint *))
+  FG_GL_POINTER(void, glGetQueryObjectui64v, (GLuint, GLenum, uint64_t *))
+  FG_GL_POINTER(GLsync, glFenceSync, (GLenum, GLbitfield))
+  FG_GL_POINTER(GLenum, glClientWaitSync, (GLsync, GLbitfield, uint64_t))
+  FG_GL_POINTER(void, glDeleteSync, (GLsync))
   FG_GL_POINTER(const char *, glGetString, (GLenum))
   FG_GL_POINTER(void, glBindBuffer, (GLenum, GLuint)) // only where there are query buffers
   FG_GL_POINTER(void, glFinish, (void))               // only where there are no fences
@@ -128,7 +128,7 @@ static bool has_extension(const gl_timer *gl, const char *name) {
   GLint count = 0;
   gl->glGetIntegerv(GL_NUM_EXTENSIONS, &count);
   for (GLint i = 0; i < count; i++) {
-    const char *extension = (const char *)gl->glGetStringi(GL_EXTENSIONS, (GLuint)i);
+    const char *extension = gl->glGetStringi(GL_EXTENSIONS, (GLuint)i);
     if (extension && strcmp(extension, name) == 0) return true;
   }
   return false;
