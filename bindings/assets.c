@@ -8,9 +8,7 @@ static const char MODEL[] = "imported model";
 // A fault of the file is nil and a message, for the caller to put its name to.
 static int refuse(lua_State *L, const fg_error *error) {
   if (error->status != FG_INVALID) fgl_raise(L, error);
-  lua_pushnil(L);
-  lua_pushstring(L, error->message);
-  return 2;
+  return fgl_push_failure(L, error->message);
 }
 
 static void push_floats(lua_State *L, const char *key, const float *values, int count) {

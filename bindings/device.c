@@ -11,17 +11,11 @@ void fgl_close_device(fg_host *host) {
   host->context = NULL;
 }
 
-static int push_failure(lua_State *L, const fg_error *error) {
-  lua_pushnil(L);
-  lua_pushstring(L, error->message);
-  return 2;
-}
-
 static int count(lua_State *L) {
   fg_error error;
   const fg_platform *platform = fg_platform_find(luaL_checkstring(L, 1), &error);
   int devices = platform ? platform->count_devices(&error) : 0;
-  if (!devices) return push_failure(L, &error);
+  if (!devices) return fgl_push_failure(L, error.message);
   lua_pushinteger(L, devices);
   return 1;
 }
@@ -38,7 +32,7 @@ static int open_device(lua_State *L) {
   const fg_device *device = host->device;
   if (!device) {
     fgl_close_device(host);
-    return push_failure(L, &error);
+    return fgl_push_failure(L, error.message);
   }
   lua_newtable(L);
   fgl_set_string(L, "renderer", device->renderer);

@@ -38,6 +38,16 @@ void fgl_fail(lua_State *L, const char *format, ...) {
   fgl_raise(L, &error);
 }
 
+void fgl_out_of_memory(lua_State *L) {
+  fgl_raise(L, &(fg_error){FG_NO_MEMORY, "out of memory"});
+}
+
+int fgl_push_failure(lua_State *L, const char *message) {
+  lua_pushnil(L);
+  lua_pushstring(L, message);
+  return 2;
+}
+
 fg_gfx *fgl_gfx(lua_State *L, const char *call) {
   fg_gfx *gfx = fgl_host(L)->gfx;
   if (!gfx) fgl_fail(L, "%s works only inside a scene's setup, frame or finish", call);
@@ -65,14 +75,8 @@ void fgl_define_class(lua_State *L, const char *name, const luaL_Reg *methods) {
     lua_pushcfunction(L, methods->func);
     lua_setfield(L, strncmp(methods->name, "__", 2) == 0 ? -3 : -2, methods->name);
   }
-  // A class with an __index of its own finds the methods here.
-  lua_pushvalue(L, -1);
-  lua_setfield(L, -3, "methods");
-  if (lua_getfield(L, -2, "__index") == LUA_TNIL) {
-    lua_pushvalue(L, -2);
-    lua_setfield(L, -4, "__index");
-  }
-  lua_pop(L, 3);
+  lua_setfield(L, -2, "__index");
+  lua_pop(L, 1);
 }
 
 void *fgl_new_object(lua_State *L, const char *class_name, size_t size, int user_values) {

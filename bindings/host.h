@@ -39,6 +39,10 @@ _Noreturn void fgl_fail(lua_State *L, const char *format, ...)
 
 // Raises `error` as what it is: a script error, or "could not measure".
 _Noreturn void fgl_raise(lua_State *L, const fg_error *error);
+_Noreturn void fgl_out_of_memory(lua_State *L);
+
+// Pushes nil and the message, and returns 2.
+int fgl_push_failure(lua_State *L, const char *message);
 
 // Calls `name` of an embedded Lua module with the arguments on top of the stack.
 void fgl_call(lua_State *L, const char *module, const char *name, int arguments, int results);

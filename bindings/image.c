@@ -44,8 +44,7 @@ static int push_encoded(lua_State *L, picture from, bool jpeg) {
       jpeg ? stbi_write_jpg_to_func(append, &file, from.width, from.height, 3, from.rgb,
                                     JPEG_QUALITY)
            : stbi_write_png_to_func(append, &file, from.width, from.height, 3, from.rgb, 0);
-  if (!written || file.size > file.room)
-    fgl_raise(L, &(fg_error){FG_NO_MEMORY, "out of memory while encoding a picture"});
+  if (!written || file.size > file.room) fgl_out_of_memory(L);
   lua_pushlstring(L, file.bytes, file.size);
   return 1;
 }
@@ -62,7 +61,7 @@ static int thumbnail(lua_State *L) {
   to.size = (size_t)to.width * (size_t)to.height * 3;
   uint8_t *small = lua_newuserdatauv(L, to.size, 0);
   if (!stbir_resize_uint8(from.rgb, from.width, from.height, 0, small, to.width, to.height, 0, 3))
-    fgl_raise(L, &(fg_error){FG_NO_MEMORY, "out of memory while shrinking a picture"});
+    fgl_out_of_memory(L);
   to.rgb = small;
   return push_encoded(L, to, true);
 }
@@ -80,13 +79,10 @@ static int decode(lua_State *L) {
   char *rgb = luaL_buffinitsize(L, &result, length);
   uint8_t *decoded =
       length ? stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 3) : NULL;
-  if (!decoded) {
-    lua_pushnil(L);
-    lua_pushstring(L, !known  ? "it is not an image"
-                      : !fits ? "it is too large"
-                              : "it is cut or damaged");
-    return 2;
-  }
+  if (!decoded)
+    return fgl_push_failure(L, !known  ? "it is not an image"
+                               : !fits ? "it is too large"
+                                       : "it is cut or damaged");
   memcpy(rgb, decoded, length);
   stbi_image_free(decoded);
   luaL_pushresultsize(&result, length);

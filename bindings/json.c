@@ -67,7 +67,7 @@ static void fill(lua_State *L, json_t *container, int depth) { // NOLINT(misc-no
   if (json_is_array(container)) {
     for (lua_Integer i = 1; lua_rawgeti(L, table, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
       json_t *item = convert_shallow(L);
-      if (json_array_append_new(container, item)) luaL_error(L, "not enough memory");
+      if (json_array_append_new(container, item)) fgl_out_of_memory(L);
       if (lua_istable(L, -1)) fill(L, item, depth + 1);
     }
   } else {
@@ -77,7 +77,7 @@ static void fill(lua_State *L, json_t *container, int depth) { // NOLINT(misc-no
       const char *key = push_text(L, -2, &length);
       lua_pushvalue(L, -2);
       json_t *item = convert_shallow(L);
-      if (json_object_set_new_nocheck(container, key, item)) luaL_error(L, "not enough memory");
+      if (json_object_set_new_nocheck(container, key, item)) fgl_out_of_memory(L);
       if (lua_istable(L, -1)) fill(L, item, depth + 1);
     }
   }
@@ -90,10 +90,10 @@ static int encode(lua_State *L) {
   json_t **root = push_holder(L);
   lua_pushvalue(L, 1);
   *root = convert_shallow(L);
-  if (!*root) return luaL_error(L, "not enough memory");
+  if (!*root) fgl_out_of_memory(L);
   fill(L, *root, 0);
   char *text = json_dumps(*root, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(15));
-  if (!text) return luaL_error(L, "not enough memory");
+  if (!text) fgl_out_of_memory(L);
   lua_pushstring(L, text);
   free(text);
   return 1;

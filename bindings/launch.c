@@ -2,7 +2,6 @@
 // Failures come back as nil and a message, as they do from `io`.
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>

@@ -3,17 +3,11 @@
 
 #include "host.h"
 
-static int push_failure(lua_State *L, const fg_error *error) {
-  lua_pushnil(L);
-  lua_pushstring(L, error->message);
-  return 2;
-}
-
 // The UUIDs of the adapters that this process may open, which in a container may not be all.
 static int adapters(lua_State *L) {
   fg_error error;
   unsigned count = 0;
-  if (!fg_nvml_count_adapters(&count, &error)) return push_failure(L, &error);
+  if (!fg_nvml_count_adapters(&count, &error)) return fgl_push_failure(L, error.message);
   lua_newtable(L);
   lua_Integer found = 0;
   for (unsigned index = 0; index < count; index++) {
@@ -22,7 +16,7 @@ static int adapters(lua_State *L) {
     lua_pushstring(L, uuid.text);
     lua_rawseti(L, -2, ++found);
   }
-  return count && !found ? push_failure(L, &error) : 1;
+  return count && !found ? fgl_push_failure(L, error.message) : 1;
 }
 
 // processes(uuid): bytes by pid, or false where the driver has no figure. A process with both
@@ -36,7 +30,7 @@ static int processes(lua_State *L) {
     unsigned count = 0;
     if (!fg_nvml_processes(uuid, compute, &list, &count, &error)) {
       if (compute) continue; // the graphics list is of use without it
-      return push_failure(L, &error);
+      return fgl_push_failure(L, error.message);
     }
     for (unsigned i = 0; i < count; i++) {
       if (list[i].usage == FG_NVML_NO_FIGURE)
@@ -52,7 +46,8 @@ static int processes(lua_State *L) {
 static int clocks(lua_State *L) {
   fg_error error;
   fg_nvml_clocks now;
-  if (!fg_nvml_read_clocks(luaL_checkstring(L, 1), &now, &error)) return push_failure(L, &error);
+  if (!fg_nvml_read_clocks(luaL_checkstring(L, 1), &now, &error))
+    return fgl_push_failure(L, error.message);
   lua_newtable(L);
   fgl_set_integer(L, "graphics_mhz", now.graphics_mhz);
   fgl_set_integer(L, "memory_mhz", now.memory_mhz);

@@ -1,8 +1,6 @@
 // A scene instance as a source of frames: open, call, step, drain, close.
 #include "source.h"
 
-#include <limits.h>
-
 #include "gfx.h"
 #include "gfx/loop.h"
 #include "samples.h"

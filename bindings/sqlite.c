@@ -68,7 +68,7 @@ static void push_row(lua_State *L, sqlite3_stmt *statement) {
       lua_pushlstring(L, bytes, (size_t)sqlite3_column_bytes(statement, i));
     }
     const char *name = sqlite3_column_name(statement, i);
-    if (!name) fgl_fail(L, "not enough memory");
+    if (!name) fgl_out_of_memory(L);
     lua_setfield(L, -2, name);
   }
 }

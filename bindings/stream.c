@@ -9,14 +9,8 @@ typedef struct reader {
   fg_record *frame; // of the last event, if that was one
 } reader;
 
-static _Noreturn void out_of_memory(lua_State *L) {
-  fg_error error;
-  fg_fail_memory(&error);
-  fgl_raise(L, &error);
-}
-
 static int new_tree(lua_State *L) {
-  if (!fg_paths_init(fgl_new_object(L, TREE, sizeof(fg_paths), 0))) out_of_memory(L);
+  if (!fg_paths_init(fgl_new_object(L, TREE, sizeof(fg_paths), 0))) fgl_out_of_memory(L);
   return 1;
 }
 
@@ -38,7 +32,7 @@ static int new_reader(lua_State *L) {
   lua_pushvalue(L, 1);
   lua_setiuservalue(L, -2, 1);
   self->stream = fg_stream_reader_create(tree);
-  if (!self->stream) out_of_memory(L);
+  if (!self->stream) fgl_out_of_memory(L);
   return 1;
 }
 
@@ -54,7 +48,7 @@ static int collect_reader(lua_State *L) {
 static int feed(lua_State *L) {
   size_t size;
   const char *bytes = luaL_checklstring(L, 2, &size);
-  if (!fg_stream_feed(self_of(L)->stream, bytes, size)) out_of_memory(L);
+  if (!fg_stream_feed(self_of(L)->stream, bytes, size)) fgl_out_of_memory(L);
   return 0;
 }
 
@@ -119,11 +113,7 @@ static int next(lua_State *L) {
   self->frame = NULL;
   fg_stream_result result = fg_stream_next(self->stream, &event, &error);
   if (result == FG_STREAM_STARVED) return 0;
-  if (result == FG_STREAM_BROKEN) {
-    lua_pushnil(L);
-    lua_pushstring(L, error.message);
-    return 2;
-  }
+  if (result == FG_STREAM_BROKEN) return fgl_push_failure(L, error.message);
   self->frame = event.record;
   lua_createtable(L, 0, 5);
   fgl_set_string(L, "kind", kinds[event.type]);
@@ -151,7 +141,7 @@ static fg_record *frame_of(lua_State *L) {
 static int store(lua_State *L) {
   fg_record *frame = frame_of(L);
   frame->index = (uint32_t)luaL_checkinteger(L, 3);
-  if (!fg_samples_add(fgl_to_samples(L, 2), frame)) out_of_memory(L);
+  if (!fg_samples_add(fgl_to_samples(L, 2), frame)) fgl_out_of_memory(L);
   return 0;
 }
 

@@ -2,7 +2,6 @@
 // Failures come back as nil and a message, as they do from `io`.
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>

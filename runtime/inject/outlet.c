@@ -1,6 +1,5 @@
 #include "inject/outlet.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

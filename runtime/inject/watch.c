@@ -1,7 +1,5 @@
 #include "inject/watch.h"
 
-#include <string.h>
-
 #include "inject/frames.h"
 
 static void count_unknown(fg_context *context, fg_counter counter, const char *excuse) {

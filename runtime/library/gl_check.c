@@ -1,7 +1,6 @@
 #include "library/gl_check.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
 #include "library/gl_load.h"

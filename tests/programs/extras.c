@@ -1,5 +1,4 @@
 // Frames that use the odd corners of OpenGL, by number.
-#include <stdio.h>
 #include <string.h>
 
 #include "game.h"
