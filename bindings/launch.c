@@ -10,7 +10,7 @@
 
 #include "base/embedded.h"
 #include "host.h"
-#include "platform/keeper.h"
+#include "keeper/keeper.h"
 
 extern const fg_embedded_file fg_preload_files[];
 

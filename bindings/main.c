@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "host.h"
-#include "platform/keeper.h"
+#include "keeper/keeper.h"
 
 static int run(lua_State *L) {
   char **arguments = lua_touserdata(L, 1);

@@ -10,11 +10,13 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 fg_layer(base m ${CMAKE_DL_LIBS})
 target_include_directories(fg_base PUBLIC .)
+fg_layer(keeper fg_base)
 fg_layer(profiler fg_base)
 add_library(fg_timers STATIC timers/gl_timer.c) # the other timers are the C library's alone
-target_link_libraries(fg_timers PUBLIC fg_profiler fg_glad)
-fg_layer(counters fg_profiler fg_glad)
-fg_layer(gfx fg_timers fg_counters)
+target_link_libraries(fg_timers PUBLIC fg_profiler)
+fg_layer(counters fg_profiler)
+target_link_libraries(fg_counters PRIVATE fg_glad)
+fg_layer(gfx fg_timers fg_counters fg_glad)
 
 find_program(FG_LUA NAMES lua5.4 lua54 lua REQUIRED)
 set(wrapper_inputs "${CMAKE_CURRENT_SOURCE_DIR}/counters/generate.lua"
@@ -51,7 +53,7 @@ else()
 endif()
 
 # The window libraries are loaded at run time, so only their headers are needed here.
-add_library(fg_platform STATIC platform/platform.c platform/egl.c platform/window.c platform/keeper.c)
+add_library(fg_platform STATIC platform/platform.c platform/egl.c platform/window.c)
 target_link_libraries(fg_platform PUBLIC fg_base PRIVATE fg_glad)
 function(fg_window_platform name package)
   string(TOUPPER ${name} upper)

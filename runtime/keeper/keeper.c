@@ -1,4 +1,4 @@
-#include "platform/keeper.h"
+#include "keeper/keeper.h"
 
 #include <dirent.h>
 #include <errno.h>
