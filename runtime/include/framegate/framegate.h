@@ -60,6 +60,7 @@ typedef struct fg_heap {
 } fg_heap;
 
 // If a frame is still open, drops it, begins the new one all the same, and returns false.
+// In one of the runner's comparisons, it waits for this program's turn.
 FG_API bool fg_frame_begin(fg_profiler *profiler);
 // Never waits for the GPU, but with OpenGL's serial timer. False if the frame is dropped already.
 FG_API bool fg_frame_end(fg_profiler *profiler);
@@ -103,7 +104,7 @@ FG_API const fg_totals *fg_profiler_totals(fg_profiler *profiler) { static const
 FG_API const fg_heap *fg_profiler_memory(fg_profiler *profiler) { (void)profiler; return NULL; }
 FG_API void fg_profiler_destroy(fg_profiler *profiler) { (void)profiler; }
 FG_API const char *fg_last_error(void) { return "framegate is compiled out by FG_DISABLE"; }
-// Not NULL, so that the caller's check for failure passes.
+// Private to these headers. Not NULL, so that the caller's check for failure passes.
 FG_API fg_profiler *fg_disabled_profiler(const void *desc) { static char none; (void)desc; return (fg_profiler *)(void *)&none; }
 // clang-format on
 #endif
