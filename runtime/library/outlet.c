@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "library/capture.h"
 
-// Windows counts a process's CPU time in steps of about a frame, so cpu_load is left out there.
 #ifdef _WIN32
 enum { GAUGES = 1 << FG_GAUGE_FRAME_TIME | 1 << FG_GAUGE_BOUNDARY_COST };
 #else
@@ -67,8 +66,9 @@ void fg_outlet_memory(fg_outlet *outlet, const fg_backend *backend) {
 }
 
 void fg_outlet_misuse(fg_outlet *outlet, const char *message) {
-  if (!fg_outlet_is_open(outlet) || outlet->has_warned) return;
-  outlet->has_warned = fg_stream_put_note(&outlet->writer, FG_STREAM_WARNING, message);
+  if (fg_outlet_is_open(outlet) && !outlet->has_warned)
+    fg_stream_put_note(&outlet->writer, FG_STREAM_WARNING, message);
+  outlet->has_warned = true;
 }
 
 void fg_outlet_lost(fg_outlet *outlet) {
