@@ -186,13 +186,7 @@ static int canvas_clip(lua_State *L) {
   if (!lua_isfunction(L, 6)) fgl_bad_value(L, 6, method.call, "the body", "a function");
   clip_scope *scope = fgl_new_object(L, CLIP, sizeof *scope, 0);
   *scope = (clip_scope){lua_touserdata(L, 1), fg_canvas_narrow_clip(method.canvas, box)};
-  int index = lua_gettop(L);
-  lua_toclose(L, index);
-  lua_pushvalue(L, 6);
-  lua_call(L, 0, LUA_MULTRET);
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  lua_closeslot(L, index);
-  return lua_gettop(L) - index;
+  return fgl_call_inside(L, 6);
 }
 
 static int canvas_collect(lua_State *L) {

@@ -48,6 +48,16 @@ int fgl_push_failure(lua_State *L, const char *message) {
   return 2;
 }
 
+int fgl_call_inside(lua_State *L, int body) {
+  int scope = lua_gettop(L);
+  lua_toclose(L, scope);
+  lua_pushvalue(L, body);
+  lua_call(L, 0, LUA_MULTRET);
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  lua_closeslot(L, scope);
+  return lua_gettop(L) - scope;
+}
+
 fg_gfx *fgl_gfx(lua_State *L, const char *call) {
   fg_gfx *gfx = fgl_host(L)->gfx;
   if (!gfx) fgl_fail(L, "%s works only inside a scene's setup, frame or finish", call);
@@ -68,6 +78,16 @@ fg_gfx *fgl_owner(lua_State *L, uint64_t owner, const char *what) {
   return host->gfx;
 }
 
+// The __index of a class's table of methods.
+static int fail_unknown_method(lua_State *L) {
+  lua_pushliteral(L, "method");
+  lua_pushvalue(L, 2);
+  lua_pushvalue(L, 1);
+  fgl_call(L, "framegate.tables", "keys", 1, 1);
+  fgl_call(L, "framegate.suggest", "unknown", 3, 1);
+  fgl_fail(L, "%s: %s", lua_tostring(L, lua_upvalueindex(1)), lua_tostring(L, -1));
+}
+
 void fgl_define_class(lua_State *L, const char *name, const luaL_Reg *methods) {
   luaL_newmetatable(L, name);
   lua_newtable(L);
@@ -75,6 +95,11 @@ void fgl_define_class(lua_State *L, const char *name, const luaL_Reg *methods) {
     lua_pushcfunction(L, methods->func);
     lua_setfield(L, strncmp(methods->name, "__", 2) == 0 ? -3 : -2, methods->name);
   }
+  lua_newtable(L);
+  lua_pushstring(L, name);
+  lua_pushcclosure(L, fail_unknown_method, 1);
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, -2);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);
 }

@@ -8,7 +8,7 @@ typedef struct fgl_options {
   int index;        // of the table; 0 if it was left out, and then every key is absent
   const char *call; // as scripts write it: "gfx.draw"
   // A bit for the first letter of each key that it may have. Most of a draw's keys are absent, and
-  // asking Lua for each was a third of the cost of recording it.
+  // asking Lua for each would be much of the cost of recording it.
   uint32_t initials;
 } fgl_options;
 

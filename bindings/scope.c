@@ -65,17 +65,6 @@ static int close_section(lua_State *L) {
   return 0;
 }
 
-// With the scope on top of the stack, calls the function at index 2 inside it.
-static int call_inside(lua_State *L) {
-  int scope = lua_gettop(L);
-  lua_toclose(L, scope);
-  lua_pushvalue(L, 2);
-  lua_call(L, 0, LUA_MULTRET);
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  lua_closeslot(L, scope);
-  return lua_gettop(L) - scope;
-}
-
 int fgl_section(lua_State *L) {
   fg_gfx *gfx = fgl_gfx(L, "fg.section");
   bool has_body = !lua_isnone(L, 2);
@@ -96,7 +85,7 @@ int fgl_section(lua_State *L) {
   opened->open = true;
   lua_pushvalue(L, -1);
   lua_setfield(L, LUA_REGISTRYINDEX, INNERMOST);
-  return has_body ? call_inside(L) : 1;
+  return has_body ? fgl_call_inside(L, 2) : 1;
 }
 
 static int close_pass(lua_State *L) {
@@ -139,7 +128,7 @@ int fgl_pass(lua_State *L) {
   uint64_t *owner = fgl_new_object(L, PASS, sizeof *owner, 0);
   *owner = fgl_host(L)->gfx_id;
   fgl_check(L, gfx, fg_pass_begin(gfx, &desc));
-  if (has_body) return call_inside(L);
+  if (has_body) return fgl_call_inside(L, 2);
   fgl_check(L, gfx, fg_pass_end(gfx));
   // Not nil, so that holding it in a <close> variable, as if the pass were still open, is an error.
   lua_pushboolean(L, true);

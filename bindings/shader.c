@@ -28,11 +28,8 @@ int fgl_shader(lua_State *L) {
 
   fgl_resource *shader = fgl_new_resource(L, FG_SHADER);
   shader->handle = fg_shader_create(gfx, &desc);
-  if (!shader->handle && fg_gfx_error(gfx)->status == FG_INVALID) {
-    lua_pushnil(L);
-    lua_pushstring(L, fg_gfx_error(gfx)->message);
-    return 2;
-  }
+  if (!shader->handle && fg_gfx_error(gfx)->status == FG_INVALID)
+    return fgl_push_failure(L, fg_gfx_error(gfx)->message);
   fgl_check(L, gfx, shader->handle);
   lua_pushvalue(L, 2);
   const fg_uniform_info *uniform;

@@ -1,5 +1,5 @@
 // Many cheap readings within one frame. The system's clock waits for the CPU's pipeline to drain,
-// which made it most of a section's cost. So these are counts of the time-stamp counter, where the
+// which would be most of a section's cost. So these are counts of the time-stamp counter, where the
 // kernel trusts that as its own clock, and the system's clock at both ends gives their length.
 #pragma once
 

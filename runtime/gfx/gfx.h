@@ -22,7 +22,6 @@ enum {
   FG_MAX_ATTRIBUTES = 16,
   FG_MAX_NAME = 128, // of a label or an attribute, with its terminator
   FG_MAX_PASS_DEPTH = 16,
-  FG_MAX_SECTIONS_PER_FRAME = 100000,
 };
 
 typedef enum fg_resource_kind {

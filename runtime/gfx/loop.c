@@ -6,11 +6,9 @@
 #include "gfx/pipeline.h"
 #include "gfx/replay.h"
 #include "gfx/scene.h"
+#include "profiler/interval.h"
 
 enum { FRAMES_IN_FLIGHT = 2, MAX_UNREAD_FRAMES = 64 };
-
-// How long timestamps may lag behind the fence that follows them.
-static const uint64_t LATEST_RESULT_NS = 5000000000U;
 
 struct fg_loop {
   fg_gfx *gfx;
@@ -18,8 +16,7 @@ struct fg_loop {
   fg_recorder *profiler;
   GLsync fences[FRAMES_IN_FLIGHT];
   size_t next_fence;
-  uint64_t previous_frame_end; // 0 after a pause, which is no part of any frame
-  uint64_t previous_cpu_time;
+  fg_interval interval; // not begun after a pause, which is no part of any frame
   fg_pipeline *pipeline; // during a frame that counts shader runs
   fg_call_total call_totals[];
 };
@@ -55,23 +52,9 @@ void fg_loop_destroy(fg_loop *loop) {
   free(loop);
 }
 
-static void start_interval(fg_loop *loop) {
-  loop->previous_cpu_time = fg_clock_read(CLOCK_PROCESS_CPUTIME_ID);
-  loop->previous_frame_end = fg_now();
-}
-
-static void end_interval(fg_loop *loop, fg_record *record) {
-  uint64_t began = loop->previous_frame_end, cpu_before = loop->previous_cpu_time;
-  start_interval(loop);
-  double interval = (double)(loop->previous_frame_end - began);
-  record->gauges[FG_GAUGE_FRAME_TIME] = interval;
-  record->gauges[FG_GAUGE_CPU_LOAD] =
-      100 * (double)(loop->previous_cpu_time - cpu_before) / interval;
-}
-
 void fg_loop_record(fg_loop *loop) {
   fg_gfx *gfx = loop->gfx;
-  if (!loop->previous_frame_end) start_interval(loop);
+  if (!loop->interval.began) fg_interval_next(&loop->interval, NULL, true);
   // Every frame starts from the same picture and depth, however many came before it. The clear is
   // the runner's, so it is sent now, ahead of the frame's first timestamp.
   gfx->in_frame = true;
@@ -124,7 +107,7 @@ static bool collect(fg_loop *loop, size_t unread) {
     }
     if (fg_recorder_lost(loop->profiler)) return fg_device_lose(gfx->device, &gfx->error);
     if (fg_recorder_in_flight(loop->profiler) <= unread) return true;
-    if (!deadline) deadline = fg_now() + LATEST_RESULT_NS;
+    if (!deadline) deadline = fg_now() + FG_LATEST_RESULT_NS;
     if (fg_now() > deadline)
       return fg_fail(&gfx->error, FG_UNAVAILABLE,
                      "the driver finished a frame, but never delivered its timestamps");
@@ -172,7 +155,7 @@ bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
   record->destination = plan->destination;
   record->gauges[FG_GAUGE_WAIT_QUEUE] = (double)queued;
   record->gauges[FG_GAUGE_MEMORY] = (double)gfx->ledger.recent_peak;
-  end_interval(loop, record);
+  fg_interval_next(&loop->interval, record, true);
   return collect(loop, MAX_UNREAD_FRAMES);
 }
 
@@ -184,13 +167,13 @@ bool fg_loop_submit_fenced(fg_loop *loop, uint64_t *nanoseconds) {
   fg_replay(gfx, NULL);
   fg_device_wait_idle(gfx->device, &gfx->device->raw);
   *nanoseconds = fg_now() - began;
-  loop->previous_frame_end = 0;
+  loop->interval.began = 0;
   return fg_gfx_check(gfx);
 }
 
 bool fg_loop_drain(fg_loop *loop) {
   wait_for_all(loop);
-  loop->previous_frame_end = 0;
+  loop->interval.began = 0;
   return collect(loop, 0);
 }
 

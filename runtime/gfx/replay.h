@@ -2,7 +2,6 @@
 #pragma once
 
 #include "gfx/commands.h"
-#include "profiler/profiler.h"
 
 // Told of each section, with `after_work` as the profiler means it.
 typedef struct fg_section_listener {

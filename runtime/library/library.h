@@ -3,13 +3,11 @@
 
 #include "base/error.h"
 #include "framegate/framegate.h"
+#include "profiler/paths.h"
 #include "profiler/profiler.h"
 #include "profiler/stream_handover.h"
 
-enum {
-  FG_MAX_HEAPS = 16,       // Vulkan's own limit
-  FG_MAX_ENTRIES = 100000, // into sections, in one frame
-};
+enum { FG_MAX_HEAPS = 16 }; // Vulkan's own limit
 
 typedef struct fg_heaps {
   fg_heap items[FG_MAX_HEAPS];

@@ -12,6 +12,7 @@ enum {
   FG_MAX_SECTION_NAME = 255,
   FG_MAX_SECTION_DEPTH = 64, // below the root
   FG_MAX_PATHS = 50000,
+  FG_MAX_ENTRIES = 100000, // into sections, in one frame
 };
 
 typedef struct fg_path {

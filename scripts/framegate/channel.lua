@@ -34,8 +34,12 @@ function Channel:read()
     if not ends then
       return true
     end
-    self.messages[#self.messages + 1] = native.json.decode(table.concat(self.partial))
+    local message = native.json.decode(table.concat(self.partial))
     self.partial, from = {}, ends + 1
+    if not message then
+      return false -- it may have been a failed check, so the other side counts as gone
+    end
+    self.messages[#self.messages + 1] = message
   end
   return false
 end

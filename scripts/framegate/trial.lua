@@ -138,7 +138,8 @@ function Trial:data(samples, in_turns)
   data.unavailable.gpu, data.unavailable.gpu_self = refusal, refusal
   for _, metric in ipairs(metrics.all) do
     if metric.pipeline then
-      data.unavailable[metric.name] = "the run needs pipeline = true"
+      data.unavailable[metric.name] = in_turns and "shader runs are not counted in turns"
+        or "the run needs pipeline = true"
     end
   end
   if in_turns then

@@ -25,6 +25,12 @@ test("a bad shader is refused", function()
   end)
 end)
 
+test("an unknown method gets a hint", function()
+  refuses('unknown method "updat"; did you mean "update"', function()
+    gfx.buffer({ size = 4 }):updat "1234"
+  end)
+end)
+
 test("every call refuses an unknown key", function()
   for _, call in ipairs {
     "buffer",
