@@ -66,6 +66,19 @@ describe("the HTML report", function()
     has(page.causes[3], "crash")
   end)
 
+  it("gives the cause that decided a test, and no share for a time that is missing", function()
+    local folder <close> = support.with_test [[fg.test("t", function()
+      fg.run(tiny, quick):budget { shadows = { draw_calls = 0 } }
+      fg.skip "late"
+    end)]]
+    report_edited(folder, 1, function(_, run)
+      run.sections[3].metrics.gpu = nil
+    end)
+    local page = folder:read "r.html"
+    has(page, '<div class="cause">shadows  draw_calls max  1  &gt;  0')
+    has(page, ('<td class="r">?</td>'):rep(4))
+  end)
+
   it("explains a failure, in light and in dark, on a narrow screen too", function()
     local folder <close> = support.with_test [[fg.test("t", function()
       print "a clue"
@@ -161,12 +174,12 @@ describe("the HTML report", function()
     )
   end)
 
-  it("stays small for 100,000 frames, and shows their one spike", function()
+  it("stays small for 100,000 frames, and shows each single-frame spike", function()
     local folder <close> = support.with_test(ONE_RUN)
     report_edited(folder, 0, function(_, run)
-      local samples = {}
+      local samples, spikes = {}, { [12345] = 400, [75001] = 500, [99999] = 300 }
       for frame = 1, 100000 do
-        samples[frame] = frame == 75001 and 500 or 1 + frame % 7 / 10
+        samples[frame] = spikes[frame] or 1 + frame % 7 / 10
       end
       run.frames = #samples
       for _, section in ipairs(run.sections) do
@@ -174,19 +187,23 @@ describe("the HTML report", function()
           summary.samples = nil
         end
       end
-      run.sections[1].metrics.gpu =
-        { min = 1, median = 1.3, mean = 1.3, p95 = 1.6, max = 500, samples = samples }
+      for _, metric in ipairs { "gpu", "cpu", "script", "frame_time" } do
+        run.sections[1].metrics[metric] =
+          { min = 1, median = 1.3, mean = 1.3, p95 = 1.6, max = 500, samples = samples }
+      end
     end)
     assert.is_true(#folder:read "r.html" < 100000)
     local page = ask(
       folder,
       [[ticks: texts("[aria-label^=gpu] text.end"),
-      spikes: all("[aria-label^=gpu] polyline.c1", line => [...line.points].filter(point => point.y < 20)
+      spikes: all("[aria-label^=gpu] polyline.c1", line => [...line.points].filter(point => point.y < 100)
         .map(point => (point.x - line.getBBox().x) / line.getBBox().width))[0] ]]
     )
     assert.same({ "0 ms", "100 ms", "200 ms", "300 ms", "400 ms", "500 ms" }, page.ticks)
-    assert.equal(1, #page.spikes)
-    assert.near(0.75, page.spikes[1], 0.01)
+    assert.equal(3, #page.spikes)
+    for at, place in ipairs { 0.123, 0.75, 1 } do
+      assert.near(place, page.spikes[at], 0.01)
+    end
   end)
 
   it("folds 256 lights away, and loses none", function()

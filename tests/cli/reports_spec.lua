@@ -224,6 +224,27 @@ json.dump(document, open("cpu.json", "w"))
   end)
 end)
 
+describe("the sweeps' CSV", function()
+  it("has no two columns of one name", function()
+    local folder <close> = support.with_test [[fg.test("t", function()
+      fg.sweep(fg.scene { params = { file = "a" }, frame = function() end }, { file = { "a", "b" } }, quick)
+    end)]]
+    folder:expect("$FG test --csv s.csv", 0)
+    assert.matches("^device,file,test,sweep,params.file,section,", folder:read "s.csv")
+  end)
+end)
+
+describe("the console", function()
+  it("spells out control characters in any field of a stored check", function()
+    local folder <close> =
+      support.with_test 'fg.test("t", function() fg.run(tiny, quick):budget { frame = "9s" } end)'
+    folder:expect("$FG test --json r.json", 0)
+    local fields = [["note":"\u001b1","images":{"\u001b2":"a"},"statistic":"\u001b3"]]
+    folder:write("r.json", (folder:read("r.json"):gsub('"statistic":"median"', fields)))
+    assert.is_nil(folder:expect("$FG report r.json", 0, "\\x1B1", "\\x1B2", "\\x1B3"):find "\27")
+  end)
+end)
+
 describe("JUnit", function()
   it("tells equal names apart", function()
     local body = support.PRELUDE

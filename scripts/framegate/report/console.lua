@@ -122,7 +122,7 @@ function Console:checks(checks)
     local check = shown[at]
     self:line(INDENT .. (check.status == "passed" and line or self:paint(check.status, line)))
     for _, role in ipairs(tables.keys(check.images or {})) do
-      self:line(INDENT .. role .. ": " .. text.line(check.images[role]))
+      self:line(INDENT .. text.line(role .. ": " .. check.images[role]))
     end
     if check.parts then
       self:line(INDENT .. words.parts(check))

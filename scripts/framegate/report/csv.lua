@@ -5,6 +5,9 @@ local tables = require "framegate.tables"
 
 local sweeps_csv = {}
 
+local BEFORE_AXES = { "device", "file", "test", "sweep" }
+local AFTER_AXES = { "section", "metric", "median_ms", "problem" }
+
 ---@param document Results
 ---@return string[]
 local function axes_of(document)
@@ -35,11 +38,13 @@ end
 ---@return string
 function sweeps_csv.render(document)
   local axes = axes_of(document)
-  local header = { "device", "file", "test", "sweep" }
+  local header = tables.merge(BEFORE_AXES)
   for _, axis in ipairs(axes) do
-    header[#header + 1] = axis:match "^[%w_]+$" or csv.cell(axis)
+    -- A reader keeps only one of two columns with the same name.
+    local taken = tables.find(BEFORE_AXES, axis) or tables.find(AFTER_AXES, axis)
+    header[#header + 1] = taken and "params." .. axis or axis:match "^[%w_]+$" or csv.cell(axis)
   end
-  tables.append(header, { "section", "metric", "median_ms", "problem" })
+  tables.append(header, AFTER_AXES)
   local lines = { table.concat(header, ",") }
   for _, test in ipairs(document.tests) do
     local device = document.invocations[test.invocation].device or {}

@@ -1,34 +1,28 @@
 -- What `framegate profile` shows below the tree: counts, driver time, memory and set-up.
 
 local bottleneck = require "framegate.report.bottleneck"
+local breakdown = require "framegate.report.breakdown"
 local columns = require "framegate.report.columns"
 local format = require "framegate.format"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
+local words = require "framegate.report.words"
 
 local details = {}
 
 local LISTED = 5
 
----A table of the sections against those of the metrics that are not zero throughout.
 ---@param run RunDocument
 ---@param heading string
----@param wanted fun(name: string, unit: Unit): boolean
----@param statistic string
+---@param statistic "median"|"max"
 ---@return string[]
-local function section_table(run, heading, wanted, statistic)
-  local names = tables.map(tables.keys(run.units), function(name)
-    local total = run.sections[1].metrics[name]
-    return total and total.max > 0 and wanted(name, run.units[name]) and name or nil
-  end)
-  local rows = { { heading, table.unpack(names) } }
+local function section_table(run, heading, statistic)
+  local names = breakdown.metrics(run, statistic)
+  local rows = { { ("%s (%s)"):format(heading, statistic), table.unpack(names) } }
   for number, section in ipairs(run.sections) do
     rows[number + 1] = { ("  "):rep(section.depth) .. text.line(section.name) }
     for at, name in ipairs(names) do
-      local summary = section.metrics[name]
-      rows[number + 1][at + 1] = not summary and "?"
-        or summary.max > 0 and format.value(summary[statistic], run.units[name])
-        or "-"
+      rows[number + 1][at + 1] = breakdown.cell(run, section, name, statistic)
     end
   end
   return names[1] and columns.align(rows, "l" .. ("r"):rep(#names)) or {}
@@ -104,36 +98,16 @@ local function overview(run)
       scaled or "",
       frame.wait_queue and ", wait_queue " .. format.value(frame.wait_queue.median, "ms") or ""
     )
-  lines[#lines + 1] = setup
-    and ("set-up %s (shader_api %s, %s uploaded)%s"):format(
-      format.value(setup.ms, "ms"),
-      format.value(setup.shader_api, "ms"),
-      format.value(setup.upload_bytes, "bytes"),
-      first or ""
-    )
+  lines[#lines + 1] = setup and "set-up " .. words.setup(setup) .. (first or "")
   lines[#lines + 1] = bottleneck.sentence(run)
   return lines
 end
 
-local SHOWN_ELSEWHERE = {
-  gpu = true,
-  gpu_self = true,
-  cpu = true,
-  script = true,
-  frame_time = true,
-  wait_queue = true,
-  entries = true,
-}
-
 ---@param run RunDocument
 ---@return string[] paragraphs
 function details.render(run)
-  local counts = section_table(run, "counts (max)", function(name, unit)
-    return not SHOWN_ELSEWHERE[name] and (unit == "count" or name == "upload_bytes")
-  end, "max")
-  local times = section_table(run, "driver time (median)", function(name, unit)
-    return not SHOWN_ELSEWHERE[name] and unit == "ms"
-  end, "median")
+  local counts = section_table(run, "counts", "max")
+  local times = section_table(run, "driver time", "median")
   return tables.map(
     { counts, times, costliest_calls(run), memory(run), overview(run) },
     function(lines)

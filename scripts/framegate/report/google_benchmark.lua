@@ -65,17 +65,12 @@ end
 ---@param document Results
 ---@return table
 local function context(document)
-  local devices, first = {}, document.invocations[1]
-  for _, invocation in ipairs(document.invocations) do
-    if invocation.device then
-      devices[words.device(invocation.device)] = true
-    end
-  end
+  local first = document.invocations[1]
   return {
     date = first.started,
     executable = "framegate",
     framegate_version = first.version,
-    devices = table.concat(tables.keys(devices), "; "),
+    devices = table.concat(words.devices(document), "; "),
   }
 end
 

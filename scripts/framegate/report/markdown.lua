@@ -54,18 +54,6 @@ local function block(value)
   return ("%stext\n%s\n%s\n\n"):format(fence, shown, fence)
 end
 
----@param document Results
----@return string[]
-local function devices(document)
-  local seen = {}
-  for _, invocation in ipairs(document.invocations) do
-    if invocation.device then
-      seen["Device: " .. code(words.device(invocation.device)) .. "\n\n"] = true
-    end
-  end
-  return tables.keys(seen)
-end
-
 ---The one line that says most of a test that passed or was skipped.
 ---@param test TestResult
 ---@return string
@@ -170,11 +158,14 @@ function markdown.render(document)
       analysed[#analysed + 1] = analysis_entry(document, test, analysis)
     end
   end
+  local devices = tables.map(words.devices(document), function(device)
+    return "Device: " .. code(device) .. "\n\n"
+  end)
   local removed = words.removed_tests(document)
 
   local verdict = VERDICTS[results.exit_status(document)]
   local page = { ("### %s: %s\n\n"):format(verdict, words.tally(document)), room = ROOM }
-  fill(page, devices(document), "device")
+  fill(page, devices, "device")
   fill(page, problems, "problem")
   fill(page, faults, "failing test")
   if rows[1] then

@@ -14,19 +14,12 @@ function names.clip(value, limit)
   return #value <= limit and value or value:sub(1, utf8.offset(value, 0, limit - 2) - 1) .. "..."
 end
 
----The same, with a hash of the whole (FNV-1a), so that long names stay distinct.
+---The same, with a hash of the whole, so that long names stay distinct.
 ---@param name string
 ---@param limit integer
 ---@return string
 function names.shorten(name, limit)
-  if #name <= limit then
-    return name
-  end
-  local hash = 0xcbf29ce484222325
-  for at = 1, #name do
-    hash = (hash ~ name:byte(at)) * 0x100000001b3
-  end
-  return ("%s%016x"):format(names.clip(name, limit - 16), hash)
+  return #name <= limit and name or names.clip(name, limit - 16) .. text.digest(name)
 end
 
 ---Gives a function that adds " #2", " #3" and so on to a name that it has given before.
@@ -61,7 +54,7 @@ end
 
 ---@param document Results
 ---@return boolean
-function names.has_several_devices(document)
+local function has_several_devices(document)
   local seen = {}
   for _, invocation in ipairs(document.invocations) do
     if invocation.device then
@@ -76,7 +69,7 @@ end
 ---@param test TestResult
 ---@return string
 function names.test(document, test)
-  local device = names.has_several_devices(document)
+  local device = has_several_devices(document)
     and names.device(document.invocations[test.invocation])
   return text.line(test.name) .. (device and " [" .. device .. "]" or "")
 end

@@ -1,6 +1,7 @@
 -- The wording that all reports share. It is plain text: each report escapes it for its own format.
 
 local format = require "framegate.format"
+local git = require "framegate.git"
 local paths = require "framegate.paths"
 local results = require "framegate.results"
 local tables = require "framegate.tables"
@@ -29,6 +30,37 @@ function words.device(device)
       device.version,
       device.platform
     )
+  )
+end
+
+---@param document Results
+---@return string[] devices each once
+function words.devices(document)
+  local seen = {}
+  for _, invocation in ipairs(document.invocations) do
+    if invocation.device then
+      seen[words.device(invocation.device)] = true
+    end
+  end
+  return tables.keys(seen)
+end
+
+---@param command string[]
+---@return string line for a shell
+function words.command(command)
+  local quoted = tables.map(command, function(word)
+    return word:match "^[%w_.,/=:+@%%-]+$" or git.quote(word)
+  end)
+  return text.line(table.concat(quoted, " "))
+end
+
+---@param setup Setup
+---@return string
+function words.setup(setup)
+  return ("%s (shader_api %s, %s uploaded)"):format(
+    format.value(setup.ms, "ms"),
+    format.value(setup.shader_api, "ms"),
+    format.value(setup.upload_bytes, "bytes")
   )
 end
 
@@ -79,7 +111,8 @@ end
 function words.subject(check)
   local measure = check.metric
     and check.metric .. (check.share and " share " or " ") .. check.statistic
-  return text.line(check.path and paths.short(check.path) or check.name or ""), measure or ""
+  return text.line(check.path and paths.short(check.path) or check.name or ""),
+    text.line(measure or "")
 end
 
 ---@param check Check
@@ -124,7 +157,7 @@ function words.comparison(check)
       text.line(format.value(check.value, check.unit)),
       relation,
       limit_of(check),
-      check.note and ("%s (%s)"):format(key, check.note):match "%S.*" or key,
+      check.note and ("%s (%s)"):format(key, text.line(check.note)):match "%S.*" or key,
     }
   end
   local over = check.high and check.value > check.high

@@ -1,10 +1,10 @@
 -- A run's figures from frame to frame, and their distributions.
 
+local breakdown = require "framegate.report.breakdown"
 local checks = require "framegate.report.html.checks"
 local format = require "framegate.format"
 local markup = require "framegate.report.html.markup"
 local plot = require "framegate.report.html.plot"
-local sections = require "framegate.report.html.sections"
 local tables = require "framegate.tables"
 local words = require "framegate.report.words"
 
@@ -88,7 +88,7 @@ end
 ---@param run_checks Check[]
 ---@return Content panels
 function frames.render(run, run_checks)
-  local root, timed = run.sections[1], sections.timed(run)
+  local root, timed = run.sections[1], breakdown.timed(run)
   local panels = {
     markup.panel(
       "Time per frame",

@@ -33,7 +33,7 @@ end
 ---@param test TestResult
 ---@return string?
 local function cause(test)
-  if test.stop then
+  if test.stop and test.stop.status == test.status then
     return words.stop(test.stop):match "[^\n]*"
   end
   local faults = tables.map(checks.ranked(test.checks), function(check)

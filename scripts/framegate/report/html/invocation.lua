@@ -11,14 +11,6 @@ local h = markup.element
 
 local invocation_view = {}
 
----@param word string
----@return string
-local function shell_word(word)
-  return text.line(
-    word:find "^[%w_./=:,+@%%-]+$" and word or "'" .. word:gsub("'", [['\'']]) .. "'"
-  )
-end
-
 ---@param check TimerCheck
 ---@param device Device?
 ---@return Content
@@ -46,18 +38,12 @@ local function timer_check(check, device)
 end
 
 ---@param invocation Invocation
----@return string
-function invocation_view.device(invocation)
-  return invocation.device and words.device(invocation.device) or "no device was opened"
-end
-
----@param invocation Invocation
 ---@return Markup
 function invocation_view.render(invocation)
   local commit, shard, check = invocation.commit, invocation.shard, invocation.timer_check
   return markup.facts {
-    { "Device", invocation_view.device(invocation) },
-    { "Command", h("code", table.concat(tables.map(invocation.command, shell_word), " ")) },
+    { "Device", invocation.device and words.device(invocation.device) or "no device was opened" },
+    { "Command", h("code", words.command(invocation.command)) },
     {
       "Commit",
       commit and {

@@ -9,6 +9,7 @@ local sections = require "framegate.report.html.sections"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local timeline = require "framegate.report.html.timeline"
+local words = require "framegate.report.words"
 
 local h, panel = markup.element, markup.panel
 
@@ -47,14 +48,7 @@ local function overview(run)
   end)
   local facts = markup.facts {
     { "Frame", h("b", bottleneck.sentence(run)) },
-    {
-      "Set-up",
-      setup and ("%s (shader_api %s, %s uploaded)"):format(
-        format.value(setup.ms, "ms"),
-        format.value(setup.shader_api, "ms"),
-        format.value(setup.upload_bytes, "bytes")
-      ),
-    },
+    { "Set-up", setup and words.setup(setup) },
     {
       "Renderer",
       run.origin and text.line(("%s (%s)"):format(run.origin.renderer, run.origin.api)),
@@ -135,8 +129,8 @@ function run_view.render(run, checks)
     h("div.pair", { frames.render(run, checks) }),
     panel("Sections", sections.times(run)),
     h("div.pair", {
-      panel("Driver time (median)", sections.driver_time(run)),
-      panel("Counts (max)", sections.counts(run)),
+      panel("Driver time (median)", sections.by_metric(run, "median")),
+      panel("Counts (max)", sections.by_metric(run, "max")),
       panel("Memory", run.memory and accounts(run.memory)),
       panel("Memory per frame", memory),
       panel("Costliest driver calls", calls(run)),

@@ -1,5 +1,6 @@
 -- A run's sections as tables: their times and spread, their driver time and their counts.
 
+local breakdown = require "framegate.report.breakdown"
 local format = require "framegate.format"
 local markup = require "framegate.report.html.markup"
 local plot = require "framegate.report.html.plot"
@@ -11,12 +12,6 @@ local h = markup.element
 local sections = {}
 
 local SHOWN = 20
-
----@param run RunDocument
----@return "gpu"|"cpu" metric the one that ranks its sections and frames
-function sections.timed(run)
-  return run.sections[1].metrics.gpu and "gpu" or "cpu"
-end
 
 ---A section has the colour of its outermost ancestor below the frame, throughout the page.
 ---@param run RunDocument
@@ -30,26 +25,17 @@ function sections.colors(run)
   return colors
 end
 
----@param run RunDocument
----@param section SectionDocument
----@param metric string
----@return number
-local function total(run, section, metric)
-  local summary = section.metrics[metric]
-  return summary and summary.mean * (section.frames and #section.frames or run.frames) or 0
-end
-
 ---A parent includes its children, so the costliest sections still form a tree.
 ---@param run RunDocument
 ---@param metric string
 ---@return SectionDocument[] in tree order
 local function costliest(run, metric)
-  local numbers = tables.map(run.sections, function(_, number)
-    return number
-  end)
+  local numbers, totals = {}, {}
+  for number, section in ipairs(run.sections) do
+    numbers[number], totals[number] = number, breakdown.total(run, section, metric) or 0
+  end
   table.sort(numbers, function(a, b)
-    local first, second = total(run, run.sections[a], metric), total(run, run.sections[b], metric)
-    return first > second or first == second and a < b
+    return totals[a] > totals[b] or totals[a] == totals[b] and a < b
   end)
   numbers = table.move(numbers, 1, SHOWN, 1, {})
   table.sort(numbers)
@@ -89,22 +75,10 @@ local function tree(run, ranking, headings, alignment, cells)
   }
 end
 
----@param summary Summary?
----@param statistic string
----@param unit string
----@return string
-local function figure(summary, statistic, unit)
-  if not summary then
-    return "?"
-  end
-  return summary.max > 0 and format.value(summary[statistic], unit) or "–"
-end
-
 ---@param run RunDocument
 ---@return Content
 function sections.times(run)
-  local timed = sections.timed(run)
-  local whole = total(run, run.sections[1], timed)
+  local timed = breakdown.timed(run)
   local frame = run.sections[1].metrics[timed]
   -- One spike must not squeeze every bar to nothing.
   local full = math.min(frame.max, 2 * frame.p95)
@@ -118,7 +92,7 @@ function sections.times(run)
     "script",
   }
   return tree(run, timed, headings, "wrrrrrr", function(section, color)
-    local time = section.metrics[timed]
+    local time, share = section.metrics[timed], breakdown.share(run, section, timed)
     return {
       time and plot.strip(full, {
         { class = color .. ".faint", from = 0, to = time.p95 },
@@ -126,51 +100,27 @@ function sections.times(run)
         { class = "whisker", from = time.min },
         time.max <= full and { class = "whisker", from = time.max } or nil,
       }) or "",
-      figure(time, "median", "ms"),
-      figure(time, "p95", "ms"),
-      figure(time, "max", "ms"),
-      format.value(whole > 0 and 100 * total(run, section, timed) / whole or 0, "%"),
-      figure(section.metrics.cpu, "median", "ms"),
-      figure(section.metrics.script, "median", "ms"),
+      breakdown.cell(run, section, timed, "median"),
+      breakdown.cell(run, section, timed, "p95"),
+      breakdown.cell(run, section, timed, "max"),
+      share and format.value(share, "%") or "?",
+      breakdown.cell(run, section, "cpu", "median"),
+      breakdown.cell(run, section, "script", "median"),
     }
   end)
 end
 
-local SHOWN_ELSEWHERE =
-  { "gpu", "gpu_self", "cpu", "script", "frame_time", "wait_queue", "entries" }
-
 ---@param run RunDocument
----@param statistic string
----@param wanted fun(name: string, unit: Unit): boolean
+---@param statistic "median"|"max" the first for driver times, the second for counts
 ---@return Content
-local function by_metric(run, statistic, wanted)
-  local frame = run.sections[1].metrics
-  local names = tables.map(tables.keys(run.units), function(name)
-    local used = frame[name] and frame[name].max > 0 and not tables.find(SHOWN_ELSEWHERE, name)
-    return used and wanted(name, run.units[name]) and name or nil
-  end)
+function sections.by_metric(run, statistic)
+  local names = breakdown.metrics(run, statistic)
   return names[1]
     and tree(run, "cpu", names, ("r"):rep(#names), function(section)
       return tables.map(names, function(name)
-        return figure(section.metrics[name], statistic, run.units[name])
+        return breakdown.cell(run, section, name, statistic)
       end)
     end)
-end
-
----@param run RunDocument
----@return Content
-function sections.driver_time(run)
-  return by_metric(run, "median", function(_, unit)
-    return unit == "ms"
-  end)
-end
-
----@param run RunDocument
----@return Content
-function sections.counts(run)
-  return by_metric(run, "max", function(name, unit)
-    return unit == "count" or name == "upload_bytes"
-  end)
 end
 
 return sections

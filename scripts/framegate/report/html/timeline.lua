@@ -1,5 +1,6 @@
 -- The median and the worst frame on one time axis, with a lane for each depth of section.
 
+local breakdown = require "framegate.report.breakdown"
 local format = require "framegate.format"
 local markup = require "framegate.report.html.markup"
 local paths = require "framegate.paths"
@@ -74,7 +75,7 @@ end
 ---@param frame Timeline
 ---@return table<SectionDocument, number> times of each section, without its children
 local function own_times(run, frame)
-  local clock, times, open = sections.timed(run), {}, {}
+  local clock, times, open = breakdown.timed(run), {}, {}
   for _, span in ipairs(frame.spans) do
     local section = run.sections[span.section]
     if section then
@@ -128,7 +129,7 @@ function timeline.render(run)
   end
   local x = plot.axis(0, longest, LEFT, WIDTH - RIGHT, { unit = "ms", tight = true })
   -- At serial boundaries the CPU waits for the GPU, and its spans would show those waits as work.
-  local clocks = run.timer == "serial" and { sections.timed(run) } or { "gpu", "cpu" }
+  local clocks = run.timer == "serial" and { breakdown.timed(run) } or { "gpu", "cpu" }
   local colors, shapes, y = sections.colors(run), {}, 0
   for number, frame in ipairs { median, worst } do
     local title = { number == 1 and "Median" or "Worst", " frame (", frame.frame, ")" }
