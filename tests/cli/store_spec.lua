@@ -139,6 +139,19 @@ describe("--record", function()
     folder:expect("$FG dump s.db >/dev/full", 2, "cannot write the output")
   end)
 
+  it("is safe from a report that is given the same file", function()
+    local folder <close> = prepared()
+    local store, result = folder:read "s.db", folder:read "r.json"
+    folder:expect("$FG report s.db --json s.db", 2, "--json would overwrite the database s.db")
+    folder:expect("$FG report r.json --json again.json", 0)
+    folder:expect("$FG report --html again.json r.json", 2, "would overwrite the result file")
+    folder:expect("$FG report r.json --json again.json", 0)
+    folder:expect("$FG report r.json --json new/a --record ./new/a", 2, "named for two outputs")
+    folder:expect("$FG report r.json --invocation 1", 2, "--invocation needs a run store")
+    folder:expect("$FG report s.db r.json --invocation 1", 0, "2 passed")
+    assert.same({ store, result }, { folder:read "s.db", folder:read "r.json" })
+  end)
+
   it("takes SQLite's special names as files", function()
     local folder <close> = prepared()
     for _, name in ipairs { ":memory:", "file:x?mode=memory" } do
@@ -199,7 +212,39 @@ describe("dump", function()
   end)
 end)
 
+describe("dump --samples", function()
+  it("numbers the frames of a section that did not run in all", function()
+    local folder <close> = support.with_test [[fg.test("t", function()
+      fg.run(fg.scene { frame = function(_, f) if f.index % 2 == 0 then fg.section("even", function() end) end end }, quick)
+    end)]]
+    folder:expect("$FG test --record s.db && $FG dump s.db --samples >b.csv", 0)
+    folder:expect("sqlite3 s.db '.import --csv b.csv b'", 0)
+    local query =
+      "SELECT group_concat(frame || '=' || value) FROM b WHERE section = 'frame/even' AND metric = '%s'"
+    assert.equal("1=0,2=1,3=0,4=1", sql(folder, query:format "entries"))
+    assert.equal("2=0,4=0", sql(folder, query:format "draw_calls"))
+  end)
+end)
+
 describe("history", function()
+  it("follows a device whose name holds the driver's versions", function()
+    local folder <close> = support.folder()
+    local name = "AMD Radeon Graphics (%s, LLVM %d.0.6, DRM 3.49, 6.1.0-%d-amd64)"
+    for number = 1, 13 do
+      local document, age = variant(number, number > 6 and 3 or 2), number > 6 and 16 or 15
+      document.invocations[1].device.renderer =
+        name:format(number < 13 and "renoir" or "raven", age, age)
+      record(folder, document)
+    end
+    local output = folder:expect(
+      "$FG history s.db",
+      0,
+      "changed from " .. name:format("renoir", 15, 15),
+      "1 point:"
+    )
+    assert.same({ 13, 1 }, { count(output, "●"), count(output, " step ") })
+  end)
+
   it("marks the commit of a step, and reads no samples for it", function()
     local folder <close> = support.folder()
     math.randomseed(3)
@@ -241,7 +286,11 @@ describe("history", function()
     end
     local output = folder:expect("$FG history s.db", 0)
     assert.same({ 1, 6 }, { count(output, "2 points"), count(output, "1 point:") })
-    for _, filter in ipairs { "--device other", "--filter RENAMED", "--timer " .. run(8).timer } do
+    for _, filter in ipairs {
+      "--device other",
+      "--filter RENAMED --filter absent",
+      "--timer " .. run(8).timer,
+    } do
       assert.equal(1, count(folder:expect("$FG history s.db " .. filter, 0), "●"))
     end
   end)

@@ -269,6 +269,21 @@ describe("framegate view", function()
     folder:expect(run .. "--budget pant=1s", 2, 'did you mean "paint"?')
   end)
 
+  it("does not pass if it is closed before the last of --frames", function()
+    local folder <close> = swatch()
+    for _, signal in ipairs { false, "TERM" } do
+      local job <close> =
+        view(folder, "swatch.lua --size 64x64 --frames 99999 --budget paint=9s", "swatch")
+      if signal then
+        job:signal(signal)
+      else
+        screen:xdotool "key q"
+      end
+      job:finish(3)
+      job:expect(signal and "interrupted by" or "closed before")
+    end
+  end)
+
   it("refuses what it cannot start, without opening a window", function()
     local folder <close> = swatch()
     local run = screen.display .. " $FG view "

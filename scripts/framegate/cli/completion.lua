@@ -1,5 +1,7 @@
 -- framegate completion
 
+local shared = require "framegate.cli.shared"
+
 local command = { summary = "Print the completion script for a shell." }
 
 function command.configure(parser)
@@ -25,8 +27,7 @@ end
 function command.run(arguments)
   local parser = arguments.parser
   declare_choices(parser)
-  io.write(parser[("get_%s_complete"):format(arguments.shell)](parser))
-  return 0
+  return shared.print({ parser[("get_%s_complete"):format(arguments.shell)](parser) }, "")
 end
 
 return command

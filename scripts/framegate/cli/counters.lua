@@ -2,6 +2,7 @@
 
 local metrics = require "framegate.metrics"
 local native = require "framegate.native"
+local shared = require "framegate.cli.shared"
 
 local command = { summary = "List the driver calls in each timed group." }
 
@@ -9,37 +10,38 @@ function command.configure(parser)
   parser:flag("--all", "Also list the calls that only fg.counter_group times.")
 end
 
+---@param lines string[]
 ---@param heading string
 ---@param belongs fun(groups: table<string, boolean>): any
-local function list(heading, belongs)
+local function list(lines, heading, belongs)
   local line = " "
-  print(heading)
+  lines[#lines + 1] = heading
   for _, call in ipairs(native.counters.calls()) do
     if belongs(call.groups) then
       if #line + #call.name >= 100 then
-        print(line)
-        line = " "
+        lines[#lines + 1], line = line, " "
       end
       line = line .. " " .. call.name
     end
   end
-  print(line .. "\n")
+  lines[#lines + 1] = line .. "\n"
 end
 
 function command.run(arguments)
+  local lines = {}
   for _, metric in ipairs(metrics.all) do
     if metric.group then
-      list(metric.name, function(groups)
+      list(lines, metric.name, function(groups)
         return groups[metric.name]
       end)
     end
   end
   if arguments.all then
-    list("in no group", function(groups)
+    list(lines, "in no group", function(groups)
       return not next(groups)
     end)
   end
-  return 0
+  return shared.print(lines)
 end
 
 return command

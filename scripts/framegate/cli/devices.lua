@@ -32,14 +32,9 @@ function command.run(arguments)
         .. (failure and "unusable: " .. text.line(failure.message) or words.device(device))
     )
   end
-  if not usable then
-    local cause = stop and stop.message or "none is usable"
-    boss.console:problem {
-      status = "unmeasured",
-      message = ("no device: %s; `framegate doctor` has advice"):format(cause),
-    }
-  end
-  return usable and 0 or 3
+  local cause = stop and stop.message or "none is usable"
+  return usable and 0
+    or shared.unmeasured(("no device: %s; `framegate doctor` has advice"):format(cause))
 end
 
 return command

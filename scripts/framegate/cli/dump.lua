@@ -13,11 +13,7 @@ function command.configure(parser)
   store_shared.add_store(parser)
   shared.choice(parser, "--format", "What to print (default: csv).", { "csv", "json" })
   parser:mutex(
-    store_shared.add_number(
-      parser,
-      "--invocation",
-      "Only this one (default: the latest recording)."
-    ),
+    store_shared.add_invocation(parser),
     parser:flag("--all", "Every invocation in the store.")
   )
   parser:flag("--samples", "A CSV row for each frame, instead of statistics.")
@@ -45,7 +41,7 @@ function command.run(arguments)
   local pieces, problem = connection.read(arguments.store, function(store)
     return pieces_of(store, arguments)
   end)
-  return pieces and store_shared.print(pieces, "") or shared.refuse(problem)
+  return pieces and shared.print(pieces, "") or shared.refuse(problem)
 end
 
 return command

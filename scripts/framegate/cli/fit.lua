@@ -6,7 +6,7 @@ local shared = require "framegate.cli.shared"
 local command = { summary = "Find the largest value of a parameter that meets a budget." }
 
 function command.configure(parser)
-  parser:argument("scene", "A scene, as for profile."):argname "SCENE"
+  shared.add_scene(parser)
   parser:argument("range", "Such as lights=1..256."):argname "NAME=MIN..MAX"
   shared.add_budget(parser)
   shared.add_run_options(parser)
@@ -15,11 +15,11 @@ end
 
 function command.run(arguments)
   local name, min, max = arguments.range:match "^%s*([^=%s]+)%s*=%s*(%d+)%s*%.%.%s*(%d+)%s*$"
-  local budget = shared.budget(arguments)
+  local budget, problem = shared.budget(arguments)
   if not name then
     return shared.refuse(('the range must be like lights=1..256, not "%s"'):format(arguments.range))
   elseif not budget then
-    return shared.refuse "fit needs a budget, such as --budget shadows=4ms"
+    return shared.refuse(problem or "fit needs a budget, such as --budget shadows=4ms")
   end
   return one_scene.what_if(
     arguments,

@@ -37,13 +37,13 @@ function command.configure(parser)
       return stats.exists(typed) and typed or nil
     end
   )
-  parser:option("--filter", "Only tests with this in their name."):argname "TEXT"
+  shared.add_filter(parser)
   parser:option("--device", "Only devices with this in their name."):argname "TEXT"
   local modes = tables.map(run_options.rules.timer.choices, function(mode)
     return mode ~= "auto" and mode or nil
   end)
   shared.choice(parser, "--timer", "Only runs in this boundary mode.", modes)
-  store_shared.add_number(parser, "--last", ("Commits to plot (default: %d)."):format(POINTS))
+  shared.add_number(parser, "--last", ("Commits to plot (default: %d)."):format(POINTS))
   parser:flag("--list", "Also list every point.")
 end
 
@@ -81,7 +81,9 @@ end
 local function describe_step(one, step)
   local before, after = format.apart(step.before, step.after, one.row.unit)
   local change = step.before > 0 and format.change(100 * (step.after / step.before - 1))
-  local old, new = one.points[step.at - 1].rows[1].driver, one.points[step.at].rows[1].driver
+  local earlier, later = one.points[step.at - 1].rows[1], one.points[step.at].rows[1]
+  local changed = earlier.driver ~= later.driver and "driver" or "device"
+  local old, new = earlier[changed], later[changed]
   return text.line(
     ("%s step  %s -> %s%s  at %s%s"):format(
       step.after > step.before and "▲" or "▼",
@@ -131,7 +133,7 @@ function command.run(arguments)
       section = arguments.section or "frame",
       metric = name,
       statistic = statistic,
-      filter = arguments.filter,
+      filters = arguments.filter,
       device = arguments.device,
       timer = arguments.timer,
       last = arguments.last or POINTS,
@@ -146,7 +148,7 @@ function command.run(arguments)
     tables.append(lines, heading(one, statistic))
     tables.append(lines, describe(one, counted and not DRIVERS_FIGURES[name], arguments.list))
   end
-  return store_shared.print(lines, "\n")
+  return shared.print(lines)
 end
 
 return command

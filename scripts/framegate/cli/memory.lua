@@ -6,6 +6,7 @@ local native = require "framegate.native"
 local proc = require "framegate.memory.proc"
 local shared = require "framegate.cli.shared"
 local survey = require "framegate.memory.survey"
+local tables = require "framegate.tables"
 
 local command = { summary = "Print a process's GPU memory, and each change until it exits." }
 
@@ -23,9 +24,9 @@ function command.configure(parser)
 end
 
 ---@param events MemoryEvent[]
----@return boolean written
+---@return integer status
 local function show(events)
-  for _, event in ipairs(events) do
+  return shared.print(tables.map(events, function(event)
     local line = ("%9.3f s  %s  %-9s  %11s  %s"):format(
       event.ms / 1000,
       event.adapter,
@@ -33,9 +34,8 @@ local function show(events)
       format.value(event.usage, "bytes"),
       survey.regions(event)
     )
-    io.stdout:write(line:gsub(" +$", ""), "\n")
-  end
-  return io.stdout:flush() ~= nil
+    return (line:gsub(" +$", ""))
+  end))
 end
 
 ---@param process ProcessStatus
@@ -53,7 +53,7 @@ local function follow(process, taken, memory)
   local now = native.system.now
   local seen, began, surveyed = changes.new(), now(), now()
   local first = memory
-  while show(seen:note(memory.figures, now() - began)) do
+  while show(seen:note(memory.figures, now() - began)) == 0 do
     native.process.readable({}, FDINFO_SECONDS)
     if native.process.interrupted() then
       return 0
@@ -66,17 +66,17 @@ local function follow(process, taken, memory)
     -- Asked after the reading, since an exit in the middle of one spoils it.
     if has_exited(process) then
       show(seen:note({}, now() - began))
-      print(("process %d exited"):format(process.pid))
-      return 0
+      return shared.print { ("process %d exited"):format(process.pid) }
     elseif
       memory.unknown and #memory.figures == 0
       or memory.unreadable and not first.unreadable
       or was_on_nvml and not memory.on_nvml and taken.problem
     then
-      return survey.refuse(memory.reason or taken.problem or "its fdinfo is no longer readable")
+      local reason = memory.reason or taken.problem or "its fdinfo is no longer readable"
+      return shared.unmeasured(survey.unavailable(reason))
     end
   end
-  return shared.refuse "cannot write to the standard output"
+  return 2
 end
 
 function command.run(arguments)
@@ -88,7 +88,7 @@ function command.run(arguments)
   local taken = survey.take()
   local memory = taken:process(process.pid)
   if memory.reason then
-    return survey.refuse(memory.reason)
+    return shared.unmeasured(survey.unavailable(memory.reason))
   end
   return follow(process, taken, memory)
 end

@@ -3,6 +3,7 @@
 local columns = require "framegate.report.columns"
 local format = require "framegate.format"
 local proc = require "framegate.memory.proc"
+local shared = require "framegate.cli.shared"
 local survey = require "framegate.memory.survey"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
@@ -44,7 +45,7 @@ end
 function command.run()
   local pids, problem = proc.pids()
   if not pids then
-    return survey.refuse(problem)
+    return shared.unmeasured(survey.unavailable(problem))
   end
   local taken = survey.take()
   local rows = { { "pid", "name", "adapter", "segment", "usage", "regions" } }
@@ -59,14 +60,13 @@ function command.run()
   if unreadable > 0 then
     io.stderr:write(("note: could not read the fdinfo of %d of the processes\n"):format(unreadable))
   end
-  if measured then
-    print(table.concat(columns.align(rows, "rlllrl"), "\n"))
-  elseif reason or taken.problem then
-    return survey.refuse(reason or ("no process has DRM fdinfo; " .. taken.problem))
-  else
-    print "No process holds GPU memory."
+  if not measured and (reason or taken.problem) then
+    reason = reason or ("no process has DRM fdinfo; " .. taken.problem)
+    return shared.unmeasured(survey.unavailable(reason))
   end
-  return 0
+  return shared.print(
+    measured and columns.align(rows, "rlllrl") or { "No process holds GPU memory." }
+  )
 end
 
 return command

@@ -12,9 +12,7 @@ local words = require "framegate.report.words"
 local command = { summary = "Run one scene or program, and show where its frame's time goes." }
 
 function command.configure(parser)
-  parser
-    :argument("scene", "A built-in scene's name, or a file: a Lua scene, a shader or a model.")
-    :argname "SCENE"
+  shared.add_scene(parser)
   typed_program.configure(parser)
   parser:option("--image", "Save the last frame as a PNG."):argname "FILE"
   parser:flag("--suggest", "Measure several rounds, and print a budget table to paste.")

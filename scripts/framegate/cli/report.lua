@@ -4,22 +4,15 @@ local console = require "framegate.report.console"
 local report = require "framegate.report"
 local results_file = require "framegate.results_file"
 local shared = require "framegate.cli.shared"
+local store = require "framegate.store"
+local store_shared = require "framegate.cli.store_shared"
 
 local command =
   { summary = "Merge stored results, write any report, and exit as the merged run would." }
 
 function command.configure(parser)
   parser:argument("results", "Result files and run stores."):argname("RESULTS"):args "+"
-  shared.option(
-    parser,
-    "--invocation",
-    "N",
-    "Of a store, this recording (default: the latest).",
-    "a number from `framegate summary`",
-    function(typed)
-      return math.tointeger(tonumber(typed))
-    end
-  )
+  store_shared.add_invocation(parser)
   shared.add_against(
     parser,
     "Also compare with these stored results, though not in turns.",
@@ -61,13 +54,16 @@ local function compare(document, arguments)
 end
 
 function command.run(arguments)
-  local documents = {}
+  local documents, chosen = {}, not arguments.invocation
   for index, path in ipairs(arguments.results) do
     local document, problem = results_file.read(path, arguments.invocation)
     if not document then
       return shared.refuse(problem)
     end
-    documents[index] = document
+    documents[index], chosen = document, chosen or store.is_one(path)
+  end
+  if not chosen then
+    return shared.refuse "--invocation needs a run store"
   end
   local merged = results_file.merge(documents)
   local problem = compare(merged, arguments) or report.check(arguments)

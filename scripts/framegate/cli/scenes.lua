@@ -1,6 +1,7 @@
 -- framegate scenes
 
 local columns = require "framegate.report.columns"
+local shared = require "framegate.cli.shared"
 local words = require "framegate.report.words"
 
 local command = { summary = "List the built-in scenes and their parameters." }
@@ -12,8 +13,7 @@ function command.run()
     rows[#rows + 1] = { name, found.description or "" }
     rows[#rows + 1] = { "", words.params(found.params) }
   end
-  print(table.concat(columns.align(rows, "ll"), "\n"))
-  return 0
+  return shared.print(columns.align(rows, "ll"))
 end
 
 return command

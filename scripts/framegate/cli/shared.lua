@@ -15,6 +15,7 @@ local supervisor = require "framegate.supervisor"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local verdict = require "framegate.compare.verdict"
+local words = require "framegate.report.words"
 
 local shared = {}
 
@@ -23,6 +24,26 @@ local shared = {}
 function shared.refuse(problem)
   io.stderr:write("error: ", text.lines(problem or ""), "\n")
   return 2
+end
+
+---@param message string
+---@return integer status for "could not measure"
+function shared.unmeasured(message)
+  io.stderr:write(words.stop { status = "unmeasured", message = message }, "\n")
+  return 3
+end
+
+---For output that is the command's whole result, so that losing it is an error.
+---@param pieces string[]
+---@param ending string? what follows each; a newline by default
+---@return integer status
+function shared.print(pieces, ending)
+  local cause = nil
+  for _, piece in ipairs(pieces) do
+    cause = cause or select(2, io.stdout:write(piece, ending or "\n"))
+  end
+  cause = cause or select(2, io.stdout:flush())
+  return cause and shared.refuse("cannot write the output: " .. cause) or 0
 end
 
 ---Adds an option whose text `parse` turns into a value, or into nil if it is wrong.
@@ -56,6 +77,47 @@ function shared.choice(parser, name, help, choices)
 end
 
 ---@param parser any
+---@param name string
+---@param help string
+---@return any option
+function shared.add_number(parser, name, help)
+  return shared.option(parser, name, "N", help, "a whole number from 1", function(typed)
+    local number = math.tointeger(tonumber(typed))
+    return number and number >= 1 and number or nil
+  end)
+end
+
+---@param parser any
+function shared.add_scene(parser)
+  parser
+    :argument("scene", "A built-in scene's name, or a file: a Lua scene, a shader or a model.")
+    :argname "SCENE"
+end
+
+---A near miss of a built-in name is more likely a slip than the program of that name.
+---@param name string
+---@return string? problem
+function shared.check_scene(name)
+  local known = require("framegate.scene").built_in_names()
+  if not (name:find "[./]" or native.system.kind(name) or tables.find(known, name)) then
+    return suggest.closest(name, known) and suggest.unknown("scene", name, known)
+  end
+end
+
+---@param parser any
+function shared.add_filter(parser)
+  parser
+    :option("--filter", "Only tests with this in their name, in any letter case.")
+    :argname("TEXT")
+    :count "*"
+end
+
+---@param parser any
+function shared.add_require_gpu(parser)
+  parser:flag("--require-gpu", "Exit 3 if the device is a software renderer.")
+end
+
+---@param parser any
 function shared.add_platform(parser)
   shared.choice(
     parser,
@@ -71,7 +133,7 @@ function shared.add_device_options(parser)
   parser
     :option("--device", "A device's number, or part of its name (default: the first GPU).")
     :argname "DEVICE"
-  parser:flag("--require-gpu", "Exit 3 at once if the device is a software renderer.")
+  shared.add_require_gpu(parser)
 end
 
 ---@param parser any
@@ -88,7 +150,7 @@ end
 ---@param parser any
 ---@param name string
 ---@param help string
-local function add_seconds(parser, name, help)
+function shared.add_seconds(parser, name, help)
   shared.option(parser, name, "SECONDS", help, "a time above 0", function(typed)
     return quantity.seconds(typed) or quantity.seconds(typed .. " s")
   end)
@@ -125,15 +187,6 @@ function shared.add_against(parser, what, placeholder)
   parser:flag("--fail-on-removed", "Fail if the base has a test or a section that is gone.")
 end
 
----@param parser any
-function shared.add_compare_time(parser)
-  add_seconds(
-    parser,
-    "--compare-time",
-    "How long a comparison may go on while its verdict is open (default: 60)."
-  )
-end
-
 ---@param arguments table
 ---@return Gate? gate
 ---@return string? problem
@@ -149,8 +202,6 @@ function shared.gate(arguments)
     seconds = arguments.compare_time,
   }
 end
-
-shared.add_seconds = add_seconds
 
 ---@param parser any
 function shared.add_scene_options(parser)
@@ -192,17 +243,15 @@ function shared.add_run_options(parser)
   local help = ("The time that each test may take (default: %d)."):format(
     supervisor.DEFAULT_TIMEOUT
   )
-  add_seconds(parser, "--timeout", help)
+  shared.add_seconds(parser, "--timeout", help)
   parser:option("--commit", "The commit to name in the results (default: ask git)."):argname "ID"
   shared.add_device_options(parser)
 end
 
 ---@param parser any
----@param help string?
----@return any option
-function shared.add_budget(parser, help)
-  help = help or "A limit on a section. PATH may end in :METRIC, :STATISTIC or both."
-  return shared
+function shared.add_budget(parser)
+  local help = "A limit on a section. PATH may end in :METRIC, :STATISTIC or both."
+  shared
     .option(parser, "--budget", "PATH=LIMIT", help, "like shadows=4ms or frame:p95=12ms", function(typed)
       local subject, limit = typed:match "^(.+)=([^=]+)$"
       return subject and { subject = subject, limit = limit }
@@ -213,9 +262,10 @@ end
 ---The --budget options as a table for run:budget.
 ---@param arguments table
 ---@return table? budget nil if there are none
+---@return string? problem
 function shared.budget(arguments)
   local budget = {}
-  for _, given in ipairs(arguments.budget or {}) do
+  for _, given in ipairs(arguments.budget) do
     local path, metric, statistic = given.subject, "gpu", nil
     local rest, last = path:match "^(.+):([^:]+)$"
     if last and stats.exists(last) then
@@ -227,7 +277,11 @@ function shared.budget(arguments)
     end
     budget[path] = budget[path] or {}
     statistic = statistic or metrics.default_statistic(metrics.find(metric) --[[@as Metric]])
-    budget[path][metric] = tables.merge(budget[path][metric] or {}, { [statistic] = given.limit })
+    local limits = budget[path][metric] or {}
+    if limits[statistic] then
+      return nil, ("--budget: %s has two limits on its %s %s"):format(path, metric, statistic)
+    end
+    budget[path][metric], limits[statistic] = limits, given.limit
   end
   return next(budget) and budget or nil
 end

@@ -17,8 +17,8 @@ local LISTED, INDENT = 10, "      "
 
 function command.configure(parser)
   store_shared.add_store(parser)
-  store_shared.add_number(parser, "--invocation", "Show this one (default: the latest recording).")
-  store_shared.add_number(parser, "--last", ("Invocations to list (default: %d)."):format(LISTED))
+  store_shared.add_invocation(parser)
+  shared.add_number(parser, "--last", ("Invocations to list (default: %d)."):format(LISTED))
 end
 
 ---@param store Connection
@@ -91,7 +91,7 @@ function command.run(arguments)
   local lines, problem = connection.read(arguments.store, function(store)
     return summarize(store, arguments)
   end)
-  return lines and store_shared.print(lines, "\n") or shared.refuse(problem)
+  return lines and shared.print(lines) or shared.refuse(problem)
 end
 
 return command

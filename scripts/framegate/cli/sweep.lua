@@ -6,7 +6,7 @@ local shared = require "framegate.cli.shared"
 local command = { summary = "Measure a scene at every combination of some parameters' values." }
 
 function command.configure(parser)
-  parser:argument("scene", "A scene, as for profile."):argname "SCENE"
+  shared.add_scene(parser)
   parser
     :argument("axes", "Such as lights=1,2,4,8 or size=640x360,1280x720.")
     :argname("NAME=VALUE,...")

@@ -18,10 +18,7 @@ function command.configure(parser)
     :argument("paths", "Files and folders (default: the current folder).")
     :argname("PATH")
     :args "*"
-  parser
-    :option("--filter", "Only tests with this in their name, in any letter case.")
-    :argname("TEXT")
-    :count "*"
+  shared.add_filter(parser)
   parser:option("--tag", "Only tests with this tag."):argname("TAG"):count "*"
   parser:option("--test", "Only the test of exactly this name."):argname("NAME"):count "*"
   shared.option(
@@ -46,7 +43,11 @@ function command.configure(parser)
     "Also compare every run, in turns, with the same run there.",
     "REV_OR_DIR"
   )
-  shared.add_compare_time(parser)
+  shared.add_seconds(
+    parser,
+    "--compare-time",
+    "How long a comparison may go on while its verdict is open (default: 60)."
+  )
   shared.add_run_options(parser)
   shared.add_outputs(parser)
 end
@@ -61,6 +62,9 @@ local function list(boss, paths, selection, json)
   for _, entry in ipairs(listed) do
     local tags = entry.tags[1] and "  [" .. table.concat(entry.tags, ", ") .. "]" or ""
     boss.console:line(words.place(entry) .. "  " .. text.line(entry.name .. tags))
+  end
+  if native.process.interrupted() then
+    return shared.unmeasured("interrupted by " .. native.process.interrupted())
   end
   local problem = json
     and select(2, files.write(json, native.json.encode { tests = listed } .. "\n"))

@@ -2,12 +2,11 @@
 
 local budget = require "framegate.budget"
 local errors = require "framegate.errors"
-local git = require "framegate.git"
 local native = require "framegate.native"
 local picture = require "framegate.picture"
 local shared = require "framegate.cli.shared"
 local tables = require "framegate.tables"
-local text = require "framegate.text"
+local words = require "framegate.report.words"
 
 local command =
   { summary = "Show a scene in a window, with live figures; saving a file reloads it." }
@@ -15,22 +14,10 @@ local command =
 local START_SECONDS = 30
 
 function command.configure(parser)
-  parser
-    :argument("scene", "A built-in scene's name, or a scene, shader or model file.")
-    :argname "SCENE"
+  shared.add_scene(parser)
   shared.add_scene_options(parser)
   shared.add_budget(parser)
-  shared.option(
-    parser,
-    "--frames",
-    "N",
-    "Close after this many frames.",
-    "a whole number above 0",
-    function(typed)
-      local count = math.tointeger(tonumber(typed))
-      return count and count > 0 and count or nil
-    end
-  )
+  shared.add_number(parser, "--frames", "Close after this many frames.")
   parser:option("--image", "On closing, save the window's picture as a PNG."):argname "FILE"
   parser:option("--out", "The folder for pictures that a key saves (default: .)."):argname "DIR"
   local help = ("The time that the scene may take to start (default: %d)."):format(START_SECONDS)
@@ -41,13 +28,7 @@ function command.configure(parser)
     "The window library (default: glfw, or sdl without it).",
     { "glfw", "sdl" }
   )
-  parser:flag("--require-gpu", "Exit 3 at once if the device is a software renderer.")
-end
-
----@param word string
----@return string
-local function for_shell(word)
-  return word:match "^[%w_.,/=:+@%%-]+$" or git.quote(word)
+  shared.add_require_gpu(parser)
 end
 
 ---@param arguments table
@@ -65,7 +46,7 @@ local function command_line(arguments, state)
   for _, name in ipairs(tables.keys(state.sets)) do
     tables.append(line, { "--set", name .. "=" .. state.sets[name] })
   end
-  return text.line(table.concat(tables.map(line, for_shell), " "))
+  return words.command(line)
 end
 
 ---@param arguments table
@@ -76,7 +57,8 @@ local function check(arguments, limits)
   if stop then
     return stop.message
   end
-  return arguments.image and picture.check_destination(arguments.image)
+  return shared.check_scene(arguments.scene)
+    or arguments.image and picture.check_destination(arguments.image)
 end
 
 ---@return boolean
@@ -104,8 +86,8 @@ local function verdict(checks)
 end
 
 function command.run(arguments)
-  local limits = shared.budget(arguments)
-  local problem = check(arguments, limits)
+  local limits, problem = shared.budget(arguments)
+  problem = problem or check(arguments, limits)
   if problem then
     return shared.refuse(problem)
   end
@@ -115,9 +97,7 @@ function command.run(arguments)
     state = latest
   end
   if not has_display() then
-    local advice = "there is no display to open a window on; `framegate profile` needs none"
-    boss.console:problem { status = "unmeasured", message = advice }
-    return 3
+    return shared.unmeasured "there is no display to open a window on; `framegate profile` needs none"
   elseif not boss:check_device() then
     boss.console:problem(boss.invocation.problems[1])
     return 3
@@ -131,8 +111,10 @@ function command.run(arguments)
     image = arguments.image,
     seconds = arguments.timeout or START_SECONDS,
   }, math.huge)
-  -- Once the window is open, Ctrl+C is one more way to close it.
-  stop = not (state and native.process.interrupted()) and stop or nil
+  -- Once the window is open, Ctrl+C is one more way to close it, unless it cut work short.
+  if state and native.process.interrupted() and not (arguments.frames or arguments.image) then
+    stop = nil
+  end
   if stop then
     boss.console:problem(stop)
   end
@@ -148,6 +130,9 @@ function command.run(arguments)
   end
   if last and (last.broken or last.mistakes[1]) then
     return 2
+  end
+  if last and last.cut_short then
+    return shared.unmeasured "the window was closed before the last of --frames"
   end
   return arguments.frames and limits and verdict(last and last.checks or {}) or 0
 end

@@ -5,7 +5,6 @@ local format = require "framegate.format"
 local native = require "framegate.native"
 local nvml = require "framegate.memory.nvml"
 local tables = require "framegate.tables"
-local text = require "framegate.text"
 
 local survey = {}
 
@@ -58,6 +57,12 @@ function Survey:process(pid)
   }
 end
 
+---@param reason string?
+---@return string
+function survey.unavailable(reason)
+  return "GPU memory is unavailable: " .. reason
+end
+
 ---The regions of a figure that hold something, as "cpu 4.00 KiB, gtt 2.00 MiB".
 ---@param figure MemoryFigure
 ---@return string
@@ -67,13 +72,6 @@ function survey.regions(figure)
     return bytes > 0 and region .. " " .. format.value(bytes, "bytes") or nil
   end)
   return table.concat(parts, ", ")
-end
-
----@param reason string?
----@return integer status for "could not measure"
-function survey.refuse(reason)
-  io.stderr:write("error: GPU memory is unavailable: ", text.line(reason or ""), "\n")
-  return 3
 end
 
 return survey

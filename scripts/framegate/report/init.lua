@@ -1,6 +1,7 @@
 -- The files that a command can write. Each is a function of the result document.
 
 local files = require "framegate.files"
+local native = require "framegate.native"
 
 local report = {}
 
@@ -49,26 +50,51 @@ function report.any(arguments)
   return wanted(arguments)[1] ~= nil or arguments.record ~= nil
 end
 
+---An option that lacks its file takes the next word, which may name something that no run can
+---make again.
+---@param path string
+---@param output string
+---@return string? what is there
+local function precious(path, output)
+  local file <close> = native.system.kind(path) == "file" and io.open(path, "rb") or nil
+  local start = file and file:read(64) or ""
+  return path:lower():match "%.lua$" and "script"
+    or start:match "^SQLite format 3\0" and "database"
+    or start:match "^FRAMEGAT" and "capture"
+    or output ~= "json" and start:find('"framegate-results"', 1, true) and "result file"
+    or nil
+end
+
+---@param path string
+---@return string path the same however it is spelled, once its folder exists
+local function identity(path)
+  local folder = native.system.real_path(files.folder_of(path))
+  return native.system.kind(path) == "file" and native.system.real_path(path)
+    or files.join(folder or files.folder_of(path), path:match "[^/]*$")
+end
+
 ---Finds an output that cannot be written before any time is spent on a run.
 ---@param arguments table
 ---@return string? problem
 function report.check(arguments)
-  local owners = { [arguments.record or 0] = "record" }
+  local owners = {}
   for _, file in ipairs(wanted(arguments)) do
-    local name, owner = file.output.name, owners[file.path]
-    if file.path:lower():match "%.lua$" then
-      return ("--%s would overwrite the script %s; is its own file's name missing?"):format(
-        name:gsub("_", "-"),
-        file.path
-      )
-    elseif owner and owner ~= name then
-      return ("%s is named for two outputs"):format(file.path)
+    local name = file.output.name
+    local lost = precious(file.path, name)
+    if lost then
+      local problem = "--%s would overwrite the %s %s; is its own file's name missing?"
+      return problem:format(name:gsub("_", "-"), lost, file.path)
     end
-    owners[file.path] = name
     local writable, problem = files.check_writable(file.path)
+    local same = identity(file.path)
     if not writable then
       return problem
+    elseif
+      (owners[same] or name) ~= name or same == (arguments.record and identity(arguments.record))
+    then
+      return ("%s is named for two outputs"):format(file.path)
     end
+    owners[same] = name
   end
   return arguments.record and require("framegate.store").check(arguments.record)
 end

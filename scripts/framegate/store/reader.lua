@@ -95,8 +95,9 @@ end
 ---@return integer[] frames the frame of each; empty if they are not those of the timed frames
 function reader.samples(run, section, metric)
   local summary, frames, equal = section.metrics[metric], {}, {}
-  for at = 1, section.frames and #section.frames or run.frames do
-    frames[at], equal[at] = section.frames and section.frames[at] or at, summary.min
+  local ran = metric ~= "entries" and section.frames -- that one has a 0 for each other frame
+  for at = 1, ran and #ran or run.frames do
+    frames[at], equal[at] = ran and ran[at] or at, summary.min
   end
   local samples = summary.samples or equal
   local timed = #samples == #frames and not (metrics.find(metric) or {}).pipeline

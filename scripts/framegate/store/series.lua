@@ -14,7 +14,7 @@ local series = {}
 ---@field section string a pattern
 ---@field metric string
 ---@field statistic string
----@field filter string? part of a test's name
+---@field filters string[] a test must have one of these in its name, if there are any
 ---@field device string? part of a device's name
 ---@field timer string?
 ---@field last integer points to keep
@@ -24,12 +24,12 @@ local series = {}
 ---@field value number their median
 
 ---@class Series
----@field row table its first row, for what they all share
+---@field row table its latest row, for what they all share
 ---@field twin integer which of a test's otherwise equal runs it is
 ---@field points Point[] oldest first
 
 local COMPARABLE =
-  { "device", "timer", "file", "test", "run", "scene", "params", "width", "height", "section" }
+  { "timer", "file", "test", "run", "scene", "params", "width", "height", "section" }
 
 ---@param name string?
 ---@param part string?
@@ -75,7 +75,11 @@ local function matching_rows(store, query)
     error(('no run has the metric "%s" for "%s"%s'):format(query.metric, query.section, hint), 0)
   end
   rows = tables.map(rows, function(row)
-    local wanted = contains(row.test, query.filter) and contains(row.device, query.device)
+    local named = not query.filters[1]
+    for _, filter in ipairs(query.filters) do
+      named = named or contains(row.test, filter)
+    end
+    local wanted = named and contains(row.device, query.device)
     return wanted and row.timer == (query.timer or row.timer) and row or nil
   end)
   return rows[1] and rows or error("no recorded run fits --filter, --device and --timer", 0)
@@ -90,14 +94,17 @@ local function group(rows, statistic)
     local key = native.json.encode(tables.map(COMPARABLE, function(column)
       return row[column] or ""
     end))
+    -- Mesa puts the versions of LLVM and the kernel in a renderer's name.
+    key = key .. (row.device or ""):gsub("%d+%.%d[^%s,()]*", "")
     key = key .. (statistic == "sum" and row.frames or "")
     local in_test = key .. " in " .. row.test_id
     seen[in_test] = (seen[in_test] or 0) + 1
     key = key .. " twin " .. seen[in_test]
     if not by_key[key] then
-      by_key[key] = { row = row, twin = seen[in_test], points = {} }
+      by_key[key] = { twin = seen[in_test], points = {} }
       list[#list + 1] = by_key[key]
     end
+    by_key[key].row = row
     -- Only a clean checkout is known to be the same code each time.
     local code = row.dirty ~= 1 and row.commit_id
     local point = key .. (code and " commit " .. code or " invocation " .. row.invocation)

@@ -55,7 +55,7 @@ local function loop(session, overlay, frames)
 end
 
 ---@param request ViewRequest
----@return { checks: Check[], mistakes: string[], broken: boolean }
+---@return { checks: Check[], mistakes: string[], broken: boolean, cut_short: boolean }
 function view.run(request)
   trial.prepare()
   local placeholder = scenes.new { frame = function() end } -- a plan takes only its name
@@ -78,7 +78,12 @@ function view.run(request)
     picture.save(last, request.image)
   end
   local last = session.figures or { checks = {}, mistakes = {} }
-  return { checks = last.checks, mistakes = last.mistakes, broken = not stage.current.trial }
+  return {
+    checks = last.checks,
+    mistakes = last.mistakes,
+    broken = not stage.current.trial,
+    cut_short = session.measured < (request.frames or 0),
+  }
 end
 
 return view
