@@ -10,7 +10,6 @@ errors.SCRIPT_GIB = 4
 ---@field status Status
 ---@field message string
 ---@field place string? file:line
----@field fatal boolean? the worker did not survive it
 ---@field exhausted boolean? memory, or a limit on size, ran out
 
 local Stop = {}

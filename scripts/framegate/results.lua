@@ -67,7 +67,7 @@ end
 
 -- Where several apply, the later one wins.
 local SEVERITY = { passed = 1, skipped = 2, unmeasured = 3, failed = 4, error = 5 }
-local EXIT_STATUS = { passed = 0, skipped = 0, unmeasured = 3, failed = 1, error = 2 }
+results.EXIT_STATUS = { passed = 0, skipped = 0, unmeasured = 3, failed = 1, error = 2 }
 
 ---@param status Status
 ---@param lists { status: Status }[][]
@@ -178,7 +178,7 @@ end
 ---@param document Results
 ---@return integer
 function results.exit_status(document)
-  return EXIT_STATUS[worst("passed", { document.tests, results.problems(document) })]
+  return results.EXIT_STATUS[worst("passed", { document.tests, results.problems(document) })]
 end
 
 return results

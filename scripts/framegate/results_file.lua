@@ -76,7 +76,7 @@ end
 
 ---@param path string
 ---@return boolean
-local function is_store(path)
+function results_file.is_store(path)
   local file <close> = native.system.kind(path) == "file" and io.open(path, "rb") or nil
   return file ~= nil and file:read(#SQLITE_HEADER) == SQLITE_HEADER
 end
@@ -87,7 +87,7 @@ end
 ---@return string? problem
 function results_file.read(path, recording)
   local document, problem
-  if is_store(path) then
+  if results_file.is_store(path) then
     document, problem = require("framegate.store").load(path, { invocation = recording })
   else
     document, problem = read_json(path)

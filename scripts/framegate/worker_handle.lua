@@ -21,6 +21,7 @@ local GRACE_SECONDS = 1
 ---@field channel Channel
 ---@field streams table<integer, string> the output pipes that are still open
 ---@field listener Listener
+---@field abandoned boolean? it crashed, or was ended in mid-request
 local Worker = {}
 Worker.__index = Worker
 
@@ -105,6 +106,7 @@ function Worker:abandon(cause)
   if cause then
     process.ask_to_stop(child.pid)
   end
+  self.abandoned = true
   local ending = self:reap()
   local place, activity, sections = native.trail.read(child.trail)
   self:release()
@@ -119,7 +121,6 @@ function Worker:abandon(cause)
     status = "unmeasured",
     message = message .. (activity and " while " .. activity or ""),
     place = place,
-    fatal = true,
   }
 end
 

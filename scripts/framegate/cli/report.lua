@@ -4,7 +4,6 @@ local console = require "framegate.report.console"
 local report = require "framegate.report"
 local results_file = require "framegate.results_file"
 local shared = require "framegate.cli.shared"
-local store = require "framegate.store"
 local store_shared = require "framegate.cli.store_shared"
 
 local command =
@@ -60,7 +59,7 @@ function command.run(arguments)
     if not document then
       return shared.refuse(problem)
     end
-    documents[index], chosen = document, chosen or store.is_one(path)
+    documents[index], chosen = document, chosen or results_file.is_store(path)
   end
   if not chosen then
     return shared.refuse "--invocation needs a run store"

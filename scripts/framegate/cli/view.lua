@@ -57,8 +57,7 @@ local function check(arguments, limits)
   if stop then
     return stop.message
   end
-  return shared.check_scene(arguments.scene)
-    or arguments.image and picture.check_destination(arguments.image)
+  return arguments.image and picture.check_destination(arguments.image)
 end
 
 ---@return boolean

@@ -113,7 +113,7 @@ function Against:serve(pairing, side)
     pcall(server.ask, server, "serve", { test = pairing.test.name, wanted = wanted })
   if reached then
     return server
-  elseif wanted.rehearse and type(fault) == "table" and not fault.stop.fatal then
+  elseif wanted.rehearse and type(fault) == "table" and not server.worker.abandoned then
     pairing.in_full[side] = true -- the script may depend on its earlier runs being whole
     return self:serve(pairing, side)
   elseif side == "new" and type(fault) == "table" and fault.stop.status == "skipped" then

@@ -27,7 +27,6 @@ local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory 
 
 ---@class MemoryWatch
 ---@field usage integer? bytes on the adapter in use, in all segments
----@field budget integer?
 ---@field disturbs boolean whether a reading can stall the GPU
 ---@field unavailable { memory_driver: string?, memory_budget: string? }
 ---@field source MemorySource?

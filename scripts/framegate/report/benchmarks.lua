@@ -43,8 +43,6 @@ local OF_EVERY_SECTION = { gpu = true, cpu = true, draw_calls = true }
 
 ---@alias Namer fun(...: string): string
 
-local EXIT_STATUS = { passed = 0, failed = 1, error = 2, unmeasured = 3 }
-
 ---@param run RunDocument
 ---@param section SectionDocument
 ---@param budgeted table<string, boolean>
@@ -172,7 +170,7 @@ function benchmarks.list(document)
     return {
       name = name,
       status = test.status,
-      exit_status = EXIT_STATUS[test.status],
+      exit_status = results.EXIT_STATUS[test.status],
       message = (findings.cause(test)),
       sections = sections_of(test, name, name_of),
       records = records,
@@ -182,7 +180,7 @@ function benchmarks.list(document)
     list[#list + 1] = {
       name = name_of "(problem outside the tests)",
       status = problem.status,
-      exit_status = EXIT_STATUS[problem.status],
+      exit_status = results.EXIT_STATUS[problem.status],
       message = words.stop(problem),
       sections = {},
       records = {},

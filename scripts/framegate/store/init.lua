@@ -8,14 +8,6 @@ local writer = require "framegate.store.writer"
 
 local store = {}
 
----@param path string
----@return boolean
-function store.is_one(path)
-  return connection.read(path, function()
-    return true
-  end) == true
-end
-
 ---Whether `store.append` could succeed. It makes the folders, and leaves the file as it is.
 ---@param path string
 ---@return string? problem
