@@ -14,6 +14,7 @@ option(FG_SDL "Offer --platform sdl, if SDL2's headers are found" ON)
 option(FG_ASSIMP "Read models, if Assimp's headers are found" ON)
 option(FG_STATIC "Link every library but libc into the executable" OFF)
 option(FG_TESTS "Build the tests" OFF)
+option(FG_SANITIZE "Build under sanitizers, with the fuzzer" OFF)
 option(FG_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -28,6 +29,9 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra $<$<BOOL:${FG_WERROR}>:-Werror>)
 endif()
 add_compile_definitions(_GNU_SOURCE)
+if(FG_SANITIZE)
+  include(cmake/Sanitize.cmake)
+endif()
 
 include(GNUInstallDirs)
 add_subdirectory(runtime/library)
@@ -58,9 +62,12 @@ target_link_libraries(bench_call_cost PRIVATE fg_counters)
 add_executable(bench_section_cost EXCLUDE_FROM_ALL tests/bench/section_cost.c)
 target_link_libraries(bench_section_cost PRIVATE fg_gfx fg_platform framegate::shared)
 
-add_executable(fuzz EXCLUDE_FROM_ALL tests/fuzz/harness.c) # it needs the preset of that name
+add_executable(fuzz tests/fuzz/harness.c)
 target_link_libraries(fuzz PRIVATE fg_bindings)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+if(NOT FG_SANITIZE)
+  set_target_properties(fuzz PROPERTIES EXCLUDE_FROM_ALL TRUE) # only the lint needs its command
+endif()
 
 if(FG_TESTS)
   enable_testing()

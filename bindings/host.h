@@ -47,7 +47,8 @@ int fgl_push_failure(lua_State *L, const char *message);
 // Calls `name` of an embedded Lua module with the arguments on top of the stack.
 void fgl_call(lua_State *L, const char *module, const char *name, int arguments, int results);
 
-// Calls the function at `body`, then closes the scope on top of the stack. Returns how many results.
+// Calls the function at `body`, then closes the scope on top of the stack. Returns how many
+// results.
 int fgl_call_inside(lua_State *L, int body);
 
 // The running scene's gfx. Raises if `call` was made outside setup, frame and finish.

@@ -22,7 +22,7 @@ test_packages=(
   g++ libegl-dev libgl-dev libopengl-dev glslang-tools vulkan-validationlayers
   gcc-mingw-w64-x86-64-win32 wine64
 )
-fuzz_packages=(clang libclang-rt-dev)
+sanitize_packages=(clang libclang-rt-dev)
 lint_packages=(clang-format clang-tidy lua-check shellcheck git)
 
 # Installs those of the packages that are missing, and says which.

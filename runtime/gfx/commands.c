@@ -74,8 +74,7 @@ static bool add_section_command(fg_gfx *gfx, fg_command_kind kind, uint32_t path
 
 bool fg_section_open(fg_gfx *gfx, const char *name, size_t length) {
   if (gfx->in_frame && gfx->section_count >= FG_MAX_ENTRIES)
-    return FG_REFUSE(gfx, "this frame enters more than the limit of %d sections",
-                     FG_MAX_ENTRIES);
+    return FG_REFUSE(gfx, "this frame enters more than the limit of %d sections", FG_MAX_ENTRIES);
   uint32_t path;
   if (!fg_paths_child(&gfx->paths, gfx->open_path, name, length, &path, &gfx->error) ||
       !add_section_command(gfx, FG_COMMAND_ENTER, path))

@@ -16,7 +16,7 @@ struct fg_loop {
   fg_recorder *profiler;
   GLsync fences[FRAMES_IN_FLIGHT];
   size_t next_fence;
-  fg_interval interval; // not begun after a pause, which is no part of any frame
+  fg_interval interval;  // not begun after a pause, which is no part of any frame
   fg_pipeline *pipeline; // during a frame that counts shader runs
   fg_call_total call_totals[];
 };

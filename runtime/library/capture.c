@@ -44,7 +44,7 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 #define PROCESS_ID() ((long)getpid())
 
 static const char *read_variable(const char *name) {
-  #ifdef __GLIBC__
+#ifdef __GLIBC__
   return secure_getenv(name); // or the user of a setgid game could have it overwrite any file
 #else
   return getenv(name);

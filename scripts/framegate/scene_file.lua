@@ -10,7 +10,6 @@ local scene = require "framegate.scene"
 local script = require "framegate.script"
 local source = require "framegate.shader.source"
 local standalone = require "framegate.shader.standalone"
-local suggest = require "framegate.suggest"
 local tables = require "framegate.tables"
 
 local scene_file = {}
@@ -90,11 +89,9 @@ end
 ---@param name string a built-in scene, a shader, a model, or a script that returns a scene
 ---@return fg.Scene
 function scene_file.find(name)
-  local built_in = scene.built_in_names()
-  local is_built_in = tables.find(built_in, name)
+  local is_built_in = tables.find(scene.built_in_names(), name)
   if is_built_in or not (name:find "[./]" or native.system.kind(name)) then
-    -- A near miss of a built-in name is more likely a slip than the program of that name.
-    if not is_built_in and is_on_path(name) and not suggest.closest(name, built_in) then
+    if not is_built_in and is_on_path(name) then
       errors.raise('unknown scene "%s"; for the program, use `framegate profile -- %s`', name, name)
     end
     return scene.built_in(name)

@@ -215,7 +215,10 @@ end
 ---@return TimerCheck
 function timer_check.get()
   if not context.settings.timer_check then
+    local began = native.system.now()
+    context.emit "checking_timer"
     context.settings.timer_check = run()
+    context.deadline = context.deadline + (native.system.now() - began)
     context.emit("timer_check", context.settings.timer_check)
   end
   return context.settings.timer_check

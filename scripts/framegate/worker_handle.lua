@@ -11,6 +11,7 @@ local worker_handle = {}
 
 -- How long a worker gets to note its line, or to shut its driver down, before it is killed.
 local GRACE_SECONDS = 1
+local TIMER_CHECK_SECONDS = 60
 
 ---@class Listener
 ---@field event fun(kind: string, value: any)
@@ -138,6 +139,7 @@ function Worker:ask(request, argument, seconds)
   local deadline = now() + seconds
   local warning = seconds < math.huge and deadline - math.min(1.5, seconds / 4) or nil
   self.channel:send { request = request, argument = argument, deadline = warning }
+  local checking_since -- the timer check is no part of the test that happens to need it first
   while true do
     local open = self:pump(0.1)
     local messages = self.channel.messages
@@ -149,6 +151,10 @@ function Worker:ask(request, argument, seconds)
           self:stop()
         end
         return message.reply.stop, message.reply.answer
+      elseif message.event == "checking_timer" then
+        checking_since, deadline = now(), deadline + TIMER_CHECK_SECONDS
+      elseif message.event == "timer_check" then
+        deadline = deadline - TIMER_CHECK_SECONDS + (now() - checking_since)
       end
       self.listener.event(message.event, message.value)
     end

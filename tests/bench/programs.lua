@@ -17,8 +17,7 @@ local ROUNDS = tonumber(os.getenv "ROUNDS") or 15
 local SCENES, FRAMES, SLICE_SECONDS = { "build", "shadow", "desktop" }, 40, 0.008
 local GLMARK2 = "glmark2 -s 400x300"
   .. (" -b %s:duration=1000:nframes=" .. FRAMES):rep(#SCENES):format(table.unpack(SCENES))
-local PROFILE = shell.framegate
-  .. " profile --frames all --warmup 0 --timer %s --"
+local PROFILE = shell.framegate .. " profile --frames all --warmup 0 --timer %s --"
 local WAYS = {
   alone = "",
   async = PROFILE:format "async",

@@ -115,7 +115,8 @@ local function measure(scratch, load, width)
   for trial = 1, 2 * TRIALS do
     local slower = trial % 2 == 0
     write_side(scratch, "new", load, PASSES + (slower and 1 or 0), width)
-    local neighbour = shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
+    local neighbour =
+      shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
     local base = select(3, run(scratch, "base", ""))
     local status, seconds, new = run(scratch, "new", "--against base --max-regression 3%")
     os.execute("kill " .. neighbour)

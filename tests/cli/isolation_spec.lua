@@ -41,6 +41,19 @@ describe("a worker's fault", function()
     )
   end)
 
+  it("is not a slow timer check, which is on no test's time", function()
+    local folder <close> = support.with_test [[
+      local native = require "framegate.native"
+      local mark = native.trail.mark
+      function native.trail.mark(activity)
+        if activity == "checking the timer" then os.execute "echo slow; sleep 4" end
+        mark(activity)
+      end
+      fg.device()
+      fg.test("quick", { timeout = "4s" }, function() fg.run(tiny, quick) end)]]
+    folder:expect("$FG test", 0, "slow", "1 passed")
+  end)
+
   it("is caught in a coroutine, under pcall, by SIGKILL, and while loading", function()
     local folder <close> = support.with_test [[
       fg.test("pcall", function() while true do pcall(function() while true do end end) end end)

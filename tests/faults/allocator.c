@@ -14,6 +14,7 @@ enum { MOST_LIVE = 4096 };
 
 static uintptr_t code_start, code_end;
 static void *live[MOST_LIVE];
+static int places_used; // every free searches these
 static long made;
 
 static int find_code(struct dl_phdr_info *executable, size_t size, void *unused) {
@@ -54,9 +55,10 @@ static bool must_fail(void) {
 
 // Puts `to` in the place of `from`, which is NULL for a free place.
 static bool replace(const void *from, void *to) {
-  for (int i = 0; i < MOST_LIVE; i++)
+  for (int i = 0; i <= places_used && i < MOST_LIVE; i++)
     if (live[i] == from) {
       live[i] = to;
+      places_used += i == places_used;
       return true;
     }
   return false;
@@ -91,7 +93,12 @@ void *realloc(void *ptr, size_t size) {
 
 // The caller is not checked: a function that ends in free returns to its own caller.
 void free(void *ptr) {
+  // dlsym frees the last error's text, and so comes back here.
+  static _Thread_local volatile bool finding __attribute__((tls_model("initial-exec")));
+  if (finding) return;
+  finding = true;
   REAL(free);
+  finding = false;
   if (ptr && gettid() == getpid() && getenv("ALLOCATION_LOG") && replace(ptr, NULL)) note('-');
   real(ptr);
 }

@@ -1,5 +1,5 @@
 # A sanitized executable is not one to ship.
-if(CMAKE_C_FLAGS MATCHES -fsanitize)
+if(FG_SANITIZE)
   return()
 endif()
 

@@ -27,7 +27,7 @@ fg_add_test(library/vulkan "XDG_RUNTIME_DIR=${PROJECT_BINARY_DIR};VK_INSTANCE_LA
 set_tests_properties(library/vulkan PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)")
 
 set(specs capture runner)
-if(NOT CMAKE_C_FLAGS MATCHES -fsanitize)
+if(NOT FG_SANITIZE)
   list(APPEND specs package windows)
 endif()
 foreach(name IN LISTS specs)

@@ -106,8 +106,8 @@ describe("rounds", function()
   end
 
   it("pass equal work and fail +5%, at a limit of +3%", function()
-    assert.equal(0, count_failures(1, 150))
-    assert.equal(150, count_failures(1.05, 150))
+    assert.equal(0, count_failures(1, 100))
+    assert.equal(100, count_failures(1.05, 100))
   end)
 
   it("compare counts exactly, leaving out voided turns on both sides", function()

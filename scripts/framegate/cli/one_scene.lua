@@ -30,7 +30,8 @@ end
 ---@param show fun(screen: Console, test: TestResult)
 ---@return integer status
 function one_scene.run(arguments, work, show)
-  local problem = report.check(arguments)
+  local problem = not arguments.program and shared.check_scene(arguments.scene)
+    or report.check(arguments)
   if problem then
     return shared.refuse(problem)
   end

@@ -12,6 +12,7 @@ local run_options = require "framegate.run_options"
 local stats = require "framegate.stats"
 local suggest = require "framegate.suggest"
 local supervisor = require "framegate.supervisor"
+local tables = require "framegate.tables"
 local text = require "framegate.text"
 local verdict = require "framegate.compare.verdict"
 local words = require "framegate.report.words"
@@ -91,6 +92,16 @@ function shared.add_scene(parser)
   parser
     :argument("scene", "A built-in scene's name, or a file: a Lua scene, a shader or a model.")
     :argname "SCENE"
+end
+
+---A near miss of a built-in name is more likely a slip than the program of that name.
+---@param name string
+---@return string? problem
+function shared.check_scene(name)
+  local known = require("framegate.scene").built_in_names()
+  if not (name:find "[./]" or native.system.kind(name) or tables.find(known, name)) then
+    return suggest.closest(name, known) and suggest.unknown("scene", name, known)
+  end
 end
 
 ---@param parser any

@@ -57,7 +57,8 @@ local function check(arguments, limits)
   if stop then
     return stop.message
   end
-  return arguments.image and picture.check_destination(arguments.image)
+  return shared.check_scene(arguments.scene)
+    or arguments.image and picture.check_destination(arguments.image)
 end
 
 ---@return boolean

@@ -170,7 +170,7 @@ function benchmarks.list(document)
     return {
       name = name,
       status = test.status,
-      exit_status = results.EXIT_STATUS[test.status],
+      exit_status = test.status ~= "skipped" and results.EXIT_STATUS[test.status] or nil,
       message = (findings.cause(test)),
       sections = sections_of(test, name, name_of),
       records = records,
