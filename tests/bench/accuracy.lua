@@ -29,6 +29,17 @@ local function time_fenced()
   return medians
 end
 
+--- What the fenced clock reads for next to no work: submitting it, and waking the driver's threads.
+local function time_one_pixel()
+  local source <close> = native.source.open(SIZE, SIZE)
+  local draw = { shader = source:call(mixed.setup).paint, scissor = { 0, 0, 1, 1 } }
+  local times = {}
+  for frame = 1, 101 do
+    times[frame] = source:fenced(fg.gfx.draw, draw)
+  end
+  return stats.median(times)
+end
+
 --- A way that gives each section's median `gpu` in ms, and the boundary mode that was used.
 local function by_gpu(timer, lua_ms)
   return function()
@@ -160,6 +171,7 @@ end
 local auto = { way = "auto", title = ("auto (%s)"):format(rounds[1].auto.mode) }
 
 fg.test(("gpu is within %d%% of the fenced CPU clock"):format(TARGET_PERCENT), function()
+  fg.record("the fenced clock on a draw of one pixel", time_one_pixel(), { unit = "ms" })
   compare({ way = "fenced", title = "fenced CPU" }, {
     auto,
     { way = "async", title = "bare timestamps" },
