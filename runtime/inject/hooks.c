@@ -98,14 +98,30 @@ fg_proc fg_hook_resolve(fg_hook *hook, const void *caller) {
   return found ? settle(hook, found) : (fg_proc)do_nothing;
 }
 
+// For one of GLVND's libraries, an address in the dispatcher that it leads to.
+static void *dispatcher_of(const char *file) {
+  static const char *const fronts[] = {"/libGL.so", "/libGLX.so", "/libOpenGL.so", "/libGLESv2.so",
+                                       "/libEGL.so"};
+  for (size_t i = 0; i < FG_COUNT(fronts); i++)
+    if (strstr(file, fronts[i])) return lookup_in(file, "__glDispatchInit");
+  return NULL;
+}
+
+static bool share_a_folder(const char *file_a, const char *file_b) {
+  const char *name_a = strrchr(file_a, '/'), *name_b = strrchr(file_b, '/');
+  return name_a && name_b && name_a - file_a == name_b - file_b &&
+         strncmp(file_a, file_b, (size_t)(name_a - file_a)) == 0;
+}
+
 // libGL, libOpenGL and libGLESv2 each have a stub for a call, and all lead to the same place. A
 // library from elsewhere, such as ANGLE or a tracer, has another function under the same name.
 static bool are_equivalent(void *a, void *b) {
   const char *file_a = file_of(a), *file_b = file_of(b);
   if (!file_a || !file_b) return false;
-  const char *name_a = strrchr(file_a, '/'), *name_b = strrchr(file_b, '/');
-  return name_a && name_b && name_a - file_a == name_b - file_b &&
-         strncmp(file_a, file_b, (size_t)(name_a - file_a)) == 0;
+  if (share_a_folder(file_a, file_b)) return true;
+  // A program may bring some of GLVND's libraries, and take the others from the system.
+  void *dispatcher = dispatcher_of(file_a);
+  return dispatcher && dispatcher == dispatcher_of(file_b);
 }
 
 fg_proc fg_hook_offer(const char *name, fg_proc found) {

@@ -25,7 +25,9 @@ describe("under Xvfb", function()
       ["gles on glx"] = own:format("es", "glfw", ""),
       sdl = own:format("", "sdl", ""),
       ["sdl on egl"] = own:format("", "sdl", "SDL_VIDEO_X11_FORCE_EGL = 1"),
+      ["sdl with its own libGLX"] = own:format("", "sdl", "LD_LIBRARY_PATH = 'own:' .. (os.getenv 'LD_LIBRARY_PATH' or '')"),
     }
+    folder:expect("mkdir own && cp /usr/lib/*/libGLX.so.0 own", 0)
     local results, output = support.results(folder, 1, XVFB)
     for name, test in pairs(results) do
       assert.equal(name == "over budget" and "failed" or "passed", test.status, output)
