@@ -100,8 +100,8 @@ fg_proc fg_hook_resolve(fg_hook *hook, const void *caller) {
 
 // For one of GLVND's libraries, an address in the dispatcher that it leads to.
 static void *dispatcher_of(const char *file) {
-  static const char *const fronts[] = {"/libGL.so", "/libGLX.so", "/libOpenGL.so", "/libGLESv2.so",
-                                       "/libEGL.so"};
+  static const char *const fronts[] = {"/libGL.so",     "/libGLX.so", "/libOpenGL.so",
+                                       "/libGLESv2.so", "/libEGL.so", "/libGLdispatch.so"};
   for (size_t i = 0; i < FG_COUNT(fronts); i++)
     if (strstr(file, fronts[i])) return lookup_in(file, "__glDispatchInit");
   return NULL;

@@ -224,7 +224,7 @@ end)
 
 describe("stored results", function()
   it("are compared with a warning, but not across devices or modes", function()
-    local folder <close> = sides(ONE, "1", ONE, "30")
+    local folder <close> = sides(ONE, "1", ONE, "300")
     folder:expect(
       "for side in base new; do $FG test $side --frames 30 --timer serial --json $side.json; done",
       0

@@ -239,6 +239,10 @@ describe("profile with a model", function()
   it("cannot measure where Assimp does not load", function()
     local folder <close> =
       support.folder { ["a.obj"] = "v 0 0 0\n", ["libassimp.so.5"] = "", ["libassimp.so.6"] = "" }
-    folder:expect("LD_LIBRARY_PATH=. " .. PROFILE .. "a.obj", 3, "models need Assimp")
+    folder:expect(
+      "LD_LIBRARY_PATH=.:$LD_LIBRARY_PATH " .. PROFILE .. "a.obj",
+      3,
+      "models need Assimp"
+    )
   end)
 end)

@@ -215,9 +215,11 @@ json.dump(document, open("cpu.json", "w"))
     folder:expect(support.ZINK .. " $FG test --json two.json", 0)
     folder:expect("$FG report two.json one.json" .. OUTPUTS, 0)
     local cases = by_name(read(folder, "junit", "j.xml").cases)
-    assert.truthy(cases["t [llvmpipe]"] and cases["t [zink (llvmpipe)]"])
+    local has_driver_id = folder:read("two.json"):find "MESA_LLVMPIPE"
+    local zink = has_driver_id and "zink (llvmpipe (MESA_LLVMPIPE))" or "zink (llvmpipe)"
+    assert.truthy(cases["t [llvmpipe]"] and cases["t [" .. zink .. "]"])
     local merged = by_name(folder:json("g.json").benchmarks)
-    assert.truthy(merged["zink (llvmpipe) / a_test.lua / t" .. RUN .. "frame"])
+    assert.truthy(merged[zink .. " / a_test.lua / t" .. RUN .. "frame"])
     local compared = compare(folder, "first.json", "g.json")
     assert.truthy(compared[PREFIX .. "t" .. RUN .. "frame"])
     assert.truthy(compared[PREFIX .. "t / tiny n=1 64x64 #2 / frame/shadows/light 1"])

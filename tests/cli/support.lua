@@ -35,6 +35,13 @@ function support.quote(word)
   return "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
+--- Some builds of Mesa, such as conda-forge's, have no OpenGL ES. If in doubt, there is.
+function support.has_gles()
+  local pipe <close> = io.popen "eglinfo 2>/dev/null"
+  local apis = pipe:read("a"):match "client APIs:([^\n]*)"
+  return not apis or apis:find "OpenGL_ES" ~= nil
+end
+
 local Folder = {}
 Folder.__index = Folder
 

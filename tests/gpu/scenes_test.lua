@@ -64,7 +64,14 @@ for _, case in ipairs {
   )
 end
 
+local function need_ordered_updates()
+  if fg.device().renderer:find "^zink.*llvmpipe" and fg.device().version:find "Mesa 26%." then
+    fg.skip "this driver lets a buffer's update overtake the draw before it"
+  end
+end
+
 fg.test("the list is the same picture without virtualize or batch", function()
+  need_ordered_updates()
   for _, skip in ipairs { 0, 24, 1001 } do
     local expected = render(scenes.list { items = 60 }, skip)
     for _, switches in ipairs { { true, false }, { false, true }, { false, false } } do
@@ -89,6 +96,7 @@ end)
 fg.test("the list takes 0 items, and 100,000 with both switches off", function()
   local _, empty = render(scenes.list { items = 0 }, 5)
   equal({ empty(100, 120) }, { empty(1, 1) })
+  need_ordered_updates()
   -- zink on lavapipe takes most of a minute over 300,000 draws.
   local long = scenes.list { items = fg.device().renderer:find "^zink" and 2000 or 100000 }
   assert(render(long { virtualize = false, batch = false }, 2000000) == render(long, 2000000))

@@ -82,7 +82,9 @@ describe("framegate_add_tests", function()
     folder:write("first.json", vendor:format "libEGL_mesa.so.0")
     folder:write("second.json", vendor:format(folder.path .. "/second.so"))
     folder:expect("cp /usr/lib/*/libEGL_mesa.so.0 second.so && " .. CONFIGURE, 0)
-    local two = "__EGL_VENDOR_LIBRARY_FILENAMES=$PWD/first.json:$PWD/second.json "
+    -- The copy may be of another version than the Mesa under test, and must not share its cache.
+    local two =
+      "MESA_SHADER_CACHE_DISABLE=true __EGL_VENDOR_LIBRARY_FILENAMES=$PWD/first.json:$PWD/second.json "
     folder:expect(
       two .. CTEST .. "--resource-spec-file $PWD/gpus.json",
       0,

@@ -13,7 +13,7 @@ static engine d3d;
 static ID3D11DeviceContextVtbl real;
 static struct {
   int disjoint; // how many frames to come
-  UINT64 frequency, tick;
+  UINT64 tick;  // of a 24 MHz clock of our own, so that no frame is dropped for the fault of Wine's
   bool pending;
   int reads, flushing_reads, begins;
 } seen;
@@ -26,11 +26,11 @@ static HRESULT STDMETHODCALLTYPE get_data(ID3D11DeviceContext *context, ID3D11As
   HRESULT result = seen.pending ? S_FALSE : real.GetData(context, query, data, size, flags);
   if (result != S_OK) return result;
   if (size == sizeof(UINT64)) {
-    if (seen.frequency) *(UINT64 *)data = seen.tick += 24;
+    *(UINT64 *)data = seen.tick += 24;
     return result;
   }
   D3D11_QUERY_DATA_TIMESTAMP_DISJOINT *clock = data;
-  if (seen.frequency) clock->Frequency = seen.frequency;
+  clock->Frequency = 24000000;
   clock->Disjoint |= seen.disjoint-- > 0;
   return result;
 }
@@ -68,13 +68,11 @@ static const fg_frame *next_frame(fg_profiler *profiler) {
 }
 
 static void check_frequency(fg_profiler *profiler) {
-  seen.frequency = 24000000;
   frame(profiler, 20);
   const fg_frame *polled = next_frame(profiler);
   CHECK(!polled->dropped && seen.begins == 1);
   CHECK(fabs(polled->root->children->duration - 0.001) < 1e-9);
   CHECK(fabs(polled->root->duration - 0.041) < 1e-9);
-  seen.frequency = 0;
 }
 
 static void check_disjoint_without_spinning(fg_profiler *profiler) {

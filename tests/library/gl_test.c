@@ -50,6 +50,7 @@ static void check_four_times(bool es) {
 }
 
 UNIT_TEST(four_times_the_work_reads_as_longer_on_gles) {
+  if (!strstr(eglQueryString(open_display(), EGL_CLIENT_APIS), "OpenGL_ES")) skip();
   check_four_times(true);
 }
 

@@ -1,9 +1,10 @@
+local cli = require "tests.cli.support"
 local library = require "tests.library.support"
 
 describe("an engine that links the library, started by fg.program,", function()
   it("has each frame counted once, with its own sections and the driver's counters", function()
     local folder <close> = library.with_body [[
-      for _, habit in ipairs { "swap", "es", "noswap" } do
+      for habit in os.getenv("HABITS"):gmatch "%S+" do
         local run = fg.run(fg.program { ENGINE, 9, habit }, { frames = "all", warmup = 0 })
         assert(run.frames == 9 and run.dropped == 0, habit .. ": " .. run.frames)
         assert(table.concat(run:sections(), " ") == "frame frame/loading frame/world")
@@ -12,7 +13,8 @@ describe("an engine that links the library, started by fg.program,", function()
           world = { gpu = fg.at_least "1us", draw_api = fg.at_least "1ns", triangles = fg.exactly(2) },
         }
       end]]
-    assert.not_matches("unchecked", folder:expect("$FG test", 0))
+    local habits = "HABITS='swap noswap" .. (cli.has_gles() and " es'" or "'")
+    assert.not_matches("unchecked", folder:expect(habits .. " $FG test", 0))
   end)
 
   it("streams by itself where nothing is preloaded", function()
@@ -33,6 +35,9 @@ describe("an engine that links the library, started by fg.program,", function()
   end)
 
   it("has a disjoint frame dropped, though its own profiler reads the flag first", function()
+    if not cli.has_gles() then
+      pending "the driver has no OpenGL ES"
+    end
     local folder <close> = library.with_body [[
       local faulty = PROGRAMS .. "/../programs/libfaulty_gles.so"
       for _, fault in ipairs { "DISJOINT_AT", "DISJOINT_AFTER" } do

@@ -5,7 +5,7 @@ local cli = require "tests.cli.support"
 local support = {}
 
 local fake = os.getenv "FAKE_NVML_FOLDER" or cli.root .. "/build/tests/memory"
-support.FG = ("FRAMEGATE_PROC=proc LD_LIBRARY_PATH=%s $FG"):format(cli.quote(fake))
+support.FG = ("FRAMEGATE_PROC=proc LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH $FG"):format(cli.quote(fake))
 support.NO_NVML = "init 9"
 
 --- `nvml` is the fake's settings; see fake_nvml.c.

@@ -7,8 +7,8 @@ local MEASURES = {
     assert(table.concat(run:sections(), ",") == "frame,frame/shadows,frame/shadows/light 1,frame/shadows/light 2,frame/world")
     run:budget { frame = { wait_api = fg.at_least "1ns", frame_time = fg.at_least "1us", cpu_load = { mean = fg.at_least(0.1) } },
       world = { wait_api = 0, draw_api = fg.at_least "1ns", upload_api = fg.at_least "1ns", texture_api = fg.at_least "1ns" } }]],
-  es = [[fg.run(game "es", few):budget(KNOWN)]],
-  ["es 2"] = [[fg.run(game("es", { env = { MESA_GLES_VERSION_OVERRIDE = "2.0" } }), few):budget(KNOWN)]],
+  es = support.with_gles [[fg.run(game "es", few):budget(KNOWN)]],
+  ["es 2"] = support.with_gles [[fg.run(game("es", { env = { MESA_GLES_VERSION_OVERRIDE = "2.0" } }), few):budget(KNOWN)]],
   ["gl 2.1 with no fences"] = [[fg.run(game("old", { env = { MESA_GL_VERSION_OVERRIDE = "2.1", MESA_EXTENSION_OVERRIDE = "-GL_ARB_sync" } }), few):budget(KNOWN)]],
   passes = [[local run = fg.run(game "groups=0", few)
     assert(#run:sections() == 3)
@@ -27,11 +27,11 @@ describe("a program's frames", function()
       local folder <close> = support.tests(MEASURES)
       local results = support.results(folder, 0, environment)
       assert.equal(driver == "zink" and "async" or "serial", results.core.runs[1].timer)
-      assert.same(
-        { "gl", "gles" },
-        { results.core.runs[1].origin.api, results.es.runs[1].origin.api }
-      )
-      assert.is_true(results.es.runs[1].origin.timer_checked)
+      assert.equal("gl", results.core.runs[1].origin.api)
+      if results.es then
+        assert.equal("gles", results.es.runs[1].origin.api)
+        assert.is_true(results.es.runs[1].origin.timer_checked)
+      end
     end)
   end
 
@@ -99,7 +99,7 @@ describe("a program's frames", function()
       thinks = [[fg.run(game "think=20000", few)]],
       paced = [[fg.run(game "pace=30", { frames = 90, warmup = 1, size = { 9, 9 } })]],
       other = [[fg.run(game("", { env = { force_gl_renderer = "Other GPU" } }), few):budget { frame = fg.per_device { other = "1s" } }]],
-      untimed = [[local run = fg.run(game("es", { env = { MESA_EXTENSION_OVERRIDE = "-GL_EXT_disjoint_timer_query" } }), few)
+      untimed = support.with_gles [[local run = fg.run(game("es", { env = { MESA_EXTENSION_OVERRIDE = "-GL_EXT_disjoint_timer_query" } }), few)
         assert(not run:has "frame" and run:stat("shadows", "draw_calls") == 6)]],
     }
     local results, output = support.results(folder, 0, cli.LLVMPIPE)
@@ -110,7 +110,9 @@ describe("a program's frames", function()
     assert.matches("chooses its own size", support.warnings(results.paced))
     assert.equal("async", results.other.runs[1].timer)
     assert.matches("timer unchecked", output)
-    assert.matches("no timestamps", support.warnings(results.untimed))
+    if results.untimed then
+      assert.matches("no timestamps", support.warnings(results.untimed))
+    end
   end)
 
   it("have the driver's memory figure for the program's process", function()

@@ -33,8 +33,11 @@ describe("the preloaded library", function()
   for driver, environment in pairs { llvmpipe = cli.LLVMPIPE, zink = cli.ZINK } do
     it("leaves pictures, state, errors and queries alone on " .. driver, function()
       local kinds, bodies =
-        { core = "", es = "MESA_GLES_VERSION_OVERRIDE=2.0", old = "MESA_GL_VERSION_OVERRIDE=2.1" },
-        {}
+        {
+          core = "",
+          es = support.with_gles "MESA_GLES_VERSION_OVERRIDE=2.0",
+          old = "MESA_GL_VERSION_OVERRIDE=2.1",
+        }, {}
       for kind, version in pairs(kinds) do
         local program = LOGGED:format(
           "check frames=7 " .. kind,
@@ -60,6 +63,9 @@ describe("the preloaded library", function()
   end
 
   it("drops disjoint frames whoever reads the flag, notices a loss, and turns vsync off", function()
+    if not cli.has_gles() then
+      pending "the driver has no OpenGL ES"
+    end
     local function faulty(fault, at)
       local env = ("{ LD_PRELOAD = GAMES .. '/libfaulty_gles.so', %s = %d }"):format(fault, at)
       return ("fg.run(%s, all)"):format(LOGGED:format("es disjoint frames=12", fault .. at, env))

@@ -14,6 +14,11 @@ local few, all = { frames = 6, warmup = 1 }, { frames = "all", warmup = 0 }
 local KNOWN = { ["shadows/light *"] = { draw_calls = exactly(3), triangles = exactly(6), gpu = fg.at_least "1ns" }, shadows = { draw_calls = exactly(6), upload_bytes = 0 }, world = { draw_calls = fg.between(1, 3), triangles = exactly(4), upload_bytes = exactly(112) } }
 ]]):format(support.games)
 
+--- The value, or nil where the driver has no OpenGL ES.
+function support.with_gles(value)
+  return cli.has_gles() and value or nil
+end
+
 --- A folder whose a_test.lua has one test for each name, in the order of the names.
 function support.tests(bodies)
   local names, lines = {}, {}

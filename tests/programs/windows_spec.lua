@@ -15,19 +15,23 @@ describe("under Xvfb", function()
     local own = [[fg.run(game(%q, { GAMES .. "/%s_game", env = { %s } }), few):budget(KNOWN)]]
     local folder <close> = support.tests {
       glmark2 = glmark:format "glmark2",
-      ["glmark2-es2"] = glmark:format "glmark2-es2",
+      ["glmark2-es2"] = support.with_gles(glmark:format "glmark2-es2"),
       ["off screen"] = [[fg.run(fg.program { "glmark2", "--off-screen", "-s", "96x96", "-b", "build", delimiter = "glFinish" }, few)
         :budget { ["pass 1"] = { draw_calls = exactly(1) } }]],
       glxgears = [[fg.run(fg.program { "glxgears" }, few):budget { ["pass 1"] = { gpu = "5s", draw_calls = exactly(3) } }]],
       ["over budget"] = [[fg.run(fg.program { "glxgears" }, few):budget { frame = "1us" }]],
       glfw = own:format("", "glfw", ""),
-      ["glfw on egl"] = own:format("egl es", "glfw", ""),
-      ["gles on glx"] = own:format("es", "glfw", ""),
+      ["glfw on egl"] = support.with_gles(own:format("egl es", "glfw", "")),
+      ["gles on glx"] = support.with_gles(own:format("es", "glfw", "")),
       sdl = own:format("", "sdl", ""),
       ["sdl on egl"] = own:format("", "sdl", "SDL_VIDEO_X11_FORCE_EGL = 1"),
-      ["sdl with its own libGLX"] = own:format("", "sdl", "LD_LIBRARY_PATH = 'own:' .. (os.getenv 'LD_LIBRARY_PATH' or '')"),
+      ["sdl with part of GLVND"] = own:format(
+        "",
+        "sdl",
+        "LD_LIBRARY_PATH = 'own:' .. (os.getenv 'LD_LIBRARY_PATH' or '')"
+      ),
     }
-    folder:expect("mkdir own && cp /usr/lib/*/libGLX.so.0 own", 0)
+    folder:expect("mkdir own && cp /usr/lib/*/libGLX.so.0 /usr/lib/*/libGLdispatch.so.0 own", 0)
     local results, output = support.results(folder, 1, XVFB)
     for name, test in pairs(results) do
       assert.equal(name == "over budget" and "failed" or "passed", test.status, output)

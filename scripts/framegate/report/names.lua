@@ -43,13 +43,14 @@ function names.file(file)
   return (text.line(file):gsub("^%./+", ""))
 end
 
----Mesa puts the versions of LLVM and the kernel in a renderer's name, and an upgrade should not
----end a history.
+---Mesa puts the versions of LLVM, Vulkan and the kernel in a renderer's name, and an upgrade
+---should not end a history.
 ---@param invocation Invocation
 ---@return string
 function names.device(invocation)
   local renderer = invocation.device and invocation.device.renderer or "no device"
-  return text.line((renderer:gsub(" %([^()]*%d%.%d[^()]*%)", "")))
+  renderer = renderer:gsub(" Vulkan %d+%.%d+%(", " ("):gsub(" %([^()]*%d%.%d[^()]*%)", "")
+  return text.line(renderer)
 end
 
 ---@param document Results
