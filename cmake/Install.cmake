@@ -5,10 +5,14 @@ set(generated "${PROJECT_BINARY_DIR}/install")
 set_target_properties(framegate PROPERTIES EXPORT_NAME cli)
 install(TARGETS framegate EXPORT framegate)
 install(TARGETS fg_preload DESTINATION "${CMAKE_INSTALL_LIBDIR}/framegate")
-install(DIRECTORY types schema scripts/examples DESTINATION "${data}")
+install(DIRECTORY types schema scenes scripts/examples DESTINATION "${data}")
 install(DIRECTORY examples/ DESTINATION "${data}/library-examples")
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
+# What the manual links to.
+install(DIRECTORY schema TYPE DOC)
+install(FILES scripts/examples/bloom_test.lua scripts/examples/counts_test.lua
+        DESTINATION "${CMAKE_INSTALL_DOCDIR}/scripts/examples")
 
 file(RELATIVE_PATH bin_from_selftest "${CMAKE_INSTALL_FULL_DATADIR}/framegate/selftest"
      "${CMAKE_INSTALL_FULL_BINDIR}")

@@ -105,6 +105,9 @@ function scene_file.find(name)
     refuse(name, kind)
   end
   local returned = script.run(name)
+  if returned == nil and name:find "_test%.lua$" then
+    errors.raise("%s returns no scene; `framegate test` runs a test file", name)
+  end
   options.check_value(name, "what the file returns", returned, scene.rule)
   return returned
 end

@@ -51,7 +51,7 @@ local CASES = {
   { "{ ['x*'] = '4ms' }", "no section matches" },
   { "{ a = { gup = 1 } }", 'did you mean "gpu"' },
   { "{ a = { gpu = { cpu = 1 } } }", "unknown statistic" },
-  { "{ a = { p95 = { gpu = 1 } } }", "is not a number" },
+  { "{ a = { p95 = { gpu = 1 } } }", "the metric goes first" },
   { "{ a = '4MiB' }", "does not fit gpu" },
   { "{ a = { entries = '4ms' } }", "does not fit entries" },
   { "{ a = '60fps' }", "frame_time alone" },

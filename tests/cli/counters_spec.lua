@@ -82,7 +82,7 @@ describe("profile", function()
   local frames = {
     GPU = "gfx.draw { shader = s }",
     script = "for _ = 1, 3e6 do math.random() end",
-    driver = "for _ = 1, 4 do gfx.buffer({ size = 1 << 24 }):release() end",
+    driver = "for _ = 1, 48 do gfx.buffer({ size = 1 << 24 }):release() end",
   }
   for bound, frame in pairs(frames) do
     it("knows a frame that is bound by the " .. bound, function()

@@ -126,6 +126,7 @@ describe("bad input", function()
       ["test --size 12"] = "1920x1080",
       ["test --timer seria"] = '"serial"',
       ["test --fitler x"] = "--filter",
+      ["profile list items=2"] = "a parameter goes after --set",
       ["tset"] = "unknown command",
       ["test nowhere"] = "No such file",
       ["test --filter nothing"] = "no test ran",
@@ -133,7 +134,7 @@ describe("bad input", function()
       ["test --set n=many"] = "must be a finite number",
       ["test --json /dev/null/r.json"] = "cannot write",
       ["profile lsit"] = '"list"',
-      ["profile a_test.lua"] = "must be a scene",
+      ["profile a_test.lua"] = "`framegate test` runs a test file",
       ["profile list --set item=2"] = '"items"',
     }
     for arguments, words in pairs(mistakes) do

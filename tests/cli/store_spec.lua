@@ -92,7 +92,11 @@ describe("--record", function()
     assert.equal("3", sql(folder, "SELECT count(*) FROM tests"))
     assert.equal(3, #dumped(folder, "--all").invocations)
     assert.equal(1, #dumped(folder, "--invocation 3").tests)
-    folder:expect("$FG dump s.db --invocation 4", 2, "no invocation 4; the latest is 3")
+    folder:expect(
+      "$FG dump s.db --invocation 4",
+      2,
+      "error: s.db: it has no invocation 4; the latest is 3"
+    )
   end)
 
   it("loses nothing when writers race to make the store", function()
@@ -146,6 +150,12 @@ describe("--record", function()
     folder:expect("$FG report r.json --json again.json", 0)
     folder:expect("$FG report --html again.json r.json", 2, "would overwrite the result file")
     folder:expect("$FG report r.json --json again.json", 0)
+    folder:write("list.lua", "")
+    folder:expect(
+      "$FG test list.lua --list --json again.json",
+      2,
+      "would overwrite the result file"
+    )
     folder:expect("$FG report r.json --json new/a --record ./new/a", 2, "named for two outputs")
     folder:expect("$FG report r.json --invocation 1", 2, "--invocation needs a run store")
     folder:expect("$FG report s.db r.json --invocation 1", 0, "2 passed")

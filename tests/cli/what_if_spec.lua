@@ -11,6 +11,23 @@ local SCENE = support.PRELUDE
     frame = function(s, f) tiny.frame(s, { params = { n = f.params.lights } }) end }]]
 
 describe("a sweep", function()
+  it("refuses --set on an axis, as a fit does", function()
+    local folder <close> = support.folder { ["s.lua"] = SCENE }
+    folder:expect("$FG sweep s.lua lights=1,2 --set lights=4", 2, "what the sweep varies")
+    folder:expect("$FG fit s.lua lights=1..2 --set lights=4 --budget frame=1s", 2, "the fit varies")
+  end)
+
+  it("names its unit in the singular only where that is plain", function()
+    local folder <close> =
+      support.folder { ["s.lua"] = SCENE:gsub("side = 1", "%0, radius = 1, passes = 1") }
+    folder:expect(
+      "$FG sweep s.lua radius=1,2 passes=1,2" .. SMALL,
+      0,
+      "per unit of radius at",
+      "per pass at"
+    )
+  end)
+
   it("goes on past an invalid point, and writes a table, plots and CSV", function()
     local folder <close> = support.folder { ["s.lua"] = SCENE }
     local output = folder:expect(

@@ -25,6 +25,23 @@ test("a bad shader is refused", function()
   end)
 end)
 
+test("a fragment input that nothing writes is an error, unless it is not read", function()
+  local reads = "flat in highp vec2 a, b; out vec4 c; void main() { c = vec4(b, 0, 1); }"
+  local function vertex(name)
+    return ("flat out vec2 %s; void main() { gl_Position = vec4(%s = vec2(1), 0, 1); }"):format(
+      name,
+      name
+    )
+  end
+  -- Some drivers refuse it themselves, in their own words.
+  assert(not pcall(gfx.shader, { fragment = reads }))
+  assert(not pcall(gfx.shader, { fragment = reads, vertex = vertex "a" }))
+  gfx.shader { fragment = reads, vertex = vertex "b" }
+  gfx.shader {
+    fragment = "out vec4 c;\n#if 0\nin vec4 a; vec4 f() { return a; }\n#endif\nvoid main() { c = vec4(1); }",
+  }
+end)
+
 test("an unknown method gets a hint", function()
   refuses('unknown method "updat"; did you mean "update"', function()
     gfx.buffer({ size = 4 }):updat "1234"

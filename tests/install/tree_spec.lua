@@ -15,6 +15,12 @@ describe("an installed tree that was moved", function()
     install.main_job(folder, "moved tree")
   end)
 
+  it("has every file that the manual links to", function()
+    local links =
+      [[cd share/doc/framegate/docs && grep -oh '](\.\./[^)#]*' *.md | cut -c 3- | xargs ls]]
+    folder:expect(links, 0, "results.schema.json")
+  end)
+
   it("has the definitions, the schema, the manual and the licences", function()
     for path, text in pairs {
       ["framegate/types/framegate.lua"] = "---@meta",

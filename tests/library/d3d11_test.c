@@ -13,7 +13,7 @@ static engine d3d;
 static ID3D11DeviceContextVtbl real;
 static struct {
   int disjoint; // how many frames to come
-  UINT64 tick;  // of a 24 MHz clock of our own, so that no frame is dropped for the fault of Wine's
+  UINT64 tick;  // of our own 24 MHz clock, so that Wine's cannot cause a drop
   bool pending;
   int reads, flushing_reads, begins;
 } seen;

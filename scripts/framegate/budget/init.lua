@@ -58,7 +58,11 @@ local function collect(demands, within, given, chooser)
   end
   local value, key = limit.for_device(given, chooser, within.key)
   local label = ('budget "%s"'):format(within.pattern)
-  if not limit.is_table(value) or within.statistic then
+  if limit.is_table(value) and within.statistic then
+    local message =
+      "%s: %s takes a limit, not a table; the metric goes first, as in cpu = { %s = ... }"
+    errors.raise(message, label, within.statistic, within.statistic)
+  elseif not limit.is_table(value) then
     local metric = within.metric or metrics.find "gpu" --[[@as Metric]]
     local subject = {
       label = label,

@@ -57,6 +57,12 @@ end
 ---@param question table
 ---@return integer status
 function one_scene.what_if(arguments, question)
+  local axes = question.axes or { [question.name] = true }
+  for _, set in ipairs(arguments.set or {}) do
+    if axes[set.name] then
+      return shared.refuse(("--set: %s is what the %s varies"):format(set.name, arguments.command))
+    end
+  end
   return one_scene.run(arguments, function(boss)
     return one_scene.ask(boss, arguments.scene, "what_if", { arguments.command, question })
   end, function(screen, test)

@@ -30,7 +30,9 @@ end
 function typed_program.read(arguments)
   local dashes, extra = tables.find(arguments.words, "--"), arguments.program_arguments
   if not dashes then
-    return extra[1] and ('unexpected argument "%s"; a program goes after --'):format(extra[1])
+    local hint = (extra[1] or ""):find "=" and "a parameter goes after --set"
+      or "a program goes after --"
+    return extra[1] and ('unexpected argument "%s"; %s'):format(extra[1], hint)
       or (arguments.start or arguments.delimiter) and "--start and --delimiter are for a program, which goes after --"
       or nil
   elseif #arguments.words - dashes ~= 1 + #extra then

@@ -87,7 +87,7 @@ function verdict.check(demand, estimate, reason)
     check.status, check.reason = "failed", not check.value and "the base has none" or nil
   else
     check.reason = estimate.low and "inconclusive: the interval spans the limit"
-      or "too few rounds, or stored frames, for an interval"
+      or "too few rounds for an interval: raise --compare-time, or --frames for stored results"
   end
   return check
 end

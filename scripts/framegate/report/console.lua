@@ -179,7 +179,9 @@ function Console:test(test)
     end
   end
   if test.stop then
-    self:line(INDENT .. words.stop(test.stop):gsub("\n", "\n" .. INDENT))
+    local lead = test.stop.status == "skipped" and test.status ~= "skipped" and "then skipped: "
+      or ""
+    self:line(INDENT .. lead .. words.stop(test.stop):gsub("\n", "\n" .. INDENT))
   end
 end
 

@@ -31,7 +31,7 @@ end
 ---@param run RunDocument
 ---@return string[]
 local function costliest_calls(run)
-  local rows = { { "costliest calls", "per frame", "calls", "each" } }
+  local rows = { { "costliest calls", "mean per frame", "calls", "each" } }
   for _, call in ipairs(table.move(run.calls, 1, LISTED, 1, {})) do
     rows[#rows + 1] = {
       "  " .. call.name,

@@ -80,7 +80,7 @@ function report.check(arguments)
   local owners = {}
   for _, file in ipairs(wanted(arguments)) do
     local name = file.output.name
-    local lost = precious(file.path, name)
+    local lost = precious(file.path, arguments.list and "list" or name)
     if lost then
       local problem = "--%s would overwrite the %s %s; is its own file's name missing?"
       return problem:format(name:gsub("_", "-"), lost, file.path)

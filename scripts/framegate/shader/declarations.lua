@@ -1,4 +1,4 @@
--- Finds the uniforms and blocks that GLSL source declares, including those a compiler will remove.
+-- Finds the uniforms, blocks and inputs that GLSL source declares, even those a compiler will remove.
 
 local declarations = {}
 
@@ -50,6 +50,33 @@ function declarations.find(codes)
     end
   end
   return found
+end
+
+---@param glsl string
+---@param name string
+---@return integer
+local function mentions(glsl, name)
+  return (select(2, glsl:gsub("%f[%w_]" .. name .. "%f[^%w_]", "")))
+end
+
+---An input that the fragment stage reads, and that the vertex stage does not even mention. GLSL
+---makes that an error, but Mesa links it and reads zeros.
+---@param fragment Source
+---@param vertex Source
+---@return string?
+function declarations.unfed_input(fragment, vertex)
+  if fragment.code:find "#%s*if" or vertex.text:find "##" then
+    return nil -- only a preprocessor can tell
+  end
+  for statement in fragment.code:gsub("#[^\n]*", ""):gmatch "[^;}]+" do
+    local names = statement:match "^[%a%s]-%f[%w_]in%s+([%w_%s,]+)$"
+    for name in (names and names .. "," or ""):gmatch "([%a_][%w_]*)%s*," do
+      local is_read = not name:find "^gl_" and mentions(fragment.code, name) > 1
+      if is_read and mentions(vertex.text, name) == 0 then
+        return name
+      end
+    end
+  end
 end
 
 -- Stands for a length that only a compiler can work out.

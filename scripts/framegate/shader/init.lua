@@ -146,6 +146,13 @@ function shader.new(given)
     local failed = stages[log:match "^%a+"]
     errors.raise("%s%s", failed and "" or file_names(given), compiler_log.explain(log, failed))
   end
+  local unfed = stages.fragment and declarations.unfed_input(stages.fragment, stages.vertex)
+  if unfed then
+    made:release()
+    local cause = given.vertex and "the vertex shader has no such output"
+      or 'the default vertex shader supplies only "uv"'
+    errors.raise('%sthe fragment shader reads "%s", but %s', file_names(given), unfed, cause)
+  end
   local glsl = sources.compute or sources.vertex .. "\n" .. sources.fragment
   for name in pairs(slots) do
     lengths[name] = declarations.array_length(glsl, name)

@@ -134,9 +134,17 @@ function connection.read(path, action)
     return action(store.empty and error("nothing is recorded in it", 0) or store)
   end)
   if not done then
-    return nil, ("cannot read %s: %s"):format(path, result)
+    local unanswered = type(result) == "table" and result.unanswered
+    return nil, (unanswered and "%s: %s" or "cannot read %s: %s"):format(path, unanswered or result)
   end
   return result
+end
+
+---Ends a reading of a sound store that lacks what was asked for.
+---@param message string
+---@return any never
+function connection.lacks(message)
+  error { unanswered = message }
 end
 
 ---Holds the write lock throughout, and keeps the changes only if `action` gives true.

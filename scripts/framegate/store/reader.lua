@@ -1,5 +1,6 @@
 -- Puts result documents together again from a store's tables.
 
+local connection = require "framegate.store.connection"
 local metrics = require "framegate.metrics"
 local tables = require "framegate.tables"
 
@@ -28,7 +29,7 @@ local function recording_of(store, number)
   local id = store:value(sql, number)
   if not id then
     local last = store:value "SELECT max(id) FROM invocations"
-    error(("it has no invocation %d; the latest is %d"):format(number, last or 0), 0)
+    connection.lacks(("it has no invocation %d; the latest is %d"):format(number, last or 0))
   end
   return id
 end

@@ -1,5 +1,6 @@
 -- A section's figure over commits, in one series for each set of runs that can be compared.
 
+local connection = require "framegate.store.connection"
 local native = require "framegate.native"
 local paths = require "framegate.paths"
 local reader = require "framegate.store.reader"
@@ -48,7 +49,7 @@ local function matching_paths(store, pattern)
     return matches(row.path) and row.path or nil
   end)
   if #found == 0 then
-    error(('no section matches "%s"%s'):format(pattern, suggest.hint(pattern, known)), 0)
+    connection.lacks(('no section matches "%s"%s'):format(pattern, suggest.hint(pattern, known)))
   end
   return found
 end
@@ -72,7 +73,9 @@ local function matching_rows(store, query)
         return row.metric
       end)
     )
-    error(('no run has the metric "%s" for "%s"%s'):format(query.metric, query.section, hint), 0)
+    connection.lacks(
+      ('no run has the metric "%s" for "%s"%s'):format(query.metric, query.section, hint)
+    )
   end
   rows = tables.map(rows, function(row)
     local named = not query.filters[1]
@@ -82,7 +85,7 @@ local function matching_rows(store, query)
     local wanted = named and contains(row.device, query.device)
     return wanted and row.timer == (query.timer or row.timer) and row or nil
   end)
-  return rows[1] and rows or error("no recorded run fits --filter, --device and --timer", 0)
+  return rows[1] and rows or connection.lacks "no recorded run fits --filter, --device and --timer"
 end
 
 ---@param rows table[]
@@ -161,7 +164,8 @@ function series.find(store, query)
     end)
     return one.points[1] and one
   end)
-  return list[1] and list or error(query.statistic .. " needs runs of more than one frame", 0)
+  return list[1] and list
+    or connection.lacks(query.statistic .. " needs runs of more than one frame")
 end
 
 return series

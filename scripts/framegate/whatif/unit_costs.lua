@@ -18,6 +18,18 @@ local unit_costs = {}
 ---@field fixed string
 ---@field points { x: number, point: SweepPoint }[]
 
+---@param name string
+---@return string? nil unless it is a regular plural, as "radius" and "vertices" are not
+local function singular(name)
+  if name:find "[aisu]s$" or name:find "ices$" or name:find "ies$" then
+    return nil
+  end
+  return name:match "^(.*[cs]h)es$"
+    or name:match "^(.*ss)es$"
+    or name:match "^(.*x)es$"
+    or name:match "^(.+)s$"
+end
+
 ---@param axis string
 ---@param value any
 ---@return number? amount
@@ -27,8 +39,7 @@ local function amount_of(axis, value)
   if axis == "size" and width then
     return width * height / 1e6, "megapixel"
   end
-  local plural = axis:match "^(.*[^s])s$"
-  return type(value) == "number" and value or nil, plural or ("unit of " .. axis)
+  return type(value) == "number" and value or nil, singular(axis) or ("unit of " .. axis)
 end
 
 ---Every line through the sweep that runs along an axis of numbers.
