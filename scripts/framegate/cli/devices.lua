@@ -2,7 +2,7 @@
 
 local shared = require "framegate.cli.shared"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command =
   { summary = "List the devices that --device can choose.", configure = shared.add_platform }

@@ -15,7 +15,7 @@ local steps = require "framegate.store.steps"
 local store_shared = require "framegate.cli.store_shared"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command = { summary = "Plot a section over the recorded commits, and mark its steps." }
 

@@ -7,7 +7,7 @@ local picture = require "framegate.picture"
 local shared = require "framegate.cli.shared"
 local tree = require "framegate.report.tree"
 local typed_program = require "framegate.cli.typed_program"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command = { summary = "Run one scene or program, and show where its frame's time goes." }
 

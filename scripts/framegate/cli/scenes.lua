@@ -2,7 +2,7 @@
 
 local columns = require "framegate.report.columns"
 local shared = require "framegate.cli.shared"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command = { summary = "List the built-in scenes and their parameters." }
 

@@ -15,7 +15,7 @@ local supervisor = require "framegate.supervisor"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local verdict = require "framegate.compare.verdict"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local shared = {}
 

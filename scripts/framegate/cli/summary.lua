@@ -9,7 +9,7 @@ local store_shared = require "framegate.cli.store_shared"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local tree = require "framegate.report.tree"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command = { summary = "List what a store holds, and show a recording's sections." }
 

@@ -9,7 +9,7 @@ local suite = require "framegate.suite"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local watch = require "framegate.watch"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command = { summary = "Run test files, and every *_test.lua under folders." }
 

@@ -6,7 +6,7 @@ local native = require "framegate.native"
 local picture = require "framegate.picture"
 local shared = require "framegate.cli.shared"
 local tables = require "framegate.tables"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local command =
   { summary = "Show a scene in a window, with live figures; saving a file reloads it." }

@@ -7,7 +7,7 @@ local serving = require "framegate.compare.serving"
 local tables = require "framegate.tables"
 local turns = require "framegate.compare.turns"
 local verdict = require "framegate.compare.verdict"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 local worker_handle = require "framegate.worker_handle"
 
 local against = {}

@@ -18,7 +18,7 @@ local tables = require "framegate.tables"
 local trial = require "framegate.trial"
 local turns = require "framegate.compare.turns"
 local verdict = require "framegate.compare.verdict"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local compare = {}
 

@@ -6,7 +6,7 @@ local rounds = require "framegate.compare.rounds"
 local serving = require "framegate.compare.serving"
 local tables = require "framegate.tables"
 local verdict = require "framegate.compare.verdict"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local stored = {}
 

@@ -4,7 +4,7 @@ local format = require "framegate.format"
 local paths = require "framegate.paths"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local changes = {}
 

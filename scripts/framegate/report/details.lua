@@ -6,7 +6,7 @@ local columns = require "framegate.report.columns"
 local format = require "framegate.format"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local details = {}
 

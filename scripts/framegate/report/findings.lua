@@ -4,7 +4,7 @@ local analyses = require "framegate.report.analyses"
 local changes = require "framegate.report.changes"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local findings = {}
 

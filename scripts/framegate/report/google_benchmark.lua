@@ -3,7 +3,7 @@
 local benchmarks = require "framegate.report.benchmarks"
 local native = require "framegate.native"
 local tables = require "framegate.tables"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local google_benchmark = {}
 

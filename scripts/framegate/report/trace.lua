@@ -8,7 +8,7 @@ local native = require "framegate.native"
 local results = require "framegate.results"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local trace = {}
 

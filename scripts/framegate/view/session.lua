@@ -13,7 +13,7 @@ local picture = require "framegate.picture"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local watched = require "framegate.watched"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local now = native.system.now
 

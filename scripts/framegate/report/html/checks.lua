@@ -5,7 +5,7 @@ local plot = require "framegate.report.html.plot"
 local results = require "framegate.results"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local h, strain = markup.element, results.strain
 

@@ -6,7 +6,7 @@ local format = require "framegate.format"
 local markup = require "framegate.report.html.markup"
 local plot = require "framegate.report.html.plot"
 local tables = require "framegate.tables"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local frames = {}
 

@@ -8,7 +8,7 @@ local style = require "framegate.report.html.style"
 local tables = require "framegate.tables"
 local test_view = require "framegate.report.html.test"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local h = markup.element
 

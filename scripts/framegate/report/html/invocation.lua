@@ -5,7 +5,7 @@ local markup = require "framegate.report.html.markup"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local timer_verdict = require "framegate.timer_verdict"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local h = markup.element
 

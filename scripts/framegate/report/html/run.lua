@@ -9,7 +9,7 @@ local sections = require "framegate.report.html.sections"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
 local timeline = require "framegate.report.html.timeline"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local h, panel = markup.element, markup.panel
 

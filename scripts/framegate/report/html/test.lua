@@ -8,7 +8,7 @@ local markup = require "framegate.report.html.markup"
 local run_view = require "framegate.report.html.run"
 local tables = require "framegate.tables"
 local text = require "framegate.text"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local h = markup.element
 

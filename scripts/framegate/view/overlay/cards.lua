@@ -7,7 +7,7 @@ local parameters = require "framegate.view.parameters"
 local pens = require "framegate.view.overlay.pen"
 local results = require "framegate.results"
 local tables = require "framegate.tables"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local COLORS, ROW, PADDING, MARGIN = pens.COLORS, pens.ROW, pens.PADDING, pens.MARGIN
 

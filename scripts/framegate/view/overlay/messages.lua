@@ -2,7 +2,7 @@
 
 local controls = require "framegate.view.controls"
 local pens = require "framegate.view.overlay.pen"
-local words = require "framegate.report.words"
+local words = require "framegate.words"
 
 local COLORS, PADDING, MARGIN = pens.COLORS, pens.PADDING, pens.MARGIN
 

@@ -1,4 +1,4 @@
--- The wording that all reports share. It is plain text: each report escapes it for its own format.
+-- The wording that reports, comparisons and the window share. It is plain text, which each escapes.
 
 local format = require "framegate.format"
 local git = require "framegate.git"
