@@ -5,9 +5,10 @@
 #include "base/clock.h"
 #include "library/gl_load.h"
 
-enum { ROUNDS = 7, ATTEMPTS = 3, SECTIONS = 2, MOST_LOOPS = 1 << 16, MOST_POLLS = 100 };
+enum { ROUNDS = 7, SECTIONS = 2, MOST_LOOPS = 1 << 16, MOST_POLLS = 100 };
+enum { FEWEST_ATTEMPTS = 3, MOST_ATTEMPTS = 5 };
 static const int UNITS[SECTIONS] = {1, 3}, RETRY_GROWTH = 4;
-static const double UNIT_NS = 5e5, TOLERANCE = 1.5;
+static const double UNIT_NS = 5e5, LONG_WORK_NS = 6e6, TOLERANCE = 1.5;
 
 typedef struct check {
   const fg_timer *timer;
@@ -70,9 +71,11 @@ static fg_boundary_mode choose(check *self) {
   while (self->loops < MOST_LOOPS && best_fenced(self, 1) - empty < UNIT_NS)
     self->loops *= 2;
   // On a busy machine, waits for a core can drown short work. A wrong timer spoils long work too.
-  for (int attempt = 0; attempt < ATTEMPTS; attempt++, self->loops *= RETRY_GROWTH) {
+  for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++, self->loops *= RETRY_GROWTH) {
     if (agrees(self, FG_BOUNDARY_ASYNC)) return FG_BOUNDARY_ASYNC;
     if (agrees(self, FG_BOUNDARY_SERIAL)) return FG_BOUNDARY_SERIAL;
+    // Such waits may also have made the unit look long while it was sized.
+    if (attempt >= FEWEST_ATTEMPTS && best_fenced(self, 1) >= LONG_WORK_NS) break;
   }
   return FG_BOUNDARY_NONE;
 }

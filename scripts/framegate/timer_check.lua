@@ -13,7 +13,7 @@ local timer_check = {}
 -- Few pixels in many tiles: a tile-based renderer with a thread for each tile would pass for one that
 -- works in order.
 local WIDTH, HEIGHT = 4096, 4
-local ROUNDS, ATTEMPTS = 15, 3
+local ROUNDS = 15
 local UNIT_MS, MOST_LOOPS, RETRY_GROWTH = 0.5, 1 << 20, 4
 
 -- Each step needs the last, and the result is used, so no compiler can skip the work.
@@ -197,16 +197,12 @@ local function run()
   native.trail.mark "checking the timer"
   local source <close> = native.source.open(WIDTH, HEIGHT)
   local loads, units = make_loads(source)
-  local check
-  -- On a busy machine, waits for a core can drown short work. A wrong timer spoils long work too.
-  for _ = 1, ATTEMPTS do
-    check = attempt(source, loads)
-    if check.draw and (check.compute or not device.get().compute) then
-      break
-    end
+  local check, attempts = attempt(source, loads), 1
+  while not timer_verdict.is_final(check, loads, attempts) do
     for _, unit in ipairs(units) do
       unit.loops = unit.loops * RETRY_GROWTH
     end
+    check, attempts = attempt(source, loads), attempts + 1
   end
   return check
 end

@@ -6,6 +6,7 @@ local tables = require "framegate.tables"
 local timer_verdict = {}
 
 local TOLERANCE = 1.5
+local FEWEST_ATTEMPTS, MOST_ATTEMPTS, LONG_WORK_MS = 3, 5, 6
 
 ---@class ModeResult
 ---@field ms number[] each load's median
@@ -67,6 +68,21 @@ function timer_verdict.judge(loads, rounds)
     draw = async.draw and "async" or serial.draw and "serial" or nil,
     compute = async.compute and "async" or serial.compute and "serial" or nil,
   }
+end
+
+---On a busy machine, waits for a core can drown short work, and can make short work look long while
+---it is sized. A wrong timer spoils long work too, so only long work is grounds for a refusal.
+---@param check TimerCheck
+---@param loads Load[]
+---@param attempts integer made so far, each with longer work
+---@return boolean
+function timer_verdict.is_final(check, loads, attempts)
+  if check.draw and (check.compute or not loads[#loads].compute) then
+    return true
+  end
+  -- The first load is the shortest draw, and the last is the dispatch.
+  local in_doubt = check.loads[check.draw and #loads or 1]
+  return attempts >= (in_doubt.reference_ms < LONG_WORK_MS and MOST_ATTEMPTS or FEWEST_ATTEMPTS)
 end
 
 ---Why GPU time cannot be trusted for such a run; nil if it can.
