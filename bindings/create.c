@@ -51,7 +51,7 @@ int fgl_texture(lua_State *L) {
   fgl_options options = fgl_read_options(L, 1, "gfx.texture", keys);
   if (fgl_has_option(&options, "image")) {
     lua_settop(L, 1);
-    fgl_call(L, "framegate.assets.image", "texture", 1, 1);
+    fgl_call(L, "framegate.scene.assets.image", "texture", 1, 1);
     return 1;
   }
   fg_texture_desc desc = {

@@ -25,7 +25,7 @@ void fgl_raise(lua_State *L, const fg_error *error) {
                                         [FG_LOST] = "unmeasured"};
   luaL_checkstack(L, 1, NULL);
   lua_pushstring(L, error->message);
-  fgl_call(L, "framegate.errors", raisers[error->status], 1, 0);
+  fgl_call(L, "framegate.util.errors", raisers[error->status], 1, 0);
   abort(); // each of them raises
 }
 
@@ -83,8 +83,8 @@ static int fail_unknown_method(lua_State *L) {
   lua_pushliteral(L, "method");
   lua_pushvalue(L, 2);
   lua_pushvalue(L, 1);
-  fgl_call(L, "framegate.tables", "keys", 1, 1);
-  fgl_call(L, "framegate.suggest", "unknown", 3, 1);
+  fgl_call(L, "framegate.util.tables", "keys", 1, 1);
+  fgl_call(L, "framegate.util.suggest", "unknown", 3, 1);
   fgl_fail(L, "%s: %s", lua_tostring(L, lua_upvalueindex(1)), lua_tostring(L, -1));
 }
 

@@ -27,7 +27,7 @@ static const char *push_text(lua_State *L, int index, size_t *length) {
   const char *text = lua_tolstring(L, -1, length);
   for (size_t i = 0; i < *length; i++)
     if (text[i] & 0x80) {
-      fgl_call(L, "framegate.text", "valid", 1, 1);
+      fgl_call(L, "framegate.util.text", "valid", 1, 1);
       return lua_tolstring(L, -1, length);
     }
   return text;

@@ -23,7 +23,7 @@ static _Noreturn void fail_unknown(lua_State *L, int index, const char *call, co
     lua_pushstring(L, names[i]);
     lua_rawseti(L, -2, i + 1);
   }
-  fgl_call(L, "framegate.suggest", "unknown", 3, 1);
+  fgl_call(L, "framegate.util.suggest", "unknown", 3, 1);
   fgl_fail(L, "%s: %s", call, lua_tostring(L, -1));
 }
 
@@ -33,7 +33,7 @@ void fgl_bad_value(lua_State *L, int index, const char *call, const char *key,
     lua_pushnil(L);
   else
     lua_pushvalue(L, index);
-  fgl_call(L, "framegate.suggest", "describe", 1, 1);
+  fgl_call(L, "framegate.util.suggest", "describe", 1, 1);
   fgl_fail(L, "%s: %s must be %s, not %s", call, key, expected, lua_tostring(L, -1));
 }
 

@@ -28,7 +28,7 @@ static _Noreturn void fail_left_open(lua_State *L) {
   lua_getiuservalue(L, index, SOURCE);
   lua_pushinteger(L, left->line);
   lua_getiuservalue(L, index, NAME);
-  fgl_call(L, "framegate.errors", "section_left_open", 3, 0);
+  fgl_call(L, "framegate.util.errors", "section_left_open", 3, 0);
   fgl_fail(L, "a section was never closed");
 }
 

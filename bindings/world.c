@@ -112,7 +112,7 @@ static int world_draw(lua_State *L) {
 static int world_model(lua_State *L) {
   fgl_to_world(L, 1, "world:model");
   lua_settop(L, 2);
-  fgl_call(L, "framegate.assets.placement", "new", 2, 1);
+  fgl_call(L, "framegate.scene.assets.placement", "new", 2, 1);
   return 1;
 }
 

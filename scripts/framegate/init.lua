@@ -1,18 +1,18 @@
 -- The module that scripts require: the whole public surface. types/ describes it.
 
-local device = require "framegate.device"
-local gfx = require "framegate.gfx"
-local limit = require "framegate.budget.limit"
+local device = require "framegate.measure.device"
+local gfx = require "framegate.scene.gfx"
+local limit = require "framegate.analysis.budget.limit"
 local native = require "framegate.native"
-local options = require "framegate.options"
+local options = require "framegate.util.options"
 local scene = require "framegate.scene"
-local test = require "framegate.test"
+local test = require "framegate.api.test"
 
 ---@type fg
 local fg = {
   test = test.declare,
   skip = test.skip,
-  record = require("framegate.record").add,
+  record = require("framegate.api.record").add,
   device = function()
     local found = device.get()
     return {
@@ -29,19 +29,19 @@ local fg = {
       return scene.built_in(name)
     end,
   }),
-  program = require("framegate.program").new,
-  file = require("framegate.file").new,
+  program = require("framegate.measure.program").new,
+  file = require("framegate.util.script_file").new,
   section = native.gfx.section,
   gfx = setmetatable(gfx, options.strict("fg.gfx", {})),
   world = native.world.new,
   canvas = native.canvas.new,
 
-  run = require("framegate.measure").run,
-  load = require("framegate.capture").load,
-  compare = require("framegate.compare").new,
-  sweep = require("framegate.whatif.sweep").run,
-  fit = require("framegate.whatif.fit").run,
-  counter_group = require("framegate.groups").define,
+  run = require("framegate.api.run").run,
+  load = require("framegate.api.load").load,
+  compare = require("framegate.api.compare").new,
+  sweep = require("framegate.api.whatif.sweep").run,
+  fit = require("framegate.api.whatif.fit").run,
+  counter_group = require("framegate.measure.counter_groups").define,
   between = limit.between,
   at_least = limit.at_least,
   exactly = limit.exactly,

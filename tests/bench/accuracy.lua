@@ -7,7 +7,7 @@ local fg = require "framegate"
 local mixed = require "support.mixed"
 local native = require "framegate.native"
 local shell = require "support.shell"
-local stats = require "framegate.stats"
+local stats = require "framegate.util.stats"
 
 local ROUNDS, FRAMES, WARMUP = 31, 5, 2
 local TARGET_PERCENT, LUA_MS = 5, 10

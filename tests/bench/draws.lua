@@ -2,7 +2,7 @@
 
 local fg = require "framegate"
 local shell = require "support.shell"
-local stats = require "framegate.stats"
+local stats = require "framegate.util.stats"
 local gfx = fg.gfx
 
 local DRAWS, ROUNDS, FRAMES, WARMUP = 10000, 15, 12, 3

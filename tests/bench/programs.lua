@@ -3,15 +3,15 @@
 -- machine's changing speed hits them alike. The figure is the time that each gets for the same frames.
 
 local fg = require "framegate"
-local files = require "framegate.files"
-local format = require "framegate.format"
-local interval = require "framegate.compare.interval"
+local files = require "framegate.util.files"
+local format = require "framegate.util.format"
+local interval = require "framegate.analysis.compare.interval"
 local native = require "framegate.native"
-local proc = require "framegate.memory.proc"
+local proc = require "framegate.measure.memory.proc"
 local shell = require "support.shell"
-local stats = require "framegate.stats"
-local tables = require "framegate.tables"
-local turns = require "framegate.compare.turns"
+local stats = require "framegate.util.stats"
+local tables = require "framegate.util.tables"
+local turns = require "framegate.analysis.compare.turns"
 
 local ROUNDS = tonumber(os.getenv "ROUNDS") or 15
 local SCENES, FRAMES, SLICE_SECONDS = { "build", "shadow", "desktop" }, 40, 0.008

@@ -3,10 +3,10 @@
 -- the figures in the docs take TRIALS=50, and most of an hour. TRIAL_LOG names a file for each trial's line.
 
 local fg = require "framegate"
-local files = require "framegate.files"
+local files = require "framegate.util.files"
 local native = require "framegate.native"
 local shell = require "support.shell"
-local stats = require "framegate.stats"
+local stats = require "framegate.util.stats"
 
 local TRIALS = tonumber(os.getenv "TRIALS") or 5
 local FRAME_MS, PASSES = 3, 20

@@ -2,7 +2,7 @@
 
 local fg = require "framegate"
 local shell = require "support.shell"
-local stats = require "framegate.stats"
+local stats = require "framegate.util.stats"
 
 local ROUNDS = 3
 

@@ -123,7 +123,7 @@ describe("the HTML report", function()
       folder,
       [[intruders: all("marquee, [onstart]", () => 1), names: texts("bdi"), sections: texts("td .key")]]
     )
-    local shown = require("framegate.text").line(support.AWKWARD) .. '"><marquee onstart="x">'
+    local shown = require("framegate.util.text").line(support.AWKWARD) .. '"><marquee onstart="x">'
     assert.same({}, page.intruders)
     assert.same({ shown, shown }, page.names)
     assert.equal(shown, page.sections[2])

@@ -1,6 +1,6 @@
 -- Runs under the preloaded allocator.c.
 
-local errors = require "framegate.errors"
+local errors = require "framegate.util.errors"
 local fg = require "framegate"
 local set_variable = require("framegate.native").system.set_variable
 local gfx = fg.gfx

@@ -1,11 +1,11 @@
 -- A fuzz target for each parser that we wrote. It may refuse its input, but never with an error of
 -- Lua's own, and what it accepts must make sense. The current folder is a scratch one.
 
-local context = require "framegate.context"
-local errors = require "framegate.errors"
+local context = require "framegate.measure.context"
+local errors = require "framegate.util.errors"
 local fg = require "framegate"
 local native = require "framegate.native"
-local paths = require "framegate.paths"
+local section_paths = require "framegate.results.section_paths"
 
 context.settings = { set = {} }
 
@@ -26,23 +26,23 @@ end
 local targets = {}
 
 function targets.limits(input)
-  local limit = require "framegate.budget.limit"
+  local limit = require "framegate.analysis.budget.limit"
   for _, unit in ipairs { "ms", "bytes", "count", "%" } do
     local subject = { label = "fuzz", name = "frame_time", unit = unit, shares = true }
     local bounds = try(limit.bounds, input, subject, limit.ANY_DEVICE)
     assert(not bounds or (bounds.high >= 0 and bounds.high < math.huge), "an impossible limit")
   end
-  local change = require("framegate.compare.verdict").parse_limit(input)
+  local change = require("framegate.analysis.compare.verdict").parse_limit(input)
   assert(not change or (change > -100 and change < math.huge), "an impossible change")
 end
 
 function targets.paths(input)
   local pattern, name = input:match "^([^\n]*)\n?(.*)"
-  local path = "frame/a/" .. paths.escape(name)
-  paths.matcher(pattern)(path)
+  local path = "frame/a/" .. section_paths.escape(name)
+  section_paths.matcher(pattern)(path)
   if name ~= "" then
-    assert(paths.matcher(paths.short(path))(path), "a path does not match itself")
-    assert(paths.matcher "a/*"(path) and not paths.matcher "a/*/*"(path), "a name is not one name")
+    assert(section_paths.matcher(section_paths.short(path))(path), "a path does not match itself")
+    assert(section_paths.matcher "a/*"(path) and not section_paths.matcher "a/*/*"(path), "a name is not one name")
   end
 end
 
@@ -56,7 +56,7 @@ function targets.shaders(input)
   write("a.glsl", included)
   local settings = { defines = { A = 1 } }
   local source = try(
-    require("framegate.shader.source").assemble,
+    require("framegate.scene.shader.source").assemble,
     fg.file(native.system.real_path "main.frag"),
     "fragment",
     settings
@@ -67,16 +67,16 @@ function targets.shaders(input)
       select(2, source.text:gsub("\n", "")) == #source.lines,
       "the lines have lost their origins"
     )
-    try(require("framegate.shader.compiler_log").explain, log, source)
-    try(require("framegate.shader.declarations").find, { source.code })
-    try(require("framegate.shader.vertex_stage").for_fragment, source)
+    try(require("framegate.scene.shader.compiler_log").explain, log, source)
+    try(require("framegate.scene.shader.declarations").find, { source.code })
+    try(require("framegate.worker.shader.vertex_stage").for_fragment, source)
   end
 end
 
 function targets.fdinfo(input)
-  local fdinfo = require "framegate.memory.fdinfo"
-  require("framegate.memory.proc").root = "."
-  assert(require("framegate.files").make_folders "1/fdinfo")
+  local fdinfo = require "framegate.measure.memory.fdinfo"
+  require("framegate.measure.memory.proc").root = "."
+  assert(require("framegate.util.files").make_folders "1/fdinfo")
   write("1/fdinfo/3", input)
   write("1/fdinfo/4", (input:gsub("client%-id:%s*", "%01")))
   for _, figure in ipairs(fdinfo.figures(assert(fdinfo.adapters(1)))) do
@@ -97,11 +97,11 @@ function targets.stream(input)
 end
 
 function targets.results(input)
-  local results_file = require "framegate.results_file"
+  local results_file = require "framegate.output.results_file"
   write("r.json", input)
   local document = results_file.read "r.json"
-  for _, output in ipairs(document and require("framegate.report").outputs or {}) do
-    require("framegate.report." .. output.name).render(results_file.merge { document })
+  for _, output in ipairs(document and require("framegate.output.report").outputs or {}) do
+    require("framegate.output.report." .. output.name).render(results_file.merge { document })
   end
 end
 

@@ -166,13 +166,13 @@ end)
 fg.test("the logs of NVIDIA and AMD are mapped as Mesa's are", function()
   local folder <close> = scratch.folder { ["a.frag"] = '#include "b"\nbad', b = "\nworse" }
   local assembled =
-    require("framegate.shader.source").assemble(folder:file "a.frag", "fragment", {})
+    require("framegate.scene.shader.source").assemble(folder:file "a.frag", "fragment", {})
   for log, message in pairs {
     ['0(3) : error C1008: undefined variable "worse"'] = 'error C1008: undefined variable "worse"',
     ["ERROR: 0:3: 'worse' : undeclared identifier\r\n"] = "error: 'worse' : undeclared identifier",
     ["0:3(1): error: `worse' undeclared"] = "error: `worse' undeclared",
   } do
-    local explained = require("framegate.shader.compiler_log").explain(log, assembled)
+    local explained = require("framegate.scene.shader.compiler_log").explain(log, assembled)
     support.equal(explained, ("%s/b:2: %s\n    worse"):format(folder.path, message))
   end
 end)

@@ -1,8 +1,8 @@
 -- The viewer's parts that need no window.
 
 local fg = require "framegate"
-local figures = require "framegate.view.figures"
-local parameters = require "framegate.view.parameters"
+local figures = require "framegate.worker.view.figures"
+local parameters = require "framegate.worker.view.parameters"
 
 fg.test("a key steps each kind of parameter as people would", function()
   for _, case in ipairs {

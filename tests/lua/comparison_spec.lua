@@ -1,10 +1,10 @@
 -- The statistics of comparisons, fits and suggestions, on seeded synthetic data.
 
-local interval = require "framegate.compare.interval"
-local margins = require "framegate.whatif.margins"
-local rounds = require "framegate.compare.rounds"
-local search = require "framegate.whatif.search"
-local unit_costs = require "framegate.whatif.unit_costs"
+local interval = require "framegate.analysis.compare.interval"
+local rounds = require "framegate.analysis.compare.rounds"
+local search = require "framegate.analysis.whatif.search"
+local suggested_budget = require "framegate.analysis.whatif.suggested_budget"
+local unit_costs = require "framegate.analysis.whatif.unit_costs"
 
 local function normal()
   return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())
@@ -167,8 +167,8 @@ end)
 
 describe("a suggested limit", function()
   it("grows with the noise, and has floors", function()
-    assert.near(4.5, margins.limit { 4.01, 4.02 }, 1e-9)
-    assert.near(7.4, margins.limit { 4, 5.11 }, 1e-9)
-    assert.near(0.022, margins.limit { 0.0015, 0.0015 }, 1e-9)
+    assert.near(4.5, suggested_budget.limit { 4.01, 4.02 }, 1e-9)
+    assert.near(7.4, suggested_budget.limit { 4, 5.11 }, 1e-9)
+    assert.near(0.022, suggested_budget.limit { 0.0015, 0.0015 }, 1e-9)
   end)
 end)

@@ -1,5 +1,5 @@
-local format = require "framegate.format"
-local text = require "framegate.text"
+local format = require "framegate.util.format"
+local text = require "framegate.util.text"
 
 describe("figures", function()
   it("read well in each unit", function()

@@ -1,4 +1,4 @@
-local paths = require "framegate.paths"
+local section_paths = require "framegate.results.section_paths"
 
 describe("a pattern", function()
   local all = {
@@ -27,7 +27,7 @@ describe("a pattern", function()
   }
   for pattern, expected in pairs(cases) do
     it(pattern .. " matches what it should", function()
-      local found, matches = {}, paths.matcher(pattern)
+      local found, matches = {}, section_paths.matcher(pattern)
       for _, path in ipairs(all) do
         found[#found + 1] = matches(path) and path or nil
       end
@@ -36,12 +36,12 @@ describe("a pattern", function()
   end
 
   it("does not backtrack for ever", function()
-    assert.is_false(paths.matcher(("*a"):rep(50) .. "b")("frame/" .. ("a"):rep(200)))
+    assert.is_false(section_paths.matcher(("*a"):rep(50) .. "b")("frame/" .. ("a"):rep(200)))
   end)
 
   it("in its short form still names the same section", function()
     for _, path in ipairs { "frame", "frame/a", "frame/frame", "frame/frame/b" } do
-      assert.equal(path, paths.full(paths.short(path)))
+      assert.equal(path, section_paths.full(section_paths.short(path)))
     end
   end)
 end)

@@ -1,4 +1,4 @@
-local plot = require "framegate.store.plot"
+local plot = require "framegate.output.store.plot"
 
 describe("a plot", function()
   it("puts each point at its height, and marks a step", function()

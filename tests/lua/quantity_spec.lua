@@ -1,4 +1,4 @@
-local quantity = require "framegate.budget.quantity"
+local quantity = require "framegate.util.quantity"
 
 describe("a limit's text", function()
   local readings = {

@@ -1,4 +1,4 @@
-local stats = require "framegate.stats"
+local stats = require "framegate.util.stats"
 
 describe("statistics", function()
   it("have their textbook values", function()

@@ -1,4 +1,4 @@
-local steps = require "framegate.store.steps"
+local steps = require "framegate.output.store.steps"
 
 local function gauss()
   return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())

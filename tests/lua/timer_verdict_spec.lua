@@ -1,4 +1,4 @@
-local timer_verdict = require "framegate.timer_verdict"
+local timer_verdict = require "framegate.results.timer_verdict"
 
 local DRAWS = { { name = "draw 1 unit" }, { name = "draw 3 units" } }
 local ALL = { DRAWS[1], DRAWS[2], { name = "compute 2 units", compute = true } }

@@ -6,7 +6,7 @@ local MIB = 1 << 20
 local SCRIPT = [[
 local fg, native = require "framegate", require "framegate.native"
 fg.test("watch", function()
-  local watch = require("framegate.memory.watch").start(require("framegate.device").get())
+  local watch = require("framegate.measure.memory.monitor").start(require("framegate.measure.device").get())
   local seen = { first = watch.usage, disturbs = watch.disturbs }
   watch:note_clocks()
   os.execute(%q .. "; sleep 0.02")

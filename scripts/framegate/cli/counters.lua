@@ -1,6 +1,6 @@
 -- framegate counters
 
-local metrics = require "framegate.metrics"
+local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local shared = require "framegate.cli.shared"
 

@@ -1,35 +1,35 @@
 -- framegate devices
 
 local shared = require "framegate.cli.shared"
-local text = require "framegate.text"
-local words = require "framegate.words"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
 
 local command =
   { summary = "List the devices that --device can choose.", configure = shared.add_platform }
 
 ---Each device is opened in a worker of its own, so that a broken driver hides no other.
----@param boss Supervisor
+---@param supervisor Supervisor
 ---@param request string
 ---@param argument any
 ---@return Stop? stop
 ---@return any answer
-local function ask_alone(boss, request, argument)
-  local worker <close> = boss:start_worker()
-  return boss:ask(worker, request, argument, 30)
+local function ask_alone(supervisor, request, argument)
+  local worker <close> = supervisor:start_worker()
+  return supervisor:ask(worker, request, argument, 30)
 end
 
 function command.run(arguments)
-  local boss = shared.supervisor(arguments)
-  local platform, usable = boss.settings.platform, false
-  local stop, count = ask_alone(boss, "count_devices", platform)
+  local supervisor = shared.supervisor(arguments)
+  local platform, usable = supervisor.settings.platform, false
+  local stop, count = ask_alone(supervisor, "count_devices", platform)
   for index = 0, (count or 0) - 1 do
     local failure, device =
-      ask_alone(boss, "describe_device", { platform = platform, index = index })
+      ask_alone(supervisor, "describe_device", { platform = platform, index = index })
     usable = usable or not failure
-    boss.console:line(
+    supervisor.console:line(
       index
         .. "  "
-        .. (failure and "unusable: " .. text.line(failure.message) or words.device(device))
+        .. (failure and "unusable: " .. text.line(failure.message) or wording.device(device))
     )
   end
   local cause = stop and stop.message or "none is usable"

@@ -1,11 +1,11 @@
 -- framegate doctor
 
-local advice = require "framegate.advice"
-local columns = require "framegate.report.columns"
-local format = require "framegate.format"
+local advice = require "framegate.cli.advice"
+local columns = require "framegate.util.columns"
+local format = require "framegate.util.format"
 local native = require "framegate.native"
 local shared = require "framegate.cli.shared"
-local timer_verdict = require "framegate.timer_verdict"
+local timer_verdict = require "framegate.results.timer_verdict"
 
 local command = {
   summary = "Check the device and its timer, and say what to do about any fault.",
@@ -62,12 +62,12 @@ local function show_check(screen, check, device)
 end
 
 function command.run(arguments)
-  local boss = shared.supervisor(arguments)
-  local screen = boss.console
+  local supervisor = shared.supervisor(arguments)
+  local screen = supervisor.console
   screen:line("framegate " .. native.version)
-  local worker <close> = boss:start_worker()
-  local stop, check = boss:ask(worker, "check_timer")
-  local device = boss.invocation.device
+  local worker <close> = supervisor:start_worker()
+  local stop, check = supervisor:ask(worker, "check_timer")
+  local device = supervisor.invocation.device
   if stop then
     screen:problem {
       status = stop.status,
@@ -77,7 +77,7 @@ function command.run(arguments)
   local sound = not stop and device and show_check(screen, check, device)
   if not device or device.software then
     screen:line(device and "\nTo measure on a GPU:" or "\nTo get a device:")
-    for _, line in ipairs(advice.for_machine(boss.settings.platform, device ~= nil)) do
+    for _, line in ipairs(advice.for_machine(supervisor.settings.platform, device ~= nil)) do
       screen:line("- " .. line)
     end
   end

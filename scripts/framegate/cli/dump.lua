@@ -1,9 +1,9 @@
 -- framegate dump
 
-local connection = require "framegate.store.connection"
-local csv = require "framegate.store.csv"
+local connection = require "framegate.output.store.connection"
+local csv = require "framegate.output.store.csv"
 local native = require "framegate.native"
-local reader = require "framegate.store.reader"
+local reader = require "framegate.output.store.reader"
 local shared = require "framegate.cli.shared"
 local store_shared = require "framegate.cli.store_shared"
 

@@ -1,21 +1,21 @@
 -- framegate history
 
-local columns = require "framegate.report.columns"
-local connection = require "framegate.store.connection"
-local format = require "framegate.format"
-local metrics = require "framegate.metrics"
+local columns = require "framegate.util.columns"
+local connection = require "framegate.output.store.connection"
+local format = require "framegate.util.format"
+local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
-local paths = require "framegate.paths"
-local plot = require "framegate.store.plot"
-local run_options = require "framegate.run_options"
-local series = require "framegate.store.series"
+local plot = require "framegate.output.store.plot"
+local run_options = require "framegate.measure.run_options"
+local section_paths = require "framegate.results.section_paths"
+local series = require "framegate.output.store.series"
 local shared = require "framegate.cli.shared"
-local stats = require "framegate.stats"
-local steps = require "framegate.store.steps"
+local stats = require "framegate.util.stats"
+local steps = require "framegate.output.store.steps"
 local store_shared = require "framegate.cli.store_shared"
-local tables = require "framegate.tables"
-local text = require "framegate.text"
-local words = require "framegate.words"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
 
 local command = { summary = "Plot a section over the recorded commits, and mark its steps." }
 
@@ -52,9 +52,9 @@ end
 ---@return string[] lines
 local function heading(one, statistic)
   local row = one.row
-  local run = (text.line(row.run) .. " " .. words.params(native.json.decode(row.params)))
+  local run = (text.line(row.run) .. " " .. wording.params(native.json.decode(row.params)))
   return {
-    text.line(("%s  %s %s"):format(paths.short(row.section), row.metric, statistic)),
+    text.line(("%s  %s %s"):format(section_paths.short(row.section), row.metric, statistic)),
     text.line(("%s  %s"):format(row.file, row.test)),
     ("%s%s at %dx%d, timer %s, on %s"):format(
       run:gsub(" $", ""),

@@ -3,7 +3,7 @@
 local argparse = require "framegate.argparse"
 local native = require "framegate.native"
 local shared = require "framegate.cli.shared"
-local tables = require "framegate.tables"
+local tables = require "framegate.util.tables"
 
 local cli = {}
 

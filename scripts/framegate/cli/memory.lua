@@ -1,12 +1,12 @@
 -- framegate memory PID
 
-local changes = require "framegate.memory.changes"
-local format = require "framegate.format"
+local changes = require "framegate.measure.memory.changes"
+local format = require "framegate.util.format"
 local native = require "framegate.native"
-local proc = require "framegate.memory.proc"
+local other_processes = require "framegate.measure.memory.other_processes"
+local proc = require "framegate.measure.memory.proc"
 local shared = require "framegate.cli.shared"
-local survey = require "framegate.memory.survey"
-local tables = require "framegate.tables"
+local tables = require "framegate.util.tables"
 
 local command = { summary = "Print a process's GPU memory, and each change until it exits." }
 
@@ -32,7 +32,7 @@ local function show(events)
       event.adapter,
       event.segment,
       format.value(event.usage, "bytes"),
-      survey.regions(event)
+      other_processes.regions(event)
     )
     return (line:gsub(" +$", ""))
   end))
@@ -60,7 +60,7 @@ local function follow(process, taken, memory)
     end
     local was_on_nvml = memory.on_nvml
     if now() - surveyed >= NVML_SECONDS then
-      taken, surveyed = survey.take(), now()
+      taken, surveyed = other_processes.take(), now()
     end
     memory = taken:process(process.pid)
     -- Asked after the reading, since an exit in the middle of one spoils it.
@@ -73,7 +73,7 @@ local function follow(process, taken, memory)
       or was_on_nvml and not memory.on_nvml and taken.problem
     then
       local reason = memory.reason or taken.problem or "its fdinfo is no longer readable"
-      return shared.unmeasured(survey.unavailable(reason))
+      return shared.unmeasured(other_processes.unavailable(reason))
     end
   end
   return 2
@@ -85,10 +85,10 @@ function command.run(arguments)
   if not process or process.exited then
     return shared.refuse(("no process %d is running in %s"):format(arguments.pid, proc.root))
   end
-  local taken = survey.take()
+  local taken = other_processes.take()
   local memory = taken:process(process.pid)
   if memory.reason then
-    return shared.unmeasured(survey.unavailable(memory.reason))
+    return shared.unmeasured(other_processes.unavailable(memory.reason))
   end
   return follow(process, taken, memory)
 end

@@ -1,32 +1,32 @@
 -- The frame of a command that asks a worker one thing about one scene.
 
-local report = require "framegate.report"
+local report = require "framegate.output.report"
 local shared = require "framegate.cli.shared"
-local suggest = require "framegate.suggest"
-local tables = require "framegate.tables"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
 
 local one_scene = {}
 
 ---Loads the scene in a fresh worker, and makes the request.
----@param boss Supervisor
+---@param supervisor Supervisor
 ---@param scene string|TypedProgram
 ---@param request string
 ---@param argument any
 ---@return Stop?
-function one_scene.ask(boss, scene, request, argument)
-  local worker <close> = boss:start_worker()
-  local stop, loaded = boss:ask(worker, "load_scene", scene)
-  for _, name in ipairs(stop and {} or tables.keys(boss.settings.set)) do
+function one_scene.ask(supervisor, scene, request, argument)
+  local worker <close> = supervisor:start_worker()
+  local stop, loaded = supervisor:ask(worker, "load_scene", scene)
+  for _, name in ipairs(stop and {} or tables.keys(supervisor.settings.set)) do
     if not tables.find(loaded.params, name) then
       local message = "--set: " .. suggest.unknown("parameter", name, loaded.params)
       return { status = "error", message = message }
     end
   end
-  return stop or boss:ask(worker, request, argument)
+  return stop or supervisor:ask(worker, request, argument)
 end
 
 ---@param arguments table
----@param work fun(boss: Supervisor): Stop?
+---@param work fun(supervisor: Supervisor): Stop?
 ---@param show fun(screen: Console, test: TestResult)
 ---@return integer status
 function one_scene.run(arguments, work, show)
@@ -35,19 +35,19 @@ function one_scene.run(arguments, work, show)
   if problem then
     return shared.refuse(problem)
   end
-  local boss = shared.supervisor(arguments, arguments.scene)
-  if boss:check_device() then
-    local test = boss:record_test({ file = arguments.scene, name = arguments.command }, function()
-      return work(boss)
+  local supervisor = shared.supervisor(arguments, arguments.scene)
+  if supervisor:check_device() then
+    local test = supervisor:record_test({ file = arguments.scene, name = arguments.command }, function()
+      return work(supervisor)
     end)
-    show(boss.console, test)
+    show(supervisor.console, test)
     if test.stop then
-      boss.console:problem(test.stop)
+      supervisor.console:problem(test.stop)
     end
   end
-  local document = boss:finish()
-  for _, stop in ipairs(boss.invocation.problems) do
-    boss.console:problem(stop)
+  local document = supervisor:finish()
+  for _, stop in ipairs(supervisor.invocation.problems) do
+    supervisor.console:problem(stop)
   end
   return shared.conclude(document, arguments)
 end
@@ -63,8 +63,8 @@ function one_scene.what_if(arguments, question)
       return shared.refuse(("--set: %s is what the %s varies"):format(set.name, arguments.command))
     end
   end
-  return one_scene.run(arguments, function(boss)
-    return one_scene.ask(boss, arguments.scene, "what_if", { arguments.command, question })
+  return one_scene.run(arguments, function(supervisor)
+    return one_scene.ask(supervisor, arguments.scene, "what_if", { arguments.command, question })
   end, function(screen, test)
     screen:analyses(test, "")
     screen:warnings(test.runs[#test.runs] or { warnings = {} }, "")

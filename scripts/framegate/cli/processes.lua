@@ -1,12 +1,12 @@
 -- framegate processes
 
-local columns = require "framegate.report.columns"
-local format = require "framegate.format"
-local proc = require "framegate.memory.proc"
+local columns = require "framegate.util.columns"
+local format = require "framegate.util.format"
+local other_processes = require "framegate.measure.memory.other_processes"
+local proc = require "framegate.measure.memory.proc"
 local shared = require "framegate.cli.shared"
-local survey = require "framegate.memory.survey"
-local tables = require "framegate.tables"
-local text = require "framegate.text"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 
 local command = { summary = "List the processes that hold GPU memory." }
 
@@ -38,16 +38,16 @@ local function rows_of(pid, memory)
   end
   return tables.map(memory.figures, function(figure)
     local usage = format.value(figure.usage, "bytes")
-    return { number, name, figure.adapter, figure.segment, usage, survey.regions(figure) }
+    return { number, name, figure.adapter, figure.segment, usage, other_processes.regions(figure) }
   end)
 end
 
 function command.run()
   local pids, problem = proc.pids()
   if not pids then
-    return shared.unmeasured(survey.unavailable(problem))
+    return shared.unmeasured(other_processes.unavailable(problem))
   end
-  local taken = survey.take()
+  local taken = other_processes.take()
   local rows = { { "pid", "name", "adapter", "segment", "usage", "regions" } }
   local measured, unreadable, reason = false, 0, nil
   for _, pid in ipairs(with_nvml_pids(pids, taken)) do
@@ -62,7 +62,7 @@ function command.run()
   end
   if not measured and (reason or taken.problem) then
     reason = reason or ("no process has DRM fdinfo; " .. taken.problem)
-    return shared.unmeasured(survey.unavailable(reason))
+    return shared.unmeasured(other_processes.unavailable(reason))
   end
   return shared.print(
     measured and columns.align(rows, "rlllrl") or { "No process holds GPU memory." }

@@ -1,13 +1,13 @@
 -- framegate profile
 
-local details = require "framegate.report.details"
-local margins = require "framegate.whatif.margins"
+local details = require "framegate.output.report.details"
 local one_scene = require "framegate.cli.one_scene"
-local picture = require "framegate.picture"
+local picture = require "framegate.api.picture"
 local shared = require "framegate.cli.shared"
-local tree = require "framegate.report.tree"
+local suggested_budget = require "framegate.analysis.whatif.suggested_budget"
+local tree = require "framegate.output.report.tree"
 local typed_program = require "framegate.cli.typed_program"
-local words = require "framegate.words"
+local wording = require "framegate.results.wording"
 
 local command = { summary = "Run one scene or program, and show where its frame's time goes." }
 
@@ -25,28 +25,28 @@ end
 ---@param in_rounds boolean?
 local function show(screen, test, in_rounds)
   for _, run in ipairs(in_rounds and { test.runs[1] } or test.runs) do
-    screen:line(words.run(run) .. "\n")
+    screen:line(wording.run(run) .. "\n")
     screen:line(table.concat(tree.render(run), "\n"))
     screen:line("\n" .. table.concat(details.render(run), "\n\n"))
     screen:warnings(run, "")
   end
   screen:checks(test.checks)
   for _, record in ipairs(test.records) do
-    screen:line(words.record(record))
+    screen:line(wording.record(record))
   end
   if in_rounds and not test.stop then
-    screen:line("\n" .. margins.render(test.runs))
+    screen:line("\n" .. suggested_budget.render(test.runs))
   end
 end
 
 ---Each round has a fresh process, since a process keeps a bias for its life.
----@param boss Supervisor
+---@param supervisor Supervisor
 ---@param arguments table
 ---@return Stop?
-local function profile(boss, arguments)
-  for _ = 1, arguments.suggest and margins.ROUNDS or 1 do
+local function profile(supervisor, arguments)
+  for _ = 1, arguments.suggest and suggested_budget.ROUNDS or 1 do
     local stop =
-      one_scene.ask(boss, arguments.program or arguments.scene, "profile", arguments.image)
+      one_scene.ask(supervisor, arguments.program or arguments.scene, "profile", arguments.image)
     if stop then
       return stop
     end
@@ -59,8 +59,8 @@ function command.run(arguments)
   if problem then
     return shared.refuse(problem)
   end
-  return one_scene.run(arguments, function(boss)
-    return profile(boss, arguments)
+  return one_scene.run(arguments, function(supervisor)
+    return profile(supervisor, arguments)
   end, function(screen, test)
     show(screen, test, arguments.suggest)
   end)

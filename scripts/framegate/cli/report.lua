@@ -1,8 +1,8 @@
 -- framegate report
 
-local console = require "framegate.report.console"
-local report = require "framegate.report"
-local results_file = require "framegate.results_file"
+local console = require "framegate.output.report.console"
+local report = require "framegate.output.report"
+local results_file = require "framegate.output.results_file"
 local shared = require "framegate.cli.shared"
 local store_shared = require "framegate.cli.store_shared"
 
@@ -44,7 +44,7 @@ local function compare(document, arguments)
   end
   local base, problem = results_file.read(arguments.against)
   return problem
-    or require("framegate.compare.stored").compare(
+    or require("framegate.analysis.compare.stored").compare(
       document,
       base --[[@as Results]],
       arguments.against,

@@ -1,8 +1,8 @@
 -- framegate scenes
 
-local columns = require "framegate.report.columns"
+local columns = require "framegate.util.columns"
 local shared = require "framegate.cli.shared"
-local words = require "framegate.words"
+local wording = require "framegate.results.wording"
 
 local command = { summary = "List the built-in scenes and their parameters." }
 
@@ -11,7 +11,7 @@ function command.run()
   for _, name in ipairs(scene.built_in_names()) do
     local found = scene.built_in(name)
     rows[#rows + 1] = { name, found.description or "" }
-    rows[#rows + 1] = { "", words.params(found.params) }
+    rows[#rows + 1] = { "", wording.params(found.params) }
   end
   return shared.print(columns.align(rows, "ll"))
 end

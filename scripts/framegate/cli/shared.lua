@@ -1,21 +1,21 @@
 -- Options and steps that several commands share.
 
-local console = require "framegate.report.console"
-local files = require "framegate.files"
-local git = require "framegate.git"
-local metrics = require "framegate.metrics"
+local console = require "framegate.output.report.console"
+local files = require "framegate.util.files"
+local git = require "framegate.util.git"
+local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
-local quantity = require "framegate.budget.quantity"
-local report = require "framegate.report"
+local quantity = require "framegate.util.quantity"
+local report = require "framegate.output.report"
 local results = require "framegate.results"
-local run_options = require "framegate.run_options"
-local stats = require "framegate.stats"
-local suggest = require "framegate.suggest"
-local supervisor = require "framegate.supervisor"
-local tables = require "framegate.tables"
-local text = require "framegate.text"
-local verdict = require "framegate.compare.verdict"
-local words = require "framegate.words"
+local run_options = require "framegate.measure.run_options"
+local stats = require "framegate.util.stats"
+local suggest = require "framegate.util.suggest"
+local supervisors = require "framegate.supervisor"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local verdict = require "framegate.analysis.compare.verdict"
+local wording = require "framegate.results.wording"
 
 local shared = {}
 
@@ -29,7 +29,7 @@ end
 ---@param message string
 ---@return integer status for "could not measure"
 function shared.unmeasured(message)
-  io.stderr:write(words.stop { status = "unmeasured", message = message }, "\n")
+  io.stderr:write(wording.stop { status = "unmeasured", message = message }, "\n")
   return 3
 end
 
@@ -241,7 +241,7 @@ function shared.add_run_options(parser)
   shared.add_scene_options(parser)
   parser:flag("--pipeline", "Also count shader runs, in extra frames.")
   local help = ("The time that each test may take (default: %d)."):format(
-    supervisor.DEFAULT_TIMEOUT
+    supervisors.DEFAULT_TIMEOUT
   )
   shared.add_seconds(parser, "--timeout", help)
   parser:option("--commit", "The commit to name in the results (default: ask git)."):argname "ID"
@@ -304,7 +304,7 @@ function shared.supervisor(arguments, subject)
     set[pair.name] = pair.value
   end
   local kept = report.any(arguments)
-  local boss = supervisor.new(arguments.words, {
+  local supervisor = supervisors.new(arguments.words, {
     platform = arguments.platform or "egl",
     device = arguments.device,
     device_key = arguments.device_key,
@@ -323,10 +323,10 @@ function shared.supervisor(arguments, subject)
     watch = arguments.watch,
   }, screen, arguments.timeout)
   if kept and subject then
-    boss.invocation.commit = arguments.commit and { id = arguments.commit }
+    supervisor.invocation.commit = arguments.commit and { id = arguments.commit }
       or git.commit(files.folder_of(subject))
   end
-  return boss
+  return supervisor
 end
 
 ---Writes the outputs that were asked for.

@@ -1,9 +1,9 @@
 -- framegate init
 
-local files = require "framegate.files"
+local files = require "framegate.util.files"
 local native = require "framegate.native"
 local shared = require "framegate.cli.shared"
-local tables = require "framegate.tables"
+local tables = require "framegate.util.tables"
 
 local FOLDER, NAME = "perf", "starter_test.lua"
 local PATH = files.join(FOLDER, NAME)

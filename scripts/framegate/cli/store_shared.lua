@@ -1,7 +1,7 @@
 -- What the commands that read a store share.
 
 local shared = require "framegate.cli.shared"
-local text = require "framegate.text"
+local text = require "framegate.util.text"
 
 local store_shared = {}
 

@@ -1,15 +1,15 @@
 -- framegate summary
 
-local columns = require "framegate.report.columns"
-local connection = require "framegate.store.connection"
-local reader = require "framegate.store.reader"
+local columns = require "framegate.util.columns"
+local connection = require "framegate.output.store.connection"
+local reader = require "framegate.output.store.reader"
 local results = require "framegate.results"
 local shared = require "framegate.cli.shared"
 local store_shared = require "framegate.cli.store_shared"
-local tables = require "framegate.tables"
-local text = require "framegate.text"
-local tree = require "framegate.report.tree"
-local words = require "framegate.words"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local tree = require "framegate.output.report.tree"
+local wording = require "framegate.results.wording"
 
 local command = { summary = "List what a store holds, and show a recording's sections." }
 
@@ -35,7 +35,7 @@ local function listing(store, last)
       text.line(row.started),
       store_shared.commit(row),
       text.line(row.device or "no device"),
-      words.tally { tests = tests } --[[@as any]]
+      wording.tally { tests = tests } --[[@as any]]
         .. (row.problems > 0 and "; " .. text.count(row.problems, "problem") or ""),
     }
   end
@@ -50,22 +50,22 @@ end
 local function describe(test)
   local details = {}
   for _, run in ipairs(test.runs) do
-    details[#details + 1] = words.run(run)
+    details[#details + 1] = wording.run(run)
     tables.append(details, tree.render(run))
     for _, warning in ipairs(run.warnings) do
       details[#details + 1] = "warning: " .. text.line(warning)
     end
   end
   for _, check in ipairs(test.checks) do
-    details[#details + 1] = check.status ~= "passed" and words.check(check) or nil
+    details[#details + 1] = check.status ~= "passed" and wording.check(check) or nil
   end
-  tables.append(details, tables.map(test.records, words.record))
-  details[#details + 1] = test.stop and words.stop(test.stop)
+  tables.append(details, tables.map(test.records, wording.record))
+  details[#details + 1] = test.stop and wording.stop(test.stop)
   local lines = tables.map(details, function(line)
     return INDENT .. line:gsub("\n", "\n" .. INDENT)
   end)
-  local label = words.LABELS[test.status]
-  table.insert(lines, 1, ("%s  %s  %s"):format(label, words.place(test), text.line(test.name)))
+  local label = wording.LABELS[test.status]
+  table.insert(lines, 1, ("%s  %s  %s"):format(label, wording.place(test), text.line(test.name)))
   return lines
 end
 
@@ -76,14 +76,14 @@ local function summarize(store, arguments)
   local document, numbers = reader.document(store, { invocation = arguments.invocation })
   local lines = listing(store, arguments.last or LISTED)
   for position, invocation in ipairs(document.invocations) do
-    local device = invocation.device and words.device(invocation.device) or "no device"
+    local device = invocation.device and wording.device(invocation.device) or "no device"
     lines[#lines + 1] = ("\ninvocation %d: %s"):format(numbers[position], device)
     for _, test in ipairs(document.tests) do
       tables.append(lines, test.invocation == position and describe(test) or {})
     end
   end
-  lines[#lines + 1] = "\n" .. words.tally(document)
-  tables.append(lines, tables.map(results.problems(document), words.stop))
+  lines[#lines + 1] = "\n" .. wording.tally(document)
+  tables.append(lines, tables.map(results.problems(document), wording.stop))
   return lines
 end
 

@@ -1,15 +1,15 @@
 -- framegate test
 
-local files = require "framegate.files"
+local files = require "framegate.util.files"
 local native = require "framegate.native"
-local report = require "framegate.report"
+local report = require "framegate.output.report"
 local results = require "framegate.results"
 local shared = require "framegate.cli.shared"
-local suite = require "framegate.suite"
-local tables = require "framegate.tables"
-local text = require "framegate.text"
-local watch = require "framegate.watch"
-local words = require "framegate.words"
+local suite = require "framegate.supervisor.suite"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local watch = require "framegate.supervisor.watch"
+local wording = require "framegate.results.wording"
 
 local command = { summary = "Run test files, and every *_test.lua under folders." }
 
@@ -52,16 +52,16 @@ function command.configure(parser)
   shared.add_outputs(parser)
 end
 
----@param boss Supervisor
+---@param supervisor Supervisor
 ---@param paths string[]
 ---@param selection Selection
 ---@param json string? a file to write the list to
 ---@return integer status
-local function list(boss, paths, selection, json)
-  local listed = suite.list(boss, paths, selection)
+local function list(supervisor, paths, selection, json)
+  local listed = suite.list(supervisor, paths, selection)
   for _, entry in ipairs(listed) do
     local tags = entry.tags[1] and "  [" .. table.concat(entry.tags, ", ") .. "]" or ""
-    boss.console:line(words.place(entry) .. "  " .. text.line(entry.name .. tags))
+    supervisor.console:line(wording.place(entry) .. "  " .. text.line(entry.name .. tags))
   end
   if native.process.interrupted() then
     return shared.unmeasured("interrupted by " .. native.process.interrupted())
@@ -71,8 +71,8 @@ local function list(boss, paths, selection, json)
   if problem then
     return shared.refuse(problem)
   end
-  if #boss.document.tests > 0 then
-    return results.exit_status(boss:finish())
+  if #supervisor.document.tests > 0 then
+    return results.exit_status(supervisor:finish())
   end
   return #listed > 0 and 0 or shared.refuse "no test was selected"
 end
@@ -98,7 +98,7 @@ function command.run(arguments)
   local function supervisor()
     return shared.supervisor(arguments, paths[1])
   end
-  local boss = supervisor()
+  local supervisor = supervisor()
   local selection = {
     filters = arguments.filter,
     tags = arguments.tag,
@@ -108,18 +108,18 @@ function command.run(arguments)
     fail_on_skip = arguments.fail_on_skip,
   }
   if arguments.list then
-    return list(boss, paths, selection, arguments.json)
+    return list(supervisor, paths, selection, arguments.json)
   end
   local opened, refusal
   if gate then
-    opened, refusal = require("framegate.compare.base").open(arguments.against, paths)
+    opened, refusal = require("framegate.supervisor.base").open(arguments.against, paths)
   end
   local base <close> = opened
   if refusal then
     return shared.refuse(refusal)
   end
   local function run(by, chosen, admits)
-    local against = base and gate and require("framegate.compare.against").new(by, base, gate)
+    local against = base and gate and require("framegate.supervisor.against").new(by, base, gate)
     local narrowed = admits and { admits = admits, roots = chosen } or {}
     suite.run(by, chosen, tables.merge(selection, narrowed), against)
   end
@@ -131,8 +131,8 @@ function command.run(arguments)
   if arguments.watch then
     return watch.run(roots, paths, { supervisor = supervisor, run = run, conclude = conclude })
   end
-  run(boss, paths)
-  return conclude(boss)
+  run(supervisor, paths)
+  return conclude(supervisor)
 end
 
 return command

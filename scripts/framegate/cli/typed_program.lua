@@ -1,8 +1,8 @@
 -- The command line's way to name a program: `-- PROGRAM ARGS`.
 
-local program = require "framegate.program"
+local program = require "framegate.measure.program"
 local shared = require "framegate.cli.shared"
-local tables = require "framegate.tables"
+local tables = require "framegate.util.tables"
 
 local typed_program = {}
 

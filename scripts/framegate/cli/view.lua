@@ -1,12 +1,12 @@
 -- framegate view
 
-local budget = require "framegate.budget"
-local errors = require "framegate.errors"
+local budget = require "framegate.analysis.budget"
+local errors = require "framegate.util.errors"
 local native = require "framegate.native"
-local picture = require "framegate.picture"
+local picture = require "framegate.api.picture"
 local shared = require "framegate.cli.shared"
-local tables = require "framegate.tables"
-local words = require "framegate.words"
+local tables = require "framegate.util.tables"
+local wording = require "framegate.results.wording"
 
 local command =
   { summary = "Show a scene in a window, with live figures; saving a file reloads it." }
@@ -46,7 +46,7 @@ local function command_line(arguments, state)
   for _, name in ipairs(tables.keys(state.sets)) do
     tables.append(line, { "--set", name .. "=" .. state.sets[name] })
   end
-  return words.command(line)
+  return wording.command(line)
 end
 
 ---@param arguments table
@@ -92,18 +92,18 @@ function command.run(arguments)
     return shared.refuse(problem)
   end
   arguments.platform = arguments.platform or native.device.count "glfw" and "glfw" or "sdl"
-  local boss, state = shared.supervisor(arguments), nil
-  function boss.listeners.state(latest)
+  local supervisor, state = shared.supervisor(arguments), nil
+  function supervisor.listeners.state(latest)
     state = latest
   end
   if not has_display() then
     return shared.unmeasured "there is no display to open a window on; `framegate profile` needs none"
-  elseif not boss:check_device() then
-    boss.console:problem(boss.invocation.problems[1])
+  elseif not supervisor:check_device() then
+    supervisor.console:problem(supervisor.invocation.problems[1])
     return 3
   end
 
-  local worker <close> = boss:start_worker()
+  local worker <close> = supervisor:start_worker()
   local stop, last = worker:ask("view", {
     scene = arguments.scene,
     budget = limits,
@@ -116,14 +116,14 @@ function command.run(arguments)
     stop = nil
   end
   if stop then
-    boss.console:problem(stop)
+    supervisor.console:problem(stop)
   end
-  boss.console:checks(last and last.checks or {})
+  supervisor.console:checks(last and last.checks or {})
   for _, mistake in ipairs(last and last.mistakes or {}) do
     shared.refuse("--budget: " .. mistake)
   end
   if state then
-    boss.console:line(command_line(arguments, state))
+    supervisor.console:line(command_line(arguments, state))
   end
   if stop then
     return stop.status == "unmeasured" and 3 or 2

@@ -1,9 +1,9 @@
 -- What benchmarks need to run other processes.
 
-local device = require "framegate.device"
+local device = require "framegate.measure.device"
 local fg = require "framegate"
-local files = require "framegate.files"
-local git = require "framegate.git"
+local files = require "framegate.util.files"
+local git = require "framegate.util.git"
 local native = require "framegate.native"
 
 local shell = { quote = git.quote }

@@ -1,0 +1,228 @@
+-- Turns a budget table and a run into checks.
+
+local errors = require "framegate.util.errors"
+local limit = require "framegate.analysis.budget.limit"
+local metrics = require "framegate.results.metrics"
+local options = require "framegate.util.options"
+local stats = require "framegate.util.stats"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local budget = {}
+
+---@class Demand One limit of a budget.
+---@field pattern string
+---@field metric Metric
+---@field statistic string?
+---@field bounds Bounds
+
+---@class Check
+---@field status "passed"|"failed"|"unmeasured"
+---@field path string? of the section
+---@field name string? of a recorded figure, which has no section
+---@field metric string?
+---@field statistic string?
+---@field unit string?
+---@field share boolean?
+---@field value number?
+---@field low number?
+---@field high number?
+---@field key string?
+---@field reason string? why it has no value
+---@field note string? a doubt about a pass
+---@field parts { name: string, value: number, unit: string }[]? a failed section's largest children
+---@field images table<string, string>? a failed picture check's files: actual, expected, difference
+---@field pictures table<string, Thumbnail>? the same, in small
+---@field interval number[]? of a change
+---@field comparison integer?
+---@field run integer?
+---@field place string?
+
+---@param label string
+---@param entries table
+---@return any[]
+local function keys_of(label, entries)
+  if not next(entries) then
+    errors.raise("%s: the table is empty, so it would check nothing", label)
+  end
+  return tables.keys(entries)
+end
+
+---@param demands Demand[]
+---@param within { pattern: string, metric: Metric?, statistic: string?, key: string? }
+---@param given any a limit, or a table of them
+---@param chooser Chooser
+local function collect(demands, within, given, chooser)
+  for _, other in ipairs(limit.alternatives(given)) do
+    collect({}, within, other, limit.ANY_DEVICE)
+  end
+  local value, key = limit.for_device(given, chooser, within.key)
+  local label = ('budget "%s"'):format(within.pattern)
+  if limit.is_table(value) and within.statistic then
+    local message =
+      "%s: %s takes a limit, not a table; the metric goes first, as in cpu = { %s = ... }"
+    errors.raise(message, label, within.statistic, within.statistic)
+  elseif not limit.is_table(value) then
+    local metric = within.metric or metrics.find "gpu" --[[@as Metric]]
+    local subject = {
+      label = label,
+      name = metric.name,
+      unit = metric.unit,
+      shares = not metric.frame_only,
+      statistic = within.statistic,
+    }
+    local bounds = limit.bounds(value, subject, chooser, key)
+    demands[#demands + 1] = tables.merge(within, { metric = metric, bounds = bounds })
+    return
+  end
+  for _, name in ipairs(keys_of(label, value)) do
+    local inner = { key = key, metric = not within.metric and metrics.find(name) or nil }
+    inner.statistic = stats.exists(name) and name or nil
+    if not inner.metric and not inner.statistic then
+      local known = within.metric and {} or metrics.names()
+      tables.append(known, stats.NAMES)
+      local what = within.metric and "statistic" or "metric or statistic"
+      errors.raise("%s: %s", label, suggest.unknown(what, name, known))
+    end
+    collect(demands, tables.merge(within, inner), value[name], chooser)
+  end
+end
+
+---@param given any
+---@param chooser Chooser
+---@return Demand[]
+local function read_demands(given, chooser)
+  for _, other in ipairs(limit.alternatives(given)) do
+    read_demands(other, limit.ANY_DEVICE)
+  end
+  local entries, key = limit.for_device(given, chooser)
+  options.check_value("run:budget", "the budget", entries, options.table)
+  local demands = {} ---@type Demand[]
+  for _, pattern in ipairs(keys_of("run:budget", entries)) do
+    options.check_value(
+      "run:budget",
+      "each key",
+      pattern,
+      { expects = "a section's path", accepts = options.name.accepts }
+    )
+    collect(demands, { pattern = pattern, key = key }, entries[pattern], chooser)
+  end
+  return demands
+end
+
+---@param data RunData
+---@param section Section
+---@param metric Metric
+---@return number[]?
+---@return string? reason
+local function shares_of(data, section, metric)
+  local parts, reason = data:values(section, metric)
+  local wholes, cause = data:values(data.sections[1], metrics.find(metric.whole) or metric)
+  if not parts or not wholes then
+    return nil, reason or cause
+  end
+  local positions = #parts < #wholes and data:positions(section)
+  return tables.map(parts, function(part, row)
+    return part == 0 and 0 or 100 * part / wholes[positions and positions[row] or row]
+  end)
+end
+
+---@param data RunData
+---@param section Section
+---@param metric Metric
+---@param statistic string
+---@return table[]?
+local function largest_parts(data, section, metric, statistic)
+  if metric.frame_only or metric.name == "gpu_self" or metric.name == "entries" then
+    return nil
+  end
+  local parts = tables.map(section.children, function(child)
+    local value = stats.compute(statistic, data:values(child, metric) --[[@as number[] ]])
+    return value and value > 0 and { name = child.name, value = value, unit = metric.unit } or nil
+  end)
+  table.sort(parts, function(a, b)
+    return a.value > b.value or (a.value == b.value and a.name < b.name)
+  end)
+  return parts[1] and table.move(parts, 1, 3, 1, {})
+end
+
+---With no statistic named, exact figures are judged by their worst frame on either side.
+---@param demand Demand
+---@param values number[]?
+---@return string
+local function statistic_for(demand, values)
+  if demand.statistic or not metrics.is_exact(demand.metric) then
+    return demand.statistic or "median"
+  end
+  local low, high = demand.bounds.low, demand.bounds.high
+  local dips = low
+    and values
+    and not limit.holds({ low = low }, stats.compute("min", values) --[[@as number]])
+  return (dips or not high) and "min" or "max"
+end
+
+---@param data RunData
+---@param section Section
+---@param demand Demand
+---@return Check
+local function judge(data, section, demand)
+  local metric, bounds = demand.metric, demand.bounds
+  local values, reason = (bounds.share and shares_of or data.values)(data, section, metric)
+  local statistic = statistic_for(demand, values)
+  local value = values and stats.compute(statistic, values)
+  ---@type Check
+  local check = tables.merge(bounds, {
+    path = section.path,
+    metric = metric.name,
+    statistic = statistic,
+    unit = bounds.share and "%" or metric.unit,
+    value = value,
+    status = value and (limit.holds(bounds, value) and "passed" or "failed") or "unmeasured",
+    reason = not value and (reason or statistic .. " needs at least two frames") or nil,
+  })
+  if
+    value == 0
+    and metric.name == "gpu"
+    and stats.compute("max", values --[[@as number[] ]]) == 0
+  then
+    check.note = "it gave the GPU no work"
+  elseif values and #values < data.frames / 2 then
+    check.note = ("it ran in %d of %d frames"):format(#values, data.frames)
+  end
+  if check.status == "failed" and bounds.high and value > bounds.high then
+    check.parts = largest_parts(data, section, metric, statistic)
+  end
+  return check
+end
+
+---Raises a script error if the table is wrong for any run.
+---@param given any
+function budget.validate(given)
+  read_demands(given, limit.ANY_DEVICE)
+end
+
+---Raises a script error if anything in the table is wrong, and then gives no check at all.
+---@param data RunData
+---@param given any
+---@param chooser Chooser
+---@return Check[] checks in the order of the section tree
+function budget.check(data, given, chooser)
+  local by_section = {} ---@type table<Section, Check[]>
+  for _, demand in ipairs(read_demands(given, chooser)) do
+    for _, section in ipairs(data:require_matches(demand.pattern)) do
+      local misfit = metrics.misfit(demand.metric, section.path)
+      if misfit then
+        errors.raise(misfit)
+      end
+      by_section[section] = by_section[section] or {}
+      table.insert(by_section[section], judge(data, section, demand))
+    end
+  end
+  local checks = {}
+  for _, section in ipairs(data.sections) do
+    tables.append(checks, by_section[section] or {})
+  end
+  return checks
+end
+
+return budget

@@ -1,0 +1,255 @@
+-- From estimates to checks, and to a comparison as the result document holds it.
+
+local errors = require "framegate.util.errors"
+local format = require "framegate.util.format"
+local quantity = require "framegate.util.quantity"
+local section_paths = require "framegate.results.section_paths"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local verdict = {}
+
+verdict.COUNTS = { "draw_calls", "dispatches", "triangles", "upload_bytes" }
+-- A section whose whole interval is under this ratio is flagged.
+local SUSPICIOUS_RATIO = 0.5
+-- A child explains its parent's regression if it holds this much of the added time.
+local EXPLAINS = 0.5
+
+---@param given any such as "+3%"
+---@return number? percent
+function verdict.parse_limit(given)
+  local typed = type(given) == "string" and given:gsub("\u{2212}", "-") or ""
+  local sign, rest = typed:match "^%s*(-?)(.*)$"
+  local parsed = quantity.parse(rest)
+  local percent = parsed and parsed.unit == "%" and (sign == "-" and -parsed.value or parsed.value)
+  return percent and percent > -100 and percent or nil
+end
+
+---@param label string
+---@param given any
+---@return number percent
+function verdict.require_limit(label, given)
+  local percent = verdict.parse_limit(given)
+  if not percent then
+    errors.raise(
+      '%s: the limit must be a change such as "+3%%" or "-10%%", not %s',
+      label,
+      suggest.describe(given)
+    )
+  end
+  return percent --[[@as number]]
+end
+
+---@param ratio number?
+---@return number?
+local function percent_of(ratio)
+  return ratio and ratio < math.huge and 100 * (ratio - 1) or nil
+end
+
+---@class ChangeDemand
+---@field path string
+---@field metric string
+---@field percent number
+---@field min_delta number? milliseconds that a time may always grow by
+---@field key string?
+
+---Passes if the whole interval is within the limit, and fails if it is all over.
+---@param demand ChangeDemand
+---@param estimate Estimate?
+---@param reason string? why there is no estimate
+---@return Check
+function verdict.check(demand, estimate, reason)
+  ---@type Check
+  local check = {
+    path = demand.path,
+    metric = demand.metric,
+    statistic = "change",
+    unit = "%",
+    key = demand.key,
+    high = demand.percent,
+    status = "unmeasured",
+  }
+  if not estimate then
+    check.reason = reason or "the two sides never ran it in the same frame"
+    return check
+  end
+  local allowed = 1 + demand.percent / 100
+  if demand.min_delta and demand.percent >= 0 then
+    allowed = math.max(allowed, 1 + demand.min_delta / math.max(estimate.base, 1e-6))
+  end
+  check.high, check.value = percent_of(allowed), percent_of(estimate.ratio)
+  check.interval = percent_of(estimate.high)
+    and { percent_of(estimate.low), percent_of(estimate.high) }
+  allowed = allowed * (1 + 1e-12)
+  if estimate.high and estimate.high <= allowed then
+    check.status = "passed"
+  elseif estimate.low and estimate.low > allowed then
+    check.status, check.reason = "failed", not check.value and "the base has none" or nil
+  else
+    check.reason = estimate.low and "inconclusive: the interval spans the limit"
+      or "too few rounds for an interval: raise --compare-time, or --frames for stored results"
+  end
+  return check
+end
+
+---@param checks Check[]
+---@return boolean whether more rounds could change the outcome
+function verdict.is_open(checks)
+  local open = false
+  for _, check in ipairs(checks) do
+    open = open or (check.status == "unmeasured" and check.value ~= nil)
+  end
+  return open
+end
+
+---@class SectionChange
+---@field path string
+---@field base number GPU milliseconds
+---@field new number
+---@field change number percent
+---@field interval number[]?
+---@field verdict string "regressed", "within", "inconclusive"; or with no limit "slower", "faster", "same"
+---@field counts { metric: string, base: number, new: number }[] those that differ
+
+---@class ComparisonDocument
+---@field name string
+---@field base string what it was compared with
+---@field in_turns boolean
+---@field gate boolean? it comes from --against, not from the script
+---@field rounds integer?
+---@field not_compared string? why not
+---@field sections SectionChange[]
+---@field added string[]
+---@field removed string[]
+---@field culprit string? the deepest section that explains a regression
+---@field warnings string[]
+
+---@param name string
+---@param base string
+---@param in_turns boolean
+---@return ComparisonDocument
+function verdict.document(name, base, in_turns)
+  return {
+    name = name,
+    base = base,
+    in_turns = in_turns,
+    sections = {},
+    added = {},
+    removed = {},
+    warnings = {},
+  }
+end
+
+local VERDICTS = { passed = "within", failed = "regressed", unmeasured = "inconclusive" }
+
+---@param sections SectionChange[] in tree order
+---@return string?
+local function find_culprit(sections)
+  local culprit ---@type SectionChange?
+  local function added(section)
+    return section.new - section.base
+  end
+  local slower = tables.map(sections, function(section)
+    return (section.verdict == "regressed" or (section.interval and section.interval[1] > 0))
+        and section
+      or nil
+  end)
+  for _, section in ipairs(slower) do
+    if section.verdict == "regressed" and (not culprit or added(section) > added(culprit)) then
+      culprit = section
+    end
+  end
+  local whole = culprit and added(culprit)
+  for _, section in ipairs(culprit and slower or {}) do
+    ---@cast culprit SectionChange
+    if
+      section.path:sub(1, #culprit.path + 1) == culprit.path .. "/"
+      and added(section) > EXPLAINS * whole
+    then
+      culprit = section
+    end
+  end
+  return culprit and culprit.path
+end
+
+---Fills in the document's sections, its culprit and its warnings about speed-ups.
+---@param document ComparisonDocument
+---@param common string[] paths
+---@param estimate fun(path: string, metric: string): Estimate?
+---@param checks Check[]
+function verdict.describe(document, common, estimate, checks)
+  local judged, flagged = {}, nil
+  for _, check in ipairs(checks) do
+    local so_far = judged[check.path] or "within"
+    if check.metric == "gpu" and (so_far == "within" or check.status == "failed") then
+      judged[check.path] = VERDICTS[check.status]
+    end
+  end
+  document.sections = tables.map(common, function(path)
+    local gpu = estimate(path, "gpu")
+    if not gpu then
+      return nil
+    end
+    local inside_flagged = flagged and path:sub(1, #flagged + 1) == flagged .. "/"
+    if gpu.high and gpu.high < SUSPICIOUS_RATIO and not inside_flagged then
+      local warning = "%s went from %s to %s; check that it still draws what it did"
+      flagged = path
+      table.insert(
+        document.warnings,
+        warning:format(section_paths.short(path), format.value(gpu.base, "ms"), format.value(gpu.new, "ms"))
+      )
+    end
+    return {
+      path = path,
+      base = gpu.base,
+      new = gpu.new,
+      change = percent_of(gpu.ratio),
+      interval = gpu.low and { percent_of(gpu.low), percent_of(gpu.high) },
+      verdict = judged[path]
+        or (gpu.low or 0) > 1 and "slower"
+        or (gpu.high or 1) < 1 and "faster"
+        or "same",
+      counts = tables.map(verdict.COUNTS, function(metric)
+        local count = estimate(path, metric)
+        return count
+            and count.base ~= count.new
+            and { metric = metric, base = count.base, new = count.new }
+          or nil
+      end),
+    }
+  end)
+  document.culprit = find_culprit(document.sections)
+end
+
+---@class Gate What --against allows.
+---@field percent number
+---@field min_delta number
+---@field fail_on_removed boolean?
+---@field seconds number?
+
+---One check for the GPU time of each section.
+---@param common string[]
+---@param estimate fun(path: string, metric: string): Estimate?
+---@param gate Gate
+---@param reason string? why there is no GPU time
+---@return Check[]
+function verdict.gate(common, estimate, gate, reason)
+  return tables.map(common, function(path)
+    return verdict.check(
+      { path = path, metric = "gpu", percent = gate.percent, min_delta = gate.min_delta },
+      estimate(path, "gpu"),
+      reason
+    )
+  end)
+end
+
+---@param document ComparisonDocument
+---@param gate Gate
+---@return Check[]
+function verdict.removals(document, gate)
+  return tables.map(gate.fail_on_removed and document.removed or {}, function(path)
+    return { path = path, status = "failed", reason = "removed, with --fail-on-removed" }
+  end)
+end
+
+return verdict

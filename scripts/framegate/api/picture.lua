@@ -1,0 +1,88 @@
+-- A rendered picture as a file, and as a thumbnail in the result document.
+
+local errors = require "framegate.util.errors"
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+
+local picture = {}
+
+local THUMBNAIL_SIDE = 640
+local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
+---@class Picture
+---@field rgb string
+---@field width integer
+---@field height integer
+
+---@class Thumbnail
+---@field media_type string
+---@field base64 string
+---@field width integer
+---@field height integer
+
+---@param group string one to three bytes
+---@return string
+local function base64_group(group)
+  local bits, digits = string.unpack(">I3", group .. "\0\0"), {}
+  for place = 1, 4 do
+    local digit = (bits >> 6 * (4 - place) & 63) + 1
+    digits[place] = place <= #group + 1 and DIGITS:byte(digit) or ("="):byte()
+  end
+  return string.char(table.unpack(digits))
+end
+
+---@param full Picture
+---@return Thumbnail
+function picture.thumbnail(full)
+  local scale = math.min(1, THUMBNAIL_SIDE / math.max(full.width, full.height))
+  local width, height = math.ceil(full.width * scale), math.ceil(full.height * scale)
+  local jpeg = native.image.thumbnail(full.rgb, full.width, full.height, width, height)
+  return {
+    media_type = "image/jpeg",
+    base64 = jpeg:gsub("..?.?", base64_group),
+    width = width,
+    height = height,
+  }
+end
+
+---@param path string
+---@return string?
+local function misnamed(path)
+  if files.extension(path) ~= "png" then
+    return ('pictures are written as PNG, so "%s" must end in .png'):format(path)
+  end
+end
+
+---@param path string
+---@return string? problem why a picture could not be saved there
+function picture.check_destination(path)
+  return misnamed(path) or (select(2, files.check_writable(path)))
+end
+
+---Raises if it cannot.
+---@param full Picture
+---@param path string
+function picture.save(full, path)
+  local problem = misnamed(path)
+    or select(2, files.write(path, native.image.encode_png(full.rgb, full.width, full.height)))
+  if problem then
+    errors.raise("%s", problem)
+  end
+end
+
+---Raises if the file is no image.
+---@param path string
+---@return Picture
+function picture.load(path)
+  local bytes, problem = files.read(path, 1 << 30)
+  if not bytes then
+    errors.raise("cannot read %s", problem)
+  end
+  local rgb, width, height = native.image.decode(bytes --[[@as string]])
+  if not rgb then
+    errors.raise("cannot read %s: %s", path, width)
+  end
+  return { rgb = rgb, width = width, height = height }
+end
+
+return picture

@@ -1,0 +1,224 @@
+-- The object that fg.run gives a script.
+
+local budget = require "framegate.analysis.budget"
+local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
+local errors = require "framegate.util.errors"
+local files = require "framegate.util.files"
+local metrics = require "framegate.results.metrics"
+local options = require "framegate.util.options"
+local picture = require "framegate.api.picture"
+local picture_check = require "framegate.api.picture_check"
+local run_document = require "framegate.results.run_document"
+local script_file = require "framegate.util.script_file"
+local section_paths = require "framegate.results.section_paths"
+local stats = require "framegate.util.stats"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local run_result = {}
+
+---@class Run: fg.Run
+local Run = {}
+local RUN = options.strict("run", Run, { "problem", "setup_time", "first_frame_time" })
+
+---Kept apart from the object, so that it shows scripts nothing but its public fields.
+---@type table<Run, Measurement>
+local measurements = setmetatable({}, { __mode = "k" })
+
+---@param self any
+---@return Measurement
+local function measurement_of(self)
+  if not measurements[self] and getmetatable(self) == RUN then
+    errors.unmeasured("this point of the sweep was not measured: " .. self.problem)
+  end
+  return measurements[self]
+    or errors.raise "a run's methods are called with a colon, as in run:budget" --[[@as Measurement]]
+end
+
+---Puts the run into the current test's results, once, and gives its number there.
+---@param measurement Measurement
+---@return integer
+local function attach(measurement)
+  local attached = context.test.runs
+  if not attached[measurement] then
+    context.test.run_count = context.test.run_count + 1
+    attached[measurement] = context.test.run_count
+    local document, out = run_document.build(measurement), context.settings.out
+    local last = measurement.picture
+    document.picture = last and context.settings.thumbnails and picture.thumbnail(last) or nil
+    document.image = last and out and context.image_stem() .. ".png"
+    context.emit("run", document)
+    if last and out then
+      picture.save(last, files.join(out, document.image))
+    end
+  end
+  return attached[measurement]
+end
+
+---@param measurement Measurement
+---@return Run
+function run_result.new(measurement)
+  local self = setmetatable({
+    frames = measurement.data.frames,
+    dropped = #measurement.dropped,
+    timer = measurement.timer,
+    params = tables.merge(measurement.params),
+    size = tables.merge(measurement.size),
+    setup_time = measurement.setup and measurement.setup.ms,
+    first_frame_time = measurement.first_frame_ms,
+  }, RUN)
+  measurements[self] = measurement
+  if context.test then
+    attach(measurement)
+  end
+  return self
+end
+
+---Stands for a point of a sweep that could not be measured, so that no budget on it can pass.
+---@param params table<string, any>
+---@param size integer[]
+---@param problem string
+---@return Run
+function run_result.unmeasured(params, size, problem)
+  local self = {
+    frames = 0,
+    dropped = 0,
+    timer = "none",
+    params = params,
+    size = tables.merge(size),
+    problem = problem,
+  }
+  return setmetatable(self, RUN)
+end
+
+---@param self Run
+---@param call string
+---@param path string
+---@param metric Metric
+---@return number[]
+local function values_of(self, call, path, metric)
+  local data = measurement_of(self).data
+  options.check_value(call, "the path", path, options.name)
+  local sections = data:require_matches(path)
+  local misfit = metrics.misfit(metric, sections[1].path)
+  if #sections > 1 then
+    errors.raise('%s: "%s" matches %d sections, and one is needed', call, path, #sections)
+  elseif misfit then
+    errors.raise("%s: %s", call, misfit)
+  end
+  local values, reason = data:values(sections[1], metric)
+  return values or errors.unmeasured(reason --[[@as string]]) --[[@as number[] ]]
+end
+
+function Run:samples(path, metric)
+  return values_of(self, "run:samples", path, metrics.require("run:samples", metric))
+end
+
+function Run:stat(path, metric, statistic)
+  local known = metrics.require("run:stat", metric)
+  if statistic == nil then
+    statistic = metrics.default_statistic(known)
+  elseif not stats.exists(statistic) then
+    errors.raise("run:stat: %s", suggest.unknown("statistic", statistic, stats.NAMES))
+  end
+  local value = stats.compute(statistic, values_of(self, "run:stat", path, known))
+  return value or errors.unmeasured(statistic .. " needs at least two frames") --[[@as number]]
+end
+
+function Run:has(path, metric)
+  if getmetatable(self) == RUN and self.problem then
+    return false, self.problem
+  end
+  local data = measurement_of(self).data
+  options.check_value("run:has", "the path", path, options.name)
+  local known, sections = metrics.require("run:has", metric), data:matches(path)
+  if #sections == 0 then
+    return false, section_paths.explain_no_match(path, data:paths())
+  end
+  for _, section in ipairs(sections) do
+    local reason = metrics.misfit(known, section.path) or select(2, data:values(section, known))
+    if reason then
+      return false, reason
+    end
+  end
+  return true
+end
+
+function Run:sections()
+  return measurement_of(self).data:paths()
+end
+
+function Run:frame(number)
+  local data = measurement_of(self).data
+  options.check_value("run:frame", "the frame", number, options.integer(1, data.frames))
+  local nodes = {}
+  for at, span in ipairs((data:timeline(number))) do
+    local section = data.by_id[span.path]
+    nodes[at] = {
+      name = section.name,
+      path = section.path,
+      gpu_start = span.gpu_start,
+      gpu_end = span.gpu_end,
+      cpu_start = span.cpu_start,
+      cpu_end = span.cpu_end,
+      children = {},
+    }
+    table.insert(span.parent and nodes[span.parent].children or {}, nodes[at])
+  end
+  return nodes[1]
+end
+
+---@generic T
+---@param call string
+---@param part T?
+---@return T
+local function of_scene(call, part)
+  return part or errors.raise("%s works on a scene's run, not on a program's or a capture's", call)
+end
+
+function Run:memory()
+  local memory = of_scene("run:memory", measurement_of(self).memory)
+  local summary = { bytes = memory.bytes, peak = memory.peak, kinds = {}, labels = {} }
+  for _, account in ipairs(memory.kinds) do
+    summary.kinds[account.kind] = account.bytes
+  end
+  for _, account in ipairs(memory.labels) do
+    summary.labels[account.label] = (summary.labels[account.label] or 0) + account.bytes
+  end
+  return summary
+end
+
+function Run:budget(limits)
+  local measurement = measurement_of(self)
+  context.require_test "run:budget"
+  local chooser = device.chooser(measurement.origin)
+  local checks = budget.check(measurement.data, limits, chooser)
+  local added = { run = attach(measurement), place = errors.place() }
+  for _, check in ipairs(checks) do
+    context.emit("check", tables.merge(check, added))
+  end
+end
+
+function Run:save_image(path)
+  local measurement = measurement_of(self)
+  options.check_value("run:save_image", "the path", path, script_file.or_string)
+  if not context.settings.silent then
+    picture.save(of_scene("run:save_image", measurement.picture), tostring(path))
+  end
+end
+
+function Run:expect_image(reference, given)
+  local measurement = measurement_of(self)
+  context.require_test "run:expect_image"
+  options.check_value("run:expect_image", "the reference", reference, script_file.or_string)
+  if context.settings.silent then
+    return
+  end
+  local path = script_file.path_of(reference)
+  local check = picture_check.check(of_scene("run:expect_image", measurement.picture), path, given)
+  check.run = attach(measurement)
+  context.emit("check", check)
+end
+
+return run_result

@@ -1,0 +1,131 @@
+-- fg.test: declaring a file's tests, and running one.
+
+local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
+local errors = require "framegate.util.errors"
+local native = require "framegate.native"
+local options = require "framegate.util.options"
+local quantity = require "framegate.util.quantity"
+local tables = require "framegate.util.tables"
+
+local test = {}
+
+---@class Declaration What the supervisor learns of a test before it runs.
+---@field name string
+---@field line integer?
+---@field tags string[]
+---@field timeout number? seconds
+
+---@type Declaration[]
+test.declared = {}
+local bodies = {} ---@type table<string, { fn: function, requires: string[], place: string? }>
+
+---Each gives the reason to skip, if there is one.
+---@type table<string, fun(found: Device): string|false>
+local REQUIREMENTS = {
+  compute = function(found)
+    return not found.compute
+      and "it needs compute shaders, and this device has OpenGL " .. found.version
+  end,
+  gpu = function(found)
+    return found.software and "it needs a GPU, and " .. found.renderer .. " is a software renderer"
+  end,
+}
+
+---@param key string
+---@param given any one name, or an array of them
+---@param rule Rule
+---@return string[]
+local function names(key, given, rule)
+  local list = type(given) == "table" and given or { given }
+  options.check_value(
+    "fg.test",
+    key,
+    list,
+    options.array("a name or an array of names", options.anything)
+  )
+  for _, name in ipairs(list) do
+    options.check_value("fg.test", key == "tags" and "each tag" or "requirement", name, rule)
+  end
+  return list
+end
+
+---@param name string
+---@param given fg.TestOptions|function|nil
+---@param fn function?
+function test.declare(name, given, fn)
+  if fn == nil then
+    given, fn = nil, given --[[@as function]]
+  end
+  options.check_value("fg.test", "the name", name, options.name)
+  options.check_value("fg.test", "the body", fn, options.callback)
+  local own = options.check(
+    "fg.test",
+    given,
+    { tags = options.anything, timeout = quantity.duration_rule, requires = options.anything }
+  )
+  if context.test then
+    errors.raise "fg.test cannot be called inside a test"
+  elseif bodies[name] then
+    errors.raise('this file already has a test named "%s", at %s', name, bodies[name].place)
+  end
+  local place = errors.place()
+  local requires = names("requires", own.requires, options.choice(tables.keys(REQUIREMENTS)))
+  table.insert(test.declared, {
+    name = name,
+    line = tonumber((place or ""):match "%d+$"),
+    tags = names("tags", own.tags, options.name),
+    timeout = quantity.seconds(own.timeout),
+  })
+  bodies[name] = { fn = fn, requires = requires, place = place }
+end
+
+---So that a file can be loaded again.
+function test.forget()
+  test.declared, bodies = {}, {}
+end
+
+---@param reason string
+function test.skip(reason)
+  context.require_test "fg.skip"
+  options.check_value("fg.skip", "the reason", reason, options.name)
+  errors.skip(reason)
+end
+
+---Runs `fn` as a test.
+---@param title string
+---@param fn function
+---@return Stop?
+function test.attempt(title, fn)
+  context.test, errors.first_unmeasured =
+    {
+      runs = setmetatable({}, { __mode = "k" }),
+      run_count = 0,
+      comparisons = {},
+      title = title,
+      image_count = 0,
+    }, nil
+  native.trail.mark()
+  local stop = errors.catch(fn)
+  context.test = nil
+  collectgarbage() -- or the next test's frames would pay for this one's garbage
+  local swallowed = (not stop or stop.status == "skipped") and errors.first_unmeasured
+  return swallowed or stop
+end
+
+---@param name string
+---@return Stop?
+function test.run(name)
+  local body = bodies[name]
+  return test.attempt((body.place or "") .. " " .. name, function()
+    for _, requirement in ipairs(body.requires) do
+      local reason = REQUIREMENTS[requirement](device.get())
+      if reason then
+        errors.skip(reason)
+      end
+    end
+    body.fn()
+  end)
+end
+
+return test

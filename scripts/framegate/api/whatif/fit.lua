@@ -1,0 +1,109 @@
+-- fg.fit: the largest value of a parameter that meets a budget.
+
+local attempt = require "framegate.api.whatif.attempt"
+local budget = require "framegate.analysis.budget"
+local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
+local errors = require "framegate.util.errors"
+local measure = require "framegate.api.run"
+local options = require "framegate.util.options"
+local results = require "framegate.results"
+local run_options = require "framegate.measure.run_options"
+local run_result = require "framegate.api.run_result"
+local scene_run = require "framegate.measure.scene.scene_run"
+local scenes = require "framegate.scene"
+local search = require "framegate.analysis.whatif.search"
+
+local fit = {}
+
+-- A time this close to its limit, as a ratio, could land on either side.
+local NEAR_EDGE = 1.15
+local BOUND = options.integer(0, 1 << 40)
+
+---@class FitDocument
+---@field name string
+---@field parameter string
+---@field value integer?
+---@field capped boolean?
+---@field probes { value: integer, fits: boolean, check: Check?, problem: string? }[]
+
+---@param ranges any
+---@return string parameter
+---@return integer min
+---@return integer max
+local function read_range(ranges)
+  options.check_value("fg.fit", "the range", ranges, options.filled_table)
+  local name, range = next(ranges)
+  if next(ranges, name) or type(name) ~= "string" then
+    errors.raise "fg.fit: give one parameter, as in { lights = { min = 1, max = 256 } }"
+  end
+  range = options.check("fg.fit: " .. name, range, { min = BOUND, max = BOUND })
+  options.check_value("fg.fit", "max", range.max, BOUND)
+  if (range.min or 1) > range.max then
+    errors.raise "fg.fit: min is above max"
+  end
+  ---@cast name string
+  return name, math.floor(range.min or 1), math.floor(range.max)
+end
+
+---@param checks Check[]
+---@return Check tightest the one that is furthest over its limit, or nearest to it
+---@return number load its value over its limit
+local function tightest(checks)
+  local worst, most = checks[1], -1
+  for _, check in ipairs(checks) do
+    if check.status == "unmeasured" then
+      errors.unmeasured(check.reason)
+    end
+    local load = results.strain(check)
+    load = check.status == "failed" and math.max(load, 1 + 1e-9) or math.min(load, 1)
+    if load > most then
+      worst, most = check, load
+    end
+  end
+  return worst, most
+end
+
+---@param scene fg.Scene
+---@param ranges table
+---@param limits table
+---@param given fg.RunOptions?
+---@return integer? value
+---@return fg.Run? run
+---@return boolean? capped
+function fit.run(scene, ranges, limits, given)
+  options.check_value("fg.fit", "the scene", scene, scenes.rule)
+  local name, min, max = read_range(ranges)
+  local own = options.check("fg.fit", given, run_options.rules)
+  local plan = run_options.settle(scene, own, context.settings)
+  scene = scene_run.apply_set(scene) { [name] = min }
+  ---@type FitDocument
+  local document = { name = plan.name, parameter = name, probes = {} }
+  local fitting = {} ---@type table<integer, Measurement>
+
+  local value = search.largest(min, max, function(candidate)
+    local stop, measurement = attempt.point(measure.alone, scene { [name] = candidate }, plan)
+    if stop and not stop.exhausted then
+      errors.rethrow(stop)
+    elseif stop then
+      table.insert(document.probes, { value = candidate, fits = false, problem = stop.message })
+      return false, true
+    end
+    local chooser = device.chooser(measurement.origin)
+    local check, load = tightest(budget.check(measurement.data, limits, chooser))
+    local fits, exact = check.status == "passed", check.unit == "count" or check.unit == "bytes"
+    table.insert(document.probes, { value = candidate, fits = fits, check = check })
+    fitting[candidate] = fits and measurement or fitting[candidate]
+    return fits, exact or load > NEAR_EDGE or load < 1 / NEAR_EDGE
+  end)
+
+  document.value, document.capped = value, value and value == max
+  context.emit("fit", document)
+  if not value then
+    return nil
+  end
+  fitting[value].probe = true
+  return value, run_result.new(fitting[value]), document.capped
+end
+
+return fit

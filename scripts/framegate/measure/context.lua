@@ -1,0 +1,72 @@
+-- What a worker is doing now: its settings, the test that is running, and where results go.
+
+local errors = require "framegate.util.errors"
+local native = require "framegate.native"
+local text = require "framegate.util.text"
+
+---@class Settings From the command line. They beat a script's own options.
+---@field platform string
+---@field device string?
+---@field device_key string?
+---@field require_gpu boolean?
+---@field frames (integer|"all")?
+---@field warmup integer?
+---@field size integer[]?
+---@field timer string?
+---@field pipeline boolean?
+---@field set table<string, string>
+---@field progress boolean?
+---@field thumbnails boolean? whether the results are kept, and so want pictures
+---@field out string?
+---@field compare_seconds number?
+---@field silent boolean? the worker only serves frames, so a script's checks and pictures are void
+---@field variables table<string, string>? of the environment
+---@field folder string? to work in
+---@field update_images boolean?
+---@field watch boolean? the supervisor wants to know which files are read
+---@field timer_check TimerCheck? from an earlier worker on the same device
+
+---@class RunningTest
+---@field runs table<Measurement, integer> each run's number in the results
+---@field run_count integer
+---@field comparisons table[] in the order of the results
+---@field title string its file and name
+---@field image_count integer
+
+---@class Context
+---@field settings Settings
+---@field test RunningTest?
+---@field emit fun(kind: string, value: any) sends an event to the supervisor
+---@field deadline number when to give up and say why, shortly before the supervisor would
+local context = { settings = { platform = "egl", set = {} }, deadline = math.huge }
+
+---@param call string
+function context.require_test(call)
+  if not context.test then
+    errors.raise("%s works only inside fg.test", call)
+  end
+end
+
+local progress_due = 0
+
+---Moves the progress bar, if there is one.
+---@param name string
+---@param done integer
+---@param total integer
+function context.progress(name, done, total)
+  if context.settings.progress and (done == 0 or native.system.now() >= progress_due) then
+    progress_due = native.system.now() + 0.1
+    context.emit("progress", { name = name, done = done, total = total })
+  end
+end
+
+---A name under --out for the running test's next image, which no other test or shard will use.
+---@return string
+function context.image_stem()
+  local test = context.test --[[@as RunningTest]]
+  test.image_count = test.image_count + 1
+  local readable = test.title:gsub("%W+", "-"):sub(-80):match "%w.*" or ""
+  return ("images/%s-%s-%d"):format(readable, text.digest(test.title):sub(1, 6), test.image_count)
+end
+
+return context

@@ -1,0 +1,110 @@
+-- Choosing and opening this process's device.
+
+local context = require "framegate.measure.context"
+local errors = require "framegate.util.errors"
+local native = require "framegate.native"
+
+local device = {}
+
+---@class Device: native.Device
+---@field software boolean
+---@field platform string
+---@field index integer
+
+-- Zink's name holds that of the Vulkan device under it, so it is covered too.
+local SOFTWARE =
+  { "llvmpipe", "softpipe", "lavapipe", "swrast", "swiftshader", "software", "basic render" }
+
+---@param renderer string
+---@return boolean
+function device.is_software(renderer)
+  for _, mark in ipairs(SOFTWARE) do
+    if renderer:lower():find(mark, 1, true) then
+      return true
+    end
+  end
+  return false
+end
+
+---Closes any other device.
+---@param platform string
+---@param index integer from 0
+---@return Device? device
+---@return string? problem
+function device.open(platform, index)
+  local opened, problem = native.device.open(platform, index)
+  if opened then
+    ---@cast opened Device
+    opened.software, opened.platform, opened.index =
+      device.is_software(opened.renderer), platform, index
+  end
+  return opened, problem
+end
+
+---The first GPU among those that fit, or else the first software renderer.
+---@param settings Settings
+---@return Device? device
+---@return string? problem
+local function choose(settings)
+  local count, problem = native.device.count(settings.platform)
+  local number = settings.device and settings.device:match "^%d%d?$" and tonumber(settings.device)
+  local name = not number and (settings.device or ""):lower()
+  local fallback, seen = nil, {}
+  for index = 0, (count or 0) - 1 do
+    local opened, cause = device.open(settings.platform, index)
+    local fits = index == number
+      or (opened and name and opened.renderer:lower():find(name, 1, true))
+    if fits and opened and (not opened.software or (not fallback and index == count - 1)) then
+      return opened
+    end
+    fallback = fallback or (fits and index or nil)
+    seen[#seen + 1] = ("%d: %s"):format(index, opened and opened.renderer or cause)
+    problem = problem or cause
+  end
+  if fallback then
+    return device.open(settings.platform, fallback)
+  elseif count and settings.device then
+    return nil,
+      ('--device "%s" matches none of %s'):format(settings.device, table.concat(seen, "; "))
+  end
+  return nil, problem
+end
+
+local current, failure ---@type Device?, string?
+
+---Opens the device on first use, and tells the supervisor which it is.
+---@return Device? device
+---@return string? problem
+function device.find()
+  if not current and not failure then
+    native.trail.mark "opening the device"
+    current, failure = choose(context.settings)
+    native.trail.mark()
+    if current then
+      context.emit("device", current)
+    else
+      failure = ("no device: %s; `framegate doctor` has advice"):format(failure)
+    end
+  end
+  return current, failure
+end
+
+---The device; without one, the test could not measure.
+---@return Device
+function device.get()
+  local found, problem = device.find()
+  return found or errors.unmeasured(problem --[[@as string]]) --[[@as Device]]
+end
+
+---@param origin Origin? of a program, whose renderer may not be this process's
+---@return Chooser
+function device.chooser(origin)
+  return {
+    key = context.settings.device_key,
+    renderer = function()
+      return origin and origin.renderer or device.get().renderer
+    end,
+  }
+end
+
+return device

@@ -1,0 +1,152 @@
+-- Follows the driver's figures for a process through one run.
+
+local changes = require "framegate.measure.memory.changes"
+local native = require "framegate.native"
+local nvml = require "framegate.measure.memory.nvml"
+local sources = require "framegate.measure.memory.source"
+local tables = require "framegate.util.tables"
+
+local now = native.system.now
+
+local memory_monitor = {}
+
+local FDINFO_SECONDS = 0.01
+local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory budget"
+
+---@class DeviceWideMemory
+---@field extension string
+---@field total integer?
+---@field free_before integer
+---@field free_after integer?
+
+---@class DriverMemory
+---@field source ("fdinfo"|"nvml")?
+---@field events MemoryEvent[]
+---@field device_wide DeviceWideMemory? of every process together
+---@field clocks { before: GpuClocks, after: GpuClocks }?
+
+---@class MemoryWatch
+---@field usage integer? bytes on the adapter in use, in all segments
+---@field disturbs boolean whether a reading can stall the GPU
+---@field unavailable { memory_driver: string?, memory_budget: string? }
+---@field source MemorySource?
+---@field package changes MemoryChanges
+---@field package events MemoryEvent[]
+---@field package clocks { before: GpuClocks?, after: GpuClocks? }
+---@field package warmed_up boolean?
+---@field package device_wide native.AdapterMemory?
+---@field package began number
+---@field package due number
+local Watch = {}
+Watch.__index = Watch
+
+---A failure is final: the largest of some of the readings could pass a budget that it should not.
+---@param watch MemoryWatch
+local function take_reading(watch)
+  if not watch.source or watch.unavailable.memory_driver then
+    return
+  end
+  local figures, problem = watch.source.read()
+  watch.usage, watch.unavailable.memory_driver = nil, problem
+  if figures then
+    for _, figure in ipairs(figures) do
+      watch.usage = (watch.usage or 0) + figure.usage
+    end
+    tables.append(watch.events, watch.changes:note(figures, now() - watch.began))
+  end
+  watch.due = now() + FDINFO_SECONDS
+end
+
+---Takes the first reading.
+---@param device Renderer|Device
+---@return MemoryWatch
+function memory_monitor.start(device)
+  local source, problem = sources.find(device)
+  local watch = setmetatable({
+    source = source,
+    unavailable = { memory_driver = problem, memory_budget = NO_BUDGET },
+    changes = changes.new(),
+    events = {},
+    clocks = {},
+    -- llvmpipe offers the extension, and answers with garbage.
+    device_wide = not (device.software or device.elsewhere) and native.adapter.memory() or nil,
+    began = now(),
+    due = 0,
+  }, Watch)
+  take_reading(watch)
+  watch.disturbs = source ~= nil and source.name == "nvml" and watch.usage ~= nil
+  return watch
+end
+
+function Watch:read()
+  if self.usage and (self.disturbs or now() >= self.due) then
+    take_reading(self)
+  end
+end
+
+---For just before the measured frames, and just after them. It also takes a reading, however
+---recent the last, so that the shortest run sees what its scene allocated.
+function Watch:note_clocks()
+  if self.source and self.source.name == "nvml" then
+    self.clocks[self.warmed_up and "after" or "before"] = nvml.clocks(self.source.adapter)
+  end
+  self.warmed_up = true
+  take_reading(self)
+end
+
+---For a process whose warm-up has no known end: the last such reading is the one before its frames.
+function Watch:note_warm_up()
+  if now() >= self.due then
+    self.warmed_up = nil
+    self:note_clocks()
+  end
+end
+
+---@param before GpuClocks
+---@param after GpuClocks
+---@return string?
+local function throttling_warning(before, after)
+  local causes = {}
+  for _, clocks in ipairs { before, after } do
+    for _, cause in ipairs(clocks.throttled or {}) do
+      causes[cause] = true
+    end
+  end
+  return next(causes)
+    and ("the GPU was throttled (%s), so times may be too long: %d MHz before the run, %d MHz after"):format(
+      table.concat(tables.keys(causes), ", "),
+      before.graphics_mhz,
+      after.graphics_mhz
+    )
+end
+
+---@return DriverMemory document
+---@return string[] warnings
+function Watch:finish()
+  -- A source that fails now takes nothing from the frames, which are over.
+  local figures = self.usage and self.source.read()
+  if figures then
+    tables.append(self.events, self.changes:note(figures, now() - self.began))
+  end
+  tables.append(self.events, self.changes:note({}, now() - self.began))
+
+  ---@type DriverMemory
+  local document = { source = self.events[1] and self.source.name, events = self.events }
+  if self.device_wide then
+    local last = native.adapter.memory()
+    document.device_wide = {
+      extension = self.device_wide.extension,
+      total = self.device_wide.total,
+      free_before = self.device_wide.free,
+      free_after = last and last.free,
+    }
+  end
+  local before, after = self.clocks.before, self.clocks.after
+  if not before or not after then
+    return document, {}
+  end
+  document.clocks = { before = before, after = after }
+  return document, { throttling_warning(before, after) }
+end
+
+return memory_monitor

@@ -1,0 +1,109 @@
+-- Warnings about figures that are true of a program, but not of its work on the GPU.
+
+local format = require "framegate.util.format"
+local section_paths = require "framegate.results.section_paths"
+local stats = require "framegate.util.stats"
+
+local warnings = {}
+
+local REFRESH_RATES = { 30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240 }
+local LEAST_FRAMES = 8
+
+---@param data RunData
+---@param section Section
+---@param column string
+---@return number[]?
+local function times(data, section, column)
+  return data.samples:column(section.id, column, 1e6)
+end
+
+-- What a section spends in these is the driver's time, not the program's.
+local DRIVER = { "draw_api", "upload_api", "shader_api", "wait_api", "wait_transfer" }
+
+---@param data RunData
+---@param section Section
+---@return number[]? own the CPU time outside timed driver calls
+local function own_time(data, section)
+  local own = times(data, section, "cpu") --[[@as number[] ]]
+  for _, group in ipairs(DRIVER) do
+    local spent = times(data, section, group)
+    if not spent then
+      return nil
+    end
+    for row, ms in ipairs(spent) do
+      own[row] = own[row] - ms
+    end
+  end
+  return own
+end
+
+---Paced frames end on a grid, so however they jitter, they add up to a whole number of periods.
+---@param intervals number[]
+---@param period number
+---@return boolean
+local function sits_on(intervals, period)
+  local periods, near = 0, 0
+  for _, interval in ipairs(intervals) do
+    periods = periods + math.floor(interval / period + 0.5)
+    near = near + (math.abs(interval / period - 1) < 0.15 and 1 or 0)
+  end
+  return near > #intervals / 2 and math.abs(stats.sum(intervals) / (periods * period) - 1) < 0.007
+end
+
+---Frames that take a refresh interval because they are that much work are no cause for a warning.
+---@param data RunData
+---@return string?
+function warnings.paced(data)
+  local root = data.sections[1]
+  local intervals, loads = times(data, root, "frame_time"), data.samples:column(1, "cpu_load", 1)
+  if not intervals or not loads or #intervals < LEAST_FRAMES or stats.median(loads) > 70 then
+    return nil
+  end
+  local usual = stats.median(intervals)
+  -- A limiter may sleep between the last draw and the swap, where the GPU's clock runs on.
+  local has_slack = stats.median(times(data, root, "gpu") or { 0 }) < 0.8 * usual
+    or stats.median(own_time(data, root) or { 0 }) > 0.2 * usual
+  for _, rate in ipairs(has_slack and REFRESH_RATES or {}) do
+    if sits_on(intervals, 1000 / rate) then
+      local warning = "frames sit on the %d Hz refresh interval although vsync was turned off: "
+        .. "frame_time is that of a compositor or a frame limiter"
+      return warning:format(rate)
+    end
+  end
+end
+
+---A serial boundary empties the GPU's queue, so the GPU's clock runs while the program computes.
+---@param data RunData
+---@return string?
+function warnings.cpu_in_gpu_time(data)
+  local frame, worst, most, of =
+    stats.median(times(data, data.sections[1], "gpu") or { 0 }), nil, 0, 0
+  for _, section in ipairs(data.sections) do
+    local own, gpu = own_time(data, section), times(data, section, "gpu")
+    if own and gpu then
+      local ms, whole = stats.median(own), stats.median(gpu)
+      -- The innermost section that holds most of it is the one to name.
+      if ms > 0.25 * whole and ms > 0.05 * frame and ms > 0.1 and ms > 0.7 * most then
+        worst, most, of = section, ms, whole
+      end
+    end
+  end
+  local warning =
+    "%s spends %s in the program's own code, which serial mode counts in its GPU time of %s"
+  return worst
+    and warning:format(section_paths.short(worst.path), format.value(most, "ms"), format.value(of, "ms"))
+end
+
+---@param asked integer[]?
+---@param size integer[]
+---@return string?
+function warnings.other_size(asked, size)
+  local warning =
+    "the run asks for %dx%d, but a program chooses its own size; set it in its arguments"
+  return asked
+      and (asked[1] ~= size[1] or asked[2] ~= size[2])
+      and warning:format(asked[1], asked[2])
+    or nil
+end
+
+return warnings

@@ -1,0 +1,109 @@
+-- A run's figures that come from outside the frame: the driver's memory and the CPU's frequency.
+-- A frame gets the latest reading that was taken by its end.
+
+local cpu_frequency = require "framegate.measure.cpu_frequency"
+local memory_monitor = require "framegate.measure.memory.monitor"
+local native = require "framegate.native"
+local tables = require "framegate.util.tables"
+
+local readings = {}
+
+---@class Frequency The CPU's, right before the measured frames and right after them.
+---@field read (fun(): number?)?
+---@field problem string?
+---@field noted number[]
+local Frequency = {}
+Frequency.__index = Frequency
+
+---@return Frequency
+function readings.frequency()
+  local reader, reason =
+    cpu_frequency.reader(os.getenv "FRAMEGATE_SYS" or "/sys", native.system.list)
+  return setmetatable({ read = reader, problem = reason, noted = {} }, Frequency)
+end
+
+function Frequency:note()
+  self.noted[#self.noted + 1] = self.read and self.read()
+end
+
+---@param data RunData
+function Frequency:add_to(data)
+  local before, after = self.noted[1], self.noted[2]
+  if not after then
+    data.unavailable.cpu_load_scaled = self.problem or "the CPU frequency could not be read"
+    return
+  end
+  data.unavailable.cpu_load_scaled = data.unavailable.cpu_load
+  data.readings.cpu_load_scaled = tables.map(
+    data.samples:column(1, "cpu_load", 1) or {},
+    function(load)
+      return load * (before + after) / 2
+    end
+  )
+end
+
+---@class Readings
+---@field watch MemoryWatch
+---@field frequency Frequency
+---@field memory_driver table<integer, integer> by frame index
+---@field tracked integer? the scene's own bytes at the last reading
+local Readings = {}
+Readings.__index = Readings
+
+---@param device Device
+---@return Readings
+function readings.start(device)
+  return setmetatable({
+    watch = memory_monitor.start(device),
+    frequency = readings.frequency(),
+    memory_driver = {},
+  }, Readings)
+end
+
+---@param source native.Source
+function Readings:read_memory(source)
+  -- Only if need be: the frames after a drain find an empty queue, and seem quicker than they are.
+  if self.watch.disturbs then
+    source:drain()
+  end
+  self.watch:read()
+  self.tracked = source:memory()
+end
+
+---Right before the measured frames, and right after them, while the clocks are still as they were.
+---@param source native.Source
+function Readings:at_edge(source)
+  self.frequency:note()
+  self:read_memory(source)
+  self.watch:note_clocks()
+end
+
+---@param source native.Source
+---@param index integer
+---@param frames integer
+function Readings:after_frame(source, index, frames)
+  if index == frames then
+    self:at_edge(source)
+  elseif not self.watch.disturbs then
+    self.watch:read()
+  elseif index % math.max(1, frames // 10) == 0 and source:memory() ~= self.tracked then
+    self:read_memory(source) -- so that a leak shows, while a steady scene is never paused
+  end
+  self.memory_driver[index] = self.watch.usage
+end
+
+---Adds the metrics to a run, or the reasons why they are missing.
+---@param data RunData
+function Readings:add_to(data)
+  local unavailable = self.watch.unavailable
+  data.readings.memory_driver = tables.map(data.samples:indices(), function(index)
+    return self.memory_driver[index]
+  end)
+  if #data.readings.memory_driver < data.frames then
+    data.unavailable.memory_driver = unavailable.memory_driver or "some frames have no reading"
+  end
+  data.unavailable.memory_budget = unavailable.memory_budget
+  self.frequency:add_to(data)
+end
+
+return readings

@@ -1,0 +1,68 @@
+-- The options of a run: their rules, their defaults, and the command line's last word.
+
+local errors = require "framegate.util.errors"
+local options = require "framegate.util.options"
+local program = require "framegate.measure.program"
+
+local run_options = {}
+
+run_options.WARMUP, run_options.WARMUP_SECONDS = 10, 0.2
+
+local FRAMES = options.integer(1, 10000000)
+
+run_options.rules = {
+  frames = {
+    expects = FRAMES.expects .. ' (or for a program, "all")',
+    accepts = function(value)
+      return value == "all" or FRAMES.accepts(value)
+    end,
+  },
+  warmup = options.integer(0, 10000000),
+  size = options.array("{ width, height }, in whole pixels", options.integer(1, (1 << 31) - 1), 2),
+  timer = options.choice { "auto", "async", "serial" },
+  pipeline = options.boolean,
+  name = options.name,
+}
+
+---@class RunPlan
+---@field name string
+---@field frames integer
+---@field to_exit boolean? a program is measured until it exits, and `frames` is only for comparisons
+---@field warmup integer? nil: the default frames, and a least time
+---@field size integer[]
+---@field sized boolean? the size was asked for
+---@field timer string
+---@field mode string? the boundary mode, where another run has already decided it
+---@field pipeline boolean
+
+---@param scene fg.Scene
+---@param own fg.RunOptions already checked
+---@param settings Settings
+---@return RunPlan
+function run_options.settle(scene, own, settings)
+  local size = settings.size or own.size or { 1280, 720 }
+  local frames = settings.frames or own.frames or 120
+  if frames == "all" and not program.of(scene) then
+    errors.raise('frames = "all" is for programs; the scene %s never ends', scene.name)
+  end
+  return {
+    name = own.name or scene.name,
+    frames = frames == "all" and 120 or math.floor(frames --[[@as number]]),
+    to_exit = frames == "all",
+    sized = (settings.size or own.size) ~= nil,
+    warmup = settings.warmup or own.warmup and math.floor(own.warmup),
+    size = { math.floor(size[1]), math.floor(size[2]) },
+    timer = settings.timer or own.timer or "auto",
+    pipeline = settings.pipeline or own.pipeline or false,
+  }
+end
+
+---@param typed string such as "1920x1080"
+---@return integer[]?
+function run_options.parse_size(typed)
+  local width, height = typed:gsub("×", "x"):match "^%s*(%d+)%s*[xX]%s*(%d+)%s*$"
+  local size = { tonumber(width), tonumber(height) }
+  return run_options.rules.size.accepts(size) and size or nil
+end
+
+return run_options

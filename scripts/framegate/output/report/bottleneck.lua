@@ -1,0 +1,88 @@
+-- Says what holds a run's frame back.
+
+local format = require "framegate.util.format"
+
+local bottleneck = {}
+
+local NEEDED = {
+  scene = { "wait_render" },
+  program = {
+    "frame_time",
+    "draw_api",
+    "upload_api",
+    "shader_api",
+    "wait_api",
+    "wait_render",
+    "wait_transfer",
+  },
+}
+
+---Only some of a program's time passes inside timed calls, and the rest is taken to be its own.
+---@param frame table<string, Summary>
+---@param timer string
+---@return "GPU"|"driver"|"program" bound
+---@return string figures
+local function of_program(frame, timer)
+  local gpu, cpu = frame.gpu.median, frame.cpu.median
+  local driver = frame.draw_api.median + frame.upload_api.median + frame.shader_api.median
+  local own = frame.frame_time.median - frame.wait_api.median - frame.wait_transfer.median - driver
+  if timer == "serial" then
+    gpu = math.max(0, gpu - cpu + frame.wait_render.median + frame.wait_transfer.median)
+    own = own - math.max(0, frame.gpu.median - cpu)
+  end
+  own = math.max(0, own)
+  local figures = ("GPU %s, driver %s, program %s"):format(
+    format.value(gpu, "ms"),
+    format.value(driver, "ms"),
+    format.value(own, "ms")
+  )
+  local rival = timer == "serial" and math.max(driver, own) or 1.1 * (driver + own)
+  return gpu > rival and "GPU" or driver >= own and "driver" or "program", figures
+end
+
+---@param run RunDocument
+---@return "GPU"|"driver"|"script"|"program"|nil bound nil without GPU time
+---@return string figures
+function bottleneck.of(run)
+  local frame = run.sections[1].metrics
+  if not frame.gpu then
+    return nil, "GPU time is unavailable"
+  end
+  for _, name in ipairs(frame.script and NEEDED.scene or NEEDED.program) do
+    if not frame[name] then
+      return nil, "driver time is unavailable"
+    end
+  end
+  if not frame.script then
+    return of_program(frame, run.timer)
+  end
+  local script = frame.script.median
+  -- Time blocked on rendering is the GPU's, though it passes inside a call.
+  local driver = math.max(0, frame.cpu.median - frame.wait_render.median)
+  local gpu = frame.gpu.median
+  local bound
+  if run.timer == "serial" then
+    -- Nothing overlaps, and GPU time includes submission: the largest of the three parts decides.
+    gpu = math.max(0, gpu - driver)
+    bound = gpu >= math.max(driver, script) and "GPU"
+  else
+    -- Script and driver share one thread. A GPU that waits for them reads as long as they take.
+    bound = gpu > 1.1 * (driver + script) and "GPU"
+  end
+  local figures = ("GPU %s, driver %s, script %s"):format(
+    format.value(gpu, "ms"),
+    format.value(driver, "ms"),
+    format.value(script, "ms")
+  )
+  return bound or driver >= script and "driver" or "script", figures
+end
+
+---@param run RunDocument
+---@return string
+function bottleneck.sentence(run)
+  local bound, figures = bottleneck.of(run)
+  return bound and ("bound by the %s (%s)"):format(bound, figures)
+    or "bound by: unknown, since " .. figures
+end
+
+return bottleneck

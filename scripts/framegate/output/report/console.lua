@@ -1,0 +1,207 @@
+-- Results as they come in: colour and a progress bar on a terminal, plain lines in a log.
+
+local analyses = require "framegate.output.report.analyses"
+local columns = require "framegate.util.columns"
+local native = require "framegate.native"
+local results = require "framegate.results"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
+
+local console = {}
+
+local COLORS = {
+  passed = "32",
+  failed = "1;31",
+  error = "1;31",
+  unmeasured = "1;33",
+  skipped = "36",
+  warning = "33",
+  dim = "2",
+}
+local INDENT = "      "
+-- A wildcard can match hundreds of sections, and only the closest calls among the passes matter.
+-- Beside a failure, none does.
+local PASSES_SHOWN = 8
+
+---@class Console
+---@field live boolean whether it may redraw a line
+---@field colored boolean
+---@field bar_shown integer? the width of the progress bar on the screen
+---@field mid_line boolean? a script's output has not ended its line
+local Console = {}
+Console.__index = Console
+
+---@return Console
+function console.new()
+  local live = native.system.terminal_width(1) ~= nil and os.getenv "TERM" ~= "dumb"
+  return setmetatable(
+    { live = live, colored = live and (os.getenv "NO_COLOR" or "") == "" },
+    Console
+  )
+end
+
+---@param style string
+---@param value string
+---@return string
+function Console:paint(style, value)
+  return self.colored and ("\27[%sm%s\27[0m"):format(COLORS[style], value) or value
+end
+
+---@param stream "stdout"|"stderr"
+---@param bytes string
+function Console:pass_on(stream, bytes)
+  if self.bar_shown then
+    io.stdout:write("\r", (" "):rep(self.bar_shown), "\r")
+    io.stdout:flush()
+    self.bar_shown = nil
+  end
+  io[stream]:write(bytes)
+  io[stream]:flush()
+  if stream == "stdout" then
+    self.mid_line = bytes:sub(-1) ~= "\n"
+  end
+end
+
+---@param line string
+function Console:line(line)
+  self:pass_on("stdout", (self.mid_line and "\n" or "") .. line .. "\n")
+end
+
+---@param name string
+---@param done integer
+---@param total integer
+function Console:progress(name, done, total)
+  local filled = 20 * done // total
+  local bar = ("[%s%s] %d/%d  %s"):format(
+    ("#"):rep(filled),
+    ("."):rep(20 - filled),
+    done,
+    total,
+    text.line(name)
+  )
+  local room = (native.system.terminal_width(1) or 80) - 1
+  if not self.mid_line then
+    self:pass_on("stdout", bar:sub(1, (utf8.offset(bar, room + 1) or 0) - 1))
+    self.bar_shown, self.mid_line = math.min(room, text.width(bar)), false
+  end
+end
+
+---@param device Device
+function Console:device(device)
+  self:line(self:paint(device.software and "warning" or "dim", "device: " .. wording.device(device)))
+end
+
+---@param checks Check[]
+---@return Check[] shown
+local function worth_showing(checks)
+  local passes = tables.map(checks, function(check)
+    return check.status == "passed" and check or nil
+  end)
+  table.sort(passes, function(a, b)
+    if (a.note == nil) ~= (b.note == nil) then
+      return a.note ~= nil
+    end
+    return results.strain(a) > results.strain(b)
+  end)
+  local closest = #passes == #checks and table.move(passes, 1, PASSES_SHOWN, 1, {}) or {}
+  return tables.map(checks, function(check)
+    return (check.status ~= "passed" or tables.find(closest, check)) and check or nil
+  end)
+end
+
+---@param checks Check[]
+function Console:checks(checks)
+  local shown = worth_showing(checks)
+  local rows = tables.map(shown, function(check)
+    local row = { wording.subject(check) }
+    tables.append(row, wording.comparison(check))
+    return row
+  end)
+  for at, line in ipairs(columns.align(rows, "llrlrl")) do
+    local check = shown[at]
+    self:line(INDENT .. (check.status == "passed" and line or self:paint(check.status, line)))
+    for _, role in ipairs(tables.keys(check.images or {})) do
+      self:line(INDENT .. text.line(role .. ": " .. check.images[role]))
+    end
+    if check.parts then
+      self:line(INDENT .. wording.parts(check))
+    end
+  end
+  if #shown < #checks then
+    self:line(INDENT .. self:paint("dim", ("and %d more passed"):format(#checks - #shown)))
+  end
+end
+
+---@param run RunDocument
+---@param indent string
+function Console:warnings(run, indent)
+  for _, warning in ipairs(run.warnings) do
+    self:line(indent .. self:paint("warning", "warning: " .. text.line(warning)))
+  end
+end
+
+---@param test TestResult
+---@param indent string
+function Console:analyses(test, indent)
+  for _, analysis in ipairs(analyses.of(test)) do
+    self:line(indent .. self:paint("dim", analysis.heading))
+    for _, line in ipairs(analyses.lines(analysis)) do
+      self:line(indent .. line)
+    end
+  end
+end
+
+---@param test TestResult
+function Console:test(test)
+  local label = self:paint(test.status, wording.LABELS[test.status])
+  self:line(("%s  %s  %s"):format(label, wording.place(test), text.line(test.name)))
+  local groups, limited = {}, {}
+  for _, check in ipairs(test.checks) do
+    if not analyses.covers(check) then
+      groups[check.run or 0] = groups[check.run or 0] or {}
+      table.insert(groups[check.run or 0], check)
+    end
+    limited[check.name or ""] = true
+  end
+  for number, run in ipairs(test.runs) do
+    if groups[number] or run.warnings[1] then
+      self:line(INDENT .. self:paint("dim", wording.run(run)))
+      self:checks(groups[number] or {})
+      self:warnings(run, INDENT)
+    end
+  end
+  self:analyses(test, INDENT)
+  self:checks(groups[0] or {})
+  for _, record in ipairs(test.records) do
+    if not limited[record.name] then
+      self:line(INDENT .. wording.record(record))
+    end
+  end
+  if test.stop then
+    local lead = test.stop.status == "skipped" and test.status ~= "skipped" and "then skipped: "
+      or ""
+    self:line(INDENT .. lead .. wording.stop(test.stop):gsub("\n", "\n" .. INDENT))
+  end
+end
+
+---@param problem Stop
+function Console:problem(problem)
+  self:pass_on("stderr", wording.stop(problem) .. "\n")
+end
+
+---@param document Results
+function Console:summary(document)
+  for _, line in ipairs(wording.removed_tests(document)) do
+    self:line(self:paint("warning", line))
+  end
+  if #document.tests > 0 then
+    local style = results.exit_status(document) == 0 and "passed" or "failed"
+    self:line("\n" .. self:paint(style, wording.tally(document)))
+  end
+  for _, problem in ipairs(results.problems(document)) do
+    self:problem(problem)
+  end
+end
+
+return console

@@ -1,0 +1,105 @@
+-- A test's comparisons, sweeps and fits.
+
+local analyses = require "framegate.output.report.analyses"
+local markup = require "framegate.output.report.html.markup"
+local plot = require "framegate.output.report.html.plot"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local unit_costs = require "framegate.analysis.whatif.unit_costs"
+
+local h = markup.element
+
+local analyses_view = {}
+
+local MOST_PLOTS = 12
+local COLORS = { regressed = "failed", within = "passed", inconclusive = "unmeasured" }
+
+---@param sweep SweepDocument
+---@param line SweepLine
+---@return Markup?
+local function sweep_plot(sweep, line)
+  table.sort(line.points, function(a, b)
+    return a.x < b.x
+  end)
+  local series = tables.map(sweep.paths, function(path)
+    local one = { name = text.line(section_paths.short(path)), xs = {}, ys = {} }
+    for _, entry in ipairs(line.points) do
+      local ms = entry.point.ms[path]
+      one.xs[#one.xs + 1], one.ys[#one.ys + 1] = ms and entry.x, ms
+    end
+    return one.ys[1] and one or nil
+  end)
+  local along = line.unit == "megapixel" and "megapixels" or line.axis
+  local title = text.line(line.fixed == "" and along or ("%s, at %s"):format(along, line.fixed))
+  return plot.lines {
+    label = text.line(sweep.metric) .. " time by " .. title,
+    x = { title = title },
+    y = { unit = "ms" },
+    series = series,
+    dots = true,
+  }
+end
+
+---@param sweep SweepDocument
+---@return Markup
+local function sweep_plots(sweep)
+  local lines = tables.map(unit_costs.lines(sweep), function(line)
+    return line.points[2] and line or nil
+  end)
+  return h(
+    "div.pair",
+    tables.map(table.move(lines, 1, MOST_PLOTS, 1, {}), function(line)
+      return sweep_plot(sweep, line)
+    end)
+  )
+end
+
+---Each section's interval as a bar, on one scale with no change in the middle.
+---@param analysis Analysis
+---@param comparison ComparisonDocument
+---@return Markup?
+local function changes_table(analysis, comparison)
+  local reach = 5
+  for _, section in ipairs(comparison.sections) do
+    reach = math.max(reach, 1.25 * math.abs(section.change))
+  end
+  local rows = tables.map(comparison.sections, function(section, number)
+    local row, ends = tables.merge(analysis.rows[number]), section.interval or {}
+    local color = COLORS[section.verdict] or section.verdict == "same" and "c0" or "c1"
+    local low, high = math.max(ends[1] or section.change, -reach), ends[2] or section.change
+    high = math.min(math.max(high, low + reach / 100), reach)
+    row[6] = h("b." .. color, row[6])
+    table.insert(
+      row,
+      6,
+      plot.strip(2 * reach, {
+        { class = "track", from = 0, to = 2 * reach },
+        { class = color, from = reach + low, to = reach + high },
+        { class = "mark", from = reach },
+      })
+    )
+    return row
+  end)
+  local headings = tables.merge(analysis.columns)
+  table.insert(headings, 6, "faster | slower")
+  return markup.table(headings, "lrrrrwll", rows)
+end
+
+---@param test TestResult
+---@return Content
+function analyses_view.render(test)
+  return tables.map(analyses.of(test), function(analysis)
+    return h("section.run", {
+      h("h3", analysis.heading),
+      analysis.sweep and sweep_plots(analysis.sweep),
+      analysis.comparison and changes_table(analysis, analysis.comparison)
+        or markup.table(analysis.columns, analysis.alignment, analysis.rows),
+      tables.map(analysis.remarks, function(remark)
+        return h("p", remark)
+      end),
+    })
+  end)
+end
+
+return analyses_view

@@ -1,0 +1,123 @@
+-- A run's figures from frame to frame, and their distributions.
+
+local breakdown = require "framegate.output.report.breakdown"
+local checks = require "framegate.output.report.html.checks"
+local format = require "framegate.util.format"
+local markup = require "framegate.output.report.html.markup"
+local plot = require "framegate.output.report.html.plot"
+local tables = require "framegate.util.tables"
+local wording = require "framegate.results.wording"
+
+local frames = {}
+
+local FAILURES_PLOTTED = 2
+-- A limit on these is not a level that any one frame could be held against.
+local ACROSS_FRAMES = { sum = true, stddev = true, growth = true }
+
+---@param run RunDocument
+---@param section SectionDocument
+---@param metric string
+---@return Series?
+local function series_of(run, section, metric)
+  local summary, ran = section.metrics[metric], section.frames
+  if summary and summary.samples then
+    local xs = ran and #ran == #summary.samples and ran or nil
+    return { name = metric, xs = xs, ys = summary.samples }
+  end
+  local ends = { ran and ran[1] or 1, ran and ran[#ran] or run.frames }
+  return summary and { name = metric, xs = ends, ys = { summary.min, summary.min } }
+end
+
+---@param check Check
+---@return boolean
+local function is_level(check)
+  return check.path ~= nil and not check.share and not ACROSS_FRAMES[check.statistic]
+end
+
+---@param run RunDocument
+---@param section SectionDocument
+---@param metrics string[] of one unit
+---@param run_checks Check[]
+---@return Markup?
+function frames.plot(run, section, metrics, run_checks)
+  local limits = {}
+  for _, check in ipairs(run_checks) do
+    if is_level(check) and check.path == section.path and tables.find(metrics, check.metric) then
+      local name = select(2, wording.subject(check)) .. " limit "
+      for _, value in ipairs { check.high or check.low, check.high and check.low } do
+        limits[#limits + 1] = { name = name .. format.value(value, check.unit), value = value }
+      end
+    end
+  end
+  return plot.lines {
+    label = table.concat(metrics, ", ") .. " in each frame",
+    x = { title = "frame", whole = true, tight = true },
+    y = { unit = run.units[metrics[1]] },
+    series = tables.map(metrics, function(metric)
+      return series_of(run, section, metric)
+    end),
+    dots = section.frames ~= nil,
+    limits = limits,
+  }
+end
+
+---@param run RunDocument
+---@param section SectionDocument
+---@param metric string
+---@return Content
+local function distribution(run, section, metric)
+  local summary, unit = section.metrics[metric], run.units[metric]
+  if not summary then
+    return nil
+  elseif not summary.samples then
+    return markup.element("p.note", format.value(summary.min, unit) .. " in every frame.")
+  end
+  local figures = tables.map({ "min", "median", "p95", "max" }, function(statistic)
+    return statistic .. " " .. format.value(summary[statistic], unit)
+  end)
+  return plot.histogram {
+    label = "Distribution of " .. metric,
+    values = summary.samples,
+    x = { unit = unit, title = metric },
+    caption = table.concat(figures, " · "),
+  }
+end
+
+---The whole frame, then the figures that failed worst.
+---@param run RunDocument
+---@param run_checks Check[]
+---@return Content panels
+function frames.render(run, run_checks)
+  local root, timed = run.sections[1], breakdown.timed(run)
+  local panels = {
+    markup.panel(
+      "Time per frame",
+      frames.plot(run, root, { "gpu", "cpu", "script", "frame_time" }, run_checks)
+    ),
+    markup.panel("Distribution of frames", distribution(run, root, timed)),
+  }
+  local by_path, seen, room = {}, { [root.path .. " " .. timed] = true }, FAILURES_PLOTTED
+  for _, section in ipairs(run.sections) do
+    by_path[section.path] = section
+  end
+  for _, check in ipairs(checks.ranked(run_checks)) do
+    local section, metric = by_path[check.path], check.metric
+    local failed = check.status == "failed" and section and metric
+    if failed and room > 0 and not seen[check.path .. " " .. metric] then
+      ---@cast metric string
+      seen[check.path .. " " .. metric], room = true, room - 1
+      local name = wording.subject(check) .. ": "
+      panels = {
+        panels,
+        markup.panel(
+          name .. metric .. " per frame",
+          frames.plot(run, section, { metric }, run_checks)
+        ),
+        markup.panel(name .. "distribution", distribution(run, section, metric)),
+      }
+    end
+  end
+  return panels
+end
+
+return frames

@@ -1,0 +1,133 @@
+-- The result document as one self-contained page, with no scripts: verdicts first, then each test.
+
+local checks = require "framegate.output.report.html.checks"
+local invocation_view = require "framegate.output.report.html.invocation"
+local markup = require "framegate.output.report.html.markup"
+local results = require "framegate.results"
+local style = require "framegate.output.report.html.style"
+local tables = require "framegate.util.tables"
+local test_view = require "framegate.output.report.html.test"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
+
+local h = markup.element
+
+local html = {}
+
+local VERDICTS = { [0] = "passed", "failed", "error", "unmeasured" }
+local WORST_FIRST = { "error", "failed", "unmeasured", "passed", "skipped" }
+local POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+---@param document Results
+---@return integer[] numbers of the tests
+local function worst_first(document)
+  local numbers = {}
+  for _, status in ipairs(WORST_FIRST) do
+    for number, test in ipairs(document.tests) do
+      numbers[#numbers + 1] = test.status == status and number or nil
+    end
+  end
+  return numbers
+end
+
+---@param test TestResult
+---@return string?
+local function cause(test)
+  if test.stop and test.stop.status == test.status then
+    return wording.stop(test.stop):match "[^\n]*"
+  end
+  local faults = tables.map(checks.ranked(test.checks), function(check)
+    return check.status ~= "passed" and check or nil
+  end)
+  local more = #faults > 1 and (", and %d more"):format(#faults - 1) or ""
+  return faults[1] and wording.check(faults[1]) .. more
+end
+
+---@param document Results
+---@param test TestResult
+---@return string? nil where there is one invocation
+local function origin(document, test)
+  local invocation = document.invocations[2] and document.invocations[test.invocation]
+  local device = invocation and invocation.device
+  return invocation
+    and ("invocation %d%s"):format(
+      test.invocation,
+      device and " on " .. text.line(device.renderer) or ""
+    )
+end
+
+---@param document Results
+---@param order integer[]
+---@return Markup?
+local function verdicts(document, order)
+  local entries = tables.map(order, function(number)
+    local test = document.tests[number]
+    local why, from = cause(test), origin(document, test)
+    return h("li", {
+      checks.badge(test.status),
+      h("div", {
+        h("a", { href = "#test-" .. number, h("bdi", text.line(test.name)) }),
+        h("span.note", { " ", wording.place(test), from and " · " .. from }),
+        why and h("div.cause", why),
+      }),
+    })
+  end)
+  return entries[1] and h("ol.verdicts", entries)
+end
+
+---@param document Results
+---@return Content
+local function callouts(document)
+  local list = tables.map(results.problems(document), function(problem)
+    return h("pre.callout." .. problem.status, wording.stop(problem))
+  end)
+  for _, line in ipairs(wording.removed_tests(document)) do
+    list[#list + 1] = h("p.callout.unmeasured", line)
+  end
+  local software = {}
+  for _, invocation in ipairs(document.invocations) do
+    if invocation.device and invocation.device.software then
+      software[text.line(invocation.device.renderer)] = true
+    end
+  end
+  for _, renderer in ipairs(tables.keys(software)) do
+    list[#list + 1] = h("p.callout.unmeasured", {
+      h("b", renderer .. " is a software renderer, not a GPU."),
+      " Its times do not predict a GPU's.",
+    })
+  end
+  return list
+end
+
+---@param document Results
+---@return string
+function html.render(document)
+  local verdict, tally = VERDICTS[results.exit_status(document)], wording.tally(document)
+  local order = worst_first(document)
+  local invocations = tables.map(document.invocations, function(invocation, number)
+    local title = document.invocations[2] and h("h4", "Invocation " .. number)
+    return h("section.invocation", { title, invocation_view.render(invocation) })
+  end)
+  local tests = tables.map(order, function(number)
+    local test = document.tests[number]
+    local options = { id = "test-" .. number, device = origin(document, test), alone = #order == 1 }
+    return test_view.render(test, options)
+  end)
+  local head = h("head", {
+    h("meta", { charset = "utf-8" }),
+    h("meta", { ["http-equiv"] = "Content-Security-Policy", content = POLICY }),
+    h("meta", { name = "viewport", content = "width=device-width, initial-scale=1" }),
+    h("title", ("%s: %s · framegate"):format(wording.LABELS[verdict], tally)),
+    h("style", markup.trusted(style)),
+  })
+  local header = h("header", {
+    h("h1", { checks.badge(verdict), " ", tally }),
+    callouts(document),
+    verdicts(document, order),
+    invocations,
+  })
+  local page = h("html", { lang = "en", head, h("body", { header, h("main", tests) }) })
+  return "<!DOCTYPE html>\n" .. page.html .. "\n"
+end
+
+return html

@@ -1,0 +1,126 @@
+-- A run's sections as tables: their times and spread, their driver time and their counts.
+
+local breakdown = require "framegate.output.report.breakdown"
+local format = require "framegate.util.format"
+local markup = require "framegate.output.report.html.markup"
+local plot = require "framegate.output.report.html.plot"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local h = markup.element
+
+local sections = {}
+
+local SHOWN = 20
+
+---A section has the colour of its outermost ancestor below the frame, throughout the page.
+---@param run RunDocument
+---@return table<SectionDocument, string> classes
+function sections.colors(run)
+  local colors, outermost = {}, 0
+  for _, section in ipairs(run.sections) do
+    outermost = outermost + (section.depth == 1 and 1 or 0)
+    colors[section] = section.depth == 0 and "c0" or "c" .. (outermost - 1) % plot.COLORS + 1
+  end
+  return colors
+end
+
+---A parent includes its children, so the costliest sections still form a tree.
+---@param run RunDocument
+---@param metric string
+---@return SectionDocument[] in tree order
+local function costliest(run, metric)
+  local numbers, totals = {}, {}
+  for number, section in ipairs(run.sections) do
+    numbers[number], totals[number] = number, breakdown.total(run, section, metric) or 0
+  end
+  table.sort(numbers, function(a, b)
+    return totals[a] > totals[b] or totals[a] == totals[b] and a < b
+  end)
+  numbers = table.move(numbers, 1, SHOWN, 1, {})
+  table.sort(numbers)
+  return tables.map(numbers, function(number)
+    return run.sections[number]
+  end)
+end
+
+---@param run RunDocument
+---@param ranking string a metric
+---@param headings string[]
+---@param alignment string
+---@param cells fun(section: SectionDocument, color: string): Content[]
+---@return Content
+local function tree(run, ranking, headings, alignment, cells)
+  local colors = sections.colors(run)
+
+  ---@param list SectionDocument[]
+  ---@return Markup?
+  local function table_of(list)
+    local rows = tables.map(list, function(section)
+      local indent = ("margin-left:%gem"):format(math.min(section.depth, 12))
+      local name = h("span.key." .. colors[section], { style = indent, text.line(section.name) })
+      local seldom = section.frames
+        and h("span.note", { "in ", #section.frames, " of ", run.frames, " frames" })
+      return { { name, seldom }, table.unpack(cells(section, colors[section])) }
+    end)
+    return markup.table({ "section", table.unpack(headings) }, "l" .. alignment, rows)
+  end
+  if #run.sections <= SHOWN then
+    return table_of(run.sections)
+  end
+  local summary = "The top %d by total %s time are above. Show all %d sections"
+  return {
+    table_of(costliest(run, ranking)),
+    markup.fold(summary:format(SHOWN, ranking, #run.sections), table_of(run.sections)),
+  }
+end
+
+---@param run RunDocument
+---@return Content
+function sections.times(run)
+  local timed = breakdown.timed(run)
+  local frame = run.sections[1].metrics[timed]
+  -- One spike must not squeeze every bar to nothing.
+  local full = math.min(frame.max, 2 * frame.p95)
+  local headings = {
+    "median, then to p95; marks at min and max",
+    timed .. " median",
+    "p95",
+    "max",
+    "share",
+    "cpu",
+    "script",
+  }
+  return tree(run, timed, headings, "wrrrrrr", function(section, color)
+    local time, share = section.metrics[timed], breakdown.share(run, section, timed)
+    return {
+      time and plot.strip(full, {
+        { class = color .. ".faint", from = 0, to = time.p95 },
+        { class = color, from = 0, to = time.median },
+        { class = "whisker", from = time.min },
+        time.max <= full and { class = "whisker", from = time.max } or nil,
+      }) or "",
+      breakdown.cell(run, section, timed, "median"),
+      breakdown.cell(run, section, timed, "p95"),
+      breakdown.cell(run, section, timed, "max"),
+      share and format.value(share, "%") or "?",
+      breakdown.cell(run, section, "cpu", "median"),
+      breakdown.cell(run, section, "script", "median"),
+    }
+  end)
+end
+
+---@param run RunDocument
+---@param statistic "median"|"max" the first for driver times, the second for counts
+---@return Content
+function sections.by_metric(run, statistic)
+  local names = breakdown.metrics(run, statistic)
+  return names[1]
+    and tree(run, "cpu", names, ("r"):rep(#names), function(section)
+      return tables.map(names, function(name)
+        return breakdown.cell(run, section, name, statistic)
+      end)
+    end)
+end
+
+return sections

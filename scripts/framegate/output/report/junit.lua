@@ -1,0 +1,183 @@
+-- JUnit XML: a suite for each file and invocation, and a case for each test.
+
+local findings = require "framegate.output.report.findings"
+local names = require "framegate.output.report.names"
+local results = require "framegate.results"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
+
+local junit = {}
+
+-- Readers count a skip as a success, so "could not measure" is an error.
+local ELEMENTS = { failed = "failure", error = "error", unmeasured = "error", skipped = "skipped" }
+local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
+
+---@class JunitSuite
+---@field name string
+---@field invocation Invocation?
+---@field tests TestResult[]
+
+---@param value string
+---@return string
+local function escape(value)
+  return (text.lines(value):gsub('[&<>"]', ENTITIES))
+end
+
+---@param tag string
+---@param attributes table<string, any>
+---@param content string|string[] text, or child elements
+---@return string
+local function element(tag, attributes, content)
+  local start = { tag }
+  for _, key in ipairs(tables.keys(attributes)) do
+    start[#start + 1] = ('%s="%s"'):format(key, escape(text.line(tostring(attributes[key]))))
+  end
+  local inner = type(content) == "string" and escape(content)
+    or content[1] and "\n" .. table.concat(content --[[@as string[] ]])
+    or ""
+  return "<"
+    .. table.concat(start, " ")
+    .. (inner == "" and "/" or ">" .. inner .. "</" .. tag)
+    .. ">\n"
+end
+
+---@param tests TestResult[]
+---@return table<string, any>
+local function totals(tests)
+  local counts, seconds = { failure = 0, error = 0, skipped = 0, none = 0 }, 0
+  for _, test in ipairs(tests) do
+    local kind = ELEMENTS[test.status] or "none"
+    counts[kind], seconds = counts[kind] + 1, seconds + test.seconds
+  end
+  return {
+    tests = #tests,
+    failures = counts.failure,
+    errors = counts.error,
+    skipped = counts.skipped,
+    time = ("%.3f"):format(seconds),
+  }
+end
+
+---@param test TestResult
+---@return string
+local function output_of(test)
+  local lines = findings.remarks(test)
+  for _, check in ipairs(test.checks) do
+    local images = check.images or {}
+    local image = images.difference or images.actual
+    lines[#lines + 1] = image and ("[[ATTACHMENT|%s]]"):format(text.line(image))
+  end
+  lines[#lines + 1] = test.output and (test.output:gsub("\r\n", "\n"))
+  return table.concat(lines, "\n")
+end
+
+---@param test TestResult
+---@param name string
+---@return string
+local function test_case(test, name)
+  local children, output, file = {}, output_of(test), names.file(test.file)
+  if ELEMENTS[test.status] then
+    local attributes = { type = test.status, message = (findings.cause(test)) }
+    children[1] = element(ELEMENTS[test.status], attributes, findings.faults(test))
+  end
+  children[#children + 1] = output ~= "" and element("system-out", {}, output) or nil
+  return element("testcase", {
+    name = name,
+    classname = file,
+    file = test.invocation and file,
+    line = test.line,
+    time = ("%.3f"):format(test.seconds),
+  }, children)
+end
+
+---GitLab keeps only the first of two equal names.
+---@param document Results
+---@return table<TestResult, string>
+local function case_names(document)
+  local given, file_of, shared, distinct = {}, {}, {}, names.distinct()
+  for _, test in ipairs(document.tests) do
+    local name = names.test(document, test)
+    given[test], file_of[name] = name, file_of[name] or test.file
+    shared[name] = shared[name] or file_of[name] ~= test.file
+  end
+  for _, test in ipairs(document.tests) do
+    local name = given[test]
+    given[test] = distinct(shared[name] and ("%s (%s)"):format(name, names.file(test.file)) or name)
+  end
+  return given
+end
+
+---@param document Results
+---@return JunitSuite[]
+local function suites_of(document)
+  local suites, by_key = {}, {}
+  for _, test in ipairs(document.tests) do
+    local key = test.invocation .. " " .. test.file
+    if not by_key[key] then
+      local invocation = document.invocations[test.invocation]
+      by_key[key] = { name = names.file(test.file), invocation = invocation, tests = {} }
+      suites[#suites + 1] = by_key[key]
+    end
+    table.insert(by_key[key].tests, test)
+  end
+  return suites
+end
+
+---A fault that belongs to no test is shown as one, or the report could be all green.
+---@param problem Stop
+---@param number integer
+---@return table
+local function problem_as_test(problem, number)
+  return {
+    file = "framegate",
+    name = ("(problem %d outside the tests)"):format(number),
+    status = problem.status,
+    stop = problem,
+    seconds = 0,
+    runs = {},
+    checks = {},
+    records = {},
+  }
+end
+
+---@param suite JunitSuite
+---@param case_name table<TestResult, string>
+---@return string
+local function test_suite(suite, case_name)
+  local children = tables.map(suite.tests, function(test)
+    return test_case(test, case_name[test] or test.name)
+  end)
+  local attributes, invocation = totals(suite.tests), suite.invocation
+  attributes.name = suite.name
+  attributes.timestamp = invocation and (invocation.started:gsub("Z$", ""))
+  if invocation and invocation.device then
+    local device =
+      element("property", { name = "device", value = wording.device(invocation.device) }, "")
+    table.insert(children, 1, element("properties", {}, { device }))
+  end
+  return element("testsuite", attributes, children)
+end
+
+---@param document Results
+---@return string
+function junit.render(document)
+  local suites, case_name = suites_of(document), case_names(document)
+  local problems = tables.map(results.problems(document), problem_as_test)
+  suites[#suites + 1] = problems[1] and { name = "framegate", tests = problems }
+  local all = {}
+  local children = tables.map(suites, function(suite)
+    tables.append(all, suite.tests)
+    return test_suite(suite, case_name)
+  end)
+  local removed = table.concat(wording.removed_tests(document), "\n")
+  if removed ~= "" then
+    local attributes = tables.merge(totals {}, { name = "removed tests" })
+    children[#children + 1] =
+      element("testsuite", attributes, { element("system-out", {}, removed) })
+  end
+  return '<?xml version="1.0" encoding="UTF-8"?>\n'
+    .. element("testsuites", tables.merge(totals(all), { name = "framegate" }), children)
+end
+
+return junit

@@ -1,0 +1,64 @@
+-- A run's sections as an aligned tree, for `framegate profile`.
+
+local breakdown = require "framegate.output.report.breakdown"
+local columns = require "framegate.util.columns"
+local format = require "framegate.util.format"
+local text = require "framegate.util.text"
+
+local tree = {}
+
+local BAR_WIDTH = 20
+local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
+
+---@param share number in percent
+---@return string
+local function bar(share)
+  local eighths = math.floor(math.min(share / 100, 1) * BAR_WIDTH * 8 + 0.5)
+  return ("█"):rep(eighths // 8) .. EIGHTHS[eighths % 8]
+end
+
+---@param run RunDocument
+---@return string[] lines
+function tree.render(run)
+  local timed = breakdown.timed(run)
+  local root = run.sections[1]
+  local last = root.metrics.script and "script" or root.metrics.draw_calls and "most draws" or ""
+  local rows = { { "section", timed .. " median", "p95", "share", "", "cpu", last } }
+
+  ---@param label string
+  ---@param section SectionDocument
+  ---@param metric string
+  ---@return string[]
+  local function add_row(label, section, metric)
+    local time, share = section.metrics[metric], breakdown.share(run, section, metric)
+    rows[#rows + 1] = share
+        and {
+          label,
+          format.value(time.median, "ms"),
+          format.value(time.p95, "ms"),
+          format.value(share, "%"),
+          bar(share),
+        }
+      or { label, "?", "?", "?", "" }
+    return rows[#rows]
+  end
+
+  for _, section in ipairs(run.sections) do
+    local label = ("  "):rep(section.depth) .. text.line(section.name)
+    local entries = section.metrics.entries.max
+    label = label .. (entries > 1 and " x" .. entries or "")
+    label = label
+      .. (section.frames and (" (%d of %d frames)"):format(#section.frames, run.frames) or "")
+    local row = add_row(label, section, timed)
+    local script, draws = section.metrics.script, section.metrics.draw_calls
+    row[6] = format.value(section.metrics.cpu.median, "ms")
+    row[7] = script and format.value(script.median, "ms") or draws and format.value(draws.max)
+  end
+  if root.metrics.gpu_self then
+    add_row("  (in no section)", root, "gpu_self")
+  end
+
+  return columns.align(rows, "lrrrlrr")
+end
+
+return tree

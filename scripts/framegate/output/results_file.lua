@@ -1,0 +1,147 @@
+-- Reads result documents that were stored, and merges them.
+
+local files = require "framegate.util.files"
+local json_schema = require "framegate.util.json_schema"
+local native = require "framegate.native"
+local results = require "framegate.results"
+local shards = require "framegate.results.shards"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local results_file = {}
+
+local SQLITE_HEADER = "SQLite format 3\0"
+
+---What a schema cannot say: that the parts agree with each other.
+---@param document Results
+---@return string? problem
+local function check_references(document)
+  for number, test in ipairs(document.tests) do
+    ---@type any
+    local sound = document.invocations[test.invocation] and test.status == results.status_of(test)
+    for _, check in ipairs(test.checks) do
+      sound = sound
+        and (not check.run or test.runs[check.run])
+        and (not check.comparison or (test.comparisons or {})[check.comparison])
+        and (check.value or check.reason)
+    end
+    for _, run in ipairs(test.runs) do
+      for _, section in ipairs(run.sections) do
+        for metric in pairs(section.metrics) do
+          sound = sound and run.units[metric]
+        end
+      end
+      for _, timeline in ipairs(run.timelines) do
+        for _, span in ipairs(timeline.spans) do
+          sound = sound and run.sections[span.section]
+        end
+      end
+    end
+    if not sound then
+      return (".tests[%d] contradicts itself"):format(number - 1)
+    end
+  end
+end
+
+---@param document any
+---@return string? problem
+function results_file.check(document)
+  if type(document) ~= "table" or document.format ~= results.FORMAT then
+    return "it is not a framegate result file"
+  elseif
+    type(document.format_version) == "number" and document.format_version > results.FORMAT_VERSION
+  then
+    local problem = "it has format version %s, and this framegate reads up to %d; use a newer one"
+    return problem:format(document.format_version, results.FORMAT_VERSION)
+  end
+  local problem = json_schema.check(native.json.decode(native.results_schema), document)
+    or check_references(document)
+  return problem and "it is damaged: " .. problem
+end
+
+---@param path string
+---@return any document
+---@return string? problem
+local function read_json(path)
+  local bytes, problem = files.read(path, 2 << 30)
+  if not bytes then
+    return nil, problem
+  end
+  if bytes:sub(1, #native.stream.MAGIC) == native.stream.MAGIC then
+    return nil, path .. ": it is a capture, not results; give it to fg.load in a test"
+  end
+  local document, mistake = native.json.decode(text.decode(bytes))
+  return document, mistake and ("%s: it is cut, or is not JSON (%s)"):format(path, mistake)
+end
+
+---@param path string
+---@return boolean
+function results_file.is_store(path)
+  local file <close> = native.system.kind(path) == "file" and io.open(path, "rb") or nil
+  return file ~= nil and file:read(#SQLITE_HEADER) == SQLITE_HEADER
+end
+
+---@param path string a result file or a run store
+---@param recording integer? of a store; the latest by default
+---@return Results? document
+---@return string? problem
+function results_file.read(path, recording)
+  local document, problem
+  if results_file.is_store(path) then
+    document, problem = require("framegate.output.store").load(path, { invocation = recording })
+  else
+    document, problem = read_json(path)
+  end
+  local flaw = not problem and results_file.check(document)
+  if problem or flaw then
+    return nil, problem or ("%s: %s"):format(path, flaw)
+  end
+  return document
+end
+
+---An invocation that is in several of the documents counts once.
+---@param documents Results[]
+---@return Results
+function results_file.merge(documents)
+  local merged = {
+    format = results.FORMAT,
+    format_version = results.FORMAT_VERSION,
+    invocations = {},
+    tests = {},
+  }
+  local seen = {}
+  for _, document in ipairs(documents) do
+    local numbers = {}
+    for number, invocation in ipairs(document.invocations) do
+      if not seen[invocation.id] then
+        table.insert(merged.invocations, invocation)
+        seen[invocation.id], numbers[number] = true, #merged.invocations
+      end
+    end
+    for _, test in ipairs(document.tests) do
+      local number = numbers[test.invocation]
+      merged.tests[#merged.tests + 1] = number and tables.merge(test, { invocation = number })
+    end
+  end
+
+  local arrival = {}
+  for position, test in ipairs(merged.tests) do
+    local device = merged.invocations[test.invocation].device
+    arrival[test] = ("%s\1%09d %09d"):format(
+      device and device.renderer or "",
+      test.position or 0,
+      position
+    )
+  end
+  table.sort(merged.tests, function(a, b)
+    return arrival[a] < arrival[b]
+  end)
+  merged.problems = shards.problems(merged.invocations)
+  local first = merged.invocations[1]
+  if first.against and first.shard and not results.problems(merged)[1] then
+    merged.problems[1] = results.nothing_compared(merged, first.against.base)
+  end
+  return merged
+end
+
+return results_file

@@ -1,0 +1,159 @@
+-- One transaction on a store, after making sure that the file is one.
+
+local native = require "framegate.native"
+local schema = require "framegate.output.store.schema"
+local text = require "framegate.util.text"
+
+local connection = {}
+
+local PATIENCE_SECONDS = 120
+local MAGIC, HEADER_BYTES, APPLICATION_ID_AT = "SQLite format 3\0", 100, 69
+local DAMAGED = "the store is cut short or damaged"
+local SQLITE_BUSY, SQLITE_CORRUPT, SQLITE_NOTADB = 5, 11, 26
+local CAUSES = {
+  [SQLITE_BUSY] = ("another process has kept the store locked for %d s"):format(PATIENCE_SECONDS),
+  [SQLITE_CORRUPT] = DAMAGED,
+  [SQLITE_NOTADB] = DAMAGED,
+}
+
+---@generic T
+---@param result T?
+---@param message string?
+---@param code integer?
+---@return T
+local function checked(result, message, code)
+  return result or error(CAUSES[code] or message, 0)
+end
+
+---Its methods raise, and the transaction turns that into a problem.
+---@class Connection
+---@field database native.Database
+---@field empty boolean it has no tables yet
+local Connection = {}
+Connection.__index = Connection
+
+---@param sql string
+---@param ... any
+---@return table[] rows
+function Connection:query(sql, ...)
+  local values = table.pack(...)
+  for at = 1, values.n do
+    if type(values[at]) == "string" then
+      values[at] = text.valid(values[at])
+    end
+  end
+  return checked(self.database:query(sql, table.unpack(values, 1, values.n)))
+end
+
+---@param sql string
+---@param ... any
+---@return any value of a query for one column, in its first row
+function Connection:value(sql, ...)
+  return (select(2, next(self:query(sql, ...)[1] or {})))
+end
+
+---@param sql string that selects one JSON text
+---@param id integer
+---@return table
+function Connection:document(sql, id)
+  return native.json.decode(self:value(sql, id) or "") or error(DAMAGED, 0)
+end
+
+---@param name string of the table
+---@param ... any a value for each column, with nil for a new id
+---@return integer id
+function Connection:insert(name, ...)
+  self:query(("INSERT INTO %s VALUES (%s)"):format(name, ("?"):rep(select("#", ...), ",")), ...)
+  return self.database:last_id()
+end
+
+---Merely opening another program's database can change it, so SQLite never sees one.
+---@param path string
+local function check_header(path)
+  local file <close>, problem = io.open(path, "rb")
+  local header = checked(file, problem and problem:match ".*: (.*)"):read(HEADER_BYTES) or ""
+  if header:sub(1, #MAGIC) ~= MAGIC:sub(1, #header) then
+    error("it is not a framegate store", 0)
+  elseif header ~= "" and #header < HEADER_BYTES then
+    error(DAMAGED, 0)
+  elseif header ~= "" and (">I4"):unpack(header, APPLICATION_ID_AT) ~= schema.APPLICATION_ID then
+    error("it is another program's SQLite database, not a framegate store", 0)
+  end
+end
+
+---@param store Connection
+local function check_contents(store)
+  local version = store:value "PRAGMA user_version"
+  store.empty = store:value "SELECT count(*) FROM sqlite_master" == 0
+  if version > schema.VERSION then
+    local message = "it is from a newer framegate: its schema version is %d, and %s knows up to %d"
+    error(message:format(version, native.version, schema.VERSION), 0)
+  end
+  -- SQLite notices missing pages, but reads the missing end of a page as zeros.
+  local ragged = (store.database:file_size() or 0) % store:value "PRAGMA page_size" ~= 0
+  if ragged or (version < 1 and not store.empty) then
+    error(DAMAGED, 0)
+  end
+end
+
+---@param path string
+---@param writing boolean
+---@param action fun(store: Connection): any
+---@return any
+local function transact(path, writing, action)
+  local kind = native.system.kind(path)
+  if kind == "file" then
+    check_header(path)
+  elseif kind or not writing then
+    error(kind and "it is not a regular file" or "No such file or directory", 0)
+  end
+  -- To SQLite, ":memory:" and "file:..." are not file names.
+  local literal = path:match "^/" and path or "./" .. path
+  local database <close> = checked(native.sqlite.open(literal, writing, PATIENCE_SECONDS))
+  -- Without spills, the header is the first thing that a new file gets, as check_header needs.
+  checked(database:execute "PRAGMA cache_spill = OFF; PRAGMA trusted_schema = OFF")
+  checked(database:execute(writing and "BEGIN IMMEDIATE" or "BEGIN"))
+  local store = setmetatable({ database = database }, Connection)
+  check_contents(store)
+  if store.empty and writing then
+    local stamp = "PRAGMA application_id = %d; PRAGMA user_version = %d;"
+    checked(database:execute(stamp:format(schema.APPLICATION_ID, schema.VERSION) .. schema.TABLES))
+  end
+  local result = action(store)
+  checked(database:execute(writing and result and "COMMIT" or "ROLLBACK"))
+  return result
+end
+
+---@generic T
+---@param path string
+---@param action fun(store: Connection): T
+---@return T? result
+---@return string? problem
+function connection.read(path, action)
+  local done, result = pcall(transact, path, false, function(store)
+    return action(store.empty and error("nothing is recorded in it", 0) or store)
+  end)
+  if not done then
+    local unanswered = type(result) == "table" and result.unanswered
+    return nil, (unanswered and "%s: %s" or "cannot read %s: %s"):format(path, unanswered or result)
+  end
+  return result
+end
+
+---Ends a reading of a sound store that lacks what was asked for.
+---@param message string
+---@return any never
+function connection.lacks(message)
+  error { unanswered = message }
+end
+
+---Holds the write lock throughout, and keeps the changes only if `action` gives true.
+---@param path string
+---@param action fun(store: Connection): boolean
+---@return string? problem
+function connection.write(path, action)
+  local done, cause = pcall(transact, path, true, action)
+  return not done and ("cannot record in %s: %s"):format(path, cause) or nil
+end
+
+return connection

@@ -1,0 +1,171 @@
+-- A section's figure over commits, in one series for each set of runs that can be compared.
+
+local connection = require "framegate.output.store.connection"
+local native = require "framegate.native"
+local reader = require "framegate.output.store.reader"
+local schema = require "framegate.output.store.schema"
+local section_paths = require "framegate.results.section_paths"
+local stats = require "framegate.util.stats"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local series = {}
+
+---@class SeriesQuery
+---@field section string a pattern
+---@field metric string
+---@field statistic string
+---@field filters string[] a test must have one of these in its name, if there are any
+---@field device string? part of a device's name
+---@field timer string?
+---@field last integer points to keep
+
+---@class Point
+---@field rows table[] of the `measurements` view: each time that this commit was measured
+---@field value number their median
+
+---@class Series
+---@field row table its latest row, for what they all share
+---@field twin integer which of a test's otherwise equal runs it is
+---@field points Point[] oldest first
+
+local COMPARABLE =
+  { "timer", "file", "test", "run", "scene", "params", "width", "height", "section" }
+
+---@param name string?
+---@param part string?
+---@return boolean
+local function contains(name, part)
+  return not part or (name or ""):lower():find(part:lower(), 1, true) ~= nil
+end
+
+---@param store Connection
+---@param pattern string
+---@return string[]
+local function matching_paths(store, pattern)
+  local matches, known = section_paths.matcher(pattern), {}
+  local found = tables.map(store:query "SELECT DISTINCT path FROM sections", function(row)
+    known[#known + 1] = section_paths.short(row.path)
+    return matches(row.path) and row.path or nil
+  end)
+  if #found == 0 then
+    connection.lacks(('no section matches "%s"%s'):format(pattern, suggest.hint(pattern, known)))
+  end
+  return found
+end
+
+---@param store Connection
+---@param query SeriesQuery
+---@return table[] rows
+local function matching_rows(store, query)
+  local sql = [[SELECT * FROM measurements WHERE section = ? AND metric = ?
+    ORDER BY started, invocation, test_id, run_number]]
+  local rows, found = {}, matching_paths(store, query.section)
+  for _, path in ipairs(found) do
+    tables.append(rows, store:query(sql, path, query.metric))
+  end
+  if #rows == 0 then
+    local names =
+      store:query("SELECT DISTINCT metric FROM measurements WHERE section = ?", found[1])
+    local hint = suggest.hint(
+      query.metric,
+      tables.map(names, function(row)
+        return row.metric
+      end)
+    )
+    connection.lacks(
+      ('no run has the metric "%s" for "%s"%s'):format(query.metric, query.section, hint)
+    )
+  end
+  rows = tables.map(rows, function(row)
+    local named = not query.filters[1]
+    for _, filter in ipairs(query.filters) do
+      named = named or contains(row.test, filter)
+    end
+    local wanted = named and contains(row.device, query.device)
+    return wanted and row.timer == (query.timer or row.timer) and row or nil
+  end)
+  return rows[1] and rows or connection.lacks "no recorded run fits --filter, --device and --timer"
+end
+
+---@param rows table[]
+---@param statistic string
+---@return Series[]
+local function group(rows, statistic)
+  local list, by_key, seen, points = {}, {}, {}, {}
+  for _, row in ipairs(rows) do
+    local key = native.json.encode(tables.map(COMPARABLE, function(column)
+      return row[column] or ""
+    end))
+    -- Mesa puts the versions of LLVM and the kernel in a renderer's name.
+    key = key .. (row.device or ""):gsub("%d+%.%d[^%s,()]*", "")
+    key = key .. (statistic == "sum" and row.frames or "")
+    local in_test = key .. " in " .. row.test_id
+    seen[in_test] = (seen[in_test] or 0) + 1
+    key = key .. " twin " .. seen[in_test]
+    if not by_key[key] then
+      by_key[key] = { twin = seen[in_test], points = {} }
+      list[#list + 1] = by_key[key]
+    end
+    by_key[key].row = row
+    -- Only a clean checkout is known to be the same code each time.
+    local code = row.dirty ~= 1 and row.commit_id
+    local point = key .. (code and " commit " .. code or " invocation " .. row.invocation)
+    if not points[point] then
+      points[point] = { rows = {} }
+      table.insert(by_key[key].points, points[point])
+    end
+    table.insert(points[point].rows, row)
+  end
+  return list
+end
+
+---Gives each row its `value`. Only a statistic with no column needs samples, a test at a time.
+---@param store Connection
+---@param rows table[]
+---@param statistic string
+local function evaluate(store, rows, statistic)
+  table.sort(rows, function(a, b)
+    return a.test_id < b.test_id
+  end)
+  local test, test_id = nil, nil
+  for _, row in ipairs(rows) do
+    if tables.find(schema.STATISTICS, statistic) then
+      row.value = row[statistic]
+    else
+      test, test_id =
+        row.test_id == test_id and test or reader.test(store, row.test_id), row.test_id
+      local run = test.runs[row.run_number]
+      local samples = reader.samples(run, run.sections[row.section_number], row.metric)
+      row.value = stats.compute(statistic, samples)
+    end
+  end
+end
+
+---@param store Connection
+---@param query SeriesQuery
+---@return Series[]
+function series.find(store, query)
+  local list, kept = group(matching_rows(store, query), query.statistic), {}
+  for _, one in ipairs(list) do
+    one.points =
+      table.move(one.points, math.max(1, #one.points - query.last + 1), #one.points, 1, {})
+    for _, point in ipairs(one.points) do
+      tables.append(kept, point.rows)
+    end
+  end
+  evaluate(store, kept, query.statistic)
+  list = tables.map(list, function(one)
+    one.points = tables.map(one.points, function(point)
+      local values = tables.map(point.rows, function(row)
+        return row.value
+      end)
+      return values[1] and { rows = point.rows, value = stats.median(values) }
+    end)
+    return one.points[1] and one
+  end)
+  return list[1] and list
+    or connection.lacks(query.statistic .. " needs runs of more than one frame")
+end
+
+return series

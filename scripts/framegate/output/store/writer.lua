@@ -1,0 +1,84 @@
+-- Adds a result document to a store's tables.
+
+local native = require "framegate.native"
+local tables = require "framegate.util.tables"
+
+local encode = native.json.encode
+
+local writer = {}
+
+---@param store Connection
+---@param test integer
+---@param number integer
+---@param run RunDocument
+local function add_run(store, test, number, run)
+  local params, width, height = encode(native.json.object(run.params)), table.unpack(run.size)
+  -- stylua: ignore
+  local id = store:insert("runs",
+    nil, test, number, run.name, run.scene, params, width, height, run.timer, run.frames)
+  for position, section in ipairs(run.sections) do
+    local section_id = store:insert("sections", nil, id, position, section.path)
+    for _, metric in ipairs(tables.keys(section.metrics)) do
+      local of = section.metrics[metric]
+      -- stylua: ignore
+      store:insert("summaries",
+        section_id, metric, run.units[metric], of.min, of.median, of.mean, of.p95, of.max)
+    end
+  end
+end
+
+---@param store Connection
+---@param invocation integer
+---@param test TestResult
+---@return integer id
+local function add_test(store, invocation, test)
+  local id = store:insert("tests", nil, invocation, test.file, test.name, test.status)
+  store:insert("test_documents", id, encode(test))
+  for number, run in ipairs(test.runs) do
+    add_run(store, id, number, run)
+  end
+  for _, record in ipairs(test.records) do
+    store:insert("records", id, record.name, record.value, record.unit)
+  end
+  return id
+end
+
+---@param store Connection
+---@param invocation Invocation
+---@return integer id
+local function add_invocation(store, invocation)
+  local commit, device = invocation.commit or {}, invocation.device or {}
+  -- stylua: ignore
+  return store:insert("invocations",
+    nil, invocation.id, invocation.started, commit.id, commit.subject, commit.dirty,
+    device.renderer, device.version, encode(invocation))
+end
+
+---A recording is the document with row ids in place of its invocations and tests. It shares the
+---rows of any invocation that was recorded before.
+---@param store Connection
+---@param document Results
+---@return boolean added whether any invocation was new
+function writer.add(store, document)
+  local invocations, known_tests, added = {}, {}, false
+  for number, invocation in ipairs(document.invocations) do
+    local id = store:value("SELECT id FROM invocations WHERE uid = ?", invocation.id)
+    known_tests[number] = id
+      and store:query("SELECT id FROM tests WHERE invocation = ? ORDER BY id DESC", id)
+    invocations[number], added = id or add_invocation(store, invocation), added or not id
+  end
+  local tests = tables.map(document.tests, function(test)
+    local known = known_tests[test.invocation]
+    if known then
+      return (table.remove(known) or {}).id
+    end
+    return add_test(store, invocations[test.invocation], test)
+  end)
+  if added then
+    local outline = tables.merge(document, { invocations = invocations, tests = tests })
+    store:insert("recordings", nil, encode(outline))
+  end
+  return added
+end
+
+return writer

@@ -1,0 +1,101 @@
+-- What each metric is. The figures themselves come from a run.
+
+local errors = require "framegate.util.errors"
+local section_paths = require "framegate.results.section_paths"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local metrics = {}
+
+---@alias Unit "ms"|"count"|"bytes"|"%"
+
+---@class Metric
+---@field name string
+---@field unit Unit
+---@field frame_only boolean?
+---@field group boolean? it is the time inside a group of driver calls
+---@field calls string[]? of a group that a script defined
+---@field column string? of such a group, once the device has it
+---@field pipeline boolean? it comes from extra, untimed frames
+---@field solo boolean? it means nothing when frames take turns with others
+---@field whole string? the frame's metric that a share is taken of, if not the same one
+
+---@type Metric[]
+metrics.all = {
+  { name = "gpu", unit = "ms" },
+  { name = "gpu_self", unit = "ms", whole = "gpu" },
+  { name = "cpu", unit = "ms" },
+  { name = "script", unit = "ms" },
+  { name = "draw_api", unit = "ms", group = true },
+  { name = "upload_api", unit = "ms", group = true },
+  { name = "texture_api", unit = "ms", group = true },
+  { name = "wait_api", unit = "ms", group = true },
+  { name = "shader_api", unit = "ms", group = true },
+  { name = "wait_render", unit = "ms", group = true },
+  { name = "wait_transfer", unit = "ms", group = true },
+  { name = "entries", unit = "count" },
+  { name = "draw_calls", unit = "count" },
+  { name = "dispatches", unit = "count" },
+  { name = "triangles", unit = "count" },
+  { name = "upload_bytes", unit = "bytes" },
+  { name = "vertices", unit = "count", pipeline = true },
+  { name = "fragments", unit = "count", pipeline = true },
+  { name = "invocations", unit = "count", pipeline = true },
+  { name = "frame_time", unit = "ms", frame_only = true, solo = true },
+  { name = "wait_queue", unit = "ms", frame_only = true, solo = true },
+  { name = "cpu_load", unit = "%", frame_only = true, solo = true },
+  { name = "cpu_load_scaled", unit = "%", frame_only = true, solo = true },
+  { name = "memory", unit = "bytes", frame_only = true },
+  { name = "memory_driver", unit = "bytes", frame_only = true, solo = true },
+  { name = "memory_budget", unit = "bytes", frame_only = true, solo = true },
+}
+
+---@param name any
+---@return Metric?
+function metrics.find(name)
+  for _, metric in ipairs(metrics.all) do
+    if metric.name == name then
+      return metric
+    end
+  end
+end
+
+---@return string[]
+function metrics.names()
+  return tables.map(metrics.all, function(metric)
+    return metric.name
+  end)
+end
+
+---@param call string
+---@param name any nil means gpu
+---@return Metric
+function metrics.require(call, name)
+  local metric = metrics.find(name == nil and "gpu" or name)
+  return metric or errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names())) --[[@as Metric]]
+end
+
+---Why that section cannot have the metric; nil if it can.
+---@param metric Metric
+---@param path string
+---@return string?
+function metrics.misfit(metric, path)
+  if metric.frame_only and path ~= "frame" then
+    return ('%s is a metric of "frame" alone, not of "%s"'):format(metric.name, section_paths.short(path))
+  end
+end
+
+---Counts and bytes have no noise, so their worst frame is what matters.
+---@param metric Metric
+---@return boolean
+function metrics.is_exact(metric)
+  return metric.unit == "count" or metric.unit == "bytes"
+end
+
+---@param metric Metric
+---@return string
+function metrics.default_statistic(metric)
+  return metrics.is_exact(metric) and "max" or "median"
+end
+
+return metrics

@@ -1,0 +1,195 @@
+-- What a run measured: its tree of sections over the columns of samples. Scripts never see this.
+
+local errors = require "framegate.util.errors"
+local metrics = require "framegate.results.metrics"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+
+local run_data = {}
+
+---@class Section
+---@field id integer its path number in the samples
+---@field name string
+---@field path string
+---@field depth integer
+---@field parent Section?
+---@field children Section[]
+
+---@class RunData
+---@field samples native.Samples
+---@field frames integer
+---@field sections Section[] in tree order, those that ran in a measured frame
+---@field by_id table<integer, Section>
+---@field by_path table<string, Section>
+---@field pipeline native.Samples? the untimed frames that counted shader runs
+---@field readings table<string, number[]> the frame's metrics that are not among the samples
+---@field metric_count integer how many metrics there were; later groups were not timed
+---@field unavailable table<string, string?> why, for each metric that was not measured
+---@field gaps table<string, string> why, for each metric that some sections lack
+local RunData = {}
+RunData.__index = RunData
+
+---@param section Section
+---@param list Section[]
+---@return Section[]
+local function flatten(section, list)
+  list[#list + 1] = section
+  for _, child in ipairs(section.children) do
+    flatten(child, list)
+  end
+  return list
+end
+
+---@param samples native.Samples with at least one frame
+---@param names { name: string, parent: integer? }[] parents come before their children
+---@return RunData
+function run_data.new(samples, names)
+  local by_id, by_path = {}, {}
+  for id, node in ipairs(names) do
+    if #samples:frames(id) > 0 then
+      local parent = by_id[node.parent]
+      local path = parent and parent.path .. "/" .. section_paths.escape(node.name) or node.name
+      local depth = parent and parent.depth + 1 or 0
+      by_id[id] =
+        { id = id, name = node.name, path = path, depth = depth, parent = parent, children = {} }
+      by_path[path] = by_id[id]
+      table.insert(parent and parent.children or {}, by_id[id])
+    end
+  end
+  return setmetatable({
+    samples = samples,
+    frames = samples:count(),
+    sections = flatten(by_id[1], {}),
+    by_id = by_id,
+    by_path = by_path,
+    readings = {},
+    metric_count = #metrics.all,
+    unavailable = {},
+    gaps = {},
+  }, RunData)
+end
+
+---For frames that were measured in turns.
+function RunData:refuse_solo_metrics()
+  for _, metric in ipairs(metrics.all) do
+    if metric.solo then
+      self.unavailable[metric.name] = "the frames were measured in turns with others"
+    end
+  end
+end
+
+---@param pattern string
+---@return Section[]
+function RunData:matches(pattern)
+  local exact = self.by_path[section_paths.full(pattern)]
+  if exact then
+    return { exact }
+  end
+  local matches = section_paths.matcher(pattern)
+  return tables.map(self.sections, function(section)
+    return matches(section.path) and section or nil
+  end)
+end
+
+---@return string[] paths in tree order
+function RunData:paths()
+  return tables.map(self.sections, function(section)
+    return section.path
+  end)
+end
+
+---@param pattern string
+---@return Section[] sections at least one
+function RunData:require_matches(pattern)
+  local sections = self:matches(pattern)
+  if #sections == 0 then
+    errors.raise(section_paths.explain_no_match(pattern, self:paths()))
+  end
+  return sections
+end
+
+---The measured frames, from 1, in which the section ran.
+---@param section Section
+---@return integer[]
+function RunData:positions(section)
+  return self.samples:frames(section.id)
+end
+
+---@param section Section
+---@param metric Metric
+---@return number[]?
+function RunData:column(section, metric)
+  local divisor = ({ ms = 1e6, ["%"] = 1 })[metric.unit]
+  local samples = metric.pipeline and self.pipeline or self.samples
+  local readings = self.readings[metric.name]
+  return readings and tables.merge(readings)
+    or samples:column(section.id, metric.column or metric.name, divisor)
+end
+
+---Takes the untimed frames' counts for the measured frames', if they issued the very same work.
+---@param pipeline native.Samples
+---@return boolean same
+function RunData:adopt_pipeline(pipeline)
+  ---@param samples native.Samples
+  ---@param id integer
+  ---@return string
+  local function work(samples, id)
+    local columns = { table.concat(samples:frames(id), " ") }
+    for _, name in ipairs { "draw_calls", "dispatches", "triangles" } do
+      columns[#columns + 1] = table.concat(samples:column(id, name) or {}, " ")
+    end
+    return table.concat(columns, ";")
+  end
+  for _, section in ipairs(self.sections) do
+    if work(pipeline, section.id) ~= work(self.samples, section.id) then
+      return false
+    end
+  end
+  self.pipeline = pipeline
+  return true
+end
+
+---A value for each of those frames; for `entries`, for every frame.
+---@param section Section
+---@param metric Metric
+---@return number[]? values
+---@return string? reason
+function RunData:values(section, metric)
+  local reason = self.unavailable[metric.name]
+  if tables.find(metrics.all, metric) > self.metric_count then
+    reason = "the group was defined after this run"
+  end
+  local values = not reason and self:column(section, metric)
+  if not values then
+    return nil,
+      ("%s is unavailable: %s"):format(
+        metric.name,
+        reason or self.gaps[metric.name] or "some frames have no figure"
+      )
+  elseif metric.name ~= "entries" or #values == self.frames then
+    return values
+  end
+  local every = {}
+  for position = 1, self.frames do
+    every[position] = 0
+  end
+  for row, position in ipairs(self:positions(section)) do
+    every[position] = values[row]
+  end
+  return every
+end
+
+---One frame's entries into sections, in order. Times are in milliseconds since the frame began.
+---@param position integer
+---@return native.Span[] spans each with its section's path number
+---@return integer index
+---@return number began since the run's first frame
+function RunData:timeline(position)
+  local spans, index, began = self.samples:timeline(position)
+  for _, span in ipairs(self.unavailable.gpu and spans or {}) do
+    span.gpu_start, span.gpu_end = nil, nil
+  end
+  return spans, index, began
+end
+
+return run_data

@@ -1,0 +1,184 @@
+-- A run as the result document holds it.
+
+local metrics = require "framegate.results.metrics"
+local native = require "framegate.native"
+local stats = require "framegate.util.stats"
+local tables = require "framegate.util.tables"
+
+local run_document = {}
+
+-- Timelines are kept for the first frames, up to this many sections in all.
+local TIMELINE_SPANS = 2000
+
+---@class Summary
+---@field min number
+---@field median number
+---@field mean number
+---@field p95 number
+---@field max number
+---@field samples number[]? left out when they are all equal
+
+---@class SectionDocument
+---@field path string
+---@field name string
+---@field depth integer
+---@field frames integer[]? those in which it ran, if that is not all
+---@field metrics table<string, Summary>
+
+---@class Timeline
+---@field frame integer
+---@field began number
+---@field spans { section: integer, gpu_start: number?, gpu_end: number?, cpu_start: number, cpu_end: number }[]
+
+---@class RunDocument
+---@field name string
+---@field scene string
+---@field params table<string, any>
+---@field size integer[]
+---@field frames integer
+---@field warmup integer
+---@field timer string
+---@field dropped { index: integer, reason: string }[]
+---@field unavailable table<string, string>
+---@field warnings string[]
+---@field units table<string, Unit> of each metric
+---@field setup Setup?
+---@field origin Origin?
+---@field first_frame_ms number?
+---@field calls CallCost[]
+---@field memory MemoryDocument?
+---@field probe boolean?
+---@field driver_memory DriverMemory?
+---@field sections SectionDocument[]
+---@field timelines Timeline[]
+---@field picture Thumbnail?
+---@field image string? the last frame at full size, under --out
+---@field median_frame integer
+---@field worst_frame integer
+
+---@param values number[]
+---@return Summary
+local function summarize(values)
+  local sorted = stats.sorted(values)
+  return {
+    min = sorted[1],
+    median = stats.percentile(sorted, 50),
+    mean = stats.sum(values) / #values,
+    p95 = stats.percentile(sorted, 95),
+    max = sorted[#sorted],
+    samples = sorted[1] ~= sorted[#sorted] and values or nil,
+  }
+end
+
+---@param data RunData
+---@param section Section
+---@return SectionDocument
+local function describe_section(data, section)
+  local summaries, positions = {}, data:positions(section)
+  for _, metric in ipairs(metrics.all) do
+    local values = not (metric.frame_only and section.parent) and data:values(section, metric)
+    summaries[metric.name] = values and summarize(values) or nil
+  end
+  return {
+    path = section.path,
+    name = section.name,
+    depth = section.depth,
+    frames = #positions < data.frames and positions or nil,
+    metrics = summaries,
+  }
+end
+
+---@param data RunData
+---@return integer median
+---@return integer worst
+local function telling_frames(data)
+  local root = data.sections[1]
+  local metric = metrics.find(data.unavailable.gpu and "cpu" or "gpu") --[[@as Metric]]
+  local times = data:values(root, metric) --[[@as number[] ]]
+  local sorted = stats.sorted(times)
+  return tables.find(times, sorted[(#sorted + 1) // 2]) or 1,
+    tables.find(times, sorted[#sorted]) or 1
+end
+
+---@param data RunData
+---@param always table<integer, boolean>
+---@return Timeline[]
+local function timelines(data, always)
+  local numbers, kept, room = {}, {}, TIMELINE_SPANS
+  for number, section in ipairs(data.sections) do
+    numbers[section.id] = number
+  end
+  for position = 1, data.frames do
+    if room > 0 or always[position] then
+      local spans, _, began = data:timeline(position)
+      for _, span in ipairs(spans) do
+        span.section, span.path, span.parent = numbers[span.path], nil, nil
+      end
+      kept[#kept + 1] = { frame = position, began = began, spans = spans }
+      room = room - #spans
+    end
+  end
+  return kept
+end
+
+---A parameter may be any Lua value, and the document only says which.
+---@param value any
+---@param depth integer
+---@return any
+local function plain(value, depth)
+  if type(value) == "table" and not getmetatable(value) and depth < 3 then
+    local copy, is_array = {}, #tables.keys(value) == #value
+    for key, item in pairs(value) do
+      copy[is_array and key or tostring(key)] = plain(item, depth + 1)
+    end
+    return copy
+  end
+  local finite = type(value) == "number" and math.abs(value) < math.huge
+  return (finite or type(value) == "boolean") and value
+    or value ~= false and (tostring(value):gsub(": 0x%x+$", ""))
+end
+
+---@param params table<string, any>
+---@return table<string, any>
+function run_document.params(params)
+  return native.json.object(plain(params, 0))
+end
+
+---@param measurement Measurement
+---@return RunDocument
+function run_document.build(measurement)
+  local data = measurement.data
+  local median, worst = telling_frames(data)
+  local units = {}
+  for _, metric in ipairs(metrics.all) do
+    units[metric.name] = metric.unit
+  end
+  return {
+    name = measurement.name,
+    scene = measurement.scene,
+    params = run_document.params(measurement.params),
+    probe = measurement.probe,
+    size = measurement.size,
+    frames = data.frames,
+    warmup = measurement.warmup,
+    timer = measurement.timer,
+    dropped = measurement.dropped,
+    unavailable = native.json.object(tables.merge(data.gaps, data.unavailable)),
+    warnings = measurement.warnings,
+    units = units,
+    setup = measurement.setup,
+    origin = measurement.origin,
+    first_frame_ms = measurement.first_frame_ms,
+    calls = measurement.calls,
+    memory = measurement.memory,
+    driver_memory = measurement.driver_memory,
+    sections = tables.map(data.sections, function(section)
+      return describe_section(data, section)
+    end),
+    timelines = timelines(data, { [median] = true, [worst] = true }),
+    median_frame = median,
+    worst_frame = worst,
+  }
+end
+
+return run_document

@@ -1,0 +1,119 @@
+-- Section paths, and patterns of them. A backslash escapes `/`, `*` and itself.
+
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local section_paths = {}
+
+---@param name string
+---@return string
+function section_paths.escape(name)
+  return (name:gsub("[\\/*]", "\\%0"))
+end
+
+---A path as people write it, without the leading "frame/".
+---@param path string
+---@return string
+function section_paths.short(path)
+  local rest = path:match "^frame/(.*)"
+  -- A section may itself be called "frame".
+  return rest and rest ~= "frame" and not rest:match "^frame/" and rest or path
+end
+
+---@param pattern string
+---@return string
+function section_paths.full(pattern)
+  return (pattern == "frame" or pattern:match "^frame/") and pattern or "frame/" .. pattern
+end
+
+-- A token is a byte of a name, or one of these.
+local SEPARATOR, STAR, GLOBSTAR = -1, -2, -3
+
+---@param path string
+---@return integer[]
+local function tokenize(path)
+  local tokens, at = {}, 1
+  while at <= #path do
+    local stars = path:match("^%*+", at)
+    if path:match("^\\[\\/*]", at) then
+      tokens[#tokens + 1], at = path:byte(at + 1), at + 2
+    elseif stars then
+      tokens[#tokens + 1], at = #stars > 1 and GLOBSTAR or STAR, at + #stars
+    else
+      tokens[#tokens + 1], at = path:sub(at, at) == "/" and SEPARATOR or path:byte(at), at + 1
+    end
+  end
+  return tokens
+end
+
+---Marks `position` as reached, with all that follow from it by matching nothing.
+---@param pattern integer[]
+---@param reached table<integer, boolean>
+---@param position integer
+local function reach(pattern, reached, position)
+  reached[position] = true
+  local token = pattern[position]
+  if token == STAR or token == GLOBSTAR then
+    reach(pattern, reached, position + 1)
+  end
+end
+
+---Follows every reading of the pattern at once, so that no pattern is slow.
+---@param pattern integer[]
+---@param subject integer[]
+---@return boolean
+local function matches(pattern, subject)
+  local reached = {}
+  reach(pattern, reached, 1)
+  for _, token in ipairs(subject) do
+    local following = {}
+    for position in pairs(reached) do
+      local wanted = pattern[position]
+      if wanted == GLOBSTAR or (wanted == STAR and token ~= SEPARATOR) then
+        reach(pattern, following, position)
+      elseif wanted == token then
+        reach(pattern, following, position + 1)
+        -- "a/**/b" also matches "a/b".
+        if
+          token == SEPARATOR
+          and pattern[position + 1] == GLOBSTAR
+          and pattern[position + 2] == SEPARATOR
+        then
+          reach(pattern, following, position + 3)
+        end
+      end
+    end
+    if not next(following) then
+      return false
+    end
+    reached = following
+  end
+  return reached[#pattern + 1] == true
+end
+
+---@param pattern string with or without the leading "frame/"
+---@return fun(path: string): boolean
+function section_paths.matcher(pattern)
+  local tokens = tokenize(section_paths.full(pattern))
+  return function(path)
+    return matches(tokens, tokenize(path))
+  end
+end
+
+---@param pattern string
+---@param known string[] paths
+---@return string
+function section_paths.explain_no_match(pattern, known)
+  local wanted = section_paths.short(pattern)
+  local hint, ending =
+    suggest.hint(wanted, tables.map(known, section_paths.short)), "/" .. section_paths.escape(wanted)
+  for _, path in ipairs(known) do
+    if path:sub(-#ending) == ending then
+      hint = ('; did you mean "%s"?'):format(section_paths.short(path))
+      break
+    end
+  end
+  return ('no section matches "%s"%s'):format(pattern, hint)
+end
+
+return section_paths

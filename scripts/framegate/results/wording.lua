@@ -1,0 +1,237 @@
+-- The wording that reports, comparisons and the window share. It is plain text, which each escapes.
+
+local format = require "framegate.util.format"
+local git = require "framegate.util.git"
+local results = require "framegate.results"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local wording = {}
+
+---@type table<Status, string>
+wording.LABELS =
+  { passed = "PASS", failed = "FAIL", error = "ERROR", unmeasured = "UNMEASURED", skipped = "SKIP" }
+
+---@param test { file: string, line: integer? }
+---@return string
+function wording.place(test)
+  return text.line(test.file) .. (test.line and ":" .. test.line or "")
+end
+
+---@param device Device
+---@return string
+function wording.device(device)
+  local kind = device.software and "a software renderer, not a GPU" or device.vendor
+  return text.line(
+    ("%s (%s), OpenGL %s, through %s"):format(
+      device.renderer,
+      kind,
+      device.version,
+      device.platform
+    )
+  )
+end
+
+---@param document Results
+---@return string[] devices each once
+function wording.devices(document)
+  local seen = {}
+  for _, invocation in ipairs(document.invocations) do
+    if invocation.device then
+      seen[wording.device(invocation.device)] = true
+    end
+  end
+  return tables.keys(seen)
+end
+
+---@param command string[]
+---@return string line for a shell
+function wording.command(command)
+  local quoted = tables.map(command, function(word)
+    return word:match "^[%w_.,/=:+@%%-]+$" or git.quote(word)
+  end)
+  return text.line(table.concat(quoted, " "))
+end
+
+---@param setup Setup
+---@return string
+function wording.setup(setup)
+  return ("%s (shader_api %s, %s uploaded)"):format(
+    format.value(setup.ms, "ms"),
+    format.value(setup.shader_api, "ms"),
+    format.value(setup.upload_bytes, "bytes")
+  )
+end
+
+---@param value any
+---@return string
+function wording.param(value)
+  return type(value) == "table" and "{...}" or text.line(tostring(value))
+end
+
+---@param params table<string, any>
+---@return string
+function wording.params(params)
+  local parts = tables.map(tables.keys(params), function(name)
+    return text.line(name) .. "=" .. wording.param(params[name])
+  end)
+  return table.concat(parts, " ")
+end
+
+---@param run RunDocument
+---@return string
+function wording.title(run)
+  local given = {}
+  for name, value in pairs(run.params) do
+    if value ~= "" then -- a file that was not given
+      given[name] = value
+    end
+  end
+  return ((text.line(run.name) .. " " .. wording.params(given)):gsub(" $", ""))
+end
+
+---@param run RunDocument
+---@return string
+function wording.run(run)
+  local title = wording.title(run)
+  return ("%s: %s%s, timer %s%s"):format(
+    title,
+    text.count(run.frames, "frame"),
+    run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or "",
+    run.timer,
+    run.origin and not run.origin.timer_checked and " (timer unchecked)" or ""
+  )
+end
+
+---What was checked: "shadows" and "gpu median".
+---@param check Check
+---@return string subject
+---@return string measure
+function wording.subject(check)
+  local measure = check.metric
+    and check.metric .. (check.share and " share " or " ") .. check.statistic
+  return text.line(check.path and section_paths.short(check.path) or check.name or ""),
+    text.line(measure or "")
+end
+
+---@param check Check
+---@return string
+local function limit_of(check)
+  local low, high =
+    check.low and format.value(check.low, check.unit),
+    check.high and format.value(check.high, check.unit)
+  return text.line(low and high and low ~= high and low .. " to " .. high or high or low or "")
+end
+
+---@param ends number[]? in percent
+---@return string
+function wording.interval(ends)
+  return ends and ("[%s, %s]"):format(format.change(ends[1]), format.change(ends[2])) or ""
+end
+
+local RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
+
+---The figure, how it stands to the limit, the limit, and a remark: "5.31 ms", ">", "4.00 ms", "(+33%)".
+---@param check Check
+---@return string[]
+function wording.comparison(check)
+  local key = check.key and ("[%s]"):format(text.line(check.key)) or ""
+  if check.statistic == "change" then
+    local remark =
+      table.concat({ wording.interval(check.interval), text.line(check.reason or ""), key }, "  ")
+    return {
+      check.value and format.change(check.value) or "?",
+      RELATIONS[check.status],
+      format.change(check.high),
+      (remark:gsub("   +", "  "):match "^%s*(.-)%s*$"),
+    }
+  elseif not check.value then
+    return { "?", "", limit_of(check), text.line(check.reason) }
+  elseif check.status == "passed" then
+    local relation = check.low == check.high and "="
+      or check.low and check.high and "in"
+      or check.low and ">="
+      or "<="
+    return {
+      text.line(format.value(check.value, check.unit)),
+      relation,
+      limit_of(check),
+      check.note and ("%s (%s)"):format(key, text.line(check.note)):match "%S.*" or key,
+    }
+  end
+  local over = check.high and check.value > check.high
+  local bound = over and check.high or check.low --[[@as number]]
+  local value, limit = format.apart(check.value, bound, check.unit)
+  local gap = bound > 0 and "(" .. format.change(100 * (check.value / bound - 1)) .. ")" or ""
+  return {
+    text.line(value),
+    over and ">" or "<",
+    text.line(limit),
+    (gap .. "  " .. key):match "^%s*(.-)%s*$",
+  }
+end
+
+---@param check Check
+---@return string?
+function wording.parts(check)
+  local parts = tables.map(check.parts or {}, function(part)
+    return text.line(part.name) .. "  " .. format.value(part.value, part.unit)
+  end)
+  return parts[1] and "largest parts: " .. table.concat(parts, ", ")
+end
+
+---@param check Check
+---@return string
+function wording.check(check)
+  local cells = { wording.subject(check) }
+  tables.append(cells, wording.comparison(check))
+  local filled = tables.map(cells, function(cell)
+    return cell ~= "" and cell or nil
+  end)
+  return table.concat(filled, "  ")
+end
+
+---@param record Record
+---@return string
+function wording.record(record)
+  return text.line(record.name .. "  " .. format.value(record.value, record.unit))
+end
+
+local STOP_WORDS =
+  { error = "error: ", unmeasured = "could not measure: ", failed = "", skipped = "" }
+
+---It may have several lines.
+---@param stop Stop
+---@return string
+function wording.stop(stop)
+  local place = stop.place and stop.status ~= "skipped" and stop.place .. ": " or ""
+  return text.lines(STOP_WORDS[stop.status] .. place .. stop.message)
+end
+
+---@param document Results
+---@return string[]
+function wording.removed_tests(document)
+  local lines = {}
+  for _, invocation in ipairs(document.invocations) do
+    for _, test in ipairs(invocation.against and invocation.against.removed_tests or {}) do
+      lines[#lines + 1] = text.line(
+        ("removed since %s: %s  %s"):format(invocation.against.base, test.file, test.name)
+      )
+    end
+  end
+  return lines
+end
+
+---@param document Results
+---@return string
+function wording.tally(document)
+  local counts = results.tally(document)
+  local parts = { counts.passed .. " passed", counts.failed .. " failed" }
+  parts[#parts + 1] = counts.error > 0 and text.count(counts.error, "error") or nil
+  parts[#parts + 1] = counts.unmeasured > 0 and counts.unmeasured .. " could not be measured" or nil
+  parts[#parts + 1] = counts.skipped > 0 and counts.skipped .. " skipped" or nil
+  return table.concat(parts, ", ")
+end
+
+return wording

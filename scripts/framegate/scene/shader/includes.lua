@@ -1,0 +1,288 @@
+-- Joins GLSL and what it includes into one list of lines, each of which knows where it came from.
+--
+-- Conditions are left to the driver's preprocessor. So an #include under one is expanded either
+-- way, and if that fails it becomes an #error, which counts only if the driver reaches it.
+
+local errors = require "framegate.util.errors"
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local units = require "framegate.scene.shader.unit"
+
+local includes = {}
+
+local MAX_DEPTH, MAX_INCLUDES, MAX_LINES, MAX_BYTES = 64, 10000, 500000, 64 << 20
+local SHOWN_BYTES = 200
+local MORE_FOLDERS = "; include_dirs adds folders, or --set include_dir=DIR for a shader on its own"
+
+-- These only announce #include, and few drivers know them.
+local INCLUDE_EXTENSIONS = {
+  GL_GOOGLE_include_directive = true,
+  GL_GOOGLE_cpp_style_line_directive = true,
+  GL_ARB_shading_language_include = true,
+}
+
+---@class Line
+---@field code string
+---@field unit GlslUnit?
+---@field number integer?
+---@field problem string? what an #error of ours stands for
+
+---@class Expansion
+---@field lines Line[]
+---@field version string? of the first #version, in whichever file
+---@field version_line Line?
+---@field extensions Line[] GLSL wants them before any code, which an include may have brought
+---@field include_dirs string[]
+---@field units table<string, GlslUnit> by real path
+---@field unit_count integer
+---@field include_count integer
+---@field bytes integer
+---@field branches table<GlslUnit, boolean>[] the files seen at the top level, and in each open #if
+---@field defined table<string, any> macros that may be defined by now
+---@field open GlslUnit[] outermost first
+local Expansion = {}
+Expansion.__index = Expansion
+
+---@param line string
+---@return string? name
+---@return string rest
+local function directive_of(line)
+  return line:match "^%s*#%s*(%a+)%s*(.*)"
+end
+
+---Whether a directive is kept from the driver. With #line, errors would name lines that are not
+---those of the files.
+---@param name string?
+---@param rest string
+---@return boolean?
+local function is_ours(name, rest)
+  return name == "line"
+    or name == "pragma" and rest:find "^once%s*$" ~= nil
+    or name == "extension" and INCLUDE_EXTENSIONS[rest:match "[%w_]*"]
+end
+
+---Each message after the line's place, and below them the line as it was written.
+---@param line Line
+---@param messages string[]
+---@return string
+function includes.describe(line, messages)
+  local shown = line.unit and line.unit.written[line.number] or line.code
+  local place = (line.unit and line.unit.origin .. line.number or "defines") .. ": "
+  return ("%s%s\n    %s"):format(
+    place,
+    table.concat(messages, "\n" .. place),
+    (shown:match "%S.*" or ""):sub(1, SHOWN_BYTES)
+  )
+end
+
+---@param path string
+---@return GlslUnit? unit
+---@return string? problem
+function Expansion:load(path)
+  local key = native.system.real_path(path) or path
+  if not self.units[key] then
+    local glsl, problem = files.read_source(path)
+    if not glsl then
+      return nil, "cannot read " .. problem
+    end
+    self.unit_count = self.unit_count + 1
+    self.units[key] = units.new(glsl, path, path .. ":", files.folder_of(path))
+    self.units[key].number = self.unit_count
+  end
+  return self.units[key]
+end
+
+---@param name string
+---@param folders string[]
+---@return string
+local function not_found(name, folders)
+  local neighbours = {}
+  for _, folder in ipairs(folders) do
+    local path = files.join(folder, name)
+    files.read_source(path) -- a watcher learns of it, and so sees it appear
+    tables.append(neighbours, native.system.list(files.folder_of(path)) or {})
+  end
+  local closest = suggest.closest(name:match "[^/]*$", neighbours)
+  return ('cannot find "%s" in %s%s'):format(
+    name,
+    table.concat(folders, ", "),
+    closest and ('; did you mean "%s"?'):format(closest) or MORE_FOLDERS
+  )
+end
+
+---@param line Line an #include
+---@return GlslUnit? unit
+---@return string? problem
+function Expansion:find(line)
+  local from = line.unit --[[@as GlslUnit]]
+  -- A doubled slash in the name looks like a comment.
+  local opener, name = line.code:match 'include%s*(["<])([^">]+)[">]'
+  if not name then
+    opener, name = from.written[line.number]:match 'include%s*(["<])([^">]+)[">]'
+  end
+  if not name then
+    return nil, '#include takes "file" or <file>'
+  end
+  name = name:gsub("[\\/]+", "/")
+  local folders = table.move(self.include_dirs, 1, #self.include_dirs, 1, {})
+  table.insert(folders, opener == "<" and #folders + 1 or 1, from.folder)
+  local path = files.locate(folders, { name, (name:gsub("^/", "")) })
+  if not path then
+    return nil, not_found(name, folders)
+  end
+  return self:load(path)
+end
+
+---@param line Line
+function Expansion:emit(line)
+  self.lines[#self.lines + 1], self.bytes = line, self.bytes + #line.code
+  if #self.lines > MAX_LINES or self.bytes > MAX_BYTES then
+    local problem = "gfx.shader: with its includes, %s is past the limit of %d lines or %d MiB"
+    errors.raise(problem, self.open[1].name, MAX_LINES, MAX_BYTES >> 20)
+  end
+end
+
+---Whether the driver will have been through the file, if it gets to the current line.
+---@param unit GlslUnit
+---@return boolean
+function Expansion:has_seen(unit)
+  for _, branch in ipairs(self.branches) do
+    if branch[unit] then
+      return true
+    end
+  end
+  return false
+end
+
+---@param line Line an #include
+function Expansion:include(line)
+  local unit, problem = self:find(line)
+  local conditional, first, again = #self.branches > 1, tables.find(self.open, unit), nil
+  for index, open in ipairs(self.open) do
+    again = open == unit and index or again
+  end
+  if unit and (unit.once or unit.guard) and (again or self:has_seen(unit)) then
+    return
+  elseif unit and again and (again ~= first or not conditional) then -- a condition may end it
+    local names = tables.map(table.move(self.open, again, #self.open, 1, {}), function(open)
+      return open.name
+    end)
+    problem = ("#include cycle: %s -> %s"):format(table.concat(names, " -> "), unit.name)
+  elseif unit and #self.open > MAX_DEPTH then
+    problem = ("#include is nested deeper than the limit of %d"):format(MAX_DEPTH)
+  elseif unit and self.include_count == MAX_INCLUDES then
+    conditional, problem = false, ("past the limit of %d includes"):format(MAX_INCLUDES)
+  elseif unit then
+    self.include_count = self.include_count + 1
+    return self:add_unit(unit)
+  end
+  if not conditional then
+    errors.raise("gfx.shader: %s", includes.describe(line, { problem }))
+  end
+  line.code, line.problem = "#error include", problem
+  self:emit(line)
+end
+
+---Notes what a directive means for the includes after it.
+---@param name string
+---@param macro string the first word after it
+function Expansion:follow(name, macro)
+  local branches = self.branches
+  if name:find "^if" then
+    branches[#branches + 1] = {}
+  elseif #branches > 1 and (name == "endif" or name == "else" or name == "elif") then
+    branches[#branches] = name ~= "endif" and {} or nil
+  elseif name == "define" then
+    self.defined[macro] = true
+  elseif name == "undef" then
+    for _, branch in ipairs(branches) do
+      for unit in pairs(branch) do
+        branch[unit] = unit.once or unit.guard ~= macro or nil
+      end
+    end
+  end
+end
+
+---@param unit GlslUnit
+function Expansion:add_unit(unit)
+  self.open[#self.open + 1] = unit
+  self.branches[#self.branches][unit] = true
+  local once = unit.once and unit.number and "FG_INCLUDED_" .. unit.number
+  if once then
+    self:emit { code = "#ifndef " .. once, unit = unit, number = 1 }
+    self:emit { code = "#define " .. once, unit = unit, number = 1 }
+  end
+  -- A guard that nothing can have defined is no condition.
+  local surely_entered, depth = unit.guard and not self.defined[unit.guard], 0
+  for number, code in ipairs(unit.code) do
+    local line, name, rest = { code = code, unit = unit, number = number }, directive_of(code)
+    if name then
+      local before = depth
+      depth = depth + (name == "endif" and -1 or name:find "^if" and 1 or 0)
+      if not surely_entered or before > 0 and depth > 0 then
+        self:follow(name, rest:match "[%w_]*")
+      end
+    end
+    if name == "include" then
+      self:include(line)
+    elseif name == "version" then
+      self.version = self.version or rest:match ".*%S"
+      self.version_line = self.version_line or line
+    elseif name == "extension" and #self.branches == 1 and not is_ours(name, rest) then
+      self.extensions[#self.extensions + 1] = line
+    elseif
+      not name
+      and code:find "[\128-\255]"
+      and not (unit.code[number - 1] or ""):find "\\$"
+    then
+      -- Mesa takes some such bytes for the end of the source, and then names no line.
+      line.code, line.problem = "#error text", "GLSL allows only ASCII outside comments"
+      self:emit(line)
+    elseif not is_ours(name, rest) then
+      self:emit(line)
+    end
+  end
+  if once then
+    self:emit { code = "#endif", unit = unit, number = #unit.code }
+  end
+  self.open[#self.open] = nil
+end
+
+---@param path string
+function Expansion:add_file(path)
+  local unit, problem = self:load(path)
+  if not unit then
+    errors.raise("gfx.shader: %s", problem)
+  end
+  self:add_unit(unit --[[@as GlslUnit]])
+end
+
+---@param glsl string
+---@param name string
+---@param folder string
+function Expansion:add_text(glsl, name, folder)
+  self:add_unit(units.new(text.decode(glsl), "the " .. name, name .. ", line ", folder))
+end
+
+---@param include_dirs string[]
+---@param defines table<string, any>
+---@return Expansion
+function includes.start(include_dirs, defines)
+  return setmetatable({
+    lines = {},
+    extensions = {},
+    include_dirs = include_dirs,
+    units = {},
+    unit_count = 0,
+    include_count = 0,
+    bytes = 0,
+    branches = { {} },
+    defined = tables.merge(defines),
+    open = {},
+  }, Expansion)
+end
+
+return includes

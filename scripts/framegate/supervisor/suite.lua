@@ -1,0 +1,301 @@
+-- Finds test files, chooses among their tests, and has a supervisor run them.
+
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+local results = require "framegate.results"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local system = native.system
+
+local suite = {}
+
+---@class Selection
+---@field filters string[] a test must match one, if there are any
+---@field tags string[] and have one of these, if there are any
+---@field names string[] and have one of these, if there are any
+---@field roots string[] the files and folders that the user named
+---@field shard Shard?
+---@field fail_on_skip boolean?
+---@field admits (fun(path: string, name: string): boolean)? and be one that this lets through
+
+---@param path string
+---@param found string[]
+---@param seen table<string, boolean> real paths, so that links make no loops and no twins
+---@param named boolean whether the user named it
+---@return string? problem
+local function search(path, found, seen, named)
+  local kind, problem = system.kind(path)
+  local is_test = named or path:lower():match "_test%.lua$"
+  local real = system.real_path(path) or path
+  if not kind then
+    return is_test and problem or nil
+  elseif seen[real] or not (is_test or kind == "folder") then
+    return nil
+  end
+  seen[real] = true
+  if kind ~= "folder" then
+    found[#found + 1] = path:gsub("^%./", "")
+    return nil
+  end
+  local names, cause = system.list(path)
+  table.sort(names or {})
+  for _, name in ipairs(names or {}) do
+    cause = cause
+      or (name:sub(1, 1) ~= "." and search(files.join(path, name), found, seen, false) or nil)
+  end
+  return cause
+end
+
+---@param paths string[] files, and folders to search for *_test.lua
+---@return string[]? files in a fixed order
+---@return string? problem
+function suite.find_files(paths)
+  local found, seen = {}, {}
+  for _, path in ipairs(paths) do
+    local problem = search(path, found, seen, true)
+    if problem then
+      return nil, problem
+    end
+  end
+  if #found == 0 then
+    return nil, "no *_test.lua under " .. table.concat(paths, ", ")
+  end
+  return found
+end
+
+---@param wanted string[]
+---@param accepts fun(item: string): any
+---@return boolean
+local function any(wanted, accepts)
+  for _, item in ipairs(wanted) do
+    if accepts(item) then
+      return true
+    end
+  end
+  return #wanted == 0
+end
+
+---@param selection Selection
+---@param declared Declaration
+---@return boolean
+local function selects(selection, declared)
+  return any(selection.filters, function(filter)
+    return declared.name:lower():find(filter:lower(), 1, true)
+  end) and any(selection.tags, function(tag)
+    return tables.find(declared.tags, tag)
+  end) and any(selection.names, function(name)
+    return declared.name == text.valid(name)
+  end)
+end
+
+---A file with a worker that has loaded it.
+---@class OpenFile
+---@field supervisor Supervisor
+---@field path string
+---@field worker Worker?
+---@field declared Declaration[]
+local OpenFile = {}
+OpenFile.__index = OpenFile
+
+function OpenFile:__close()
+  if self.worker then
+    self.worker:stop()
+  end
+end
+
+---@param before Declaration[]
+---@param after Declaration[]
+---@return boolean
+local function same_tests(before, after)
+  return native.json.encode(before) == native.json.encode(after)
+end
+
+---Starts a new worker if the last one is gone.
+---@return Stop?
+function OpenFile:load()
+  if self.worker and self.worker.child then
+    return nil
+  end
+  self.worker = self.supervisor:start_worker()
+  local stop, declared = self.supervisor:ask(self.worker, "load", self.path)
+  if not stop and #declared == 0 then
+    stop =
+      { status = "error", message = "the file declares no test; call fg.test", place = self.path }
+  end
+  if stop then
+    self.worker:stop()
+  end
+  if not stop and self.declared and not same_tests(self.declared, declared) then
+    self.worker:stop()
+    return { status = "error", message = "the file declared other tests when it was loaded again" }
+  end
+  self.declared = self.declared or declared
+  return stop
+end
+
+---@param index integer
+---@param selection Selection
+---@return Stop?
+function OpenFile:run(index, selection)
+  local stop = self:load() or self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
+  if stop and stop.status == "skipped" and selection.fail_on_skip then
+    stop.status, stop.message = "failed", "skipped, with --fail-on-skip: " .. stop.message
+  end
+  return stop
+end
+
+---Calls `visit` for each selected test of this shard. A file that does not load counts as one test,
+---and is an entry in the results.
+---@param supervisor Supervisor
+---@param paths string[]
+---@param selection Selection
+---@param visit fun(file: OpenFile, index: integer, position: integer)
+---@return string digest of the selected tests of all shards
+---@return table<string, Declaration[]|false> loaded each file's tests by its real path; false if it did not load
+local function each_test(supervisor, paths, selection, visit)
+  local shard, titles = selection.shard or { index = 1, count = 1 }, {}
+  local loaded = {}
+  local function is_ours(path, name)
+    titles[#titles + 1] = path:match "[^/]*$" .. "\0" .. name -- runners check out into different folders
+    return (#titles - shard.index) % shard.count == 0 and not native.process.interrupted()
+  end
+  for _, path in ipairs(paths) do
+    if native.process.interrupted() then
+      break
+    end
+    local file <close> = setmetatable({ supervisor = supervisor, path = path }, OpenFile)
+    local stop = file:load()
+    loaded[system.real_path(path) or path] = not stop and file.declared
+    if stop and is_ours(path, "") then
+      local identity = { file = path, name = "(loading the file)", position = #titles }
+      supervisor.console:test(supervisor:record_test(identity, function()
+        return stop
+      end))
+    end
+    for index, declared in ipairs(stop and {} or file.declared) do
+      local admitted = not selection.admits or selection.admits(path, declared.name)
+      if admitted and selects(selection, declared) and is_ours(path, declared.name) then
+        visit(file, index, #titles)
+      end
+    end
+  end
+  return text.digest(table.concat(titles, "\0")), loaded
+end
+
+---@param supervisor Supervisor
+---@param paths string[]
+---@param selection Selection
+---@return table[] declarations each with its file
+function suite.list(supervisor, paths, selection)
+  local listed = {}
+  each_test(supervisor, paths, selection, function(file, index)
+    listed[#listed + 1] = tables.merge(file.declared[index], { file = file.path })
+  end)
+  return listed
+end
+
+---@param supervisor Supervisor
+---@param shard Shard?
+local function check_sets(supervisor, shard)
+  -- A test that stopped early might have had the parameter.
+  local counts = results.tally(supervisor.document)
+  local unused = tables.map(
+    counts.error + counts.unmeasured == 0 and tables.keys(supervisor.settings.set) or {},
+    function(name)
+      return not supervisor.sets_used[name] and name or nil
+    end
+  )
+  if shard and shard.count > 1 then
+    shard.unused_sets = unused -- another shard may have it, so the merge decides
+    return
+  end
+  for _, name in ipairs(counts.passed + counts.failed > 0 and unused or {}) do
+    supervisor:add_problem {
+      status = "error",
+      message = ("--set %s: no scene that ran has this parameter"):format(name),
+    }
+  end
+end
+
+---A misspelt name beside a right one must not go unseen.
+---@param supervisor Supervisor
+---@param selection Selection
+---@param loaded table<string, Declaration[]|false>
+local function check_names(supervisor, selection, loaded)
+  local known = {}
+  for _, declarations in pairs(loaded) do
+    if not declarations or native.process.interrupted() then
+      return
+    end
+    for _, declared in ipairs(declarations) do
+      known[#known + 1] = declared.name
+    end
+  end
+  for _, name in ipairs(selection.names) do
+    if not tables.find(known, text.valid(name)) then
+      local message = ('--test: no test is named "%s"%s'):format(name, suggest.hint(name, known))
+      supervisor:add_problem { status = "error", message = message }
+    end
+  end
+end
+
+---@param against Against
+---@param selection Selection
+---@param loaded table<string, Declaration[]|false>
+---@return { file: string, name: string }[]
+local function removed_tests(against, selection, loaded)
+  local roots = tables.map(selection.roots, function(root)
+    return against.base:find(root)
+  end)
+  return against:removed_tests(suite.find_files(roots) or {}, function(file, declared)
+    local now = loaded[system.real_path(file) or file]
+    local names = tables.map(now or {}, function(test)
+      return test.name
+    end)
+    return now == false
+      or not selects(selection, declared)
+      or tables.find(names, declared.name) ~= nil
+  end)
+end
+
+---@param supervisor Supervisor
+---@param paths string[]
+---@param selection Selection
+---@param against Against?
+function suite.run(supervisor, paths, selection, against)
+  supervisor.invocation.shard = selection.shard
+  if not supervisor:check_device() then
+    return
+  end
+  local digest, loaded = each_test(supervisor, paths, selection, function(file, index, position)
+    local declared = file.declared[index]
+    local identity = {
+      file = file.path,
+      name = declared.name,
+      line = declared.line,
+      tags = declared.tags,
+      position = position,
+    }
+    local test = supervisor:record_test(identity, function()
+      return file:run(index, selection)
+    end)
+    if against then
+      against:extend(test, declared)
+    end
+    supervisor.console:test(test)
+  end)
+  if selection.shard then
+    selection.shard.suite = digest
+  end
+  check_sets(supervisor, selection.shard)
+  check_names(supervisor, selection, loaded)
+  if against and not native.process.interrupted() then
+    local removed = (not selection.shard or selection.shard.index == 1)
+      and removed_tests(against, selection, loaded)
+    results.conclude_against(supervisor.document, against.base.label, removed or {}, against.gate)
+  end
+end
+
+return suite

@@ -1,0 +1,223 @@
+-- framegate test --watch: learns which files each test reads, and reruns those whose files change.
+
+local file_changes = require "framegate.util.file_changes"
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+local suite = require "framegate.supervisor.suite"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local now, process, system = native.system.now, native.process, native.system
+
+local watch = {}
+
+-- Stands for all the tests of a file. No test has an empty name.
+local WHOLE_FILE = ""
+-- A file that changes during this many runs in a row is taken to be the tests' own output.
+local RESTLESS_ROUNDS = 3
+
+---In a worker: tells the supervisor of each file that is read on behalf of a test file.
+---@param test_file string
+---@param emit fun(kind: string, value: any)
+function watch.report_reads(test_file, emit)
+  function files.on_read(path)
+    if not (path:match "^/proc/" or path:match "^/sys/") then
+      -- As bytes, since JSON would mend a name that is not UTF-8.
+      emit("read", { by = test_file, path = { path:byte(1, 4096) }, stamp = file_changes.stamp(path) })
+    end
+  end
+end
+
+---@alias Due table<string, table<string, boolean>> the names of the tests to run, by file
+
+---@class Watch
+---@field roots string[]
+---@field paths string[] the test files
+---@field inputs table<string, table<string, Watched>> by test file, then by test
+---@field standing table<string, TestResult[]> the latest results, by test file
+---@field sets_used table<string, boolean>
+---@field restless table<string, integer>
+---@field search_due number
+local Watch = {}
+Watch.__index = Watch
+
+---@param path string
+---@param name string
+---@return Watched
+function Watch:inputs_of(path, name)
+  self.inputs[path] = self.inputs[path] or {}
+  self.inputs[path][name] = self.inputs[path][name] or file_changes.new()
+  return self.inputs[path][name]
+end
+
+---@param supervisor Supervisor
+---@param due Due
+function Watch:follow(supervisor, due)
+  for path, names in pairs(due) do
+    for name in pairs(names) do
+      self:inputs_of(path, name).stamps = {}
+    end
+    if names[WHOLE_FILE] then
+      self.inputs[path], self.standing[path] = nil, nil
+      self:inputs_of(path, WHOLE_FILE):add(path)
+    end
+  end
+  supervisor.sets_used = self.sets_used
+  function supervisor.listeners.read(read)
+    local path = string.char(table.unpack(read.path))
+    -- A module is read once, by whichever test first requires it.
+    local name = supervisor.current and not path:lower():match "%.lua$" and supervisor.current.name
+    self:inputs_of(read.by, name or WHOLE_FILE):add(path, read.stamp)
+  end
+end
+
+---Makes a round's document whole, with the last results of the tests that did not run again.
+---@param document Results
+function Watch:merge(document)
+  for _, test in ipairs(document.tests) do
+    local standing = self.standing[test.file] or {}
+    local names = tables.map(standing, function(earlier)
+      return earlier.name
+    end)
+    standing[tables.find(names, test.name) or #standing + 1] = test
+    self.standing[test.file] = standing
+  end
+  document.tests = {}
+  for _, path in ipairs(self.paths) do
+    tables.append(document.tests, self.standing[path] or {})
+  end
+  for position, test in ipairs(document.tests) do
+    test.position = position
+  end
+end
+
+---Keeps the files that tests write themselves from starting round after round.
+---@param due Due
+---@param screen Console
+function Watch:discount_outputs(due, screen)
+  local restless = {}
+  for path in pairs(due) do
+    for _, inputs in pairs(self.inputs[path] or {}) do
+      for input, stamp in pairs(inputs.stamps) do
+        local latest = file_changes.stamp(input)
+        restless[input] = latest ~= stamp and (self.restless[input] or 0) + 1 or restless[input]
+        if latest == "" or (restless[input] or 0) >= RESTLESS_ROUNDS then
+          inputs.stamps[input] = latest
+        end
+      end
+    end
+  end
+  for _, input in ipairs(tables.keys(restless)) do
+    if restless[input] == RESTLESS_ROUNDS and system.kind(input) == "file" then
+      local warning = "warning: %s changes whenever the tests run, so that starts no new run"
+      screen:line(screen:paint("warning", warning:format(text.line(input))))
+    end
+  end
+  self.restless = restless
+end
+
+function Watch:await_missing_files()
+  for path, tests in pairs(self.standing) do
+    for _, test in ipairs(tests) do
+      if test.status == "error" then
+        local inputs = self:inputs_of(path, test.line and test.name or WHOLE_FILE)
+        inputs:add(path)
+        inputs:add_folders()
+      end
+    end
+  end
+end
+
+---Looks for test files that have come or gone.
+---@param due Due
+---@param causes table<string, boolean>
+function Watch:search(due, causes)
+  local began, before = now(), self.paths
+  self.paths = suite.find_files(tables.map(self.roots, function(root)
+    return system.kind(root) and root
+  end)) or {}
+  for _, path in ipairs(self.paths) do
+    if not tables.find(before, path) then
+      due[path], causes[path] = { [WHOLE_FILE] = true }, true
+    end
+  end
+  for _, path in ipairs(before) do
+    if not tables.find(self.paths, path) then
+      due[path], self.inputs[path], self.standing[path], causes[path] = nil, nil, nil, true
+    end
+  end
+  self.search_due = now() + math.max(0.5, 20 * (now() - began)) -- the tree may be large
+end
+
+---@return Due? due nil once the user has interrupted
+---@return string[] causes
+function Watch:wait()
+  local due, causes = {}, {}
+  while not next(causes) and not process.interrupted() do
+    process.readable({}, file_changes.INTERVAL)
+    for path, by_test in pairs(self.inputs) do
+      for name, inputs in pairs(by_test) do
+        for _, changed in ipairs(inputs:take_changes()) do
+          due[path] = tables.merge(due[path] or {}, { [name] = true })
+          causes[changed] = true
+        end
+      end
+    end
+    if next(causes) or now() >= self.search_due then
+      self:search(due, causes)
+    end
+  end
+  return not process.interrupted() and due or nil, tables.keys(causes)
+end
+
+---@class WatchedCommand
+---@field supervisor fun(): Supervisor
+---@field run fun(supervisor: Supervisor, paths: string[], admits: fun(path: string, name: string): boolean)
+---@field conclude fun(supervisor: Supervisor): integer
+
+---Runs until it is interrupted.
+---@param roots string[]
+---@param paths string[]
+---@param command WatchedCommand
+---@return integer status of the latest results
+function watch.run(roots, paths, command)
+  local self = setmetatable({
+    roots = roots,
+    paths = paths,
+    inputs = {},
+    standing = {},
+    sets_used = {},
+    restless = {},
+    search_due = 0,
+  }, Watch)
+  local due, causes, status = {}, nil, 3 ---@type Due?, string[]?, integer
+  for _, path in ipairs(paths) do
+    due[path] = { [WHOLE_FILE] = true }
+  end
+  while due do
+    local supervisor, round = command.supervisor(), due
+    local screen = supervisor.console
+    if causes then
+      screen:line(("\n%s  changed: %s"):format(os.date "%X", text.line(table.concat(causes, ", "))))
+    end
+    self:follow(supervisor, round)
+    local chosen = tables.map(self.paths, function(path)
+      return round[path] and path
+    end)
+    command.run(supervisor, chosen, function(path, name)
+      return round[path][WHOLE_FILE] or round[path][name] or false
+    end)
+    if process.interrupted() then
+      return 3 -- what is on disk was not measured
+    end
+    self:merge(supervisor.document)
+    status = command.conclude(supervisor)
+    self:discount_outputs(round, screen)
+    self:await_missing_files()
+    screen:line(screen:paint("dim", "watching for changes; Ctrl+C stops"))
+    due, causes = self:wait()
+  end
+  return status
+end
+
+return watch

@@ -1,0 +1,78 @@
+-- A set of files that were read, and which of them have been saved since.
+
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+local tables = require "framegate.util.tables"
+
+local system = native.system
+
+local file_changes = {}
+
+---How often to look. A change counts once it has stayed the same for one look.
+file_changes.INTERVAL = 0.1
+
+---A folder's stamp leaves out the hidden files that editors keep rewriting.
+---@param path string
+---@return string
+function file_changes.stamp(path)
+  local names = system.list(path)
+  if not names then
+    return system.stamp(path) or ""
+  end
+  table.sort(names)
+  return table.concat(
+    tables.map(names, function(name)
+      return name:match "^[^.].*"
+    end),
+    "/"
+  )
+end
+
+---@class Watched
+---@field stamps table<string, string> as each was when first read
+---@field unsettled string? the changes that the last look found
+local Watched = {}
+Watched.__index = Watched
+
+---@return Watched
+function file_changes.new()
+  return setmetatable({ stamps = {} }, Watched)
+end
+
+---@param path string
+---@param stamp string? from just before it was read; the default is now
+function Watched:add(path, stamp)
+  self.stamps[path] = self.stamps[path] or stamp or file_changes.stamp(path)
+end
+
+---After an error: its cure may be a file that does not exist yet.
+function Watched:add_folders()
+  for _, path in ipairs(tables.keys(self.stamps)) do
+    if system.kind(path) ~= "folder" then
+      self.stamps[files.folder_of(path)] = file_changes.stamp(files.folder_of(path))
+    end
+  end
+end
+
+---Gives nothing while a file is still being written, and each change only once.
+---@return string[] paths
+function Watched:take_changes()
+  local changed, stamps = {}, {}
+  for _, path in ipairs(tables.keys(self.stamps)) do
+    local stamp = file_changes.stamp(path)
+    if stamp ~= self.stamps[path] then
+      changed[#changed + 1], stamps[#stamps + 1] = path, stamp
+    end
+  end
+  local before = self.unsettled
+  self.unsettled = table.concat(changed, "\0") .. "\0" .. table.concat(stamps, "\0")
+  if self.unsettled ~= before then
+    return {}
+  end
+  for at, path in ipairs(changed) do
+    self.stamps[path] = stamps[at]
+  end
+  return changed
+end
+
+return file_changes

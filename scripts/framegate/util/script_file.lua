@@ -1,0 +1,69 @@
+-- fg.file: a file beside the calling script.
+
+local errors = require "framegate.util.errors"
+local files = require "framegate.util.files"
+local options = require "framegate.util.options"
+
+local script_file = {}
+
+---@class File: fg.File
+local File = {}
+local FILE = options.strict("file", File)
+
+---@param self File
+---@return string
+function FILE.__tostring(self)
+  return self.path
+end
+
+---@return string
+function File:read()
+  local bytes, problem = files.read(self.path, (1 << 31) - 1)
+  if not bytes then
+    errors.raise("cannot read %s", problem)
+  end
+  return bytes --[[@as string]]
+end
+
+---A path as the shell gives it, and so not beside any script.
+---@param path string
+---@return File
+function script_file.at(path)
+  return setmetatable({ path = path }, FILE)
+end
+
+---The folder of the calling script, or the working one if there is none.
+---@return string
+function script_file.script_folder()
+  return files.folder_of(((errors.place() or ""):gsub(":%d+$", "")))
+end
+
+---@param path string
+---@return File
+function script_file.new(path)
+  options.check_value("fg.file", "the path", path, options.name)
+  return script_file.at(files.join(script_file.script_folder(), (path:gsub("\\", "/"))))
+end
+
+---@param value any
+---@return boolean
+function script_file.is(value)
+  return getmetatable(value) == FILE
+end
+
+---Where an option wants a file, a string names one as fg.file does.
+---@param given string|fg.File
+---@return string
+function script_file.path_of(given)
+  return (script_file.is(given) and given or script_file.new(given --[[@as string]])).path
+end
+
+---@type Rule
+script_file.or_string = {
+  expects = "a string or an fg.file",
+  accepts = function(value)
+    return type(value) == "string" or script_file.is(value)
+  end,
+}
+
+return script_file

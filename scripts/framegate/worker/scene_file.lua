@@ -1,0 +1,115 @@
+-- The scene that a command's SCENE argument stands for.
+
+local context = require "framegate.measure.context"
+local errors = require "framegate.util.errors"
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+local options = require "framegate.util.options"
+local scene = require "framegate.scene"
+local script = require "framegate.worker.script"
+local script_file = require "framegate.util.script_file"
+local source = require "framegate.scene.shader.source"
+local standalone = require "framegate.worker.shader.standalone"
+local tables = require "framegate.util.tables"
+
+local scene_file = {}
+
+local KINDS = { lua = "script" }
+for kind, extensions in pairs {
+  model = "gltf glb obj fbx ply stl dae 3ds off",
+  shader = "glsl frag fs fsh fragment shader shadertoy",
+  compute = "comp csh compute",
+  ["a model that must first be exported, as to glTF"] = "blend max ma mb c4d 3mf usd usda usdc usdz abc x3d wrl step stp",
+  ["a capture, for fg.load in a test"] = "fgcap",
+  ["a vertex shader"] = "vert vs vsh",
+  ["an image"] = "png jpg jpeg tga hdr bmp",
+  ["a shader in another language"] = "hlsl wgsl metal spv",
+} do
+  for extension in extensions:gmatch "%S+" do
+    KINDS[extension] = kind
+  end
+end
+
+---@param path string
+---@param what string
+local function refuse(path, what)
+  errors.raise("%s is %s; give a scene, a GLSL fragment or compute shader, or a model", path, what)
+end
+
+---Its content decides what kind it is, since most names differ from tool to tool.
+---@param path string
+---@return fg.Scene
+local function from_shader(path)
+  local shader, typed = script_file.at(path), context.settings.set.include_dir
+  local include_dirs = { typed and typed ~= "" and script_file.at(typed) or nil }
+  local assembled = source.assemble(shader, "fragment", { include_dirs = include_dirs })
+  local code = assembled.code
+  if not code:find "%f[%w_]void%s+main%s*%(" then
+    if not code:find "%f[%w_]mainImage%f[^%w_]" then
+      refuse(path, "no whole shader, as it has neither main nor mainImage")
+    end
+    return scene.built_in "shadertoy" { file = shader }
+  elseif code:find "%f[%w_]gl_Position%f[^%w_]" and not code:find "#%s*if" then
+    refuse(path, "a vertex shader")
+  end
+  local computes = code:find "%f[%w_]local_size_[xyz]"
+  if not computes and KINDS[files.extension(path)] == "compute" then
+    errors.raise(
+      "%s has no local_size, which a compute shader needs: layout(local_size_x = 64) in;",
+      path
+    )
+  end
+  return standalone.scene(shader, computes and "compute" or "fragment", assembled, include_dirs)
+end
+
+---@param path string
+---@return string
+local function kind_of(path)
+  local kind = KINDS[files.extension(path)]
+  local content = not kind and files.read_source(path) or ""
+  if content:find "\0" then
+    return "a binary file of an unknown kind"
+  end
+  local is_shader = content:find "void%s+main%w*%s*%(" and not load(content, "=", "t")
+  return kind or is_shader and "shader" or "script"
+end
+
+---@param name string
+---@return boolean
+local function is_on_path(name)
+  for folder in (os.getenv "PATH" or ""):gmatch "[^:]+" do
+    if native.system.kind(folder .. "/" .. name) == "file" then
+      return true
+    end
+  end
+  return false
+end
+
+---Raises if there is no such scene.
+---@param name string a built-in scene, a shader, a model, or a script that returns a scene
+---@return fg.Scene
+function scene_file.find(name)
+  local is_built_in = tables.find(scene.built_in_names(), name)
+  if is_built_in or not (name:find "[./]" or native.system.kind(name)) then
+    if not is_built_in and is_on_path(name) then
+      errors.raise('unknown scene "%s"; for the program, use `framegate profile -- %s`', name, name)
+    end
+    return scene.built_in(name)
+  end
+  local kind = kind_of(name)
+  if kind == "model" then
+    return scene.built_in "model" { file = script_file.at(name) }
+  elseif kind == "shader" or kind == "compute" then
+    return from_shader(name)
+  elseif kind ~= "script" then
+    refuse(name, kind)
+  end
+  local returned = script.run(name)
+  if returned == nil and name:find "_test%.lua$" then
+    errors.raise("%s returns no scene; `framegate test` runs a test file", name)
+  end
+  options.check_value(name, "what the file returns", returned, scene.rule)
+  return returned
+end
+
+return scene_file

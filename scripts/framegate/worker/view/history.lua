@@ -1,0 +1,124 @@
+-- The frames that the viewer has measured lately, across changes and reloads.
+
+local run_data = require "framegate.results.run_data"
+local tables = require "framegate.util.tables"
+
+local history = {}
+
+---The frames that figures are taken over: as many as a run has by default.
+history.WINDOW = 120
+history.KEPT = 214
+
+---Frames that measured the same thing.
+---@class Epoch
+---@field label string? the change that began it
+---@field names { name: string, parent: integer? }[]
+---@field ids table<string, integer> by path
+---@field unavailable table<string, string?>
+
+---@class PastFrame
+---@field index integer
+---@field epoch Epoch
+---@field samples native.Samples of this frame alone
+---@field values table<string, table<integer, number|false>> by metric and section, once asked for
+
+---@param frame PastFrame
+---@param id integer
+---@param metric string
+---@param divisor number?
+---@return number|false value false if the section did not run, or has no figure
+function history.value(frame, id, metric, divisor)
+  local known = frame.values[metric] or {}
+  frame.values[metric] = known
+  if known[id] == nil then
+    known[id] = (frame.samples:column(id, metric, divisor) or {})[1] or false
+  end
+  return known[id]
+end
+
+---Several frames, answering as one native.Samples would.
+---@class Joined
+---@field list PastFrame[]
+---@field positions table<integer, integer[]> by section, once asked for
+local Joined = {}
+Joined.__index = Joined
+
+---@return integer
+function Joined:count()
+  return #self.list
+end
+
+---@param id integer
+---@return integer[]
+function Joined:frames(id)
+  self.positions[id] = self.positions[id]
+    or tables.map(self.list, function(frame, position)
+      return history.value(frame, id, "entries") and position or nil
+    end)
+  return self.positions[id]
+end
+
+---@param id integer
+---@param metric string
+---@param divisor number?
+---@return number[]?
+function Joined:column(id, metric, divisor)
+  local positions = self:frames(id)
+  local values = tables.map(positions, function(position)
+    return history.value(self.list[position], id, metric, divisor) or nil
+  end)
+  return #values == #positions and values or nil
+end
+
+---@param frames PastFrame[] of one epoch, and at least one
+---@return RunData
+function history.data(frames)
+  local epoch = frames[1].epoch
+  local joined = setmetatable({ list = frames, positions = {} }, Joined) --[[@as native.Samples]]
+  local data = run_data.new(joined, epoch.names)
+  data.unavailable = epoch.unavailable
+  for path, section in pairs(data.by_path) do
+    epoch.ids[path] = section.id
+  end
+  return data
+end
+
+---@class History
+---@field frames PastFrame[] oldest first
+---@field epoch Epoch
+---@field dropped integer frames of this epoch that the timer voided
+local History = {}
+History.__index = History
+
+---@return History
+function history.new()
+  return setmetatable({ frames = {} }, History)
+end
+
+---@param label string?
+function History:begin(label)
+  self.epoch, self.dropped = { label = label, names = {}, ids = {}, unavailable = {} }, 0
+end
+
+---@param index integer
+---@param samples native.Samples
+function History:add(index, samples)
+  if samples:count() == 0 then
+    self.dropped = self.dropped + 1
+    return
+  end
+  table.insert(self.frames, { index = index, epoch = self.epoch, samples = samples, values = {} })
+  if #self.frames > history.KEPT then
+    table.remove(self.frames, 1)
+  end
+end
+
+---The latest frames since the last change.
+---@return PastFrame[]
+function History:window()
+  return tables.map(self.frames, function(frame, position)
+    return frame.epoch == self.epoch and position > #self.frames - history.WINDOW and frame or nil
+  end)
+end
+
+return history
