@@ -34,6 +34,7 @@ if(FG_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/Layers.cmake)
 add_subdirectory(runtime/library)
 if(FG_INSTALL)
   include(cmake/InstallPackage.cmake)

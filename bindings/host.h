@@ -4,7 +4,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "base/trail.h"
+#include "base/breadcrumbs.h"
 #include "gfx/gfx.h"
 
 // The registry keeps `require` under this key, since a script may replace the global.
@@ -24,7 +24,7 @@ typedef struct fg_host {
   const struct fg_platform *platform;
   void *context;
   fg_device *device;
-  fg_trail *trail;
+  fg_breadcrumbs *breadcrumbs;
   fg_gfx *gfx;     // of the scene whose setup, frame or finish is running
   uint64_t gfx_id; // never reused, so that an object of an ended run is caught
 } fg_host;
@@ -95,7 +95,7 @@ int fgl_open_source(lua_State *L);
 int fgl_open_sqlite(lua_State *L);
 int fgl_open_stream(lua_State *L);
 int fgl_open_system(lua_State *L);
-int fgl_open_trail(lua_State *L);
+int fgl_open_breadcrumbs(lua_State *L);
 int fgl_open_window(lua_State *L);
 int fgl_open_world(lua_State *L);
 
@@ -103,7 +103,7 @@ int fgl_open_world(lua_State *L);
 void fgl_close_device(fg_host *host);
 
 typedef struct fg_place {
-  char text[2 * FG_TRAIL_TEXT]; // "file:line", or empty
+  char text[2 * FG_BREADCRUMBS_TEXT]; // "file:line", or empty
 } fg_place;
 
 // The innermost line of the user's own files, or also of a built-in scene. It allocates nothing.

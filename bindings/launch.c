@@ -10,7 +10,7 @@
 
 #include "base/embedded.h"
 #include "host.h"
-#include "keeper/keeper.h"
+#include "os/reaper.h"
 
 extern const fg_embedded_file fg_preload_files[];
 
@@ -58,14 +58,14 @@ static int new_pipe(lua_State *L) {
   return 2;
 }
 
-static int spawn_keeper(pid_t *pid, char **arguments, int output, int control) {
+static int spawn_reaper(pid_t *pid, char **arguments, int output, int control) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, control, FG_KEEPER_CONTROL);
+  posix_spawn_file_actions_adddup2(&actions, control, FG_REAPER_CONTROL);
   // Its own group, so that it outlives a worker that is killed, and cleans up after it.
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -75,14 +75,14 @@ static int spawn_keeper(pid_t *pid, char **arguments, int output, int control) {
   return failure;
 }
 
-// start(words, output): starts a keeper with those words. Gives its pid and its control socket.
+// start(words, output): starts a reaper with those words. Gives its pid and its control socket.
 static int start(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   size_t count = lua_rawlen(L, 1);
   int output = (int)luaL_checkinteger(L, 2), control[2];
   const char **arguments = lua_newuserdatauv(L, (count + 3) * sizeof *arguments, 0);
   arguments[0] = "framegate";
-  arguments[1] = "--keeper";
+  arguments[1] = "--reaper";
   for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
     luaL_argcheck(L, lua_rawgeti(L, 1, (lua_Integer)i + 1) == LUA_TSTRING, 1, "not a string");
     arguments[i + 2] = lua_tostring(L, -1);
@@ -91,7 +91,7 @@ static int start(lua_State *L) {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) != 0)
     return luaL_fileresult(L, 0, NULL);
   pid_t pid;
-  int failure = spawn_keeper(&pid, (char **)arguments, output, control[1]);
+  int failure = spawn_reaper(&pid, (char **)arguments, output, control[1]);
   close(control[1]);
   if (failure) {
     close(control[0]);

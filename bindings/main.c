@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "host.h"
-#include "keeper/keeper.h"
+#include "os/reaper.h"
 
 static int run(lua_State *L) {
   char **arguments = lua_touserdata(L, 1);
@@ -18,9 +18,9 @@ static int run(lua_State *L) {
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1 && strcmp(argv[1], "--keeper") == 0) return fg_keeper_main(argv + 2);
-  static fg_trail trail;
-  fg_host host = {.trail = &trail};
+  if (argc > 1 && strcmp(argv[1], "--reaper") == 0) return fg_reaper_main(argv + 2);
+  static fg_breadcrumbs breadcrumbs;
+  fg_host host = {.breadcrumbs = &breadcrumbs};
   lua_State *L = luaL_newstate();
   if (!L) {
     fputs("error: out of memory\n", stderr);

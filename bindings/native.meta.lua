@@ -65,7 +65,7 @@
 ---@field stdout integer
 ---@field stderr integer
 ---@field channel integer
----@field trail integer
+---@field breadcrumbs integer
 
 ---@class native.Devices
 ---@field count fun(platform: string): integer?, string?
@@ -171,7 +171,7 @@
 ---@field last_id fun(self: native.Database): integer
 ---@field file_size fun(self: native.Database): integer?
 
----@class native.Trail
+---@class native.Breadcrumbs
 ---@field place fun(): string?
 ---@field share fun(descriptor: integer): boolean?
 ---@field mark fun(activity: string?)
@@ -213,7 +213,7 @@
 ---@field sqlite { open: fun(path: string, create: boolean, seconds: integer): native.Database?, string?, integer? }
 ---@field stream { MAGIC: string, tree: fun(): native.StreamTree }
 ---@field system native.System
----@field trail native.Trail
+---@field breadcrumbs native.Breadcrumbs
 ---@field window native.Window
 ---@field world { new: function }
 local native = {}

@@ -12,8 +12,8 @@
 
 #include "host.h"
 
-// A worker finds its channel and its trail at these descriptors.
-enum { CHANNEL = 3, TRAIL = 4, INHERITED = 5, MAX_WATCHED = 1024 };
+// A worker finds its channel and its breadcrumbs at these descriptors.
+enum { CHANNEL = 3, BREADCRUMBS = 4, INHERITED = 5, MAX_WATCHED = 1024 };
 
 static volatile sig_atomic_t interruption;
 
@@ -40,16 +40,18 @@ static _Noreturn void become_worker(int ends[INHERITED], pid_t supervisor) {
 // Starts this executable as a worker. Gives its pid, and our ends of what it inherits.
 static int spawn_worker(lua_State *L) {
   int output[2] = {-1, -1}, errors[2] = {-1, -1}, channel[2] = {-1, -1};
-  int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC), trail = memfd_create("trail", MFD_CLOEXEC);
-  bool ready = nothing >= 0 && trail >= 0 && pipe2(output, O_CLOEXEC) == 0 &&
+  int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC),
+      breadcrumbs = memfd_create("breadcrumbs", MFD_CLOEXEC);
+  bool ready = nothing >= 0 && breadcrumbs >= 0 && pipe2(output, O_CLOEXEC) == 0 &&
                pipe2(errors, O_CLOEXEC) == 0 &&
                socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0;
-  int theirs[INHERITED] = {nothing, output[1], errors[1], [CHANNEL] = channel[1], [TRAIL] = trail};
+  int theirs[INHERITED] = {nothing, output[1],
+                           errors[1], [CHANNEL] = channel[1], [BREADCRUMBS] = breadcrumbs};
   pid_t supervisor = getpid(), pid = ready ? fork() : -1;
   if (pid == 0) become_worker(theirs, supervisor);
-  close_all(theirs, TRAIL);
+  close_all(theirs, BREADCRUMBS);
   if (pid < 0) {
-    close_all((int[]){output[0], errors[0], channel[0], trail}, 4);
+    close_all((int[]){output[0], errors[0], channel[0], breadcrumbs}, 4);
     return luaL_fileresult(L, 0, "cannot start a worker");
   }
   setpgid(pid, pid); // here too, so that it holds whichever of the two runs first
@@ -58,15 +60,16 @@ static int spawn_worker(lua_State *L) {
   fgl_set_integer(L, "stdout", output[0]);
   fgl_set_integer(L, "stderr", errors[0]);
   fgl_set_integer(L, "channel", channel[0]);
-  fgl_set_integer(L, "trail", trail);
+  fgl_set_integer(L, "breadcrumbs", breadcrumbs);
   return 1;
 }
 
-// In a worker: its channel and its trail, which its own children will not inherit.
+// In a worker: its channel and its breadcrumbs, which its own children will not inherit.
 static int inherited(lua_State *L) {
-  if (fcntl(CHANNEL, F_SETFD, FD_CLOEXEC) != 0 || fcntl(TRAIL, F_SETFD, FD_CLOEXEC) != 0) return 0;
+  if (fcntl(CHANNEL, F_SETFD, FD_CLOEXEC) != 0 || fcntl(BREADCRUMBS, F_SETFD, FD_CLOEXEC) != 0)
+    return 0;
   lua_pushinteger(L, CHANNEL);
-  lua_pushinteger(L, TRAIL);
+  lua_pushinteger(L, BREADCRUMBS);
   return 2;
 }
 

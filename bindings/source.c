@@ -36,7 +36,7 @@ static int open_source(lua_State *L) {
   self->id = ++last_id;
   self->gfx = fg_gfx_create(host->device, width, height, &error);
   if (!self->gfx) fgl_raise(L, &error);
-  self->loop = fg_loop_create(self->gfx, host->trail);
+  self->loop = fg_loop_create(self->gfx, host->breadcrumbs);
   fgl_check(L, self->gfx, self->loop);
   return 1;
 }

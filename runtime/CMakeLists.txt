@@ -1,18 +1,13 @@
-# Each folder is a library that links only the layers below it.
-function(fg_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS "${name}/*.c")
-  add_library(fg_${name} STATIC ${sources})
-  target_link_libraries(fg_${name} PUBLIC ${ARGN})
-endfunction()
-
+# Each folder is a library that sees and links only the layers below it.
 pkg_check_modules(CGLM REQUIRED cglm)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 
 fg_layer(base m ${CMAKE_DL_LIBS})
-target_include_directories(fg_base PUBLIC .)
-fg_layer(keeper fg_base)
+add_subdirectory(os)
 fg_layer(profiler fg_base)
-add_library(fg_timers STATIC timers/gl_timer.c) # the other timers are the C library's alone
+file(GLOB gl_timers CONFIGURE_DEPENDS timers/gl_*.c) # the others are the C library's alone
+add_library(fg_timers STATIC ${gl_timers})
+fg_use_headers(fg_timers PUBLIC timers)
 target_link_libraries(fg_timers PUBLIC fg_profiler)
 fg_layer(counters fg_profiler)
 target_link_libraries(fg_counters PRIVATE fg_glad)
@@ -39,6 +34,7 @@ fg_embed(fg_render fg_render_files ${render_files})
 
 # Assimp is loaded at run time, so only its headers are needed here.
 add_library(fg_assets STATIC assets/image.c)
+fg_use_headers(fg_assets PUBLIC assets)
 target_link_libraries(fg_assets PUBLIC fg_gfx PRIVATE PkgConfig::STB)
 if(FG_ASSIMP)
   pkg_check_modules(ASSIMP assimp>=5.1)
@@ -54,6 +50,7 @@ endif()
 
 # The window libraries are loaded at run time, so only their headers are needed here.
 add_library(fg_platform STATIC platform/platform.c platform/egl.c platform/window.c)
+fg_use_headers(fg_platform PUBLIC platform)
 target_link_libraries(fg_platform PUBLIC fg_base PRIVATE fg_glad)
 function(fg_window_platform name package)
   string(TOUPPER ${name} upper)

@@ -77,7 +77,7 @@ static bool load_library(fg_error *error) {
 #define ENTRY(name) FG_SYMBOL_ENTRY(fg_assimp, name)
   const fg_symbol symbols[] = {FG_ASSIMP_FUNCTIONS(ENTRY)};
   fg_error cause;
-  return fg_library_load(FG_ASSIMP_LIBRARY, symbols, FG_COUNT(symbols), &cause) ||
+  return fg_dlopen_symbols(FG_ASSIMP_LIBRARY, symbols, FG_COUNT(symbols), &cause) ||
          fg_fail(error, FG_UNAVAILABLE, "models need Assimp, which is not installed: %s",
                  cause.message);
 }

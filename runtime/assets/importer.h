@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "assets/model.h"
-#include "base/library.h"
+#include "base/symbols.h"
 
 // clang-format off
 #define FG_ASSIMP_FUNCTIONS(X) \

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/library.h"
+#include "base/symbols.h"
 
 bool fg_symbols_load(fg_get_proc get_proc, const fg_symbol *symbols, size_t count,
                      fg_error *error) {

@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "base/library.h"
 #include "base/stopwatch.h"
+#include "base/symbols.h"
 #include "profiler/metrics.h"
 
 typedef struct fg_call {

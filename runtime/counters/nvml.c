@@ -1,7 +1,7 @@
 #include "counters/nvml.h"
 
 #include "base/array.h"
-#include "base/library.h"
+#include "base/symbols.h"
 
 _Static_assert(sizeof(fg_nvml_process) == 24, "the _v2 functions write entries of 24 bytes");
 
@@ -45,7 +45,7 @@ static bool start(fg_error *error) {
   static bool tried, started;
   static fg_error failure;
   if (!tried)
-    started = fg_library_load("libnvidia-ml.so.1", symbols, FG_COUNT(symbols), &failure) &&
+    started = fg_dlopen_symbols("libnvidia-ml.so.1", symbols, FG_COUNT(symbols), &failure) &&
               check(nvml.init(), "start", &failure);
   tried = true;
   if (!started) *error = failure;

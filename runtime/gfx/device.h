@@ -3,7 +3,7 @@
 
 #include <glad/gl.h>
 
-#include "base/library.h"
+#include "base/symbols.h"
 #include "counters/meter.h"
 #include "profiler/timer.h"
 

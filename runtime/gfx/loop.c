@@ -12,7 +12,7 @@ enum { FRAMES_IN_FLIGHT = 2, MAX_UNREAD_FRAMES = 64 };
 
 struct fg_loop {
   fg_gfx *gfx;
-  fg_trail *trail;
+  fg_breadcrumbs *breadcrumbs;
   fg_recorder *profiler;
   GLsync fences[FRAMES_IN_FLIGHT];
   size_t next_fence;
@@ -21,7 +21,7 @@ struct fg_loop {
   fg_call_total call_totals[];
 };
 
-fg_loop *fg_loop_create(fg_gfx *gfx, fg_trail *trail) {
+fg_loop *fg_loop_create(fg_gfx *gfx, fg_breadcrumbs *breadcrumbs) {
   fg_loop *loop = calloc(1, sizeof *loop + fg_call_count * sizeof(fg_call_total));
   if (loop) loop->profiler = fg_recorder_create(&gfx->device->timer, gfx->counters);
   if (!loop || !loop->profiler) {
@@ -30,7 +30,7 @@ fg_loop *fg_loop_create(fg_gfx *gfx, fg_trail *trail) {
     return NULL;
   }
   loop->gfx = gfx;
-  loop->trail = trail;
+  loop->breadcrumbs = breadcrumbs;
   return loop;
 }
 
@@ -85,14 +85,14 @@ static void enter_section(void *self, uint32_t path, bool after_work) {
   const fg_path *node = &loop->gfx->paths.nodes.items[path];
   if (loop->pipeline && after_work) fg_pipeline_count(loop->pipeline);
   fg_recorder_enter(loop->profiler, path, after_work);
-  fg_trail_enter(loop->trail, node->name, node->length);
+  fg_breadcrumbs_enter(loop->breadcrumbs, node->name, node->length);
 }
 
 static void leave_section(void *self, bool after_work) {
   fg_loop *loop = self;
   if (loop->pipeline && after_work) fg_pipeline_count(loop->pipeline);
   fg_recorder_leave(loop->profiler, after_work);
-  fg_trail_leave(loop->trail);
+  fg_breadcrumbs_leave(loop->breadcrumbs);
 }
 
 // Collects finished frames, and goes on until no more than `unread` are left.

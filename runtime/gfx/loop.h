@@ -2,12 +2,12 @@
 // Failures are in the scene's fg_gfx_error.
 #pragma once
 
-#include "base/trail.h"
+#include "base/breadcrumbs.h"
 #include "counters/meter.h"
 #include "gfx/gfx.h"
 #include "gfx/ledger.h"
 #include "profiler/paths.h"
-#include "profiler/profiler.h"
+#include "profiler/recorder.h"
 #include "profiler/samples.h"
 
 typedef struct fg_loop fg_loop;
@@ -19,8 +19,8 @@ typedef struct fg_frame_plan {
   fg_samples *destination; // NULL discards the frame. It must last until the frame is collected
 } fg_frame_plan;
 
-// `gfx` and `trail` must outlive the loop. The trail follows the section being replayed.
-fg_loop *fg_loop_create(fg_gfx *gfx, fg_trail *trail);
+// `gfx` and `breadcrumbs` must outlive the loop. The breadcrumbs follow the section being replayed.
+fg_loop *fg_loop_create(fg_gfx *gfx, fg_breadcrumbs *breadcrumbs);
 void fg_loop_destroy(fg_loop *loop);
 
 // Starts recording. Exactly one of the next two calls must follow.

@@ -19,7 +19,8 @@ list(TRANSFORM FG_CORE_SOURCES PREPEND ../ OUTPUT_VARIABLE borrowed)
 add_library(fg_preload MODULE ${sources} ${borrowed} hook_table.c hook_numbers.h)
 set_target_properties(fg_preload PROPERTIES OUTPUT_NAME framegate-preload C_VISIBILITY_PRESET hidden
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(fg_preload PRIVATE .. "${CMAKE_CURRENT_BINARY_DIR}")
+fg_use_headers(fg_preload PRIVATE base profiler timers inject)
+target_include_directories(fg_preload PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(fg_preload SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/include")
 # The dlsym hook is only right as a tail call, which takes optimisation.
 target_compile_options(fg_preload PRIVATE -O2 -foptimize-sibling-calls -fno-sanitize=all)

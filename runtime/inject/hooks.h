@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#include "base/library.h"
+#include "base/symbols.h"
 #include "hook_numbers.h"
 
 #define FG_EXPORT __attribute__((visibility("default")))

@@ -1,14 +1,13 @@
 # The C library. It compiles the layers that it shares with the runner once more, as
 # position-independent code with hidden symbols, and needs nothing that the runner's build finds.
 set(runtime "${PROJECT_SOURCE_DIR}/runtime")
-set(core
-    base/array.c base/error.c base/stopwatch.c base/symbols.c
-    profiler/metrics.c profiler/paths.c profiler/profiler.c profiler/stream.c profiler/stream_link.c
-    profiler/ticks.c timers/gl_timer.c)
+file(GLOB core CONFIGURE_DEPENDS RELATIVE "${runtime}" "${runtime}/profiler/*.c" "${runtime}/timers/gl_*.c")
+list(REMOVE_ITEM core profiler/samples.c profiler/stream_reader.c) # only the runner reads frames
+list(APPEND core base/array.c base/error.c base/stopwatch.c base/symbols.c)
 set(FG_CORE_SOURCES ${core} PARENT_SCOPE) # the preloaded library has them too
-set(sources ${core}
-    library/capture.c library/frames.c library/gl.c library/gl_check.c library/gl_load.c
-    library/last_error.c library/outlet.c library/profiler.c)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${runtime}" *.c)
+list(REMOVE_ITEM sources library/vulkan.c library/d3d11.c) # added below, where they can be built
+list(APPEND sources ${core})
 set(headers framegate.h gl.h)
 
 if(NOT FG_VULKAN MATCHES "^(OFF|FALSE|NO|0)$")
@@ -41,7 +40,8 @@ endif()
 add_library(fg_objects OBJECT EXCLUDE_FROM_ALL ${sources})
 set_target_properties(fg_objects PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
-target_include_directories(fg_objects PRIVATE "${runtime}" "${runtime}/include")
+fg_use_headers(fg_objects PRIVATE base profiler timers library)
+target_include_directories(fg_objects PRIVATE "${runtime}/include")
 if(with_vulkan)
   target_include_directories(fg_objects SYSTEM PRIVATE "${FG_VULKAN_HEADERS}")
 endif()

@@ -2,8 +2,8 @@
 // mode, against the CPU clock between fences.
 #pragma once
 
-#include "base/library.h"
-#include "profiler/profiler.h"
+#include "base/symbols.h"
+#include "profiler/recorder.h"
 
 // Gives the first mode that agrees, or FG_BOUNDARY_NONE. False if the check cannot run: it needs
 // OpenGL 3.3 or OpenGL ES 3. The context's state is left as it was.

@@ -1,7 +1,7 @@
 // Known work for the timer check: a shader loop over a private target, in the caller's context.
 #pragma once
 
-#include "base/library.h"
+#include "base/symbols.h"
 
 typedef struct fg_gl_load fg_gl_load;
 

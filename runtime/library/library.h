@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "framegate/framegate.h"
 #include "profiler/paths.h"
-#include "profiler/profiler.h"
+#include "profiler/recorder.h"
 #include "profiler/stream_handover.h"
 
 enum { FG_MAX_HEAPS = 16 }; // Vulkan's own limit

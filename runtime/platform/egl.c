@@ -45,7 +45,7 @@ static bool load(fg_error *error) {
       {"eglDestroyContext", &egl.destroy_context},
       {"eglMakeCurrent", &egl.make_current},
   };
-  if (!fg_library_load("libEGL.so.1", &entry, 1, error) ||
+  if (!fg_dlopen_symbols("libEGL.so.1", &entry, 1, error) ||
       !fg_symbols_load(egl.get_proc, symbols, FG_COUNT(symbols), error))
     return false;
 
@@ -74,15 +74,15 @@ static EGLContext create_context(EGLDisplay display) {
   if (!egl.bind_api(EGL_OPENGL_API)) return EGL_NO_CONTEXT;
   egl.choose_config(display, wanted, &config, 1, &configs);
 
-  for (fg_context_wish wish = {0}; fg_next_context_wish(&wish);) {
+  for (fg_context_request request = {0}; fg_next_context_request(&request);) {
     const EGLint attributes[] = {
         EGL_CONTEXT_MAJOR_VERSION,
-        wish.major,
+        request.major,
         EGL_CONTEXT_MINOR_VERSION,
-        wish.minor,
+        request.minor,
         EGL_CONTEXT_OPENGL_PROFILE_MASK,
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-        wish.reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
+        request.reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
         EGL_LOSE_CONTEXT_ON_RESET,
         EGL_NONE,
     };

@@ -41,17 +41,17 @@ static struct { FUNCTIONS(FG_SYMBOL_MEMBER) } glfw;
 static int count_devices(fg_error *error) {
 #define ENTRY(name) FG_SYMBOL_ENTRY(glfw, name)
   const fg_symbol symbols[] = {FUNCTIONS(ENTRY)};
-  return fg_library_load("libglfw.so.3", symbols, FG_COUNT(symbols), error);
+  return fg_dlopen_symbols("libglfw.so.3", symbols, FG_COUNT(symbols), error);
 }
 
 static GLFWwindow *create_window(void) {
   glfw.glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfw.glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-  for (fg_context_wish wish = {0}; fg_next_context_wish(&wish);) {
-    glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, wish.major);
-    glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, wish.minor);
+  for (fg_context_request request = {0}; fg_next_context_request(&request);) {
+    glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, request.major);
+    glfw.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, request.minor);
     glfw.glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS,
-                        wish.reports_resets ? GLFW_LOSE_CONTEXT_ON_RESET : GLFW_NO_ROBUSTNESS);
+                        request.reports_resets ? GLFW_LOSE_CONTEXT_ON_RESET : GLFW_NO_ROBUSTNESS);
     GLFWwindow *window = glfw.glfwCreateWindow(64, 64, "framegate", NULL, NULL);
     if (window) return window;
   }

@@ -21,14 +21,14 @@ const fg_platform *fg_platform_find(const char *name, fg_error *error) {
 }
 
 // NVIDIA gives exactly the version asked for, so ask from the top. Not every driver reports resets.
-bool fg_next_context_wish(fg_context_wish *wish) {
-  if (wish->major == 0)
-    *wish = (fg_context_wish){4, 6, true};
-  else if (wish->reports_resets)
-    wish->reports_resets = false;
-  else if (wish->major == 4)
-    *wish =
-        wish->minor ? (fg_context_wish){4, wish->minor - 1, true} : (fg_context_wish){3, 3, true};
+bool fg_next_context_request(fg_context_request *request) {
+  if (request->major == 0)
+    *request = (fg_context_request){4, 6, true};
+  else if (request->reports_resets)
+    request->reports_resets = false;
+  else if (request->major == 4)
+    *request = request->minor ? (fg_context_request){4, request->minor - 1, true}
+                              : (fg_context_request){3, 3, true};
   else
     return false;
   return true;

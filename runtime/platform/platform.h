@@ -1,7 +1,7 @@
 // Ways to get an OpenGL context. Each loads its library on first use, so none is needed to start.
 #pragma once
 
-#include "base/library.h"
+#include "base/symbols.h"
 #include "platform/window.h"
 
 typedef struct fg_platform {
@@ -21,10 +21,10 @@ const fg_platform *fg_platform_find(const char *name, fg_error *error);
 extern const fg_platform fg_platform_egl, fg_platform_glfw, fg_platform_sdl;
 
 // For the platforms: the kinds of context to ask a driver for, best first.
-typedef struct fg_context_wish {
+typedef struct fg_context_request {
   int major, minor;
   bool reports_resets;
-} fg_context_wish;
+} fg_context_request;
 
-// Starts from a zeroed wish. False after the last one.
-bool fg_next_context_wish(fg_context_wish *wish);
+// Starts from a zeroed request. False after the last one.
+bool fg_next_context_request(fg_context_request *request);

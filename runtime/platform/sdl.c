@@ -38,17 +38,17 @@ static struct { FUNCTIONS(FG_SYMBOL_MEMBER) } sdl;
 static int count_devices(fg_error *error) {
 #define ENTRY(name) FG_SYMBOL_ENTRY(sdl, name)
   const fg_symbol symbols[] = {FUNCTIONS(ENTRY)};
-  return fg_library_load("libSDL2-2.0.so.0", symbols, FG_COUNT(symbols), error);
+  return fg_dlopen_symbols("libSDL2-2.0.so.0", symbols, FG_COUNT(symbols), error);
 }
 
 static bool create_context(SDL_Window *window) {
   sdl.SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-  for (fg_context_wish wish = {0}; fg_next_context_wish(&wish);) {
-    sdl.SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, wish.major);
-    sdl.SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, wish.minor);
+  for (fg_context_request request = {0}; fg_next_context_request(&request);) {
+    sdl.SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, request.major);
+    sdl.SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, request.minor);
     sdl.SDL_GL_SetAttribute(SDL_GL_CONTEXT_RESET_NOTIFICATION,
-                            wish.reports_resets ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
-                                                : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
+                            request.reports_resets ? SDL_GL_CONTEXT_RESET_LOSE_CONTEXT
+                                                   : SDL_GL_CONTEXT_RESET_NO_NOTIFICATION);
     if (sdl.SDL_GL_CreateContext(window)) return true;
   }
   return false;

@@ -37,7 +37,7 @@
 #pragma once
 
 #include "profiler/paths.h"
-#include "profiler/profiler.h"
+#include "profiler/recorder.h"
 
 #define FG_STREAM_MAGIC "FRAMEGAT"
 

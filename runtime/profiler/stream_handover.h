@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/library.h"
+#include "base/symbols.h"
 
 #define FG_HANDOVER_SYMBOL "framegate_handover"
 

@@ -2,7 +2,7 @@
 // wrapper, and it leaves the context's state and error flag as it found them.
 #pragma once
 
-#include "base/library.h"
+#include "base/symbols.h"
 #include "profiler/timer.h"
 
 // Fills `timer` for the current context, which must be current for every later call too.

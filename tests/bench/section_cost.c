@@ -108,16 +108,16 @@ static void load_tracy(const char *module) {
   if_freenameindex(interfaces);
   const fg_symbol symbols[] = {{"tracy_zones", &tracy_zones}, {"tracy_collect", &tracy_collect}};
   fg_error error;
-  must(fg_library_load(module, symbols, FG_COUNT(symbols), &error), error.message);
+  must(fg_dlopen_symbols(module, symbols, FG_COUNT(symbols), &error), error.message);
 }
 
 static void set_up(void) {
-  static fg_trail trail;
+  static fg_breadcrumbs breadcrumbs;
   fg_error error;
   must(fg_platform_egl.open(0, &error), error.message);
   must((device = fg_device_create(fg_platform_egl.get_proc, &error)), error.message);
   must((gfx = fg_gfx_create(device, 16, 16, &error)), error.message);
-  must((loop = fg_loop_create(gfx, &trail)), "out of memory");
+  must((loop = fg_loop_create(gfx, &breadcrumbs)), "out of memory");
   profiler = fg_gl_create(&(fg_gl_desc){.get_proc = device->get_proc, .timer = FG_GL_TIMER_ASYNC});
   must(profiler, fg_last_error());
   device->raw.GenQueries(FG_COUNT(queries), queries);

@@ -44,8 +44,8 @@ describe("a worker's fault", function()
   it("is not a slow timer check, which is on no test's time", function()
     local folder <close> = support.with_test [[
       local native = require "framegate.native"
-      local mark = native.trail.mark
-      function native.trail.mark(activity)
+      local mark = native.breadcrumbs.mark
+      function native.breadcrumbs.mark(activity)
         if activity == "checking the timer" then os.execute "echo slow; sleep 4" end
         mark(activity)
       end

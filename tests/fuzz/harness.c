@@ -29,8 +29,8 @@ static void require_success(int status) {
 
 // Leaves the target at the bottom of the stack.
 static void start(void) {
-  static fg_trail trail;
-  static fg_host host = {.trail = &trail};
+  static fg_breadcrumbs breadcrumbs;
+  static fg_host host = {.breadcrumbs = &breadcrumbs};
   state = luaL_newstate();
   *(fg_host **)lua_getextraspace(state) = &host;
   fgl_open_modules(state);

@@ -42,7 +42,10 @@ function targets.paths(input)
   section_paths.matcher(pattern)(path)
   if name ~= "" then
     assert(section_paths.matcher(section_paths.short(path))(path), "a path does not match itself")
-    assert(section_paths.matcher "a/*"(path) and not section_paths.matcher "a/*/*"(path), "a name is not one name")
+    assert(
+      section_paths.matcher "a/*"(path) and not section_paths.matcher "a/*/*"(path),
+      "a name is not one name"
+    )
   end
 end
 

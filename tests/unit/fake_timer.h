@@ -1,7 +1,7 @@
 // A profiler on a timer table whose clock and faults the test controls.
 #pragma once
 
-#include "profiler/profiler.h"
+#include "profiler/recorder.h"
 #include "unit.h"
 
 typedef struct fake_timer {

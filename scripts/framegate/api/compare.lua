@@ -181,11 +181,11 @@ function Comparison:budget(limits)
       )
     end)
   end
-  native.trail.mark("comparing " .. state.name)
+  native.breadcrumbs.mark("comparing " .. state.name)
   state.turns:measure(function()
     return not serving.wanted and verdict.is_open(judge())
   end)
-  native.trail.mark()
+  native.breadcrumbs.mark()
   local checks = judge()
   tables.append(state.checks, checks)
   publish(state)
@@ -230,9 +230,11 @@ function compare.new(a, b, given)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
   local plan = run_options.settle(b, own, context.settings)
   -- --set must not erase the very difference that is being measured.
-  local sides =
-    { base = scene_run.apply_set(a)(own_params(a, b)), new = scene_run.apply_set(b)(own_params(b, a)) }
-  native.trail.mark("comparing " .. plan.name)
+  local sides = {
+    base = scene_run.apply_set(a)(own_params(a, b)),
+    new = scene_run.apply_set(b)(own_params(b, a)),
+  }
+  native.breadcrumbs.mark("comparing " .. plan.name)
   plan.mode = scene_run.common_mode({ sides.base, sides.new }, plan)
 
   local measured = turns.new(function(name)
@@ -244,7 +246,7 @@ function compare.new(a, b, given)
   measured:measure(function()
     return false
   end)
-  native.trail.mark()
+  native.breadcrumbs.mark()
   local self = setmetatable({}, options.strict("comparison", Comparison))
   states[self] = {
     turns = measured,

@@ -23,11 +23,11 @@ local measure = {}
 ---@return Measurement
 local function measure_frames(scene, plan, outside)
   context.progress(plan.name, 0, plan.frames)
-  native.trail.mark("setting up " .. plan.name)
+  native.breadcrumbs.mark("setting up " .. plan.name)
   local opened <close> = scene_run.open(scene, plan)
   local source = opened.running.source
 
-  native.trail.mark("running the frames of " .. plan.name)
+  native.breadcrumbs.mark("running the frames of " .. plan.name)
   opened:warm_up()
   outside:at_edge(source)
   local samples = sampling.measure(opened.running, opened.mode, plan.frames, function(index)
@@ -36,7 +36,7 @@ local function measure_frames(scene, plan, outside)
   end)
   local data = opened:data(samples, false)
   outside:add_to(data)
-  native.trail.mark("finishing " .. plan.name)
+  native.breadcrumbs.mark("finishing " .. plan.name)
   return opened:conclude(data)
 end
 
@@ -50,7 +50,7 @@ function measure.alone(scene, plan)
   scene_run.prepare()
   local outside = readings.start(device.get())
   local measurement = measure_frames(scene, plan, outside)
-  native.trail.mark()
+  native.breadcrumbs.mark()
   local driver_memory, warnings = outside.watch:finish()
   measurement.driver_memory = driver_memory
   tables.append(measurement.warnings, warnings)

@@ -105,7 +105,7 @@ function test.attempt(title, fn)
       title = title,
       image_count = 0,
     }, nil
-  native.trail.mark()
+  native.breadcrumbs.mark()
   local stop = errors.catch(fn)
   context.test = nil
   collectgarbage() -- or the next test's frames would pay for this one's garbage

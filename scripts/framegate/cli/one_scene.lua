@@ -37,9 +37,12 @@ function one_scene.run(arguments, work, show)
   end
   local supervisor = shared.supervisor(arguments, arguments.scene)
   if supervisor:check_device() then
-    local test = supervisor:record_test({ file = arguments.scene, name = arguments.command }, function()
-      return work(supervisor)
-    end)
+    local test = supervisor:record_test(
+      { file = arguments.scene, name = arguments.command },
+      function()
+        return work(supervisor)
+      end
+    )
     show(supervisor.console, test)
     if test.stop then
       supervisor.console:problem(test.stop)

@@ -95,10 +95,10 @@ function command.run(arguments)
   if not paths or problem then
     return shared.refuse(problem)
   end
-  local function supervisor()
+  local function new_supervisor()
     return shared.supervisor(arguments, paths[1])
   end
-  local supervisor = supervisor()
+  local supervisor = new_supervisor()
   local selection = {
     filters = arguments.filter,
     tags = arguments.tag,
@@ -129,7 +129,7 @@ function command.run(arguments)
     return shared.conclude(document, arguments)
   end
   if arguments.watch then
-    return watch.run(roots, paths, { supervisor = supervisor, run = run, conclude = conclude })
+    return watch.run(roots, paths, { supervisor = new_supervisor, run = run, conclude = conclude })
   end
   run(supervisor, paths)
   return conclude(supervisor)

@@ -77,9 +77,9 @@ local current, failure ---@type Device?, string?
 ---@return string? problem
 function device.find()
   if not current and not failure then
-    native.trail.mark "opening the device"
+    native.breadcrumbs.mark "opening the device"
     current, failure = choose(context.settings)
-    native.trail.mark()
+    native.breadcrumbs.mark()
     if current then
       context.emit("device", current)
     else

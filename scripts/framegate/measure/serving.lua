@@ -40,14 +40,6 @@ end
 
 local matches = 0
 
----@param name string
----@param params table
----@param size integer[]?
----@return string
-function serving.key(name, params, size)
-  return native.json.encode { name, native.json.object(params), size }
-end
-
 ---Every run that could be paired comes by here first.
 ---@param scene fg.Scene
 ---@param plan RunPlan
@@ -56,8 +48,9 @@ function serving.offer(scene, plan)
   if not wanted then
     return
   end
-  local key = serving.key(plan.name, run_document.params(scene.params), wanted.size and plan.size)
-  if key ~= serving.key(wanted.name, wanted.params, wanted.size) then
+  local key =
+    run_document.key(plan.name, run_document.params(scene.params), wanted.size and plan.size)
+  if key ~= run_document.key(wanted.name, wanted.params, wanted.size) then
     return
   end
   matches = matches + 1

@@ -124,9 +124,11 @@ end
 function Recording:paths()
   local names, start = self.names, self.window.start
   for _, node in ipairs(self.tree:paths(#names + 1)) do
-    local path = node.parent and names[node.parent] .. "/" .. section_paths.escape(node.name) or node.name
+    local path = node.parent and names[node.parent] .. "/" .. section_paths.escape(node.name)
+      or node.name
     names[#names + 1] = path
-    self.starts[#names] = start and (node.name == start or section_paths.matcher(start)(path)) or nil
+    self.starts[#names] = start and (node.name == start or section_paths.matcher(start)(path))
+      or nil
   end
   return names
 end

@@ -194,7 +194,7 @@ local function run()
   if device.get().timer_bits == 0 then
     return { loads = {} }
   end
-  native.trail.mark "checking the timer"
+  native.breadcrumbs.mark "checking the timer"
   local source <close> = native.source.open(WIDTH, HEIGHT)
   local loads, units = make_loads(source)
   local check, attempts = attempt(source, loads), 1

@@ -81,7 +81,10 @@ end
 ---@return string?
 function metrics.misfit(metric, path)
   if metric.frame_only and path ~= "frame" then
-    return ('%s is a metric of "frame" alone, not of "%s"'):format(metric.name, section_paths.short(path))
+    return ('%s is a metric of "frame" alone, not of "%s"'):format(
+      metric.name,
+      section_paths.short(path)
+    )
   end
 end
 

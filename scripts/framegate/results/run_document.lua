@@ -181,4 +181,13 @@ function run_document.build(measurement)
   }
 end
 
+---What makes two runs the same run, in two results or on two sides of a comparison.
+---@param name string
+---@param params table
+---@param size integer[]?
+---@return string
+function run_document.key(name, params, size)
+  return native.json.encode { name, native.json.object(params), size }
+end
+
 return run_document

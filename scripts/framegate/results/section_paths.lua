@@ -106,7 +106,8 @@ end
 function section_paths.explain_no_match(pattern, known)
   local wanted = section_paths.short(pattern)
   local hint, ending =
-    suggest.hint(wanted, tables.map(known, section_paths.short)), "/" .. section_paths.escape(wanted)
+    suggest.hint(wanted, tables.map(known, section_paths.short)),
+    "/" .. section_paths.escape(wanted)
   for _, path in ipairs(known) do
     if path:sub(-#ending) == ending then
       hint = ('; did you mean "%s"?'):format(section_paths.short(path))

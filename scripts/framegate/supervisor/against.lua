@@ -3,7 +3,7 @@
 
 local native = require "framegate.native"
 local results = require "framegate.results"
-local serving = require "framegate.measure.serving"
+local run_document = require "framegate.results.run_document"
 local tables = require "framegate.util.tables"
 local turns = require "framegate.analysis.compare.turns"
 local verdict = require "framegate.analysis.compare.verdict"
@@ -28,7 +28,10 @@ Against.__index = Against
 ---@param gate Gate
 ---@return Against
 function against.new(supervisor, base, gate)
-  return setmetatable({ supervisor = supervisor, base = base, gate = gate, base_tests = {} }, Against)
+  return setmetatable(
+    { supervisor = supervisor, base = base, gate = gate, base_tests = {} },
+    Against
+  )
 end
 
 local function ignore() end
@@ -128,9 +131,9 @@ end
 ---@return Wanted
 local function identify(runs, run)
   local size = not run.origin and run.size or nil -- a program chooses its own
-  local key = serving.key(run.name, run.params, size)
+  local key = run_document.key(run.name, run.params, size)
   local twins = tables.map(runs, function(other)
-    return serving.key(other.name, other.params, size and other.size) == key and other or nil
+    return run_document.key(other.name, other.params, size and other.size) == key and other or nil
   end)
   return {
     name = run.name,
@@ -155,9 +158,12 @@ end
 ---@param document ComparisonDocument
 ---@return Check[]
 function Against:compare(pairing, run, document)
-  local measured = turns.new(function(side)
-    return self:serve(pairing, side)
-  end, { frames = run.frames, warmup = self.supervisor.settings.warmup, seconds = self.gate.seconds })
+  local measured = turns.new(
+    function(side)
+      return self:serve(pairing, side)
+    end,
+    { frames = run.frames, warmup = self.supervisor.settings.warmup, seconds = self.gate.seconds }
+  )
   measured.progress = self.supervisor.settings.progress
       and function(round)
         self.supervisor.console:progress(

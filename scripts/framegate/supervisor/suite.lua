@@ -139,7 +139,8 @@ end
 ---@param selection Selection
 ---@return Stop?
 function OpenFile:run(index, selection)
-  local stop = self:load() or self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
+  local stop = self:load()
+    or self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
   if stop and stop.status == "skipped" and selection.fail_on_skip then
     stop.status, stop.message = "failed", "skipped, with --fail-on-skip: " .. stop.message
   end

@@ -1,7 +1,6 @@
 -- framegate test --watch: learns which files each test reads, and reruns those whose files change.
 
 local file_changes = require "framegate.util.file_changes"
-local files = require "framegate.util.files"
 local native = require "framegate.native"
 local suite = require "framegate.supervisor.suite"
 local tables = require "framegate.util.tables"
@@ -15,18 +14,6 @@ local watch = {}
 local WHOLE_FILE = ""
 -- A file that changes during this many runs in a row is taken to be the tests' own output.
 local RESTLESS_ROUNDS = 3
-
----In a worker: tells the supervisor of each file that is read on behalf of a test file.
----@param test_file string
----@param emit fun(kind: string, value: any)
-function watch.report_reads(test_file, emit)
-  function files.on_read(path)
-    if not (path:match "^/proc/" or path:match "^/sys/") then
-      -- As bytes, since JSON would mend a name that is not UTF-8.
-      emit("read", { by = test_file, path = { path:byte(1, 4096) }, stamp = file_changes.stamp(path) })
-    end
-  end
-end
 
 ---@alias Due table<string, table<string, boolean>> the names of the tests to run, by file
 

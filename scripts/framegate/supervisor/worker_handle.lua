@@ -77,7 +77,7 @@ function Worker:reap()
 end
 
 function Worker:release()
-  for _, name in ipairs { "stdout", "stderr", "channel", "trail" } do
+  for _, name in ipairs { "stdout", "stderr", "channel", "breadcrumbs" } do
     process.close(self.child[name])
   end
   self.child = nil
@@ -109,7 +109,7 @@ function Worker:abandon(cause)
   end
   self.abandoned = true
   local ending = self:reap()
-  local place, activity, sections = native.trail.read(child.trail)
+  local place, activity, sections = native.breadcrumbs.read(child.breadcrumbs)
   self:release()
   local message = cause or ("crashed (%s)"):format(ending)
   if #sections > 0 then

@@ -31,7 +31,7 @@ errors.first_unmeasured = nil
 ---The innermost line of the user's own files.
 ---@return string?
 function errors.place()
-  return require("framegate.native").trail.place()
+  return require("framegate.native").breadcrumbs.place()
 end
 
 ---@param place string?

@@ -41,6 +41,37 @@ function tables.map(list, transform)
   return results
 end
 
+---The items that `keep` accepts, in their order.
+---@generic T
+---@param list T[]
+---@param keep fun(item: T, index: integer): any
+---@return T[]
+function tables.filter(list, keep)
+  local kept = {}
+  for index, item in ipairs(list) do
+    if keep(item, index) then
+      kept[#kept + 1] = item
+    end
+  end
+  return kept
+end
+
+---Like `map`, but an item for which `transform` gives nil is left out.
+---@generic T
+---@param list T[]
+---@param transform fun(item: T, index: integer): any
+---@return any[]
+function tables.filter_map(list, transform)
+  local results = {}
+  for index, item in ipairs(list) do
+    local result = transform(item, index)
+    if result ~= nil then
+      results[#results + 1] = result
+    end
+  end
+  return results
+end
+
 ---@param list any[]
 ---@param more any[]
 function tables.append(list, more)

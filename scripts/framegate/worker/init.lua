@@ -4,6 +4,8 @@ local channel = require "framegate.util.channel"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
+local file_changes = require "framegate.util.file_changes"
+local files = require "framegate.util.files"
 local native = require "framegate.native"
 local scene_file = require "framegate.worker.scene_file"
 local script = require "framegate.worker.script"
@@ -37,9 +39,24 @@ function requests.open_device()
   return errors.catch(device.get)
 end
 
+---Tells the supervisor of each file that is read on behalf of a test file.
+---@param test_file string
+---@param emit fun(kind: string, value: any)
+local function report_reads(test_file, emit)
+  function files.on_read(path)
+    if not (path:match "^/proc/" or path:match "^/sys/") then
+      -- As bytes, since JSON would mend a name that is not UTF-8.
+      emit(
+        "read",
+        { by = test_file, path = { path:byte(1, 4096) }, stamp = file_changes.stamp(path) }
+      )
+    end
+  end
+end
+
 function requests.load(path)
   if context.settings.watch then
-    require("framegate.supervisor.watch").report_reads(path, context.emit)
+    report_reads(path, context.emit)
   end
   local stop = errors.catch(script.run, path)
   return stop or errors.first_unmeasured, test.declared
@@ -134,8 +151,8 @@ end
 
 ---@return integer status
 function worker.serve()
-  local descriptor, trail = native.process.inherited()
-  if not descriptor or not native.trail.share(trail) then
+  local descriptor, breadcrumbs = native.process.inherited()
+  if not descriptor or not native.breadcrumbs.share(breadcrumbs) then
     io.stderr:write "error: --worker is for framegate's own use\n"
     return 2
   end

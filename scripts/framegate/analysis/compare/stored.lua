@@ -3,7 +3,7 @@
 local interval = require "framegate.analysis.compare.interval"
 local results = require "framegate.results"
 local rounds = require "framegate.analysis.compare.rounds"
-local serving = require "framegate.measure.serving"
+local run_document = require "framegate.results.run_document"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
 local wording = require "framegate.results.wording"
@@ -95,7 +95,8 @@ local function each_run(document, visit)
     local number = tables.find(files, test.file) or #files + 1
     namesakes[title], files[number] = files, test.file
     for _, run in ipairs(test.runs) do
-      local key = table.concat({ title, number, serving.key(run.name, run.params, run.size) }, "\0")
+      local key =
+        table.concat({ title, number, run_document.key(run.name, run.params, run.size) }, "\0")
       seen[key] = (seen[key] or 0) + (run.probe and 0 or 1)
       local renderer = (run.origin or device or {}).renderer or "no device"
       local problem = not run.probe and visit(key .. seen[key], run, test, renderer)

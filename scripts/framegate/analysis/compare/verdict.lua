@@ -196,7 +196,11 @@ function verdict.describe(document, common, estimate, checks)
       flagged = path
       table.insert(
         document.warnings,
-        warning:format(section_paths.short(path), format.value(gpu.base, "ms"), format.value(gpu.new, "ms"))
+        warning:format(
+          section_paths.short(path),
+          format.value(gpu.base, "ms"),
+          format.value(gpu.new, "ms")
+        )
       )
     end
     return {

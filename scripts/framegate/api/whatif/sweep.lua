@@ -165,9 +165,9 @@ function sweep.run(scene, values, given)
     return point
   end)
 
-  native.trail.mark("sweeping " .. plan.name)
+  native.breadcrumbs.mark("sweeping " .. plan.name)
   local batches = batch.measure(points, room.value)
-  native.trail.mark()
+  native.breadcrumbs.mark()
   local measured = false
   for _, point in ipairs(points) do
     measured = measured or point.measurement ~= nil

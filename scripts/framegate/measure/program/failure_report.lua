@@ -10,7 +10,7 @@ local failure_report = {}
 
 local SHOWN_LINES = 12
 
----@param ending string? the keeper's line
+---@param ending string? the reaper's line
 ---@return string
 function failure_report.ending(ending)
   local kind, detail = (ending or ""):match "^(%a+) (.*)"

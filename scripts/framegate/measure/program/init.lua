@@ -148,7 +148,10 @@ function program.spell(word, params)
   return (
     tostring(word):gsub("{([^{}]+)}", function(name)
       return params[name] ~= nil
-        and program.spell(script_file.is(params[name]) and params[name] or tostring(params[name]), {})
+        and program.spell(
+          script_file.is(params[name]) and params[name] or tostring(params[name]),
+          {}
+        )
     end)
   )
 end

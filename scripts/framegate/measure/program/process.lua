@@ -17,7 +17,7 @@ local KEPT_OUTPUT = 4096
 local NAP_SECONDS, BUSY_BYTES = 0.02, 24000
 -- How long the children of a launcher that has exited get to start drawing.
 local ORPHAN_SECONDS = 5
-local KEEPER_SECONDS = 3
+local REAPER_SECONDS = 3
 
 ---@class Inlet One stream: a connection to the socket, or the pipe.
 ---@field descriptor integer
@@ -34,12 +34,12 @@ local KEEPER_SECONDS = 3
 ---@field connections table<integer, Inlet> that are open, by descriptor
 ---@field of_source table<StreamSource, Inlet>
 ---@field output string its end
----@field ending string? the keeper's line
+---@field ending string? the reaper's line
 ---@field ended number? when that came
 ---@field deserted boolean? every process is gone
 ---@field cut boolean? a stream ended with no last word
 ---@field package descriptors table<string, integer>
----@field package keeper integer?
+---@field package reaper integer?
 ---@field package busy boolean?
 local Session = {}
 Session.__index = Session
@@ -88,7 +88,7 @@ function Session:start(wishes)
   tables.append(words, environment.of(self.subject, tables.merge(wishes, ours)))
   words[#words + 1] = "--"
   tables.append(words, self.command)
-  self.keeper, own.control = require_success(launch.start(words, own.their_output))
+  self.reaper, own.control = require_success(launch.start(words, own.their_output))
 end
 
 ---@param name string
@@ -113,19 +113,19 @@ function Session:close()
       watched[#watched + 1] = descriptor
     end
   end
-  local deadline = now() + KEEPER_SECONDS
-  while self.keeper and not process.has_exited(self.keeper) and now() < deadline do
+  local deadline = now() + REAPER_SECONDS
+  while self.reaper and not process.has_exited(self.reaper) and now() < deadline do
     for descriptor in pairs(process.readable(watched, 0.001)) do
       local _ = process.read(descriptor) or process.readable({}, 0.001)
     end
   end
-  if self.keeper then
-    process.finish(self.keeper)
+  if self.reaper then
+    process.finish(self.reaper)
   end
   for _, descriptor in ipairs(watched) do
     process.close(descriptor)
   end
-  self.keeper, self.connections, self.descriptors = nil, {}, {}
+  self.reaper, self.connections, self.descriptors = nil, {}, {}
 end
 Session.__close = Session.close
 

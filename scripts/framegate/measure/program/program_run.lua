@@ -21,7 +21,9 @@ local program_run = {}
 local function check_drops(running, frames)
   local record = running.recording
   if run_warnings.too_many_drops(record.stored - record.samples:count(), frames) then
-    running:fail("had too many frames voided: " .. run_warnings.count_drops(record.samples:dropped()))
+    running:fail(
+      "had too many frames voided: " .. run_warnings.count_drops(record.samples:dropped())
+    )
   end
 end
 
@@ -66,7 +68,7 @@ function program_run.measure(subject, plan)
     warmup_seconds = not (plan.warmup or plan.to_exit) and run_options.WARMUP_SECONDS or nil,
     start = program.of(subject).start,
   }
-  native.trail.mark("running " .. plan.name)
+  native.breadcrumbs.mark("running " .. plan.name)
   local running <close> = program_process.new(subject, record)
   local follower, frequency = memory.follow(running), readings.frequency()
   running:start(wishes)
@@ -79,7 +81,7 @@ function program_run.measure(subject, plan)
   frequency:note()
   follower:finish()
   running:close()
-  native.trail.mark()
+  native.breadcrumbs.mark()
 
   local better = not plan.mode and timing.better_mode(record, vouching)
   if better then

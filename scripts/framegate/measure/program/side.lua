@@ -63,7 +63,8 @@ end
 ---@return ProgramSide
 function side.open(subject, plan, wanted)
   local vouching, wishes = timing.choose(plan)
-  local record = stream_collector.new { frames = math.huge, warmup = 0, start = program.of(subject).start }
+  local record =
+    stream_collector.new { frames = math.huge, warmup = 0, start = program.of(subject).start }
   local self = setmetatable({
     session = program_process.new(subject, record),
     vouching = vouching,
@@ -107,7 +108,8 @@ function ProgramSide:take()
   if data then
     data:refuse_solo_metrics()
   end
-  local taken, source = turn_samples.of(record.samples, data, self.turns, self.wanted), record.sources[1]
+  local taken, source =
+    turn_samples.of(record.samples, data, self.turns, self.wanted), record.sources[1]
   taken.origin = record:origin(self.vouching)
   taken.origin.executable = self.session.of_source[source].executable
   taken.mode = source.mode

@@ -91,7 +91,11 @@ function warnings.cpu_in_gpu_time(data)
   local warning =
     "%s spends %s in the program's own code, which serial mode counts in its GPU time of %s"
   return worst
-    and warning:format(section_paths.short(worst.path), format.value(most, "ms"), format.value(of, "ms"))
+    and warning:format(
+      section_paths.short(worst.path),
+      format.value(most, "ms"),
+      format.value(of, "ms")
+    )
 end
 
 ---@param asked integer[]?

@@ -28,10 +28,12 @@ function side.open(scene, plan, wanted)
   if program.of(scene) then
     return program_side.open(scene, plan, wanted)
   end
-  return setmetatable(
-    { trial = scene_run.open(scene, plan), samples = native.samples.new(), turns = 0, wanted = wanted },
-    LocalSide
-  )
+  return setmetatable({
+    trial = scene_run.open(scene, plan),
+    samples = native.samples.new(),
+    turns = 0,
+    wanted = wanted,
+  }, LocalSide)
 end
 
 function LocalSide:turn(index, measured)

@@ -89,7 +89,9 @@ end
 
 ---@param device Device
 function Console:device(device)
-  self:line(self:paint(device.software and "warning" or "dim", "device: " .. wording.device(device)))
+  self:line(
+    self:paint(device.software and "warning" or "dim", "device: " .. wording.device(device))
+  )
 end
 
 ---@param checks Check[]

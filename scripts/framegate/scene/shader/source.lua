@@ -48,8 +48,10 @@ end
 ---@param settings { defines: table<string, any>?, include_dirs: (string|fg.File)[]? }
 ---@return Source
 function source.assemble(given, stage, settings)
-  local expansion =
-    includes.start(tables.map(settings.include_dirs or {}, script_file.path_of), settings.defines or {})
+  local expansion = includes.start(
+    tables.map(settings.include_dirs or {}, script_file.path_of),
+    settings.defines or {}
+  )
   local parts = script_file.or_string.accepts(given) and { given } or given --[[@as (string|fg.File)[] ]]
   for number, part in ipairs(parts) do
     if type(part) ~= "string" then

@@ -77,10 +77,11 @@ end
 ---@return Version version
 function Stage:start(choose, plan)
   local version, world = { plan = plan, frames = 0 }, loader.remember()
-  native.trail.mark("setting up " .. self.name)
+  native.breadcrumbs.mark("setting up " .. self.name)
   local stop = catch_within(self.seconds, function()
     version.scene, version.sets = choose()
-    version.trial = scene_run.open(version.scene(parameters.parse(version.scene, version.sets)), plan)
+    version.trial =
+      scene_run.open(version.scene(parameters.parse(version.scene, version.sets)), plan)
     local running = version.trial.running
     version.steerable = parameters.read_by(running.frame.params, function()
       for _ = 1, WARMUP_FRAMES do
@@ -89,7 +90,7 @@ function Stage:start(choose, plan)
     end)
     running.source:drain()
   end)
-  native.trail.mark("viewing " .. self.name)
+  native.breadcrumbs.mark("viewing " .. self.name)
   if stop then
     close(version)
     loader.restore(world)
@@ -106,10 +107,13 @@ end
 ---@return Stage? stage
 ---@return Stop? stop
 function stage.open(name, sets, plan, seconds)
-  local self = setmetatable(
-    { name = name, seconds = seconds, index = 0, history = history.new(), files = file_changes.new() },
-    Stage
-  )
+  local self = setmetatable({
+    name = name,
+    seconds = seconds,
+    index = 0,
+    history = history.new(),
+    files = file_changes.new(),
+  }, Stage)
   function files.on_read(path)
     self.files:add(path)
   end

@@ -98,7 +98,8 @@ local function what_grew(run, median, worst)
   local usual, grown = own_times(run, median), own_times(run, worst)
   local changes = tables.map(run.sections, function(section)
     local by = (grown[section] or 0) - (usual[section] or 0)
-    local name = section.depth == 0 and "(in no section)" or text.line(section_paths.short(section.path))
+    local name = section.depth == 0 and "(in no section)"
+      or text.line(section_paths.short(section.path))
     return by > 0 and { name = name, by = by } or nil
   end)
   table.sort(changes, function(a, b)

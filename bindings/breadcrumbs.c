@@ -35,7 +35,7 @@ static int push_place(lua_State *L) {
 static void note_place(lua_State *L) {
   fg_place place;
   fgl_find_place(L, false, &place);
-  if (place.text[0]) memcpy(fgl_host(L)->trail->place, place.text, sizeof place.text);
+  if (place.text[0]) memcpy(fgl_host(L)->breadcrumbs->place, place.text, sizeof place.text);
 }
 
 static void on_next_instruction(lua_State *L, lua_Debug *event) {
@@ -55,15 +55,17 @@ static void on_signal(int number) {
 }
 // NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
-// Moves the trail into memory that the supervisor shares. SIGUSR1 then notes the line, and exits.
+// Moves the breadcrumbs into memory that the supervisor shares. SIGUSR1 then notes the line, and
+// exits.
 static int share(lua_State *L) {
   int file = (int)luaL_checkinteger(L, 1);
-  void *shared = ftruncate(file, sizeof(fg_trail)) == 0
-                     ? mmap(NULL, sizeof(fg_trail), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-                     : MAP_FAILED;
-  if (shared == MAP_FAILED) return luaL_fileresult(L, 0, "the trail");
+  void *shared =
+      ftruncate(file, sizeof(fg_breadcrumbs)) == 0
+          ? mmap(NULL, sizeof(fg_breadcrumbs), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+          : MAP_FAILED;
+  if (shared == MAP_FAILED) return luaL_fileresult(L, 0, "the breadcrumbs");
   close(file);
-  fgl_host(L)->trail = shared;
+  fgl_host(L)->breadcrumbs = shared;
   watched = L;
   static const int signals[] = {SIGUSR1, SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
   struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
@@ -75,9 +77,9 @@ static int share(lua_State *L) {
 
 // Notes the script's line and what is going on; no argument means nothing special.
 static int mark(lua_State *L) {
-  fg_trail *trail = fgl_host(L)->trail;
-  snprintf(trail->activity, sizeof trail->activity, "%s", luaL_optstring(L, 1, ""));
-  trail->place[0] = 0;
+  fg_breadcrumbs *breadcrumbs = fgl_host(L)->breadcrumbs;
+  snprintf(breadcrumbs->activity, sizeof breadcrumbs->activity, "%s", luaL_optstring(L, 1, ""));
+  breadcrumbs->place[0] = 0;
   note_place(L);
   return 0;
 }
@@ -91,23 +93,27 @@ static void push_text(lua_State *L, const char *text, size_t room) {
 }
 
 // The place, the activity and the open sections of another process, which may have left anything.
-static int read_trail(lua_State *L) {
-  fg_trail *trail = lua_newuserdatauv(L, sizeof *trail, 0);
-  if (pread((int)luaL_checkinteger(L, 1), trail, sizeof *trail, 0) != sizeof *trail)
-    memset(trail, 0, sizeof *trail);
-  push_text(L, trail->place, sizeof trail->place);
-  push_text(L, trail->activity, sizeof trail->activity);
+static int read_breadcrumbs(lua_State *L) {
+  fg_breadcrumbs *breadcrumbs = lua_newuserdatauv(L, sizeof *breadcrumbs, 0);
+  if (pread((int)luaL_checkinteger(L, 1), breadcrumbs, sizeof *breadcrumbs, 0) !=
+      sizeof *breadcrumbs)
+    memset(breadcrumbs, 0, sizeof *breadcrumbs);
+  push_text(L, breadcrumbs->place, sizeof breadcrumbs->place);
+  push_text(L, breadcrumbs->activity, sizeof breadcrumbs->activity);
   lua_newtable(L);
-  for (uint32_t i = 0; i < trail->depth && i < FG_TRAIL_DEPTH; i++) {
-    push_text(L, trail->sections[i], FG_TRAIL_TEXT);
+  for (uint32_t i = 0; i < breadcrumbs->depth && i < FG_BREADCRUMBS_DEPTH; i++) {
+    push_text(L, breadcrumbs->sections[i], FG_BREADCRUMBS_TEXT);
     lua_rawseti(L, -2, i + 1);
   }
   return 3;
 }
 
-int fgl_open_trail(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"place", push_place}, {"share", share}, {"mark", mark}, {"read", read_trail}, {NULL, NULL}};
+int fgl_open_breadcrumbs(lua_State *L) {
+  static const luaL_Reg functions[] = {{"place", push_place},
+                                       {"share", share},
+                                       {"mark", mark},
+                                       {"read", read_breadcrumbs},
+                                       {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

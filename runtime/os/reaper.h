@@ -2,10 +2,10 @@
 // behind, and ends it all once the worker hangs up or dies: politely, then by force.
 #pragma once
 
-// A socket to the worker. The keeper writes one line to it: "error CAUSE" if the program could not
+// A socket to the worker. The reaper writes one line to it: "error CAUSE" if the program could not
 // start, else "exit STATUS" or "signal NUMBER NAME" when it has ended.
-enum { FG_KEEPER_CONTROL = 3 };
+enum { FG_REAPER_CONTROL = 3 };
 
 // `words` are the folder to work in, any number of NAME=VALUE, "--", and the command.
 // Returns when no descendant is left.
-int fg_keeper_main(char **words);
+int fg_reaper_main(char **words);

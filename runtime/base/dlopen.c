@@ -1,9 +1,9 @@
-#include "base/library.h"
+#include "base/symbols.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
-bool fg_library_load(const char *file, const fg_symbol *symbols, size_t count, fg_error *error) {
+bool fg_dlopen_symbols(const char *file, const fg_symbol *symbols, size_t count, fg_error *error) {
   void *library = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
   if (!library) return fg_fail(error, FG_UNAVAILABLE, "%s", dlerror());
   for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-#include "profiler/profiler.h"
+#include "profiler/recorder.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "keeper/keeper.h"
+#include "os/reaper.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -27,7 +27,7 @@ static _Noreturn void become_program(char **words) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
-  setpgid(0, 0); // a script that signals its own group must not end the keeper
+  setpgid(0, 0); // a script that signals its own group must not end the reaper
   const char *culprit = *words;
   if (chdir(*words++) == 0) {
     for (; strcmp(*words, "--") != 0; words++)
@@ -35,7 +35,7 @@ static _Noreturn void become_program(char **words) {
     culprit = words[1];
     execvp(words[1], words + 1);
   }
-  dprintf(FG_KEEPER_CONTROL, "error %s: %s\n", culprit, strerror(errno));
+  dprintf(FG_REAPER_CONTROL, "error %s: %s\n", culprit, strerror(errno));
   _exit(127);
 }
 
@@ -46,9 +46,9 @@ static bool reap(pid_t program) {
   while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
     if (ended != program) continue;
     if (WIFSIGNALED(status))
-      dprintf(FG_KEEPER_CONTROL, "signal %d %s\n", WTERMSIG(status), strsignal(WTERMSIG(status)));
+      dprintf(FG_REAPER_CONTROL, "signal %d %s\n", WTERMSIG(status), strsignal(WTERMSIG(status)));
     else
-      dprintf(FG_KEEPER_CONTROL, "exit %d\n", WEXITSTATUS(status));
+      dprintf(FG_REAPER_CONTROL, "exit %d\n", WEXITSTATUS(status));
   }
   return ended == 0;
 }
@@ -102,9 +102,9 @@ static bool has_command(char **words) {
   return *words && words[1];
 }
 
-int fg_keeper_main(char **words) {
-  if (!has_command(words) || fcntl(FG_KEEPER_CONTROL, F_SETFD, FD_CLOEXEC) != 0) {
-    fputs("error: --keeper is for framegate's own use\n", stderr);
+int fg_reaper_main(char **words) {
+  if (!has_command(words) || fcntl(FG_REAPER_CONTROL, F_SETFD, FD_CLOEXEC) != 0) {
+    fputs("error: --reaper is for framegate's own use\n", stderr);
     return 2;
   }
   sigset_t watched;
@@ -117,10 +117,10 @@ int fg_keeper_main(char **words) {
   int signals = signalfd(-1, &watched, SFD_CLOEXEC);
   pid_t program = signals >= 0 ? fork() : -1;
   if (program == 0) become_program(words);
-  if (program < 0) dprintf(FG_KEEPER_CONTROL, "error %s\n", strerror(errno));
+  if (program < 0) dprintf(FG_REAPER_CONTROL, "error %s\n", strerror(errno));
 
   while (reap(program)) {
-    struct pollfd ends[] = {{FG_KEEPER_CONTROL, POLLIN, 0}, {signals, POLLIN, 0}};
+    struct pollfd ends[] = {{FG_REAPER_CONTROL, POLLIN, 0}, {signals, POLLIN, 0}};
     struct signalfd_siginfo caught = {.ssi_signo = SIGCHLD};
     poll(ends, FG_COUNT(ends), -1);
     bool failed = ends[1].revents && read(signals, &caught, sizeof caught) < 0;

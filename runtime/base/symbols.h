@@ -18,7 +18,7 @@ typedef struct fg_symbol {
 } fg_symbol;
 
 // Loads `file` for the life of the process and fills every symbol.
-bool fg_library_load(const char *file, const fg_symbol *symbols, size_t count, fg_error *error);
+bool fg_dlopen_symbols(const char *file, const fg_symbol *symbols, size_t count, fg_error *error);
 
 // Fills symbols through a driver's own loader.
 bool fg_symbols_load(fg_get_proc get_proc, const fg_symbol *symbols, size_t count, fg_error *error);

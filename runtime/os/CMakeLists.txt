@@ -1,0 +1,1 @@
+fg_layer(os fg_base)
