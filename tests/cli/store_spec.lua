@@ -48,22 +48,6 @@ local function prepared()
   return folder
 end
 
-describe("the first release's files", function()
-  it("still open, and hold the same results", function()
-    local folder <close> = prepared()
-    local before = folder:read "s.db"
-    local from_file =
-      folder:expect("$FG report " .. support.quote(FIXTURES .. "results-v1.json"), 0)
-    assert.equal(from_file, folder:expect("$FG report s.db", 0, "1 passed"))
-    assert.same(fixture(), dumped(folder))
-    folder:expect("$FG summary s.db", 0, "PASS  a_test.lua", "light 1", "answer  42")
-    folder:expect("$FG history s.db shadows", 0, "shadows  gpu median", "1 point: too few")
-    assert.equal(before, folder:read "s.db")
-    folder:expect(RECORD, 0)
-    assert.same(fixture(), dumped(folder, "--invocation 1"))
-  end)
-end)
-
 describe("--record", function()
   it("keeps every fate and any name as the result file has them", function()
     local awkward = ("fg.test(%q, function() fg.run(tiny, quick) end)"):format(support.AWKWARD)

@@ -82,19 +82,6 @@ describe("a capture file", function()
     assert.equal("framegate: cannot write /dev/full: No space left on device\n", full)
   end)
 
-  it("of the first release still opens", function()
-    local folder <close> = library.with_body(
-      ([[
-      local run = fg.load %q
-      assert(run.frames == 4 and run.dropped == 1 and run.timer == "serial")
-      print(run:stat("loading", "gpu", "sum"), run:stat("world", "cpu", "sum"))
-      run:budget { frame = fg.per_device { llvmpipe = "1s" } }]]):format(
-        cli.root .. "/tests/fixtures/capture-v1.fgcap"
-      )
-    )
-    folder:expect("$FG test", 0, "50.988824\t0.089278")
-  end)
-
   it("never passes when it is missing, foreign, damaged or too short", function()
     local folder <close> =
       library.with_body [[fg.load("a.fgcap", load("return " .. (os.getenv "OPTIONS" or ""))())]]

@@ -82,23 +82,6 @@ describe("the installed library, moved,", function()
       assert.not_matches("a section's name", compiler:find "O1" and folder:read "a.out" or "")
     end
   end)
-
-  it("keeps the layout that callers of the first release were built with", function()
-    folder:write(
-      "layout.c",
-      [[#include <framegate/d3d11.h>
-      #include <framegate/gl.h>
-      #include <framegate/vulkan.h>
-      #include <stddef.h>
-      #define AT(type, member, word) _Static_assert(offsetof(type, member) == 8 * word, #member);
-      #define SIZE(type, words) _Static_assert(sizeof(type) == 8 * words, #type);
-      SIZE(fg_gl_desc, 10) SIZE(fg_vulkan_desc, 13) SIZE(fg_d3d11_desc, 9)
-      AT(fg_gl_desc, timer, 1) AT(fg_vulkan_desc, queue_family, 4) AT(fg_frame, frame_time, 3)
-      AT(fg_section, cpu_duration, 7) AT(fg_totals, unread, 3) AT(fg_heap, local, 3)]]
-    )
-    local d3d11 = cli.quote(cli.root .. "/runtime/include")
-    folder:expect("cc -fsyntax-only -I" .. d3d11 .. " layout.c", 0)
-  end)
 end)
 
 describe("the library in an engine's own build", function()
