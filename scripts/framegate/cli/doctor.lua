@@ -51,7 +51,7 @@ local function show_check(screen, check, device)
     elseif not check[work] then
       sound, verdict =
         false,
-        "GPU time is unavailable: " .. timer_verdict.objection(check, "none", work == "compute")
+        "GPU time is unavailable: " .. timer_verdict.why_untrusted(check, "none", work == "compute")
     end
     screen:line(work .. ": " .. verdict)
   end

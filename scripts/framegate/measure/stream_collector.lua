@@ -352,7 +352,7 @@ function Recording:objection(vouching)
   for _, count in ipairs(self.samples:column(1, "dispatches") or {}) do
     dispatches = dispatches or count > 0
   end
-  return timer_verdict.objection(
+  return timer_verdict.why_untrusted(
     vouching.check --[[@as TimerCheck]],
     self.sources[1].mode,
     dispatches

@@ -90,7 +90,7 @@ end
 ---@param mode string
 ---@param dispatches boolean
 ---@return string?
-function timer_verdict.objection(check, mode, dispatches)
+function timer_verdict.why_untrusted(check, mode, dispatches)
   local result, work = check.modes and check.modes[mode], dispatches and "compute" or "draw"
   if #check.loads == 0 then
     return "this device has no timestamps"

@@ -121,7 +121,7 @@ end
 
 ---@return string?
 function Trial:objection()
-  return timer_verdict.objection(
+  return timer_verdict.why_untrusted(
     timer_check.get(),
     self.mode,
     self.running.source:compute_use() == "frames"

@@ -19,7 +19,7 @@ local function timer_check(check, device)
     { "draw", device and device.compute and "compute" or nil },
     function(work)
       local objection = not check[work]
-        and timer_verdict.objection(check, "none", work == "compute")
+        and timer_verdict.why_untrusted(check, "none", work == "compute")
       return work .. ": " .. (check[work] or ("no GPU time, since %s"):format(objection))
     end
   )
