@@ -87,7 +87,7 @@ end
 ---@param name any
 ---@param path string
 local function check_metric(call, name, path)
-  local misfit = metrics.misfit(metrics.require(call, name), path)
+  local misfit = metrics.check_path(metrics.require(call, name), path)
   if misfit then
     errors.raise("%s: %s", call, misfit)
   end

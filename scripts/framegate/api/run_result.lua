@@ -101,7 +101,7 @@ local function values_of(self, call, path, metric)
   local data = measurement_of(self).data
   options.check_value(call, "the path", path, options.name)
   local sections = data:require_matches(path)
-  local misfit = metrics.misfit(metric, sections[1].path)
+  local misfit = metrics.check_path(metric, sections[1].path)
   if #sections > 1 then
     errors.raise('%s: "%s" matches %d sections, and one is needed', call, path, #sections)
   elseif misfit then
@@ -137,7 +137,7 @@ function Run:has(path, metric)
     return false, section_paths.explain_no_match(path, data:paths())
   end
   for _, section in ipairs(sections) do
-    local reason = metrics.misfit(known, section.path) or select(2, data:values(section, known))
+    local reason = metrics.check_path(known, section.path) or select(2, data:values(section, known))
     if reason then
       return false, reason
     end

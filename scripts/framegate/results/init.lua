@@ -90,7 +90,7 @@ end
 ---How much of its room a check has used; over 1 if it failed. An exact limit has none to use.
 ---@param check Check
 ---@return number
-function results.strain(check)
+function results.limit_usage(check)
   local value, passed = check.value, check.status == "passed"
   if not value or check.low == check.high then
     return passed and 0 or math.huge

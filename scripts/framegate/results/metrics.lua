@@ -17,7 +17,7 @@ local metrics = {}
 ---@field calls string[]? of a group that a script defined
 ---@field column string? of such a group, once the device has it
 ---@field pipeline boolean? it comes from extra, untimed frames
----@field solo boolean? it means nothing when frames take turns with others
+---@field not_in_turns boolean? it means nothing when frames take turns with others
 ---@field whole string? the frame's metric that a share is taken of, if not the same one
 
 ---@type Metric[]
@@ -41,13 +41,13 @@ metrics.all = {
   { name = "vertices", unit = "count", pipeline = true },
   { name = "fragments", unit = "count", pipeline = true },
   { name = "invocations", unit = "count", pipeline = true },
-  { name = "frame_time", unit = "ms", frame_only = true, solo = true },
-  { name = "wait_queue", unit = "ms", frame_only = true, solo = true },
-  { name = "cpu_load", unit = "%", frame_only = true, solo = true },
-  { name = "cpu_load_scaled", unit = "%", frame_only = true, solo = true },
+  { name = "frame_time", unit = "ms", frame_only = true, not_in_turns = true },
+  { name = "wait_queue", unit = "ms", frame_only = true, not_in_turns = true },
+  { name = "cpu_load", unit = "%", frame_only = true, not_in_turns = true },
+  { name = "cpu_load_scaled", unit = "%", frame_only = true, not_in_turns = true },
   { name = "memory", unit = "bytes", frame_only = true },
-  { name = "memory_driver", unit = "bytes", frame_only = true, solo = true },
-  { name = "memory_budget", unit = "bytes", frame_only = true, solo = true },
+  { name = "memory_driver", unit = "bytes", frame_only = true, not_in_turns = true },
+  { name = "memory_budget", unit = "bytes", frame_only = true, not_in_turns = true },
 }
 
 ---@param name any
@@ -79,7 +79,7 @@ end
 ---@param metric Metric
 ---@param path string
 ---@return string?
-function metrics.misfit(metric, path)
+function metrics.check_path(metric, path)
   if metric.frame_only and path ~= "frame" then
     return ('%s is a metric of "frame" alone, not of "%s"'):format(
       metric.name,

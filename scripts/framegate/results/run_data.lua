@@ -70,9 +70,9 @@ function run_data.new(samples, names)
 end
 
 ---For frames that were measured in turns.
-function RunData:refuse_solo_metrics()
+function RunData:mark_measured_in_turns()
   for _, metric in ipairs(metrics.all) do
-    if metric.solo then
+    if metric.not_in_turns then
       self.unavailable[metric.name] = "the frames were measured in turns with others"
     end
   end

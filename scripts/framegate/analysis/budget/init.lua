@@ -210,7 +210,7 @@ function budget.check(data, given, chooser)
   local by_section = {} ---@type table<Section, Check[]>
   for _, demand in ipairs(read_demands(given, chooser)) do
     for _, section in ipairs(data:require_matches(demand.pattern)) do
-      local misfit = metrics.misfit(demand.metric, section.path)
+      local misfit = metrics.check_path(demand.metric, section.path)
       if misfit then
         errors.raise(misfit)
       end

@@ -55,7 +55,7 @@ local function tightest(checks)
     if check.status == "unmeasured" then
       errors.unmeasured(check.reason)
     end
-    local load = results.strain(check)
+    local load = results.limit_usage(check)
     load = check.status == "failed" and math.max(load, 1 + 1e-9) or math.min(load, 1)
     if load > most then
       worst, most = check, load

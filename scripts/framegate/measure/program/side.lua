@@ -106,7 +106,7 @@ function ProgramSide:take()
   self.session:close()
   local data = record.samples:count() > 0 and record:data(self.vouching) or nil
   if data then
-    data:refuse_solo_metrics()
+    data:mark_measured_in_turns()
   end
   local taken, source =
     turn_samples.of(record.samples, data, self.turns, self.wanted), record.sources[1]

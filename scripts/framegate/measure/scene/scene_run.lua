@@ -143,7 +143,7 @@ function Trial:data(samples, in_turns)
     end
   end
   if in_turns then
-    data:refuse_solo_metrics()
+    data:mark_measured_in_turns()
   end
   return data
 end

@@ -104,7 +104,7 @@ local function worth_showing(checks)
     if (a.note == nil) ~= (b.note == nil) then
       return a.note ~= nil
     end
-    return results.strain(a) > results.strain(b)
+    return results.limit_usage(a) > results.limit_usage(b)
   end)
   local closest = #passes == #checks and table.move(passes, 1, PASSES_SHOWN, 1, {}) or {}
   return tables.map(checks, function(check)

@@ -63,7 +63,7 @@ local function headline(test)
   end
   local closest = test.checks[1]
   for _, check in ipairs(test.checks) do
-    closest = results.strain(check) > results.strain(closest) and check or closest
+    closest = results.limit_usage(check) > results.limit_usage(closest) and check or closest
   end
   local gpu = test.runs[1] and test.runs[1].sections[1].metrics.gpu
   return closest and wording.check(closest)

@@ -203,7 +203,7 @@ local function describe(version, samples, epoch)
   if not next(epoch.unavailable) and samples:count() > 0 then
     epoch.unavailable = version.trial:data(samples, false).unavailable
     for _, metric in ipairs(metrics.all) do
-      if metric.solo or metric.pipeline then
+      if metric.not_in_turns or metric.pipeline then
         epoch.unavailable[metric.name] = "the viewer does not measure it"
       end
     end

@@ -7,7 +7,7 @@ local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
 
-local h, strain = markup.element, results.strain
+local h, limit_usage = markup.element, results.limit_usage
 
 local checks = {}
 
@@ -33,7 +33,8 @@ function checks.ranked(list)
     if a.status ~= b.status then
       return RANK[a.status] < RANK[b.status]
     end
-    return strain(a) > strain(b) or strain(a) == strain(b) and order[a] < order[b]
+    return limit_usage(a) > limit_usage(b)
+      or limit_usage(a) == limit_usage(b) and order[a] < order[b]
   end)
   return ranked
 end

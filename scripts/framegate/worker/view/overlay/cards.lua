@@ -128,7 +128,7 @@ local function check_line(pen, check)
     pen:rect(
       left,
       y + 21,
-      check.value and math.min(1, results.strain(check) * 0.75) * width or 0,
+      check.value and math.min(1, results.limit_usage(check) * 0.75) * width or 0,
       4,
       color,
       2
@@ -149,7 +149,7 @@ local function budgets_card(pen, shown)
     worst[#worst + 1] = check
     local least = #worst
     for at, other in ipairs(worst) do
-      least = results.strain(other) < results.strain(worst[least]) and at or least
+      least = results.limit_usage(other) < results.limit_usage(worst[least]) and at or least
     end
     if #worst > MOST_CHECKS then
       table.remove(worst, least)
