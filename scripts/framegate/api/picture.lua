@@ -1,6 +1,7 @@
 -- A rendered picture as a file, and as a thumbnail in the result document.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 
@@ -48,7 +49,7 @@ end
 ---@param path string
 ---@return string?
 local function misnamed(path)
-  if files.extension(path) ~= "png" then
+  if filepath.extension(path) ~= "png" then
     return ('pictures are written as PNG, so "%s" must end in .png'):format(path)
   end
 end

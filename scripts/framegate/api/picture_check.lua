@@ -2,7 +2,7 @@
 
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
 local picture = require "framegate.api.picture"
@@ -67,7 +67,7 @@ local function keep_evidence(check, reference, pictures)
   for role, full in pairs(pictures) do
     check.images[role] = ("%s.%s.png"):format(stem, role)
     check.pictures[role] = picture.thumbnail(full)
-    picture.save(full, files.join(out or ".", check.images[role]))
+    picture.save(full, filepath.join(out or ".", check.images[role]))
   end
 end
 

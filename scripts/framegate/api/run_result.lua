@@ -4,7 +4,7 @@ local budget = require "framegate.analysis.budget"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
 local picture = require "framegate.api.picture"
@@ -50,7 +50,7 @@ local function attach(measurement)
     document.image = last and out and context.image_stem() .. ".png"
     context.emit("run", document)
     if last and out then
-      picture.save(last, files.join(out, document.image))
+      picture.save(last, filepath.join(out, document.image))
     end
   end
   return attached[measurement]

@@ -1,7 +1,7 @@
 -- Options and steps that several commands share.
 
 local console = require "framegate.output.report.console"
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local git = require "framegate.util.git"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
@@ -324,7 +324,7 @@ function shared.supervisor(arguments, subject)
   }, screen, arguments.timeout)
   if kept and subject then
     supervisor.invocation.commit = arguments.commit and { id = arguments.commit }
-      or git.commit(files.folder_of(subject))
+      or git.commit(filepath.folder(subject))
   end
   return supervisor
 end

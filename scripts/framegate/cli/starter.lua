@@ -1,12 +1,13 @@
 -- framegate init
 
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 local shared = require "framegate.cli.shared"
 local tables = require "framegate.util.tables"
 
 local FOLDER, NAME = "perf", "starter_test.lua"
-local PATH = files.join(FOLDER, NAME)
+local PATH = filepath.join(FOLDER, NAME)
 
 local STARTER = [=[
 -- `framegate test` runs every *_test.lua under the current folder.

@@ -30,12 +30,12 @@ serving.take_over = nil
 serving.files = {}
 
 function serving.note_reads()
-  function files.on_read(path)
+  files.listen(function(path)
     local real = native.system.real_path(path)
     if real and not real:match "^/proc/" and not real:match "^/sys/" then
       serving.files[real] = true
     end
-  end
+  end)
 end
 
 local matches = 0

@@ -1,5 +1,6 @@
 -- The files that --against compares with: a folder, or a git revision copied out to a temporary one.
 
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local git = require "framegate.util.git"
 local native = require "framegate.native"
@@ -42,7 +43,7 @@ end
 ---@return string the same, as the new side would name it
 function Base:name(path)
   local own =
-    files.join(self.counterpart, relative(self.root, system.real_path(path) or path) or path)
+    filepath.join(self.counterpart, relative(self.root, system.real_path(path) or path) or path)
   return relative(system.real_path "." or "", own) or own
 end
 
@@ -53,7 +54,7 @@ end
 ---@return Base
 local function from_folder(folder, tests)
   local self = setmetatable({ label = folder, root = system.real_path(folder) }, Base)
-  local candidate = files.folder_of(system.real_path(tests[1]) or tests[1])
+  local candidate = filepath.folder(system.real_path(tests[1]) or tests[1])
   local best, most = candidate, 1
   repeat
     local count, last = 0, candidate
@@ -64,7 +65,7 @@ local function from_folder(folder, tests)
     if count >= most then
       best, most = candidate, count
     end
-    candidate = files.folder_of(candidate)
+    candidate = filepath.folder(candidate)
   until candidate == last
   self.counterpart = best
   return self
@@ -125,7 +126,7 @@ end
 ---@return Base? base
 ---@return string? problem
 function base.open(given, tests)
-  local repository = git.ask(files.folder_of(tests[1]), "rev-parse", "--show-toplevel")
+  local repository = git.ask(filepath.folder(tests[1]), "rev-parse", "--show-toplevel")
   local commit = repository
     and git.ask(
       repository,

@@ -1,6 +1,6 @@
 -- Finds test files, chooses among their tests, and has a supervisor run them.
 
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local results = require "framegate.results"
 local suggest = require "framegate.util.suggest"
@@ -43,7 +43,7 @@ local function search(path, found, seen, named)
   table.sort(names or {})
   for _, name in ipairs(names or {}) do
     cause = cause
-      or (name:sub(1, 1) ~= "." and search(files.join(path, name), found, seen, false) or nil)
+      or (name:sub(1, 1) ~= "." and search(filepath.join(path, name), found, seen, false) or nil)
   end
   return cause
 end

@@ -1,6 +1,6 @@
 -- A set of files that were read, and which of them have been saved since.
 
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 
@@ -49,7 +49,7 @@ end
 function Watched:add_folders()
   for _, path in ipairs(tables.keys(self.stamps)) do
     if system.kind(path) ~= "folder" then
-      self.stamps[files.folder_of(path)] = file_changes.stamp(files.folder_of(path))
+      self.stamps[filepath.folder(path)] = file_changes.stamp(filepath.folder(path))
     end
   end
 end

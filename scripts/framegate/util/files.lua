@@ -1,31 +1,39 @@
--- Paths, reading, and writing that never leaves half a file.
+-- Finding files, reading them, and writing that never leaves half a file.
 
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
+local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
 local system = native.system
 
 local files = {}
 
----Told of each file just before it is read, whether or not that succeeds.
----@type fun(path: string)?
-files.on_read = nil
+---@class ReadListener
+---@field notify fun(path: string)
+local Listener = {}
+Listener.__index = Listener
 
----@param path string
----@return string
-function files.folder_of(path)
-  local folder = path:match "^(.*)/"
-  return folder == "" and "/" or folder or "."
+---@type ReadListener[]
+local listeners = {}
+
+function Listener:close()
+  local position = tables.find(listeners, self)
+  if position then
+    table.remove(listeners, position)
+  end
 end
 
----@param folder string
----@param path string
----@return string
-function files.join(folder, path)
-  if folder == "." or path:sub(1, 1) == "/" then
-    return path
-  end
-  return folder:gsub("/+$", "") .. "/" .. path
+Listener.__close = Listener.close
+
+---Until the result is closed, `notify` is told of each file just before it is read, whether or not
+---the read succeeds. That is how --watch and --against learn what a test depends on.
+---@param notify fun(path: string)
+---@return ReadListener
+function files.listen(notify)
+  local listener = setmetatable({ notify = notify }, Listener)
+  listeners[#listeners + 1] = listener
+  return listener
 end
 
 ---@param folder string
@@ -34,14 +42,14 @@ end
 local function find_in_any_case(folder, name)
   local path = name:sub(1, 1) == "/" and "/" or folder
   for part in name:gmatch "[^/]+" do
-    local matches = { system.kind(files.join(path, part)) and part }
+    local matches = { system.kind(filepath.join(path, part)) and part }
     for _, entry in ipairs(not matches[1] and system.list(path) or {}) do
       matches[#matches + 1] = entry:lower() == part:lower() and entry or nil
     end
     if #matches ~= 1 then
       return nil
     end
-    path = files.join(path, matches[1])
+    path = filepath.join(path, matches[1])
   end
   return path
 end
@@ -52,7 +60,7 @@ end
 ---@param names string[] in order of preference
 ---@return string?
 function files.locate(folders, names)
-  for _, find in ipairs { files.join, find_in_any_case } do
+  for _, find in ipairs { filepath.join, find_in_any_case } do
     for _, name in ipairs(names) do
       for _, folder in ipairs(folders) do
         local path = find(folder, name)
@@ -64,19 +72,13 @@ function files.locate(folders, names)
   end
 end
 
----@param path string
----@return string in lower case, without the dot
-function files.extension(path)
-  return (path:match "%.([^./]+)$" or ""):lower()
-end
-
 ---For reading.
 ---@param path string
 ---@return file*? file
 ---@return string? problem
 function files.open(path)
-  if files.on_read then
-    files.on_read(path)
+  for _, listener in ipairs(listeners) do
+    listener.notify(path)
   end
   return io.open(path, "rb")
 end
@@ -121,7 +123,7 @@ function files.make_folders(path)
   elseif system.kind(path) then
     return nil, path .. ": Not a directory"
   end
-  local parent = files.folder_of(path)
+  local parent = filepath.folder(path)
   local made, problem = true, nil ---@type boolean?, string?
   if parent ~= path then
     made, problem = files.make_folders(parent)
@@ -160,7 +162,7 @@ local function open_draft(path, draft)
   if system.kind(path) == "folder" or path:match "/$" or path == "" then
     return cannot_write(path, "It names a folder")
   end
-  local file, cause = nil, select(2, files.make_folders(files.folder_of(path)))
+  local file, cause = nil, select(2, files.make_folders(filepath.folder(path)))
   if not cause then
     file, cause = io.open(draft or path, draft and "wb" or "ab")
   end

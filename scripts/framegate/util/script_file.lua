@@ -1,6 +1,7 @@
 -- fg.file: a file beside the calling script.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local options = require "framegate.util.options"
 
@@ -35,14 +36,14 @@ end
 ---The folder of the calling script, or the working one if there is none.
 ---@return string
 function script_file.script_folder()
-  return files.folder_of(((errors.place() or ""):gsub(":%d+$", "")))
+  return filepath.folder(((errors.place() or ""):gsub(":%d+$", "")))
 end
 
 ---@param path string
 ---@return File
 function script_file.new(path)
   options.check_value("fg.file", "the path", path, options.name)
-  return script_file.at(files.join(script_file.script_folder(), (path:gsub("\\", "/"))))
+  return script_file.at(filepath.join(script_file.script_folder(), (path:gsub("\\", "/"))))
 end
 
 ---@param value any

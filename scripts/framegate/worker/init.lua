@@ -39,11 +39,16 @@ function requests.open_device()
   return errors.catch(device.get)
 end
 
+local read_reporter ---@type ReadListener? for the test file that was loaded last
+
 ---Tells the supervisor of each file that is read on behalf of a test file.
 ---@param test_file string
 ---@param emit fun(kind: string, value: any)
 local function report_reads(test_file, emit)
-  function files.on_read(path)
+  if read_reporter then
+    read_reporter:close()
+  end
+  read_reporter = files.listen(function(path)
     if not (path:match "^/proc/" or path:match "^/sys/") then
       -- As bytes, since JSON would mend a name that is not UTF-8.
       emit(
@@ -51,7 +56,7 @@ local function report_reads(test_file, emit)
         { by = test_file, path = { path:byte(1, 4096) }, stamp = file_changes.stamp(path) }
       )
     end
-  end
+  end)
 end
 
 function requests.load(path)

@@ -2,6 +2,7 @@
 
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
@@ -53,7 +54,7 @@ local function from_shader(path)
     refuse(path, "a vertex shader")
   end
   local computes = code:find "%f[%w_]local_size_[xyz]"
-  if not computes and KINDS[files.extension(path)] == "compute" then
+  if not computes and KINDS[filepath.extension(path)] == "compute" then
     errors.raise(
       "%s has no local_size, which a compute shader needs: layout(local_size_x = 64) in;",
       path
@@ -65,7 +66,7 @@ end
 ---@param path string
 ---@return string
 local function kind_of(path)
-  local kind = KINDS[files.extension(path)]
+  local kind = KINDS[filepath.extension(path)]
   local content = not kind and files.read_source(path) or ""
   if content:find "\0" then
     return "a binary file of an unknown kind"

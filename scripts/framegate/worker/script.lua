@@ -1,6 +1,7 @@
 -- Loads users' Lua files, and sets up the world that they run in.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 
@@ -28,9 +29,9 @@ end
 ---@param path string
 ---@return any
 function script.run(path)
-  local folder = files.folder_of(path)
+  local folder = filepath.folder(path)
   table.insert(package.searchers, 2, function(name)
-    local stem = files.join(folder, (name:gsub("%.", "/")))
+    local stem = filepath.join(folder, (name:gsub("%.", "/")))
     for _, candidate in ipairs { stem .. ".lua", stem .. "/init.lua" } do
       if native.system.kind(candidate) == "file" then
         return compile(candidate), candidate

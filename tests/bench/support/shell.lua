@@ -2,6 +2,7 @@
 
 local device = require "framegate.measure.device"
 local fg = require "framegate"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local git = require "framegate.util.git"
 local native = require "framegate.native"
@@ -61,7 +62,7 @@ end
 --- The command that runs the hand-written baseline, which is beside the executable in a build
 --- folder, and beside this file once installed.
 function shell.bare(draws, frames)
-  local built = files.folder_of(executable) .. "/bench_bare"
+  local built = filepath.folder(executable) .. "/bench_bare"
   local path = native.system.kind(built) and built or fg.file("bench_bare").path
   return ("%s %d %d %d"):format(git.quote(path), device.get().index, draws, frames)
 end

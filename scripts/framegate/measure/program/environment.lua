@@ -1,7 +1,7 @@
 -- What a program under test finds in its environment. runtime/profiler/stream.h has the contract.
 
 local errors = require "framegate.util.errors"
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local program = require "framegate.measure.program"
@@ -21,7 +21,7 @@ end
 ---Beside the executable, as it is built; in the installed tree; or else its built-in copy.
 ---@return string
 local function find_library()
-  local folder = files.folder_of(system.real_path "/proc/self/exe" or "")
+  local folder = filepath.folder(system.real_path "/proc/self/exe" or "")
   local installed = ("%s/%s/%s"):format(folder, launch.LIBRARY_FOLDER, launch.LIBRARY)
   local path = system.real_path(folder .. "/" .. launch.LIBRARY) or system.real_path(installed)
   -- LD_PRELOAD is split at spaces and colons, expands "$", and has no escapes.

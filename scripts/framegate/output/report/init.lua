@@ -1,5 +1,6 @@
 -- The files that a command can write. Each is a function of the result document.
 
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 
@@ -39,7 +40,7 @@ local function wanted(arguments)
     local own = arguments[output.name]
     list[#list + 1] = own and { path = own, output = output }
     list[#list + 1] = arguments.out
-      and { path = files.join(arguments.out, output.file), output = output }
+      and { path = filepath.join(arguments.out, output.file), output = output }
   end
   return list
 end
@@ -68,9 +69,9 @@ end
 ---@param path string
 ---@return string path the same however it is spelled, once its folder exists
 local function identity(path)
-  local folder = native.system.real_path(files.folder_of(path))
+  local folder = native.system.real_path(filepath.folder(path))
   return native.system.kind(path) == "file" and native.system.real_path(path)
-    or files.join(folder or files.folder_of(path), path:match "[^/]*$")
+    or filepath.join(folder or filepath.folder(path), path:match "[^/]*$")
 end
 
 ---Finds an output that cannot be written before any time is spent on a run.

@@ -1,6 +1,7 @@
 -- The run store: an SQLite file that accumulates result documents.
 
 local connection = require "framegate.output.store.connection"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 local reader = require "framegate.output.store.reader"
@@ -29,7 +30,7 @@ end
 ---@param document Results
 ---@return string? problem
 function store.append(path, document)
-  local _, problem = files.make_folders(files.folder_of(path))
+  local _, problem = files.make_folders(filepath.folder(path))
   return problem and ("cannot record in %s: %s"):format(path, problem)
     or connection.write(path, function(opened)
       return writer.add(opened, document)

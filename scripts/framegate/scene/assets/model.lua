@@ -1,6 +1,7 @@
 -- Reads a model file, and makes its meshes, textures and materials in a world.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local image = require "framegate.scene.assets.image"
 local model_text = require "framegate.scene.assets.model_text"
@@ -45,7 +46,7 @@ local function locate(folder, name)
   tables.append(names, { "textures/" .. base, "../textures/" .. base })
   local path = files.locate({ folder }, names)
   if not path then
-    files.read(files.join(folder, unescaped), 0) -- a watcher learns of it, and so sees it appear
+    files.read(filepath.join(folder, unescaped), 0) -- a watcher learns of it, and so sees it appear
   end
   return path
 end
@@ -60,7 +61,7 @@ local function read_prepared(path)
   elseif bytes:find "^version https://git%-lfs" then
     return nil, path .. ": it is a Git LFS pointer; run git lfs pull"
   end
-  bytes, problem = model_text.prepare(bytes --[[@as string]], files.extension(path))
+  bytes, problem = model_text.prepare(bytes --[[@as string]], filepath.extension(path))
   return bytes, problem and path .. ": " .. problem
 end
 
@@ -73,7 +74,7 @@ local function import(path)
   end
   ---@cast own string
   -- Assimp gets a bare name, and so asks for other files as the model spells them.
-  local folder, bare = files.folder_of(path), path:match "[^/]*$"
+  local folder, bare = filepath.folder(path), path:match "[^/]*$"
   local contents = { [bare] = own } ---@type table<string, string|false>
   local missing = {}
   local imported, fault = native.assets.model(bare, function(name)
@@ -82,14 +83,16 @@ local function import(path)
       contents[name] = found and read_prepared(found) or false
       -- It also tries names of its own making.
       local base = name:match "[^/\\]*$"
-      missing[base] = not contents[name] and own:find(base, 1, true) and files.extension(base) ~= ""
+      missing[base] = not contents[name]
+          and own:find(base, 1, true)
+          and filepath.extension(base) ~= ""
         or nil
     end
     return contents[name]
   end)
   if not imported then
     -- Assimp says of broken JSON only that it has no reader for it.
-    fault = files.extension(path) == "gltf" and select(2, native.json.decode(own)) or fault
+    fault = filepath.extension(path) == "gltf" and select(2, native.json.decode(own)) or fault
     errors.raise("cannot read the model %s: %s", path, text.line(fault or ""):sub(1, 300))
   end
   for _, name in ipairs(tables.keys(missing)) do
@@ -112,7 +115,7 @@ end
 local function load_texture(path, map, format)
   local bytes, name = map.size and as_tga(map) or map.embedded, map.name
   if not bytes then
-    local found = locate(files.folder_of(path), map.name)
+    local found = locate(filepath.folder(path), map.name)
     if not found then
       setup_warnings.add('%s: cannot find the texture "%s", and so goes without it', path, map.name)
       return false

@@ -4,6 +4,7 @@
 -- way, and if that fails it becomes an #error, which counts only if the driver reaches it.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 local suggest = require "framegate.util.suggest"
@@ -89,7 +90,7 @@ function Expansion:load(path)
       return nil, "cannot read " .. problem
     end
     self.unit_count = self.unit_count + 1
-    self.units[key] = units.new(glsl, path, path .. ":", files.folder_of(path))
+    self.units[key] = units.new(glsl, path, path .. ":", filepath.folder(path))
     self.units[key].number = self.unit_count
   end
   return self.units[key]
@@ -101,9 +102,9 @@ end
 local function not_found(name, folders)
   local neighbours = {}
   for _, folder in ipairs(folders) do
-    local path = files.join(folder, name)
+    local path = filepath.join(folder, name)
     files.read_source(path) -- a watcher learns of it, and so sees it appear
-    tables.append(neighbours, native.system.list(files.folder_of(path)) or {})
+    tables.append(neighbours, native.system.list(filepath.folder(path)) or {})
   end
   local closest = suggest.closest(name:match "[^/]*$", neighbours)
   return ('cannot find "%s" in %s%s'):format(

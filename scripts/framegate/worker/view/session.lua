@@ -6,7 +6,7 @@ local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local figures = require "framegate.worker.view.figures"
 local file_changes = require "framegate.util.file_changes"
-local files = require "framegate.util.files"
+local filepath = require "framegate.util.filepath"
 local memory_monitor = require "framegate.measure.memory.monitor"
 local native = require "framegate.native"
 local parameters = require "framegate.worker.view.parameters"
@@ -246,7 +246,7 @@ function Session:save(source, size)
   local path
   repeat
     number = number + 1
-    path = files.join(context.settings.out or ".", ("%s-%03d.png"):format(stem, number))
+    path = filepath.join(context.settings.out or ".", ("%s-%03d.png"):format(stem, number))
   until not native.system.kind(path)
   local stop =
     errors.catch(picture.save, { rgb = source:picture(), width = size[1], height = size[2] }, path)

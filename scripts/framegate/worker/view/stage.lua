@@ -36,6 +36,7 @@ local WARMUP_FRAMES = 3
 ---@field index integer of the frame on screen
 ---@field history History
 ---@field files Watched
+---@field listener ReadListener adds each file that is read to `files`
 local Stage = {}
 Stage.__index = Stage
 
@@ -114,9 +115,9 @@ function stage.open(name, sets, plan, seconds)
     history = history.new(),
     files = file_changes.new(),
   }, Stage)
-  function files.on_read(path)
+  self.listener = files.listen(function(path)
     self.files:add(path)
-  end
+  end)
   local stop, version = self:start(function()
     local scene = loader.load(name)
     for _, given in ipairs(tables.keys(sets)) do
@@ -131,6 +132,7 @@ function stage.open(name, sets, plan, seconds)
 end
 
 function Stage:__close()
+  self.listener:close()
   close(self.current)
   close(self.fallback)
 end
