@@ -29,7 +29,9 @@ describe("a pattern", function()
     it(pattern .. " matches what it should", function()
       local found, matches = {}, section_paths.matcher(pattern)
       for _, path in ipairs(all) do
-        found[#found + 1] = matches(path) and path or nil
+        if matches(path) then
+          found[#found + 1] = path
+        end
       end
       assert.same(expected, found)
     end)

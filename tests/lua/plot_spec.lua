@@ -23,7 +23,8 @@ describe("a plot", function()
     end
     for _, line in ipairs(plot.render(values, {}, "ms", 40)) do
       assert.is_true(utf8.len(line) <= 40)
-      dots = dots + select(2, line:gsub("●", ""))
+      local _, in_line = line:gsub("●", "")
+      dots = dots + in_line
     end
     assert.equal(100, dots)
   end)

@@ -18,7 +18,7 @@ local costs = {}
 ---@field ms number
 ---@field count number
 
----@class Account
+---@class Account The memory of one kind of resource, or of one label within a kind.
 ---@field kind string
 ---@field label string?
 ---@field bytes integer
@@ -64,27 +64,31 @@ end
 ---@param b Account
 ---@return boolean
 local function larger(a, b)
-  return a.peak > b.peak
-    or (a.peak == b.peak and a.kind .. (a.label or "") < b.kind .. (b.label or ""))
+  if a.peak ~= b.peak then
+    return a.peak > b.peak
+  end
+  return a.kind .. (a.label or "") < b.kind .. (b.label or "")
 end
 
 ---@param source native.Source
 ---@param samples native.Samples
 ---@return MemoryDocument
 function costs.of_memory(source, samples)
+  -- They form a tree: the total comes first, kinds are its children, and labels are theirs.
   local accounts = source:accounts()
   local memory =
     { bytes = accounts[1].bytes, peak = accounts[1].peak, kinds = {}, labels = {}, events = {} }
   for number = 2, #accounts do
     local account = accounts[number]
-    local is_kind = account.parent == 1
-    table.insert(is_kind and memory.kinds or memory.labels, {
-      kind = is_kind and account.name or accounts[account.parent].name,
-      label = not is_kind and account.name or nil,
-      bytes = account.bytes,
-      peak = account.peak,
-      resources = account.resources,
-    })
+    local entry = { bytes = account.bytes, peak = account.peak, resources = account.resources }
+    if account.parent == 1 then
+      entry.kind = account.name
+      table.insert(memory.kinds, entry)
+    else
+      entry.kind = accounts[account.parent].name
+      entry.label = account.name
+      table.insert(memory.labels, entry)
+    end
   end
   table.sort(memory.kinds, larger)
   table.sort(memory.labels, larger)
@@ -92,9 +96,9 @@ function costs.of_memory(source, samples)
   local per_frame = samples:column(1, "memory") or {}
   per_frame[#per_frame + 1] = 0 -- closing the scene frees it all
   for frame, bytes in ipairs(per_frame) do
-    memory.events[#memory.events + 1] = bytes ~= per_frame[frame - 1]
-        and { frame = frame, bytes = bytes }
-      or nil
+    if bytes ~= per_frame[frame - 1] then
+      table.insert(memory.events, { frame = frame, bytes = bytes })
+    end
   end
   return memory
 end

@@ -1,11 +1,14 @@
--- The result document, and the verdicts that follow from it.
+-- The result document, and the verdicts that follow from it. The supervisor fills one in as tests
+-- end, and every report is made from it alone. schema/results.schema.json describes its JSON.
 
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 
 local results = {}
 
-results.FORMAT, results.FORMAT_VERSION = "framegate-results", 1
+results.FORMAT = "framegate-results"
+results.FORMAT_VERSION = 1
+-- A comparison's `not_compared`, when the base has no such test.
 results.NEW_TEST = "the test is new"
 
 ---@class TestResult
@@ -69,13 +72,15 @@ end
 local SEVERITY = { passed = 1, skipped = 2, unmeasured = 3, failed = 4, error = 5 }
 results.EXIT_STATUS = { passed = 0, skipped = 0, unmeasured = 3, failed = 1, error = 2 }
 
----@param status Status
 ---@param lists { status: Status }[][]
----@return Status
-local function worst(status, lists)
+---@return Status status "passed" if the lists are empty
+local function worst(lists)
+  local status = "passed"
   for _, list in ipairs(lists) do
     for _, item in ipairs(list) do
-      status = SEVERITY[item.status] > SEVERITY[status] and item.status or status
+      if SEVERITY[item.status] > SEVERITY[status] then
+        status = item.status
+      end
     end
   end
   return status
@@ -84,10 +89,11 @@ end
 ---@param test TestResult
 ---@return Status
 function results.status_of(test)
-  return worst("passed", { test.checks, { test.stop } })
+  return worst { test.checks, { test.stop } }
 end
 
----How much of its room a check has used; over 1 if it failed. An exact limit has none to use.
+---How close a check is to its limit: 1 at the limit, and over 1 beyond it. Reports rank checks by
+---this. A check with an exact limit or with no value gives 0 if it passed, and infinity if not.
 ---@param check Check
 ---@return number
 function results.limit_usage(check)
@@ -95,11 +101,17 @@ function results.limit_usage(check)
   if not value or check.low == check.high then
     return passed and 0 or math.huge
   end
-  return math.max(
-    check.high and value > 0 and value / math.max(check.high, 0) or 0,
-    check.low and check.low > 0 and check.low / value or 0
-  )
+  local of_high, of_low = 0, 0
+  if check.high and value > 0 then
+    of_high = value / math.max(check.high, 0)
+  end
+  if check.low and check.low > 0 then
+    of_low = check.low / value
+  end
+  return math.max(of_high, of_low)
 end
+
+---Adds a comparison with a base, and lets its checks decide the test's status too.
 
 ---@param test TestResult
 ---@param comparison ComparisonDocument
@@ -121,34 +133,42 @@ end
 function results.conclude_against(document, base, removed, gate)
   local invocation = document.invocations[1]
   invocation.against = { base = base, removed_tests = removed }
-  for _, test in ipairs(gate.fail_on_removed and removed or {}) do
-    local message = ('test "%s" of %s was removed, with --fail-on-removed'):format(
-      test.name,
-      test.file
-    )
-    table.insert(invocation.problems, { status = "failed", message = message })
+  if gate.fail_on_removed then
+    for _, test in ipairs(removed) do
+      local message = 'test "%s" of %s was removed, with --fail-on-removed'
+      table.insert(
+        invocation.problems,
+        { status = "failed", message = message:format(test.name, test.file) }
+      )
+    end
   end
   -- A shard may hold nothing but new tests, and then the merge decides.
-  local split = invocation.shard and invocation.shard.count > 1
-  tables.append(invocation.problems, { results.nothing_compared(document, base, split) })
+  local sharded = invocation.shard and invocation.shard.count > 1
+  local problem = results.nothing_compared(document, base, sharded)
+  if problem then
+    table.insert(invocation.problems, problem)
+  end
 end
 
+---A comparison with a base must not pass when it compared no run at all.
 ---@param document Results
 ---@param base string
----@param excuse_new boolean? tests that the base lacks
+---@param allow_only_new boolean? it is no problem if all the tests are new since the base
 ---@return Stop?
-function results.nothing_compared(document, base, excuse_new)
-  local wanted = not excuse_new and document.tests[1] ~= nil
+function results.nothing_compared(document, base, allow_only_new)
+  local expected_one = #document.tests > 0 and not allow_only_new
   for _, test in ipairs(document.tests) do
     for _, comparison in ipairs(test.comparisons or {}) do
       if comparison.gate and not comparison.not_compared then
         return nil
+      elseif comparison.gate and comparison.not_compared ~= results.NEW_TEST then
+        expected_one = true
       end
-      wanted = wanted or (comparison.gate == true and comparison.not_compared ~= results.NEW_TEST)
     end
   end
-  return wanted and { status = "unmeasured", message = "nothing could be compared with " .. base }
-    or nil
+  if expected_one then
+    return { status = "unmeasured", message = "nothing could be compared with " .. base }
+  end
 end
 
 ---@param document Results
@@ -161,6 +181,7 @@ function results.tally(document)
   return counts
 end
 
+---All that went wrong outside the tests. That no test ran is one such problem.
 ---@param document Results
 ---@return Stop[]
 function results.problems(document)
@@ -178,7 +199,7 @@ end
 ---@param document Results
 ---@return integer
 function results.exit_status(document)
-  return results.EXIT_STATUS[worst("passed", { document.tests, results.problems(document) })]
+  return results.EXIT_STATUS[worst { document.tests, results.problems(document) }]
 end
 
 return results

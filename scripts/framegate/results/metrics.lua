@@ -1,4 +1,7 @@
 -- What each metric is. The figures themselves come from a run.
+--
+-- A new metric is one row in `metrics.all`, named as its column of samples is in
+-- runtime/profiler/metrics.c. Budgets, results, reports and the store all go by that row.
 
 local errors = require "framegate.util.errors"
 local section_paths = require "framegate.results.section_paths"
@@ -12,18 +15,21 @@ local metrics = {}
 ---@class Metric
 ---@field name string
 ---@field unit Unit
----@field frame_only boolean?
+---@field frame_only boolean? only the root section has it
+---@field excludes_children boolean? a section's figure is not made up of its children's
 ---@field group boolean? it is the time inside a group of driver calls
 ---@field calls string[]? of a group that a script defined
 ---@field column string? of such a group, once the device has it
 ---@field pipeline boolean? it comes from extra, untimed frames
 ---@field not_in_turns boolean? it means nothing when frames take turns with others
+---@field noisy boolean? other processes move it, although it is a count or in bytes
+---@field not_a_cost boolean? benchmark trackers do not get it
 ---@field whole string? the frame's metric that a share is taken of, if not the same one
 
 ---@type Metric[]
 metrics.all = {
   { name = "gpu", unit = "ms" },
-  { name = "gpu_self", unit = "ms", whole = "gpu" },
+  { name = "gpu_self", unit = "ms", whole = "gpu", excludes_children = true },
   { name = "cpu", unit = "ms" },
   { name = "script", unit = "ms" },
   { name = "draw_api", unit = "ms", group = true },
@@ -33,7 +39,7 @@ metrics.all = {
   { name = "shader_api", unit = "ms", group = true },
   { name = "wait_render", unit = "ms", group = true },
   { name = "wait_transfer", unit = "ms", group = true },
-  { name = "entries", unit = "count" },
+  { name = "entries", unit = "count", excludes_children = true },
   { name = "draw_calls", unit = "count" },
   { name = "dispatches", unit = "count" },
   { name = "triangles", unit = "count" },
@@ -46,8 +52,15 @@ metrics.all = {
   { name = "cpu_load", unit = "%", frame_only = true, not_in_turns = true },
   { name = "cpu_load_scaled", unit = "%", frame_only = true, not_in_turns = true },
   { name = "memory", unit = "bytes", frame_only = true },
-  { name = "memory_driver", unit = "bytes", frame_only = true, not_in_turns = true },
-  { name = "memory_budget", unit = "bytes", frame_only = true, not_in_turns = true },
+  { name = "memory_driver", unit = "bytes", frame_only = true, not_in_turns = true, noisy = true },
+  {
+    name = "memory_budget",
+    unit = "bytes",
+    frame_only = true,
+    not_in_turns = true,
+    noisy = true,
+    not_a_cost = true, -- it is what the driver allows
+  },
 }
 
 ---@param name any
@@ -71,8 +84,14 @@ end
 ---@param name any nil means gpu
 ---@return Metric
 function metrics.require(call, name)
-  local metric = metrics.find(name == nil and "gpu" or name)
-  return metric or errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names())) --[[@as Metric]]
+  if name == nil then
+    name = "gpu"
+  end
+  local metric = metrics.find(name)
+  if not metric then
+    errors.raise("%s: %s", call, suggest.unknown("metric", name, metrics.names()))
+  end
+  return metric --[[@as Metric]]
 end
 
 ---Why that section cannot have the metric; nil if it can.

@@ -1,4 +1,5 @@
--- What a run measured: its tree of sections over the columns of samples. Scripts never see this.
+-- What a run measured: its tree of sections over the columns of samples. Budgets and the
+-- run's document read their figures here. Scripts see it only through api/run_result.lua.
 
 local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
@@ -48,12 +49,15 @@ function run_data.new(samples, names)
   for id, node in ipairs(names) do
     if #samples:frames(id) > 0 then
       local parent = by_id[node.parent]
-      local path = parent and parent.path .. "/" .. section_paths.escape(node.name) or node.name
-      local depth = parent and parent.depth + 1 or 0
-      by_id[id] =
-        { id = id, name = node.name, path = path, depth = depth, parent = parent, children = {} }
-      by_path[path] = by_id[id]
-      table.insert(parent and parent.children or {}, by_id[id])
+      local section =
+        { id = id, name = node.name, path = node.name, depth = 0, parent = parent, children = {} }
+      if parent then
+        section.path = parent.path .. "/" .. section_paths.escape(node.name)
+        section.depth = parent.depth + 1
+        table.insert(parent.children, section)
+      end
+      by_id[id] = section
+      by_path[section.path] = section
     end
   end
   return setmetatable({
@@ -69,7 +73,7 @@ function run_data.new(samples, names)
   }, RunData)
 end
 
----For frames that were measured in turns.
+---Makes the metrics unavailable that mean nothing when frames take turns with another workload's.
 function RunData:mark_measured_in_turns()
   for _, metric in ipairs(metrics.all) do
     if metric.not_in_turns then
@@ -86,8 +90,8 @@ function RunData:matches(pattern)
     return { exact }
   end
   local matches = section_paths.matcher(pattern)
-  return tables.map(self.sections, function(section)
-    return matches(section.path) and section or nil
+  return tables.filter(self.sections, function(section)
+    return matches(section.path)
   end)
 end
 
@@ -115,15 +119,23 @@ function RunData:positions(section)
   return self.samples:frames(section.id)
 end
 
+-- Samples hold times in nanoseconds. With no divisor, a column stays in whole numbers.
+local DIVISORS = { ms = 1e6, ["%"] = 1 }
+
+---A fresh copy of the stored values, whether or not the metric is available. See `values`.
 ---@param section Section
 ---@param metric Metric
 ---@return number[]?
 function RunData:column(section, metric)
-  local divisor = ({ ms = 1e6, ["%"] = 1 })[metric.unit]
-  local samples = metric.pipeline and self.pipeline or self.samples
   local readings = self.readings[metric.name]
-  return readings and tables.merge(readings)
-    or samples:column(section.id, metric.column or metric.name, divisor)
+  if readings then
+    return tables.merge(readings)
+  end
+  local samples = self.samples
+  if metric.pipeline and self.pipeline then
+    samples = self.pipeline
+  end
+  return samples:column(section.id, metric.column or metric.name, DIVISORS[metric.unit])
 end
 
 ---Takes the untimed frames' counts for the measured frames', if they issued the very same work.
@@ -149,7 +161,7 @@ function RunData:adopt_pipeline(pipeline)
   return true
 end
 
----A value for each of those frames; for `entries`, for every frame.
+---A value for each frame in which the section ran; for `entries`, for every frame.
 ---@param section Section
 ---@param metric Metric
 ---@return number[]? values
@@ -161,11 +173,8 @@ function RunData:values(section, metric)
   end
   local values = not reason and self:column(section, metric)
   if not values then
-    return nil,
-      ("%s is unavailable: %s"):format(
-        metric.name,
-        reason or self.gaps[metric.name] or "some frames have no figure"
-      )
+    reason = reason or self.gaps[metric.name] or "some frames have no figure"
+    return nil, ("%s is unavailable: %s"):format(metric.name, reason)
   elseif metric.name ~= "entries" or #values == self.frames then
     return values
   end
@@ -186,8 +195,10 @@ end
 ---@return number began since the run's first frame
 function RunData:timeline(position)
   local spans, index, began = self.samples:timeline(position)
-  for _, span in ipairs(self.unavailable.gpu and spans or {}) do
-    span.gpu_start, span.gpu_end = nil, nil
+  if self.unavailable.gpu then
+    for _, span in ipairs(spans) do
+      span.gpu_start, span.gpu_end = nil, nil
+    end
   end
   return spans, index, began
 end

@@ -1,4 +1,5 @@
--- A run as the result document holds it.
+-- A run as the result document holds it: plain tables with a summary of every metric of every
+-- section. The worker builds it from a measurement, and sends it to the supervisor.
 
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
@@ -76,8 +77,11 @@ end
 local function describe_section(data, section)
   local summaries, positions = {}, data:positions(section)
   for _, metric in ipairs(metrics.all) do
-    local values = not (metric.frame_only and section.parent) and data:values(section, metric)
-    summaries[metric.name] = values and summarize(values) or nil
+    local applies = not (metric.frame_only and section.parent)
+    local values = applies and data:values(section, metric)
+    if values then
+      summaries[metric.name] = summarize(values)
+    end
   end
   return {
     path = section.path,
@@ -91,17 +95,18 @@ end
 ---@param data RunData
 ---@return integer median
 ---@return integer worst
-local function telling_frames(data)
+local function median_and_worst_frames(data)
   local root = data.sections[1]
   local metric = metrics.find(data.unavailable.gpu and "cpu" or "gpu") --[[@as Metric]]
   local times = data:values(root, metric) --[[@as number[] ]]
   local sorted = stats.sorted(times)
-  return tables.find(times, sorted[(#sorted + 1) // 2]) or 1,
-    tables.find(times, sorted[#sorted]) or 1
+  local median = tables.find(times, sorted[(#sorted + 1) // 2])
+  local worst = tables.find(times, sorted[#sorted])
+  return median or 1, worst or 1
 end
 
 ---@param data RunData
----@param always table<integer, boolean>
+---@param always table<integer, boolean> frames to keep even beyond TIMELINE_SPANS
 ---@return Timeline[]
 local function timelines(data, always)
   local numbers, kept, room = {}, {}, TIMELINE_SPANS
@@ -112,7 +117,8 @@ local function timelines(data, always)
     if room > 0 or always[position] then
       local spans, _, began = data:timeline(position)
       for _, span in ipairs(spans) do
-        span.section, span.path, span.parent = numbers[span.path], nil, nil
+        span.section = numbers[span.path]
+        span.path, span.parent = nil, nil
       end
       kept[#kept + 1] = { frame = position, began = began, spans = spans }
       room = room - #spans
@@ -121,34 +127,36 @@ local function timelines(data, always)
   return kept
 end
 
----A parameter may be any Lua value, and the document only says which.
+---A parameter may be any Lua value. One that JSON cannot hold becomes text, without its address.
 ---@param value any
 ---@param depth integer
 ---@return any
-local function plain(value, depth)
+local function to_json_value(value, depth)
   if type(value) == "table" and not getmetatable(value) and depth < 3 then
     local copy, is_array = {}, #tables.keys(value) == #value
     for key, item in pairs(value) do
-      copy[is_array and key or tostring(key)] = plain(item, depth + 1)
+      copy[is_array and key or tostring(key)] = to_json_value(item, depth + 1)
     end
     return copy
   end
   local finite = type(value) == "number" and math.abs(value) < math.huge
-  return (finite or type(value) == "boolean") and value
-    or value ~= false and (tostring(value):gsub(": 0x%x+$", ""))
+  if finite or type(value) == "boolean" then
+    return value
+  end
+  return (tostring(value):gsub(": 0x%x+$", ""))
 end
 
 ---@param params table<string, any>
 ---@return table<string, any>
 function run_document.params(params)
-  return native.json.object(plain(params, 0))
+  return native.json.object(to_json_value(params, 0))
 end
 
 ---@param measurement Measurement
 ---@return RunDocument
 function run_document.build(measurement)
   local data = measurement.data
-  local median, worst = telling_frames(data)
+  local median, worst = median_and_worst_frames(data)
   local units = {}
   for _, metric in ipairs(metrics.all) do
     units[metric.name] = metric.unit

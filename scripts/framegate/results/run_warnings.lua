@@ -1,4 +1,5 @@
--- Warnings about a run whose figures are true, but could mislead.
+-- Warnings about a run whose figures are true, but could mislead. They are made once, when the run
+-- ends, and are stored with it.
 
 local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
@@ -43,7 +44,10 @@ end
 ---@return number median NaN if the source has no such figure, so that no comparison holds
 local function median(data, section, column)
   local values = data.samples:column(section.id, column, 1e6)
-  return values and stats.median(values) or 0 / 0
+  if not values then
+    return 0 / 0
+  end
+  return stats.median(values) or 0 / 0
 end
 
 ---@param data RunData
@@ -52,9 +56,8 @@ end
 local function costly_boundaries(data, mode)
   local root = data.sections[1]
   -- Serial boundaries lengthen the GPU's frame; asynchronous ones only take CPU time.
-  local cost, frame =
-    median(data, root, "boundary_cost"),
-    median(data, root, mode == "serial" and "gpu" or "frame_time")
+  local frame = median(data, root, mode == "serial" and "gpu" or "frame_time")
+  local cost = median(data, root, "boundary_cost")
   if root.children[1] and cost > 0.1 * frame then
     local warning =
       "section boundaries cost %s a frame, over 10%% of it; use fewer sections or more work"
@@ -62,6 +65,7 @@ local function costly_boundaries(data, mode)
   end
 end
 
+---A section that takes nearly as long to submit as to run may have left the GPU idle.
 ---@param data RunData
 ---@return string?
 local function starved_gpu(data)
@@ -86,14 +90,16 @@ end
 function run_warnings.warnings(measurement, software)
   local data, warnings = measurement.data, {}
   if #measurement.dropped > 0 then
-    local fate = measurement.origin and "dropped: " or "dropped and measured again: "
-    warnings[1] = fate .. run_warnings.count_drops(measurement.dropped)
+    local lead = measurement.origin and "dropped: " or "dropped and measured again: "
+    warnings[1] = lead .. run_warnings.count_drops(measurement.dropped)
   end
   if data.unavailable.gpu then
     warnings[#warnings + 1] = "GPU time is unavailable: " .. data.unavailable.gpu
   else
     warnings[#warnings + 1] = costly_boundaries(data, measurement.timer)
-    warnings[#warnings + 1] = not software and starved_gpu(data) or nil
+    if not software then
+      warnings[#warnings + 1] = starved_gpu(data)
+    end
   end
   return warnings
 end

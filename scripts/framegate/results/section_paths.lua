@@ -1,4 +1,5 @@
--- Section paths, and patterns of them. A backslash escapes `/`, `*` and itself.
+-- Section paths, such as "frame/shadows/light 3", and the patterns that budgets match them with.
+-- `*` matches within one name and `**` across names. A backslash escapes `/`, `*` and itself.
 
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
@@ -16,14 +17,20 @@ end
 ---@return string
 function section_paths.short(path)
   local rest = path:match "^frame/(.*)"
-  -- A section may itself be called "frame".
-  return rest and rest ~= "frame" and not rest:match "^frame/" and rest or path
+  -- A section may itself be called "frame", and its short path would then name another.
+  if not rest or rest == "frame" or rest:match "^frame/" then
+    return path
+  end
+  return rest
 end
 
 ---@param pattern string
 ---@return string
 function section_paths.full(pattern)
-  return (pattern == "frame" or pattern:match "^frame/") and pattern or "frame/" .. pattern
+  if pattern == "frame" or pattern:match "^frame/" then
+    return pattern
+  end
+  return "frame/" .. pattern
 end
 
 -- A token is a byte of a name, or one of these.
@@ -35,13 +42,17 @@ local function tokenize(path)
   local tokens, at = {}, 1
   while at <= #path do
     local stars = path:match("^%*+", at)
+    local token, length = path:byte(at), 1
     if path:match("^\\[\\/*]", at) then
-      tokens[#tokens + 1], at = path:byte(at + 1), at + 2
+      token, length = path:byte(at + 1), 2
     elseif stars then
-      tokens[#tokens + 1], at = #stars > 1 and GLOBSTAR or STAR, at + #stars
-    else
-      tokens[#tokens + 1], at = path:sub(at, at) == "/" and SEPARATOR or path:byte(at), at + 1
+      token = #stars > 1 and GLOBSTAR or STAR
+      length = #stars
+    elseif path:sub(at, at) == "/" then
+      token = SEPARATOR
     end
+    tokens[#tokens + 1] = token
+    at = at + length
   end
   return tokens
 end
@@ -105,9 +116,9 @@ end
 ---@return string
 function section_paths.explain_no_match(pattern, known)
   local wanted = section_paths.short(pattern)
-  local hint, ending =
-    suggest.hint(wanted, tables.map(known, section_paths.short)),
-    "/" .. section_paths.escape(wanted)
+  local hint = suggest.hint(wanted, tables.map(known, section_paths.short))
+  -- The right name without its parents is a better guess than any near spelling.
+  local ending = "/" .. section_paths.escape(wanted)
   for _, path in ipairs(known) do
     if path:sub(-#ending) == ending then
       hint = ('; did you mean "%s"?'):format(section_paths.short(path))

@@ -1,8 +1,11 @@
--- Whether the shards in a merged document make a whole.
+-- Whether the shards in a merged document make a whole. `framegate report` asks after merging, so
+-- that a CI job that never delivered its part cannot pass unnoticed.
 
 local tables = require "framegate.util.tables"
 
 local shards = {}
+
+local MOST_LISTED = 20
 
 ---@class Shard
 ---@field index integer
@@ -13,10 +16,12 @@ local shards = {}
 ---Shards belong together if they split the same tests of the same commit in the same way.
 ---@param invocations Invocation[]
 ---@return Invocation[][]
-local function families(invocations)
+local function group_shards(invocations)
   local by_key, some_suite = {}, nil
   for _, invocation in ipairs(invocations) do
-    some_suite = some_suite or invocation.shard and invocation.shard.suite
+    if invocation.shard and not some_suite then
+      some_suite = invocation.shard.suite
+    end
   end
   for _, invocation in ipairs(invocations) do
     local shard = invocation.shard
@@ -36,60 +41,67 @@ local function families(invocations)
 end
 
 ---Shards may run on different devices. But a suite that ran on two needs each shard on two.
----@param family Invocation[]
+---@param group Invocation[]
 ---@return integer[] indices the first few
-local function missing(family)
+local function missing(group)
   local seen, devices, most = {}, {}, 0
-  for _, invocation in ipairs(family) do
+  for _, invocation in ipairs(group) do
     local index = invocation.shard.index
     local key = index .. " " .. (invocation.device and invocation.device.renderer or invocation.id)
-    devices[index] = (devices[index] or 0) + (seen[key] and 0 or 1)
-    seen[key], most = true, math.max(most, devices[index])
+    if not seen[key] then
+      seen[key] = true
+      devices[index] = (devices[index] or 0) + 1
+      most = math.max(most, devices[index])
+    end
   end
   local absent = {}
-  for index = 1, family[1].shard.count do
-    absent[#absent + 1] = (devices[index] or 0) < most and index or nil
-    if #absent == 20 then
+  for index = 1, group[1].shard.count do
+    if (devices[index] or 0) < most then
+      absent[#absent + 1] = index
+    end
+    if #absent == MOST_LISTED then
       break
     end
   end
   return absent
 end
 
----@param family Invocation[]
+---@param group Invocation[]
 ---@return string[] parameters that no shard used
-local function unused_everywhere(family)
-  return tables.map(family[1].shard.unused_sets or {}, function(name)
-    for _, invocation in ipairs(family) do
+local function unused_everywhere(group)
+  return tables.filter(group[1].shard.unused_sets or {}, function(name)
+    for _, invocation in ipairs(group) do
       if not tables.find(invocation.shard.unused_sets or {}, name) then
-        return nil
+        return false
       end
     end
-    return name
+    return true
   end)
 end
 
 ---@param invocations Invocation[]
 ---@return Stop[]
 function shards.problems(invocations)
-  local problems, all = {}, families(invocations)
-  for _, family in ipairs(all) do
-    local absent = missing(family)
+  local problems, all = {}, group_shards(invocations)
+  for _, group in ipairs(all) do
+    local absent = missing(group)
     if absent[1] then
       local message = ("shard %s of %d is missing"):format(
         table.concat(absent, ", "),
-        family[1].shard.count
+        group[1].shard.count
       )
-      local doubt = #all > 1
-          and "; the shards differ in their count, their commit or their list of tests"
-        or ""
-      problems[#problems + 1] = { status = "unmeasured", message = message .. doubt }
-    end
-    for _, name in ipairs(absent[1] and {} or unused_everywhere(family)) do
-      problems[#problems + 1] = {
-        status = "error",
-        message = ("--set %s: no scene in any shard has this parameter"):format(name),
-      }
+      if #all > 1 then
+        message = message
+          .. "; the shards differ in their count, their commit or their list of tests"
+      end
+      problems[#problems + 1] = { status = "unmeasured", message = message }
+    else
+      for _, name in ipairs(unused_everywhere(group)) do
+        problems[#problems + 1] = {
+          status = "error",
+          message = ("--set %s: no scene in any shard has this parameter"):format(name),
+        }
+      end
     end
   end
   return problems

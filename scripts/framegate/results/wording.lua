@@ -95,13 +95,17 @@ end
 ---@return string
 function wording.run(run)
   local title = wording.title(run)
-  return ("%s: %s%s, timer %s%s"):format(
+  local size = run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or ""
+  local line = ("%s: %s%s, timer %s"):format(
     title,
     text.count(run.frames, "frame"),
-    run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or "",
-    run.timer,
-    run.origin and not run.origin.timer_checked and " (timer unchecked)" or ""
+    size,
+    run.timer
   )
+  if run.origin and not run.origin.timer_checked then
+    return line .. " (timer unchecked)"
+  end
+  return line
 end
 
 ---What was checked: "shadows" and "gpu median".
@@ -109,19 +113,26 @@ end
 ---@return string subject
 ---@return string measure
 function wording.subject(check)
-  local measure = check.metric
-    and check.metric .. (check.share and " share " or " ") .. check.statistic
-  return text.line(check.path and section_paths.short(check.path) or check.name or ""),
-    text.line(measure or "")
+  local subject = check.name or ""
+  if check.path then
+    subject = section_paths.short(check.path)
+  end
+  local measure = ""
+  if check.metric then
+    measure = check.metric .. (check.share and " share " or " ") .. check.statistic
+  end
+  return text.line(subject), text.line(measure)
 end
 
 ---@param check Check
 ---@return string
 local function limit_of(check)
-  local low, high =
-    check.low and format.value(check.low, check.unit),
-    check.high and format.value(check.high, check.unit)
-  return text.line(low and high and low ~= high and low .. " to " .. high or high or low or "")
+  local low = check.low and format.value(check.low, check.unit)
+  local high = check.high and format.value(check.high, check.unit)
+  if low and high and low ~= high then
+    return text.line(low .. " to " .. high)
+  end
+  return text.line(high or low or "")
 end
 
 ---@param ends number[]? in percent
@@ -130,7 +141,60 @@ function wording.interval(ends)
   return ends and ("[%s, %s]"):format(format.change(ends[1]), format.change(ends[2])) or ""
 end
 
-local RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
+---@param value string
+---@return string
+local function trim(value)
+  return value:match "^%s*(.-)%s*$"
+end
+
+local CHANGE_RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
+
+---@param check Check of a comparison
+---@param key string
+---@return string[]
+local function cells_of_change(check, key)
+  local remarks = { wording.interval(check.interval), text.line(check.reason or ""), key }
+  local remark = table.concat(remarks, "  "):gsub("   +", "  ")
+  return {
+    check.value and format.change(check.value) or "?",
+    CHANGE_RELATIONS[check.status],
+    format.change(check.high),
+    trim(remark),
+  }
+end
+
+---@param check Check
+---@param key string
+---@return string[]
+local function cells_of_pass(check, key)
+  local relation = "<="
+  if check.low == check.high then
+    relation = "="
+  elseif check.low and check.high then
+    relation = "in"
+  elseif check.low then
+    relation = ">="
+  end
+  local remark = key
+  if check.note then
+    remark = trim(("%s (%s)"):format(key, text.line(check.note)))
+  end
+  return { text.line(format.value(check.value, check.unit)), relation, limit_of(check), remark }
+end
+
+---@param check Check
+---@param key string
+---@return string[]
+local function cells_of_failure(check, key)
+  local over = check.high and check.value > check.high
+  local bound = over and check.high or check.low --[[@as number]]
+  local value, limit = format.apart(check.value, bound, check.unit)
+  local gap = ""
+  if bound > 0 then
+    gap = "(" .. format.change(100 * (check.value / bound - 1)) .. ")"
+  end
+  return { text.line(value), over and ">" or "<", text.line(limit), trim(gap .. "  " .. key) }
+end
 
 ---The figure, how it stands to the limit, the limit, and a remark: "5.31 ms", ">", "4.00 ms", "(+33%)".
 ---@param check Check
@@ -138,38 +202,13 @@ local RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
 function wording.comparison(check)
   local key = check.key and ("[%s]"):format(text.line(check.key)) or ""
   if check.statistic == "change" then
-    local remark =
-      table.concat({ wording.interval(check.interval), text.line(check.reason or ""), key }, "  ")
-    return {
-      check.value and format.change(check.value) or "?",
-      RELATIONS[check.status],
-      format.change(check.high),
-      (remark:gsub("   +", "  "):match "^%s*(.-)%s*$"),
-    }
+    return cells_of_change(check, key)
   elseif not check.value then
     return { "?", "", limit_of(check), text.line(check.reason) }
   elseif check.status == "passed" then
-    local relation = check.low == check.high and "="
-      or check.low and check.high and "in"
-      or check.low and ">="
-      or "<="
-    return {
-      text.line(format.value(check.value, check.unit)),
-      relation,
-      limit_of(check),
-      check.note and ("%s (%s)"):format(key, text.line(check.note)):match "%S.*" or key,
-    }
+    return cells_of_pass(check, key)
   end
-  local over = check.high and check.value > check.high
-  local bound = over and check.high or check.low --[[@as number]]
-  local value, limit = format.apart(check.value, bound, check.unit)
-  local gap = bound > 0 and "(" .. format.change(100 * (check.value / bound - 1)) .. ")" or ""
-  return {
-    text.line(value),
-    over and ">" or "<",
-    text.line(limit),
-    (gap .. "  " .. key):match "^%s*(.-)%s*$",
-  }
+  return cells_of_failure(check, key)
 end
 
 ---@param check Check
@@ -186,8 +225,8 @@ end
 function wording.check(check)
   local cells = { wording.subject(check) }
   tables.append(cells, wording.comparison(check))
-  local filled = tables.map(cells, function(cell)
-    return cell ~= "" and cell or nil
+  local filled = tables.filter(cells, function(cell)
+    return cell ~= ""
   end)
   return table.concat(filled, "  ")
 end
@@ -205,7 +244,10 @@ local STOP_WORDS =
 ---@param stop Stop
 ---@return string
 function wording.stop(stop)
-  local place = stop.place and stop.status ~= "skipped" and stop.place .. ": " or ""
+  local place = ""
+  if stop.place and stop.status ~= "skipped" then
+    place = stop.place .. ": "
+  end
   return text.lines(STOP_WORDS[stop.status] .. place .. stop.message)
 end
 
@@ -214,10 +256,12 @@ end
 function wording.removed_tests(document)
   local lines = {}
   for _, invocation in ipairs(document.invocations) do
-    for _, test in ipairs(invocation.against and invocation.against.removed_tests or {}) do
-      lines[#lines + 1] = text.line(
-        ("removed since %s: %s  %s"):format(invocation.against.base, test.file, test.name)
-      )
+    local against = invocation.against
+    if against then
+      for _, test in ipairs(against.removed_tests) do
+        local line = ("removed since %s: %s  %s"):format(against.base, test.file, test.name)
+        lines[#lines + 1] = text.line(line)
+      end
     end
   end
   return lines
@@ -228,9 +272,15 @@ end
 function wording.tally(document)
   local counts = results.tally(document)
   local parts = { counts.passed .. " passed", counts.failed .. " failed" }
-  parts[#parts + 1] = counts.error > 0 and text.count(counts.error, "error") or nil
-  parts[#parts + 1] = counts.unmeasured > 0 and counts.unmeasured .. " could not be measured" or nil
-  parts[#parts + 1] = counts.skipped > 0 and counts.skipped .. " skipped" or nil
+  if counts.error > 0 then
+    parts[#parts + 1] = text.count(counts.error, "error")
+  end
+  if counts.unmeasured > 0 then
+    parts[#parts + 1] = counts.unmeasured .. " could not be measured"
+  end
+  if counts.skipped > 0 then
+    parts[#parts + 1] = counts.skipped .. " skipped"
+  end
   return table.concat(parts, ", ")
 end
 

@@ -1,4 +1,5 @@
--- Turns a budget table and a run into checks.
+-- Turns a budget table and a run into checks, for `run:budget` and --budget. The nested table is
+-- first flattened into rules, and each rule then gives a check for every section that it matches.
 
 local errors = require "framegate.util.errors"
 local limit = require "framegate.analysis.budget.limit"
@@ -10,7 +11,7 @@ local tables = require "framegate.util.tables"
 
 local budget = {}
 
----@class Demand One limit of a budget.
+---@class Rule One limit of a budget.
 ---@field pattern string
 ---@field metric Metric
 ---@field statistic string?
@@ -48,13 +49,14 @@ local function keys_of(label, entries)
   return tables.keys(entries)
 end
 
----@param demands Demand[]
----@param within { pattern: string, metric: Metric?, statistic: string?, key: string? }
+---Adds a rule for each limit in `given`, which may nest by metric, by statistic and by device.
+---@param rules Rule[]
+---@param within { pattern: string, metric: Metric?, statistic: string?, key: string? } what the enclosing tables chose
 ---@param given any a limit, or a table of them
 ---@param chooser Chooser
-local function collect(demands, within, given, chooser)
+local function collect(rules, within, given, chooser)
   for _, other in ipairs(limit.alternatives(given)) do
-    collect({}, within, other, limit.ANY_DEVICE)
+    collect({}, within, other, limit.ANY_DEVICE) -- only for the errors that it raises
   end
   local value, key = limit.for_device(given, chooser, within.key)
   local label = ('budget "%s"'):format(within.pattern)
@@ -72,32 +74,37 @@ local function collect(demands, within, given, chooser)
       statistic = within.statistic,
     }
     local bounds = limit.bounds(value, subject, chooser, key)
-    demands[#demands + 1] = tables.merge(within, { metric = metric, bounds = bounds })
+    rules[#rules + 1] = tables.merge(within, { metric = metric, bounds = bounds })
     return
   end
   for _, name in ipairs(keys_of(label, value)) do
-    local inner = { key = key, metric = not within.metric and metrics.find(name) or nil }
-    inner.statistic = stats.exists(name) and name or nil
+    local inner = { key = key }
+    if not within.metric then
+      inner.metric = metrics.find(name)
+    end
+    if stats.exists(name) then
+      inner.statistic = name
+    end
     if not inner.metric and not inner.statistic then
       local known = within.metric and {} or metrics.names()
       tables.append(known, stats.NAMES)
       local what = within.metric and "statistic" or "metric or statistic"
       errors.raise("%s: %s", label, suggest.unknown(what, name, known))
     end
-    collect(demands, tables.merge(within, inner), value[name], chooser)
+    collect(rules, tables.merge(within, inner), value[name], chooser)
   end
 end
 
 ---@param given any
 ---@param chooser Chooser
----@return Demand[]
-local function read_demands(given, chooser)
+---@return Rule[]
+local function read_rules(given, chooser)
   for _, other in ipairs(limit.alternatives(given)) do
-    read_demands(other, limit.ANY_DEVICE)
+    read_rules(other, limit.ANY_DEVICE) -- only for the errors that it raises
   end
   local entries, key = limit.for_device(given, chooser)
   options.check_value("run:budget", "the budget", entries, options.table)
-  local demands = {} ---@type Demand[]
+  local rules = {} ---@type Rule[]
   for _, pattern in ipairs(keys_of("run:budget", entries)) do
     options.check_value(
       "run:budget",
@@ -105,11 +112,12 @@ local function read_demands(given, chooser)
       pattern,
       { expects = "a section's path", accepts = options.name.accepts }
     )
-    collect(demands, { pattern = pattern, key = key }, entries[pattern], chooser)
+    collect(rules, { pattern = pattern, key = key }, entries[pattern], chooser)
   end
-  return demands
+  return rules
 end
 
+---The section's percentage of the whole, in each frame in which it ran.
 ---@param data RunData
 ---@param section Section
 ---@param metric Metric
@@ -123,7 +131,11 @@ local function shares_of(data, section, metric)
   end
   local positions = #parts < #wholes and data:positions(section)
   return tables.map(parts, function(part, row)
-    return part == 0 and 0 or 100 * part / wholes[positions and positions[row] or row]
+    if part == 0 then
+      return 0
+    end
+    local frame = positions and positions[row] or row
+    return 100 * part / wholes[frame]
   end)
 end
 
@@ -133,42 +145,58 @@ end
 ---@param statistic string
 ---@return table[]?
 local function largest_parts(data, section, metric, statistic)
-  if metric.frame_only or metric.name == "gpu_self" or metric.name == "entries" then
+  if metric.frame_only or metric.excludes_children then
     return nil
   end
-  local parts = tables.map(section.children, function(child)
+  local parts = {}
+  for _, child in ipairs(section.children) do
     local value = stats.compute(statistic, data:values(child, metric) --[[@as number[] ]])
-    return value and value > 0 and { name = child.name, value = value, unit = metric.unit } or nil
-  end)
+    if value and value > 0 then
+      parts[#parts + 1] = { name = child.name, value = value, unit = metric.unit }
+    end
+  end
+  if #parts == 0 then
+    return nil
+  end
   table.sort(parts, function(a, b)
     return a.value > b.value or (a.value == b.value and a.name < b.name)
   end)
-  return parts[1] and table.move(parts, 1, 3, 1, {})
+  return table.move(parts, 1, 3, 1, {})
 end
 
 ---With no statistic named, exact figures are judged by their worst frame on either side.
----@param demand Demand
+---@param rule Rule
 ---@param values number[]?
 ---@return string
-local function statistic_for(demand, values)
-  if demand.statistic or not metrics.is_exact(demand.metric) then
-    return demand.statistic or "median"
+local function statistic_for(rule, values)
+  if rule.statistic or not metrics.is_exact(rule.metric) then
+    return rule.statistic or "median"
   end
-  local low, high = demand.bounds.low, demand.bounds.high
-  local dips = low
-    and values
-    and not limit.holds({ low = low }, stats.compute("min", values) --[[@as number]])
-  return (dips or not high) and "min" or "max"
+  local low, high = rule.bounds.low, rule.bounds.high
+  if not high then
+    return "min"
+  elseif low and values then
+    local least = stats.compute("min", values) --[[@as number]]
+    if not limit.holds({ low = low }, least) then
+      return "min"
+    end
+  end
+  return "max"
 end
 
 ---@param data RunData
 ---@param section Section
----@param demand Demand
+---@param rule Rule
 ---@return Check
-local function judge(data, section, demand)
-  local metric, bounds = demand.metric, demand.bounds
-  local values, reason = (bounds.share and shares_of or data.values)(data, section, metric)
-  local statistic = statistic_for(demand, values)
+local function judge(data, section, rule)
+  local metric, bounds = rule.metric, rule.bounds
+  local values, reason
+  if bounds.share then
+    values, reason = shares_of(data, section, metric)
+  else
+    values, reason = data:values(section, metric)
+  end
+  local statistic = statistic_for(rule, values)
   local value = values and stats.compute(statistic, values)
   ---@type Check
   local check = tables.merge(bounds, {
@@ -177,9 +205,13 @@ local function judge(data, section, demand)
     statistic = statistic,
     unit = bounds.share and "%" or metric.unit,
     value = value,
-    status = value and (limit.holds(bounds, value) and "passed" or "failed") or "unmeasured",
-    reason = not value and (reason or statistic .. " needs at least two frames") or nil,
   })
+  if value then
+    check.status = limit.holds(bounds, value) and "passed" or "failed"
+  else
+    check.status = "unmeasured"
+    check.reason = reason or (statistic .. " needs at least two frames")
+  end
   if
     value == 0
     and metric.name == "gpu"
@@ -198,7 +230,7 @@ end
 ---Raises a script error if the table is wrong for any run.
 ---@param given any
 function budget.validate(given)
-  read_demands(given, limit.ANY_DEVICE)
+  read_rules(given, limit.ANY_DEVICE)
 end
 
 ---Raises a script error if anything in the table is wrong, and then gives no check at all.
@@ -208,14 +240,14 @@ end
 ---@return Check[] checks in the order of the section tree
 function budget.check(data, given, chooser)
   local by_section = {} ---@type table<Section, Check[]>
-  for _, demand in ipairs(read_demands(given, chooser)) do
-    for _, section in ipairs(data:require_matches(demand.pattern)) do
-      local misfit = metrics.check_path(demand.metric, section.path)
-      if misfit then
-        errors.raise(misfit)
+  for _, rule in ipairs(read_rules(given, chooser)) do
+    for _, section in ipairs(data:require_matches(rule.pattern)) do
+      local problem = metrics.check_path(rule.metric, section.path)
+      if problem then
+        errors.raise(problem)
       end
       by_section[section] = by_section[section] or {}
-      table.insert(by_section[section], judge(data, section, demand))
+      table.insert(by_section[section], judge(data, section, rule))
     end
   end
   local checks = {}

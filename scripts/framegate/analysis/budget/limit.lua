@@ -1,4 +1,5 @@
 -- Limits: a plain upper bound, fg.between, fg.at_least, fg.exactly and fg.per_device.
+-- `limit.bounds` turns any of them into numbers for this device, and `limit.holds` tests a figure.
 
 local errors = require "framegate.util.errors"
 local options = require "framegate.util.options"
@@ -75,6 +76,7 @@ local function contains(whole, part)
   return whole:lower():find(part:lower(), 1, true) ~= nil
 end
 
+---Of several keys that match the renderer, the longest wins, if it contains all the others.
 ---@param keys string[]
 ---@param chooser Chooser
 ---@return string
@@ -82,11 +84,11 @@ local function choose_key(keys, chooser)
   if chooser == limit.ANY_DEVICE then
     return keys[1]
   end
-  local found = tables.map(keys, function(key)
+  local found = tables.filter(keys, function(key)
     if chooser.key then
-      return key:lower() == chooser.key:lower() and key or nil
+      return key:lower() == chooser.key:lower()
     end
-    return key ~= "default" and contains(chooser.renderer(), key) and key or nil
+    return key ~= "default" and contains(chooser.renderer(), key)
   end)
   if #found == 0 and chooser.key then
     -- No falling back to `default`: a mistyped key would quietly loosen every limit.
@@ -115,12 +117,12 @@ end
 ---@param value any
 ---@return any[]
 function limit.alternatives(value)
-  return tables.map(
-    getmetatable(value) == PerDevice and tables.keys(value.entries) or {},
-    function(key)
-      return value.entries[key]
-    end
-  )
+  if getmetatable(value) ~= PerDevice then
+    return {}
+  end
+  return tables.map(tables.keys(value.entries), function(key)
+    return value.entries[key]
+  end)
 end
 
 ---This device's entry of a per-device value; any other value as it is.
@@ -191,13 +193,10 @@ local function read_bound(given, subject)
     errors.raise("%s: the limit %s", subject.label, problem)
   end
   ---@cast parsed Quantity
+  local is_share = parsed.unit == "%" and subject.shares
   if parsed.rate and subject.name ~= "frame_time" then
     errors.raise('%s: "%s" fits frame_time alone, not %s', subject.label, given, subject.name)
-  elseif
-    parsed.unit
-    and parsed.unit ~= subject.unit
-    and not (parsed.unit == "%" and subject.shares)
-  then
+  elseif parsed.unit and parsed.unit ~= subject.unit and not is_share then
     local words = UNIT_WORDS[subject.unit] or "a plain number"
     errors.raise(
       '%s: the unit of "%s" does not fit %s, which is %s',
@@ -210,6 +209,7 @@ local function read_bound(given, subject)
   return parsed
 end
 
+---Raises a script error if the limit does not suit its subject, on this device or on any other.
 ---@param given any
 ---@param subject Subject
 ---@param chooser Chooser
@@ -242,19 +242,19 @@ function limit.bounds(given, subject, chooser, key)
       '%s: at least a frame rate has two readings; a plain "%s" means that fast or faster'
     errors.raise(problem, subject.label, given)
   elseif low and high and low.rate and high.rate and low.value > high.value then
-    low, high = high, low
+    low, high = high, low -- the lower frame rate is the longer time
   end
-  local share = subject.shares and (high or low).unit == "%" or nil
-  if
-    low
-    and high
-    and subject.shares
-    and (low.unit == "%") ~= (high.unit == "%")
-    and low.value ~= 0
-  then
-    errors.raise("%s: one bound is a share, and the other is not", subject.label)
-  elseif low and high and low.value > high.value then
-    errors.raise("%s: the low bound is above the high one", subject.label)
+  local share = nil
+  if subject.shares and (high or low).unit == "%" then
+    share = true
+  end
+  if low and high then
+    local mixed = (low.unit == "%") ~= (high.unit == "%")
+    if subject.shares and mixed and low.value ~= 0 then
+      errors.raise("%s: one bound is a share, and the other is not", subject.label)
+    elseif low.value > high.value then
+      errors.raise("%s: the low bound is above the high one", subject.label)
+    end
   end
   if share and subject.statistic == "sum" then
     errors.raise("%s: shares cannot be summed; use mean", subject.label)

@@ -1,4 +1,4 @@
--- Finds the largest whole number that passes a noisy test.
+-- Finds the largest whole number that passes a noisy test, for `fg.fit`.
 
 local search = {}
 
@@ -31,7 +31,12 @@ function search.largest(min, max, probe)
   end
   local good, bad = min, nil
   while good < max and good + 1 ~= bad do
-    local value = bad and (good + bad) // 2 or math.min(max, math.max(2 * good, 1))
+    local value
+    if bad then
+      value = (good + bad) // 2
+    else
+      value = math.min(max, math.max(2 * good, 1))
+    end
     if fits(probe, value) then
       good = value
     else

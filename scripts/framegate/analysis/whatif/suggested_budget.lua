@@ -1,4 +1,4 @@
--- A budget table to paste, from several rounds of one scene.
+-- A budget table to paste, from several rounds of one scene: `framegate profile --suggest`.
 
 local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
@@ -9,7 +9,8 @@ local text = require "framegate.util.text"
 local suggested_budget = {}
 
 suggested_budget.ROUNDS = 7
--- A few rounds in one minute show only a part of a runner's noise.
+-- A few rounds in one minute show only a part of a runner's noise. So the margin over the slowest
+-- round is the largest of: this many times their range, this share of it, and this many ms.
 local SPREADS, LEAST_SHARE, LEAST_MS = 2, 0.1, 0.02
 local COUNTS = { "draw_calls", "dispatches" }
 
@@ -31,8 +32,10 @@ local function group(runs)
   for round, run in ipairs(runs) do
     for _, section in ipairs(run.sections) do
       local pattern = (section.path .. "/"):gsub(" %d+/", " */"):sub(1, -2)
-      order[#order + 1] = not members[pattern] and pattern or nil
-      members[pattern] = members[pattern] or {}
+      if not members[pattern] then
+        members[pattern] = {}
+        order[#order + 1] = pattern
+      end
       members[pattern][round] = members[pattern][round] or {}
       table.insert(members[pattern][round], section.metrics)
     end
@@ -50,7 +53,9 @@ local function figures(rounds, metric, statistic)
     local highest
     for _, summaries in ipairs(sections) do
       local value = summaries[metric] and summaries[metric][statistic]
-      highest = value and math.max(highest or value, value) or highest
+      if value then
+        highest = math.max(highest or value, value)
+      end
     end
     values[#values + 1] = highest
   end
@@ -61,23 +66,31 @@ end
 ---@param rounds table<integer, table<string, Summary>[]>
 ---@return string?
 local function line(pattern, rounds)
-  local whole, medians, limits = pattern == "frame", figures(rounds, "gpu", "median"), {}
-  for _, statistic in ipairs(medians[1] and { "median", whole and "p95" or nil } or {}) do
-    local ms = suggested_budget.limit(figures(rounds, "gpu", statistic))
-    limits[#limits + 1] = ('%s = "%gms"'):format(statistic, ms)
+  local medians = stats.sorted(figures(rounds, "gpu", "median"))
+  local limits, comment = {}, ""
+  if medians[1] then
+    local statistics = pattern == "frame" and { "median", "p95" } or { "median" }
+    for _, statistic in ipairs(statistics) do
+      local ms = suggested_budget.limit(figures(rounds, "gpu", statistic))
+      limits[#limits + 1] = ('%s = "%gms"'):format(statistic, ms)
+    end
+    comment = (" -- medians of %s to %s"):format(
+      format.value(medians[1], "ms"),
+      format.value(medians[#medians], "ms")
+    )
   end
   for _, metric in ipairs(COUNTS) do
     local most = math.max(0, table.unpack(figures(rounds, metric, "max")))
-    limits[#limits + 1] = most > 0 and ("%s = %d"):format(metric, most) or nil
+    if most > 0 then
+      limits[#limits + 1] = ("%s = %d"):format(metric, most)
+    end
   end
-  local sorted = stats.sorted(medians)
-  local seen = medians[1]
-    and (" -- medians of %s to %s"):format(
-      format.value(sorted[1], "ms"),
-      format.value(sorted[#sorted], "ms")
-    )
+  if #limits == 0 then
+    return nil
+  end
+  -- %q writes a newline as a backslash and a real newline.
   local key = ("%q"):format(section_paths.short(pattern)):gsub("\n", "n")
-  return limits[1] and ("  [%s] = { %s },%s"):format(key, table.concat(limits, ", "), seen or "")
+  return ("  [%s] = { %s },%s"):format(key, table.concat(limits, ", "), comment)
 end
 
 ---@param runs RunDocument[]
@@ -95,7 +108,7 @@ function suggested_budget.render(runs)
   }
   tables.append(
     lines,
-    tables.map(order, function(pattern)
+    tables.filter_map(order, function(pattern)
       return line(pattern, members[pattern])
     end)
   )

@@ -1,7 +1,6 @@
--- What one more of something costs, from the points of a sweep.
+-- What one more of something costs, from the points of a sweep: "0.3 ms per light".
 
 local stats = require "framegate.util.stats"
-local tables = require "framegate.util.tables"
 
 local unit_costs = {}
 
@@ -39,7 +38,25 @@ local function amount_of(axis, value)
   if axis == "size" and width then
     return width * height / 1e6, "megapixel"
   end
-  return type(value) == "number" and value or nil, singular(axis) or ("unit of " .. axis)
+  local unit = singular(axis) or ("unit of " .. axis)
+  if type(value) ~= "number" then
+    return nil, unit
+  end
+  return value, unit or ("unit of " .. axis)
+end
+
+---@param sweep SweepDocument
+---@param point SweepPoint
+---@param along integer the axis to leave out
+---@return string values such as "size=640x360"
+local function other_values(sweep, point, along)
+  local others = {}
+  for at, name in ipairs(sweep.axes) do
+    if at ~= along then
+      others[#others + 1] = ("%s=%s"):format(name, point.values[at])
+    end
+  end
+  return table.concat(others, " ")
 end
 
 ---Every line through the sweep that runs along an axis of numbers.
@@ -51,15 +68,14 @@ function unit_costs.lines(sweep)
     local by_fixed = {}
     for _, point in ipairs(sweep.points) do
       local x, unit = amount_of(axis, point.values[along])
-      local others = tables.map(sweep.axes, function(name, at)
-        return at ~= along and ("%s=%s"):format(name, point.values[at]) or nil
-      end)
-      local fixed = table.concat(others, " ")
-      if x and not by_fixed[fixed] then
-        by_fixed[fixed] = { axis = axis, unit = unit, fixed = fixed, points = {} }
-        all[#all + 1] = by_fixed[fixed]
+      if x then
+        local fixed = other_values(sweep, point, along)
+        if not by_fixed[fixed] then
+          by_fixed[fixed] = { axis = axis, unit = unit, fixed = fixed, points = {} }
+          all[#all + 1] = by_fixed[fixed]
+        end
+        table.insert(by_fixed[fixed].points, { x = x, point = point })
       end
-      table.insert(x and by_fixed[fixed].points or {}, { x = x, point = point })
     end
   end
   return all
@@ -88,8 +104,10 @@ function unit_costs.of(sweep)
   for _, line in ipairs(unit_costs.lines(sweep)) do
     for _, path in ipairs(sweep.paths) do
       local ms = slope(line, path)
-      costs[#costs + 1] = ms
-        and { axis = line.axis, path = path, unit = line.unit, ms = ms, fixed = line.fixed }
+      if ms then
+        costs[#costs + 1] =
+          { axis = line.axis, path = path, unit = line.unit, ms = ms, fixed = line.fixed }
+      end
     end
   end
   return costs
