@@ -1,0 +1,16 @@
+// The timer check's known work for OpenGL 3.3 and OpenGL ES 3, in the caller's context. It loads
+// its own pointers, so its calls pass no wrapper, and it has a private target and buffer.
+#pragma once
+
+#include "base/symbols.h"
+#include "profiler/timer_check.h"
+
+typedef enum fg_gl_context_owner {
+  FG_GL_RUNNER_CONTEXT, // gets draws, and compute if it has OpenGL 4.3 or OpenGL ES 3.1
+  FG_GL_ENGINE_CONTEXT, // gets draws alone, since the C library has one mode for all work
+} fg_gl_context_owner;
+
+// Fills `loads` for the current context. They hold its drawing state until they are destroyed,
+// and then put it back as it was. After a failure there is nothing to destroy.
+bool fg_gl_loads_create(fg_loads *loads, fg_get_proc get_proc, fg_gl_context_owner owner,
+                        fg_error *error);
