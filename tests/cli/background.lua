@@ -105,7 +105,7 @@ function Screen:close()
 end
 
 function Screen:xdotool(arguments)
-  return (self.folder:shell(self.display .. " xdotool " .. arguments))
+  self.folder:expect(self.display .. " xdotool " .. arguments, 0)
 end
 
 --- Waits for a window to show with this title, before " - framegate", and gives it the keyboard.
@@ -114,7 +114,9 @@ function Screen:expect_title(wanted)
   background.await(function()
     return ("the title %q; it is %q"):format(wanted, title)
   end, function()
-    title = self:xdotool "search --onlyvisible --name framegate windowfocus %1 getwindowname %1"
+    -- This fails until the window shows.
+    local search = "search --onlyvisible --name framegate windowfocus %1 getwindowname %1"
+    title = self.folder:shell(self.display .. " xdotool " .. search)
     return title == wanted .. " - framegate\n"
   end)
 end

@@ -37,7 +37,7 @@ describe("--against a revision", function()
     folder:expect("mkdir tmp && cd new && git init -q && git add . && " .. GIT .. "commit -qm 1", 0)
     folder:write("new/assets/passes.txt", "12")
     local snapshot = "find new -type f | sort | xargs md5sum"
-    local before = folder:expect(snapshot, 0)
+    local before = folder:expect(snapshot, 0, "new/assets/passes.txt", "new/.git/HEAD")
     local output = folder:expect(
       "cd new && GITHUB_ACTIONS=true TMPDIR=$PWD/../tmp $FG test perf --against HEAD --out ../out --record ../s.db"
         .. WIDE,
@@ -226,7 +226,7 @@ describe("stored results", function()
   it("are compared with a warning, but not across devices or modes", function()
     local folder <close> = sides(ONE, "1", ONE, "300")
     folder:expect(
-      "for side in base new; do $FG test $side --frames 30 --timer serial --json $side.json; done",
+      "for side in base new; do $FG test $side --frames 30 --timer serial --json $side.json || exit; done",
       0
     )
     folder:expect(

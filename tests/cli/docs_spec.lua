@@ -93,14 +93,15 @@ local function run_lua(chosen)
   assert(status ~= 2, output)
 
   local tests = folder:json("docs.json").tests
+  assert(#chosen > 0, "the docs have no Lua block")
   assert(#tests >= #chosen, output)
   for _, test in ipairs(tests) do
     -- A missed budget lets a test go on. An error, a false assert, a skip or a crash stops it.
     assert(not test.stop, test.name .. ": " .. json.encode(test.stop))
     for _, limit in ipairs(test.checks) do
       -- A software renderer has no GPU memory, and a short comparison may stay open.
-      local excused = limit.metric == "memory_driver" or limit.interval
-      assert(limit.status ~= "unmeasured" or excused, test.name .. ": " .. json.encode(limit))
+      local may_be_unmeasured = limit.metric == "memory_driver" or limit.interval
+      assert(limit.status ~= "unmeasured" or may_be_unmeasured, test.name .. ": " .. json.encode(limit))
     end
   end
 end

@@ -33,7 +33,8 @@ end
 
 --- Runs a_test.lua, and reports on its document as `edit` leaves it.
 local function report_edited(folder, status, edit)
-  folder:shell "$FG test --json r.json"
+  local output = folder:shell "$FG test --json r.json"
+  assert(folder:read "r.json", output)
   local document = folder:json "r.json"
   edit(document, document.tests[1].runs[1])
   folder:write("r.json", json.encode(document))

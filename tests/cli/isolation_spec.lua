@@ -46,7 +46,7 @@ describe("a worker's fault", function()
       local native = require "framegate.native"
       local mark = native.breadcrumbs.mark
       function native.breadcrumbs.mark(activity)
-        if activity == "checking the timer" then os.execute "echo slow; sleep 4" end
+        if activity == "checking the timer" then assert(os.execute "echo slow; sleep 4") end
         mark(activity)
       end
       fg.device()
@@ -91,7 +91,7 @@ describe("an interruption", function()
         "$FG test --json r.json & for i in $(seq 600); do [ -e pids ] && break; sleep 0.05; done; kill -%s $!; wait $!"
       folder:expect(command:format(signal), 3, "interrupted by SIG" .. signal)
       assert.same({ "passes passed", "waits unmeasured" }, outcomes(folder:json "r.json"))
-      folder:expect([[sleep 0.2; ps -o stat= -p "$(cat pids)" | grep -v Z]], 1)
+      folder:expect_gone("pids", true)
     end)
   end
 end)
@@ -120,6 +120,6 @@ describe("an output", function()
       "cannot write old.json"
     )
     assert.equal("old", folder:read "old.json")
-    assert.equal("a_test.lua\nold.json\nr.json\n", (folder:shell "ls"))
+    assert.equal("a_test.lua\nold.json\nr.json\n", folder:expect("ls", 0))
   end)
 end)

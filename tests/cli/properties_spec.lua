@@ -67,12 +67,12 @@ for seed = 1, 3 do
       end
 
       local count = seed + 1
-      folder:shell(
-        ("for i in $(seq %d); do $FG test --shard $i/%d --json shard$i.json; done"):format(
-          count,
-          count
-        )
-      )
+      for shard = 1, count do
+        -- Its status depends on which tests it gets.
+        local file = ("shard%d.json"):format(shard)
+        local output = folder:shell(("$FG test --shard %d/%d --json %s"):format(shard, count, file))
+        assert(folder:read(file), output)
+      end
       folder:expect("$FG report $(ls -r shard*.json) --json merged.json", 1)
       assert.same(essence(whole), essence(folder:json "merged.json"))
     end)

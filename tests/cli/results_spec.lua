@@ -78,7 +78,7 @@ describe("shards", function()
     assert.equal("t1 t2 t3 t4 t5", names(folder:json "all.json"))
     folder:expect("$FG report 1.json 1.json", 3, "shard 2 of 2 is missing")
     folder:expect("$FG test --shard 2/2 --device absent --json none.json", 3)
-    assert.not_matches("missing", (folder:shell "$FG report 1.json none.json"))
+    assert.not_matches("missing", folder:expect("$FG report 1.json none.json", 3, "3 passed"))
     folder:expect("$FG test --test absent", 2, 'no test is named "absent"')
     folder:expect(
       "$FG test --shard 2/2 --filter t --tag none --json other.json; $FG report 1.json other.json",

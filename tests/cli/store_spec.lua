@@ -97,13 +97,15 @@ describe("--record", function()
   it("leaves earlier runs whole when it is killed at any write", function()
     local folder <close> = prepared()
     local strace = "strace -o /dev/null -e inject=%s:signal=KILL:when=%d " .. RECORD
-    for start, earlier in pairs { [COPY_STORE] = 1, ["rm s.db"] = 0 } do
+    for start, earlier in pairs { [COPY_STORE] = 1, ["rm -f s.db"] = 0 } do
       local kills = 0
       for _, call in ipairs { "pwrite64", "fsync,fdatasync", "?unlink,unlinkat" } do
         for nth = 1, 200 do
-          if select(2, folder:shell(start .. "; " .. strace:format(call, nth))) == 0 then
+          local output, status = folder:shell(start .. " && " .. strace:format(call, nth))
+          if status == 0 then
             break
           end
+          assert.equal(128 + 9, status, "it was not killed:\n" .. output)
           kills = kills + 1
           if earlier > 0 then
             assert.same(fixture(), dumped(folder, "--invocation 1"))
@@ -168,12 +170,12 @@ describe("a file that is not a sound store", function()
     it("is refused and left alone after " .. spoil, function()
       local folder <close> = prepared()
       folder:expect(spoil, 0)
-      local before, listing = folder:read "s.db", folder:shell "ls"
+      local before, listing = assert(folder:read "s.db"), folder:expect("ls", 0, "s.db")
       for _, command in ipairs { "summary", "dump", "history", "report", "report r.json --record" } do
         folder:expect("$FG " .. command .. " s.db", 2, cause)
         assert.equal(before, folder:read "s.db")
       end
-      assert.equal(listing, (folder:shell "ls"))
+      assert.equal(listing, folder:expect("ls", 0))
     end)
   end
 

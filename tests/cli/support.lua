@@ -48,7 +48,7 @@ Folder.__index = Folder
 --- A scratch folder with the given files. Hold it in a <close> variable.
 function support.folder(files)
   local pipe <close> = io.popen "mktemp -d"
-  local folder = setmetatable({ path = pipe:read "l" }, Folder)
+  local folder = setmetatable({ path = assert(pipe:read "l", "mktemp failed") }, Folder)
   for name, content in pairs(files or {}) do
     folder:write(name, content)
   end
@@ -97,6 +97,30 @@ function Folder:expect(command, status, ...)
     assert.matches(wanted, output, 1, true)
   end
   return output
+end
+
+--- A process's state, such as "S" or "Z"; nil if there is no such process.
+local function state_of(pid)
+  local file <close> = io.open(("/proc/%s/stat"):format(pid))
+  local stat = file and file:read "a"
+  return stat and stat:match ".*%) (%a)"
+end
+
+--- Asserts that each process whose id is in the file is gone within 8 seconds.
+--- With `may_be_zombie` it need only have ended: in a container, an orphan may never be reaped.
+function Folder:expect_gone(name, may_be_zombie)
+  assert(state_of "self", "/proc cannot be read")
+  local pids = assert(self:read(name), name .. " is missing")
+  assert.matches("^%d[%d%s]*$", pids)
+  local deadline = os.time() + 8
+  for pid in pids:gmatch "%d+" do
+    local state = state_of(pid)
+    while state and not (may_be_zombie and state == "Z") do
+      assert(os.time() <= deadline, ("process %s of %s is in state %s"):format(pid, name, state))
+      os.execute "sleep 0.05"
+      state = state_of(pid)
+    end
+  end
 end
 
 return support

@@ -124,7 +124,7 @@ describe("framegate view", function()
       local folder <close> = swatch()
       local job <close> = view(folder, plain .. " --set passes=2", "swatch passes=2")
       folder:write("draft", "#define TINT vec3(0, 1, 0)")
-      folder:shell "mv draft tint.glsl"
+      folder:expect("mv draft tint.glsl", 0)
       job:expect "reloaded tint.glsl"
       screen:expect_color(GREEN, UPPER, 16)
       screen:expect_color(ALARM, ERROR, 0)

@@ -220,7 +220,7 @@ fg.test("a busy script loads the CPU, and a sleeping one does not", function()
     end
   end)
   assert(busy > 2 * load_with(function()
-    os.execute "sleep 0.05"
+    assert(os.execute "sleep 0.05")
   end))
 end)
 

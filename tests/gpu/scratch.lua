@@ -10,7 +10,7 @@ Folder.__index = Folder
 --- Hold it in a <close> variable. Its name has a space and an accent, as users' folders do.
 function scratch.folder(files)
   local pipe <close> = io.popen "mktemp -d --tmpdir 'my café.XXXXXX'"
-  local folder = setmetatable({ path = pipe:read "l" }, Folder)
+  local folder = setmetatable({ path = assert(pipe:read "l", "mktemp failed") }, Folder)
   for name, content in pairs(files or {}) do
     folder:write(name, content)
   end

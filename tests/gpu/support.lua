@@ -32,14 +32,37 @@ function support.surface(width, height)
   return gfx.target { color = color, depth = depth }, read
 end
 
-function support.equal(actual, expected)
-  local function show(value)
-    return type(value) == "table" and table.concat(value, " ") or tostring(value)
+local function show(value)
+  if type(value) == "string" then
+    return ("%q"):format(value)
+  elseif math.type(value) == "float" and tonumber(tostring(value)) ~= value then
+    return ("%.17g"):format(value) -- or two that differ could look alike
   end
-  assert(
-    show(actual) == show(expected),
-    ("got %s, expected %s"):format(show(actual), show(expected))
-  )
+  return tostring(value)
+end
+
+--- Says how two values differ, or gives nil. `place` names an element of a list, as in "[2][1]".
+local function difference(actual, expected, place)
+  local where = place == "" and "" or "element " .. place .. ": "
+  if type(actual) == "table" and type(expected) == "table" then
+    if #actual ~= #expected then
+      return ("%sgot %d elements, expected %d"):format(where, #actual, #expected)
+    end
+    for index = 1, #expected do
+      local found = difference(actual[index], expected[index], ("%s[%d]"):format(place, index))
+      if found then
+        return found
+      end
+    end
+  elseif actual ~= expected or math.type(actual) ~= math.type(expected) then
+    return ("%sgot %s, expected %s"):format(where, show(actual), show(expected))
+  end
+end
+
+--- Asserts that two values, or two lists element by element, are the same. 1 and 1.0 are not.
+function support.equal(actual, expected)
+  local found = difference(actual, expected, "")
+  assert(not found, found)
 end
 
 --- Asserts that `fn` raises an error that holds `words`, and returns its text.

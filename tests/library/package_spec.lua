@@ -55,10 +55,12 @@ describe("the installed library, moved,", function()
     local exported = "nm -D --defined-only -j tree/lib*/libframegate.so"
     local names = folder:expect(declared .. " | sort", 0, "fg_gl_create", "fg_frame_poll")
     assert.equal(names, folder:expect(exported .. " | sort", 0))
-    for name in folder:expect("nm -g --defined-only -j tree/lib*/libframegate.a", 0):gmatch "%S+" do
+    local archive = folder:expect("nm -g --defined-only -j tree/lib*/libframegate.a", 0, "fg_gl_create")
+    for name in archive:gmatch "%S+" do
       assert.matches("^fg_", name)
     end
     local headers = folder:expect("objdump -p tree/lib*/libframegate.so", 0, "libframegate.so.0")
+    assert.matches("NEEDED +libc%.so", headers)
     for needed in headers:gmatch "NEEDED +lib(%S-)%.so" do
       assert(({ c = true, m = true, dl = true, pthread = true })[needed], needed)
     end
@@ -78,8 +80,10 @@ describe("the installed library, moved,", function()
     for _, compiler in ipairs { "cc -O0", "c++ -O1 -x c++" } do
       local build = compiler .. STRICT .. "-DFG_DISABLE -Itree/include main.c"
       folder:expect(build .. " && ./a.out", 0, "made, 0 frames")
-      assert.not_matches(" [TtUW] %S*fg_", folder:expect("nm a.out", 0))
-      assert.not_matches("a section's name", compiler:find "O1" and folder:read "a.out" or "")
+      assert.not_matches(" [TtUW] %S*fg_", folder:expect("nm a.out", 0, " T main"))
+      if compiler:find "O1" then
+        assert.not_matches("a section's name", assert(folder:read "a.out"))
+      end
     end
   end)
 end)

@@ -48,6 +48,7 @@ describe("the library, built for Windows and run under Wine,", function()
     local exported = headers:match "Name Pointer%] Table\n(.-)\n\n"
     assert.matches("fg_d3d11_create", exported)
     assert.equal("", (exported:gsub("%s*%[ *%d+%] fg_[%w_]+", "")))
+    assert.matches("DLL Name: KERNEL32.dll", headers, 1, true)
     for needed in headers:gmatch "DLL Name: (%S+)" do
       assert(needed == "KERNEL32.dll" or needed == "msvcrt.dll", needed)
     end

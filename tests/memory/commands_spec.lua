@@ -65,7 +65,7 @@ describe("framegate memory", function()
   -- `await TEXT` waits for the command to print it.
   local function attach(folder, command, steps, status)
     local script = [[
-      await() { for _ in $(seq 400); do grep -q "$1" out && return; sleep 0.05; done; }
+      await() { for _ in $(seq 400); do grep -q "$1" out && return; sleep 0.05; done; echo "never printed $1"; }
       : >out; %s >out 2>&1 & watcher=$!
       await local; %s
       wait $watcher; status=$?; cat out; exit $status]]

@@ -9,7 +9,7 @@ fg.test("watch", function()
   local watch = require("framegate.measure.memory.monitor").start(require("framegate.measure.device").get())
   local seen = { first = watch.usage, disturbs = watch.disturbs }
   watch:note_clocks()
-  os.execute(%q .. "; sleep 0.02")
+  assert(os.execute(%q .. " && sleep 0.02"))
   watch:read()
   seen.last, seen.unavailable = watch.usage, watch.unavailable
   watch:note_clocks()

@@ -11,8 +11,8 @@ exec "$@"
 ]]
 
 local function expect_gone(folder)
-  local alive = "kill -0 $(cat child) || kill -0 $(cat game)"
-  folder:expect(("for i in $(seq 80); do %s || exit 0; sleep 0.1; done; exit 1"):format(alive), 0)
+  folder:expect_gone "child"
+  folder:expect_gone "game"
 end
 
 describe("a program that gives too few frames", function()
@@ -105,7 +105,9 @@ describe("a program that has given its frames", function()
   it("is ended politely, then by force, with all its children", function()
     local folder <close> = support.tests {
       ends = [[fg.run(fg.program { "sh", "stubborn", GAMES .. "/egl_game" }, few)
-        assert(not os.execute "kill -0 $(cat game) 2>/dev/null")]],
+        local pid = assert(io.open "game"):read "n"
+        assert(io.open "/proc/self/stat")
+        assert(not io.open("/proc/" .. pid .. "/stat"), "the game outlived its run")]],
     }
     folder:write("stubborn", STUBBORN)
     support.results(folder, 0)
