@@ -190,7 +190,9 @@ describe("fg.compare", function()
       fg.test("t", function()
         local c = fg.compare(heavy(1), heavy(1) { k = 12 }, { size = { 64, 64 }, time = "1ms" })
         local ratio, low, high = c:ratio "post/blur"
-        assert(2 < low and low <= ratio and ratio <= high)
+        assert(2 < low)
+        assert(low <= ratio)
+        assert(ratio <= high)
         assert(c:ratio("post", "draw_calls") == 12)
         c:budget { fixed = { draw_calls = "+0%" } }
         c:budget { post = { draw_calls = "+1099%" } }

@@ -46,7 +46,8 @@ describe("counters", function()
     local run = folder:json("r.json").tests[1].runs[1]
     assert.same({ { frame = 1, bytes = 32768 }, { frame = 5, bytes = 0 } }, run.memory.events)
     assert.same({ "glDrawArrays", 3 }, { run.calls[1].name, run.calls[1].count })
-    assert.is_true(run.setup.shader_api > 0 and run.setup.ms > run.setup.shader_api)
+    assert.is_true(run.setup.shader_api > 0)
+    assert.is_true(run.setup.ms > run.setup.shader_api)
   end)
 
   it("that have no source exit 3, while the rest still work", function()

@@ -101,7 +101,10 @@ local function run_lua(chosen)
     for _, limit in ipairs(test.checks) do
       -- A software renderer has no GPU memory, and a short comparison may stay open.
       local may_be_unmeasured = limit.metric == "memory_driver" or limit.interval
-      assert(limit.status ~= "unmeasured" or may_be_unmeasured, test.name .. ": " .. json.encode(limit))
+      assert(
+        limit.status ~= "unmeasured" or may_be_unmeasured,
+        test.name .. ": " .. json.encode(limit)
+      )
     end
   end
 end
@@ -126,10 +129,8 @@ local function run_command(folder, command)
   local name, arguments = command:match("(%S+)(.*)", #variable + 1)
   local program = assert(PROGRAMS[name], "add to PROGRAMS or to EXCLUDED: " .. command)
   assert(not command:find "[;&|`(]", "only plain commands are run: " .. command)
-  assert(
-    not command:find "[%s=>\"'][/~]" and not command:find "%.%./",
-    "leaves the folder: " .. command
-  )
+  assert(not command:find "[%s=>\"'][/~]", "leaves the folder: " .. command)
+  assert(not command:find "%.%./", "leaves the folder: " .. command)
 
   local options = OPTIONS[arguments:match "%S+"] or ""
   options = options .. (command:find "%-%-against" and NEVER_INCONCLUSIVE or "")

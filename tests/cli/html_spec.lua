@@ -102,9 +102,8 @@ describe("the HTML report", function()
     assert.same({}, light.remote)
     local dark =
       ask(folder, fields, "--window-size=500,900 --blink-settings=preferredColorScheme=0")
-    assert.is_true(
-      tonumber(light.paper:match "%d+") > 200 and tonumber(dark.paper:match "%d+") < 50
-    )
+    assert.is_true(tonumber(light.paper:match "%d+") > 200)
+    assert.is_true(tonumber(dark.paper:match "%d+") < 50)
     assert.is_true(dark.overflow <= 0)
   end)
 

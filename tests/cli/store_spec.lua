@@ -115,7 +115,8 @@ describe("--record", function()
           assert.equal("ok\n" .. earlier + 1, state)
         end
       end
-      assert.is_true(kills > 10 and kills < 200, kills .. " kills")
+      assert.is_true(kills > 10, kills .. " kills")
+      assert.is_true(kills < 200, kills .. " kills")
     end
   end)
 

@@ -66,7 +66,9 @@ describe("a sweep", function()
         frame = function(_, f) order[#order + 1] = f.params.n end }
       fg.test("t", function()
         local runs = fg.sweep(s, { n = { 4, 8, 12, -1 } }, { frames = 5, warmup = 0, size = { 64, 64 }, memory = 1 })
-        assert(order[5] == 4 and order[6] == 8 and runs[3].params.n == 12)
+        assert(order[5] == 4)
+        assert(order[6] == 8)
+        assert(runs[3].params.n == 12)
         order = {}
         fg.sweep(s, { n = { 4, 8 } }, { frames = 5, warmup = 0, size = { 64, 64 } })
         for at = 1, 9, 2 do assert(order[at] + order[at + 1] == 12) end
@@ -110,7 +112,10 @@ describe("a fit", function()
         .. [[
       fg.test("t", function()
         local side, run, capped = fg.fit(require "s", { side = { min = 4096, max = 1 << 20 } }, { frame = "9s" }, quick)
-        assert(side >= 8192 and side & (side - 1) == 0 and run.params.side == side and not capped)
+        assert(side >= 8192)
+        assert(side & (side - 1) == 0)
+        assert(run.params.side == side)
+        assert(not capped)
       end)]],
     }
     folder:expect("$FG test --json r.json", 0, "does not fit")

@@ -169,7 +169,9 @@ test("PLY keeps its vertex colours, as text and in both byte orders", function()
   for way, saved in pairs(ways) do
     local _, pixel = alone(world, folder:write(way .. ".ply", saved))
     local r, g, b = pixel(16, 16)
-    assert(r == 0 and b == 0 and math.abs(g - 128) <= 1, way .. " " .. g)
+    assert(r == 0, way .. " " .. g)
+    assert(b == 0, way .. " " .. g)
+    assert(math.abs(g - 128) <= 1, way .. " " .. g)
   end
 end)
 
@@ -251,7 +253,8 @@ test("an FBX file with z up is stood upright", function()
   equal(changes, 1)
   local before = world:model({ file = y_up }).bounds.high
   local after = world:model({ file = folder:write("z.fbx", z_up) }).bounds.high
-  assert(math.abs(before[2] - before[3]) > 0.1 and math.abs(after[2] - before[3]) < 1e-3)
+  assert(math.abs(before[2] - before[3]) > 0.1)
+  assert(math.abs(after[2] - before[3]) < 1e-3)
 end)
 
 test("a model is placed as an object would be", function()
@@ -297,7 +300,8 @@ fg.test("copies of a model share its meshes and textures", function()
       end)
       :stat("frame", "memory")
   end
-  assert(memory(0) < memory(1) and memory(1) == memory(5))
+  assert(memory(0) < memory(1))
+  assert(memory(1) == memory(5))
 end)
 
 test("a cut, foreign or missing model is an error that names it", function()

@@ -92,7 +92,8 @@ fg.test("corners are round and smooth", function()
     expect(pixel, corner[1], corner[2], 0, 0, 0)
   end
   expect(pixel, 20, 0, 255, 255, 255)
-  assert(pixel(4, 7) > 40 and pixel(4, 7) < 215)
+  assert(pixel(4, 7) > 40)
+  assert(pixel(4, 7) < 215)
 
   local _, circle = ink(paint(function(canvas)
     canvas:rect(10, 10, 80, 80, { radius = 1000 })
@@ -166,7 +167,8 @@ fg.test("text has the font's metrics, kerning and lines", function()
   local pixel = paint(function(canvas)
     canvas:text("L", 4, 4, style)
   end)
-  assert(pixel(22, 39) == 255 and pixel(22, 14) == 0, "the foot of an L is at its bottom right")
+  assert(pixel(22, 39) == 255, "the foot of an L is at its bottom right")
+  assert(pixel(22, 14) == 0, "the foot of an L is at its bottom right")
 end)
 
 fg.test("each line is aligned by itself", function()
@@ -183,13 +185,15 @@ fg.test("accents and other scripts have glyphs of their own", function()
   local style, seen = { size = 40 }, {}
   for _, character in ipairs { "e", "é", "ß", "Ω", "Ж", "א", "€", "😀", "\u{FFFD}", "漢" } do
     local bytes, _, area = text_picture(character, style)
-    assert(area > 50 and not seen[bytes], character)
+    assert(area > 50, character)
+    assert(not seen[bytes], character)
     seen[bytes] = true
   end
   assert(seen[text_picture("字", style)], "all that the font lacks is the same box")
   local _, plain = text_picture("e", style)
   local _, accented = text_picture("é", style)
-  assert(accented[2] < plain[2] - 5 and accented[4] == plain[4])
+  assert(accented[2] < plain[2] - 5)
+  assert(accented[4] == plain[4])
 end)
 
 fg.test("broken UTF-8 is drawn as U+FFFD", function()
@@ -359,7 +363,9 @@ fg.test("shapes land in their own pass and section", function()
     canvas:rect(0, 0, 1, 1)
   end)
   -- Boundaries with no command between them share a timestamp.
-  assert(run:stat "word" > 0 and run:stat "before" == 0 and run:stat "after" == 0)
+  assert(run:stat "word" > 0)
+  assert(run:stat "before" == 0)
+  assert(run:stat "after" == 0)
 end)
 
 fg.test("in setup, shapes are drawn at once", function()

@@ -145,7 +145,8 @@ fg.test("a script's own group times its calls, in later runs", function()
   fg.counter_group("binds", { "glBindBuffer" })
   fg.counter_group("instanced", { "glDrawElementsInstanced" })
   local run = fg.run(mixed, OPTIONS)
-  assert(run:stat("all/buffer", "binds") > 0 and run:stat("all/draw", "binds") == 0)
+  assert(run:stat("all/buffer", "binds") > 0)
+  assert(run:stat("all/draw", "binds") == 0)
   equal(run:samples("frame", "instanced"), run:samples("all/cubes", "draw_api"))
   run:budget { frame = { binds = { p95 = "1s" } } }
   equal(
@@ -207,7 +208,9 @@ fg.test("set-up and the first frame are apart from the measured frames", functio
     first = first and spin()
   end
   local run = fg.run(fg.scene { setup = spin, frame = frame }, OPTIONS)
-  assert(run.setup_time > 50 and run.first_frame_time > 50 and run:stat("frame", "frame_time") < 50)
+  assert(run.setup_time > 50)
+  assert(run.first_frame_time > 50)
+  assert(run:stat("frame", "frame_time") < 50)
 end)
 
 fg.test("a busy script loads the CPU, and a sleeping one does not", function()

@@ -47,10 +47,9 @@ function helpers.refuses(words, fn)
   local raised, own = support.refuses(words, fn), debug.getinfo(fn, "S")
   local file, line = raised:match "^(.-):(%d+): "
   line = tonumber(line)
-  assert(
-    file == own.source:sub(2) and line >= own.linedefined and line <= own.lastlinedefined,
-    "the wrong place: " .. raised
-  )
+  assert(file == own.source:sub(2), "the wrong place: " .. raised)
+  assert(line >= own.linedefined, "the wrong place: " .. raised)
+  assert(line <= own.lastlinedefined, "the wrong place: " .. raised)
   return raised
 end
 

@@ -42,7 +42,8 @@ fg.test("objects show their public names, and hint at them", function()
     assert(run.first_frame_time == nil)
   end
   local has, reason = runs[2]:has "frame"
-  assert(has == false and reason == runs[2].problem)
+  assert(has == false)
+  assert(reason == runs[2].problem)
   refuses('did you mean "params"', empty, "param")
   refuses('did you mean "path"', fg.file "x", "paht")
   refuses('scene has no "program"', fg.program { "true" }, "program")
@@ -74,11 +75,14 @@ fg.test("sections form a tree whose times add up", function()
       - entries[1].gpu_start
       + entries[2].gpu_end
       - entries[2].gpu_start
-    assert(math.abs(whole - parts) < 1e-6 and math.abs(whole - spans) < 1e-6)
+    assert(math.abs(whole - parts) < 1e-6)
+    assert(math.abs(whole - spans) < 1e-6)
     assert(entries[1].children[1].gpu_start >= entries[1].gpu_start)
     assert(entries[1].children[1].gpu_end <= entries[2].gpu_start)
   end
-  assert(run:has "outer" and not run:has "nothing" and not run:has("outer", "frame_time"))
+  assert(run:has "outer")
+  assert(not run:has "nothing")
+  assert(not run:has("outer", "frame_time"))
 end)
 
 fg.test("more work reads as longer, and Lua time as script time alone", function()
@@ -97,6 +101,8 @@ fg.test("more work reads as longer, and Lua time as script time alone", function
   end)
   local run = fg.run(uneven, { frames = 9, warmup = 1, size = { 128, 128 } })
   assert(run:stat("heavy", "gpu", "min") > 2 * run:stat("light", "gpu", "min"))
-  assert(run:stat("light", "script") > 15 and run:stat("light", "gpu", "min") < 15)
-  assert(run:stat("heavy", "script", "min") < 15 and run:stat("frame", "frame_time") > 15)
+  assert(run:stat("light", "script") > 15)
+  assert(run:stat("light", "gpu", "min") < 15)
+  assert(run:stat("heavy", "script", "min") < 15)
+  assert(run:stat("frame", "frame_time") > 15)
 end)

@@ -54,9 +54,14 @@ for _, case in ipairs {
     function()
       local scene = scenes[case[1]]
       local first, pixel, run = render(scene)
-      equal(run:sections(), "frame frame/" .. table.concat(case[2], " frame/"))
+      local paths = { "frame" }
+      for _, name in ipairs(case[2]) do
+        paths[#paths + 1] = "frame/" .. name
+      end
+      equal(run:sections(), paths)
       assert(lit_pixels(pixel) > WIDTH * HEIGHT / 10)
-      assert(first == render(scene) and first ~= render(scene, 30))
+      assert(first == render(scene))
+      assert(first ~= render(scene, 30))
       for _, size in ipairs { { 1, 1 }, { 900, 3 }, { 3, 900 } } do
         assert(fg.run(scene, { frames = 1, warmup = 0, size = size }).frames == 1)
       end
@@ -90,7 +95,8 @@ fg.test("the list scrolls 3 pixels a frame under its header, and turns at its en
     end
   end
   local short = scenes.list { items = 3 } -- 72 pixels, or 24 frames, more than fit
-  assert(render(short, 20) == render(short, 28) and render(short, 20) ~= render(short, 24))
+  assert(render(short, 20) == render(short, 28))
+  assert(render(short, 20) ~= render(short, 24))
 end)
 
 fg.test("the list takes 0 items, and 100,000 with both switches off", function()
@@ -128,15 +134,18 @@ fg.test("draw_calls shows a cube for each draw, instanced or not", function()
   assert(bytes == render(ten { instanced = true }))
   for _, varied in ipairs { ten { shaders = 3 }, ten { textures = 3 } } do
     local other, other_pixel = render(varied)
-    assert(other ~= bytes and lit_pixels(other_pixel) == lit_pixels(pixel))
+    assert(other ~= bytes)
+    assert(lit_pixels(other_pixel) == lit_pixels(pixel))
   end
 end)
 
 fg.test("uploads shows what it uploaded, at any size", function()
   local _, pixel = render(scenes.uploads { buffer_size = 5, texture_size = 1, updates = 3 })
   equal({ pixel(0, 0) }, { pixel(WIDTH - 1, 150) })
-  assert(lit(pixel, 0, 0) and lit(pixel, WIDTH // 2, HEIGHT - 40))
-  assert(not lit(pixel, WIDTH // 2, HEIGHT - 60) and not lit(pixel, 10, HEIGHT - 1))
+  assert(lit(pixel, 0, 0))
+  assert(lit(pixel, WIDTH // 2, HEIGHT - 40))
+  assert(not lit(pixel, WIDTH // 2, HEIGHT - 60))
+  assert(not lit(pixel, 10, HEIGHT - 1))
 end)
 
 fg.test("bad parameters are refused by name", function()

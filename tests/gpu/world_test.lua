@@ -127,7 +127,8 @@ fg.test("each face of a point light puts its shadows in the right place", functi
       end)
       local x = -3 * sign
       expect("the shadow", 0, 0, at(picture, x, -1.5))
-      assert(at(picture, -x, -1.5) > 80 and at(picture, x, 1.5) > 80)
+      assert(at(picture, -x, -1.5) > 80)
+      assert(at(picture, x, 1.5) > 80)
     end
   end
 end)
@@ -158,7 +159,8 @@ fg.test("culling leaves the picture as it is", function()
     end)
   end
   local culled, whole = field(true), field(false)
-  assert(culled.bytes == whole.bytes and at(culled, 2, 0) > 80)
+  assert(culled.bytes == whole.bytes)
+  assert(at(culled, 2, 0) > 80)
 end)
 
 -- Drawing a released mesh is an error, which shows whether its object was drawn.
@@ -202,7 +204,8 @@ fg.test("bloom spreads only what is brighter than white", function()
     end)
   end
   local bright = lamp(20, 0.5)
-  assert(at(bright, 1.5, 0) > at(bright, 3, 0) and at(bright, 3, 0) > at(bright, 6, 0))
+  assert(at(bright, 1.5, 0) > at(bright, 3, 0))
+  assert(at(bright, 3, 0) > at(bright, 6, 0))
   assert(at(bright, 6, 0) > 0)
   expect("green", 0, 0, (select(2, at(bright, 1.5, 0))))
   expect("without bloom", 0, 0, at(lamp(20, 0), 1.5, 0))
@@ -228,10 +231,12 @@ fg.test("antialiasing softens an edge and leaves flat colour alone", function()
       world:set { antialias = antialias }
       add(world, "plane", { material = glowing(world, WHITE), scale = 9, rotation = { 0, 20, 0 } })
     end)
-    assert(at(picture, 0, 0) == 255 and at(picture, 9, 9) == 0)
+    assert(at(picture, 0, 0) == 255)
+    assert(at(picture, 9, 9) == 0)
     return select(2, picture.bytes:gsub("[\32-\224]", ""))
   end
-  assert(count_shades(false) == 0 and count_shades(true) > 300)
+  assert(count_shades(false) == 0)
+  assert(count_shades(true) > 300)
 end)
 
 fg.test("a texture colours a surface by its uv", function()
@@ -276,8 +281,11 @@ fg.test("an object is scaled, rotated, moved, and then put through its matrix", 
       matrix = { 2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 3, 0, 1, 1 },
     })
   end)
-  assert(at(picture, 5, -1.8) == 255 and at(picture, 5, 3.8) == 255)
-  assert(at(picture, 5, -2.2) == 0 and at(picture, 5.7, 1) == 0 and at(picture, 4.3, 1) == 0)
+  assert(at(picture, 5, -1.8) == 255)
+  assert(at(picture, 5, 3.8) == 255)
+  assert(at(picture, 5, -2.2) == 0)
+  assert(at(picture, 5.7, 1) == 0)
+  assert(at(picture, 4.3, 1) == 0)
 end)
 
 fg.test("things change and go inside a frame", function()
@@ -300,8 +308,11 @@ fg.test("things change and go inside a frame", function()
       world:draw()
     end
   end)
-  assert(at(picture, -2, 0) == 255 and at(picture, 6, 0) == 255)
-  assert(at(picture, 2, 0) == 0 and at(picture, 4, 0) == 0 and at(picture, 0, 0) == 0)
+  assert(at(picture, -2, 0) == 255)
+  assert(at(picture, 6, 0) == 255)
+  assert(at(picture, 2, 0) == 0)
+  assert(at(picture, 4, 0) == 0)
+  assert(at(picture, 0, 0) == 0)
 end)
 
 fg.test("a world draws into the current viewport alone", function()
@@ -314,8 +325,10 @@ fg.test("a world draws into the current viewport alone", function()
       end)
     end
   end)
-  assert(at(picture, 0, 0) == 255 and at(picture, 7.5, -7.5) == 255)
-  assert(at(picture, 5.5, -7.5) == 0 and at(picture, 7.5, 7.5) == 0)
+  assert(at(picture, 0, 0) == 255)
+  assert(at(picture, 7.5, -7.5) == 255)
+  assert(at(picture, 5.5, -7.5) == 0)
+  assert(at(picture, 7.5, 7.5) == 0)
 end)
 
 fg.test("each light that casts shadows has a section, whose number it keeps", function()
@@ -401,6 +414,7 @@ fg.test("each light of shadow_lights adds a like share of the work", function()
     times[i] = least(many, "shadows/light " .. i)
   end
   table.sort(times)
-  assert(times[2] > 0 and times[15] < 3 * times[2], table.concat(times, " "))
+  assert(times[2] > 0, table.concat(times, " "))
+  assert(times[15] < 3 * times[2], table.concat(times, " "))
   assert(least(many, "lighting") > 2 * least(few, "lighting"))
 end)

@@ -38,7 +38,10 @@ describe("framegate_add_tests", function()
     local tests = [[
       fg.test("skips", function() fg.skip "not today" end)
       fg.test("fails", { tags = { "slow", "red" } }, function() assert(false, "over budget") end)
-      fg.test("options", function() assert(fg.run(tiny, quick).frames == 2 and os.getenv "A" == '$"') end)
+      fg.test("options", function()
+        assert(fg.run(tiny, quick).frames == 2)
+        assert(os.getenv "A" == '$"')
+      end)
     ]]
     for index, name in ipairs(names) do
       tests = tests

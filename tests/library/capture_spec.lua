@@ -8,10 +8,14 @@ describe("a capture file", function()
   it("gives a run to put budgets on, with no device", function()
     local folder <close> = library.with_body [[
       local run = fg.load "a.fgcap"
-      assert(run.frames == 9 and run.dropped == 0 and run.timer == "serial")
+      assert(run.frames == 9)
+      assert(run.dropped == 0)
+      assert(run.timer == "serial")
       assert(table.concat(run:sections(), " ") == "frame frame/loading frame/world")
-      assert(#run:samples "world" == 7 and run:has("frame", "cpu_load"))
-      assert(not run:has("world", "draw_calls") and not run:has("frame", "memory_driver"))
+      assert(#run:samples "world" == 7)
+      assert(run:has("frame", "cpu_load"))
+      assert(not run:has("world", "draw_calls"))
+      assert(not run:has("frame", "memory_driver"))
       run:budget { world = os.getenv "LIMIT", frame = { frame_time = "9s" } }
 
       assert(fg.load(fg.file "a.fgcap", { warmup = 3 }).frames == 6)
@@ -26,7 +30,8 @@ describe("a capture file", function()
   it("says that the timer was checked, if the library did so", function()
     local folder <close> = library.with_body [[
       local run = fg.load "a.fgcap"
-      assert(run:stat "lighting" > 2 * run:stat "shadows" and run.timer == "serial")]]
+      assert(run:stat "lighting" > 2 * run:stat "shadows")
+      assert(run.timer == "serial")]]
     local example = cli.quote(library.programs .. "/gl_example")
     folder:expect(cli.LLVMPIPE .. " FRAMEGATE_CAPTURE=a.fgcap " .. example .. " 21", 0)
     assert.not_matches("unchecked", folder:expect("$FG test --json r.json", 0))
@@ -67,8 +72,10 @@ describe("a capture file", function()
     local folder <close> = library.with_body [[
       assert(fg.load("a.fgcap").frames == 40)
       local first, second = fg.load("a.fgcap", { profiler = 1 }), fg.load("a.fgcap", { profiler = 2 })
-      assert(first.frames == 20 and second.frames == 20)
-      assert(first:has "world" ~= second:has "world" and first:has "other" ~= second:has "other")]]
+      assert(first.frames == 20)
+      assert(second.frames == 20)
+      assert(first:has "world" ~= second:has "world")
+      assert(first:has "other" ~= second:has "other")]]
     folder:expect(ENGINE .. " 20 threads && $FG test", 0)
   end)
 

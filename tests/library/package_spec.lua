@@ -55,7 +55,8 @@ describe("the installed library, moved,", function()
     local exported = "nm -D --defined-only -j tree/lib*/libframegate.so"
     local names = folder:expect(declared .. " | sort", 0, "fg_gl_create", "fg_frame_poll")
     assert.equal(names, folder:expect(exported .. " | sort", 0))
-    local archive = folder:expect("nm -g --defined-only -j tree/lib*/libframegate.a", 0, "fg_gl_create")
+    local archive =
+      folder:expect("nm -g --defined-only -j tree/lib*/libframegate.a", 0, "fg_gl_create")
     for name in archive:gmatch "%S+" do
       assert.matches("^fg_", name)
     end

@@ -6,7 +6,8 @@ describe("an engine that links the library, started by fg.program,", function()
     local folder <close> = library.with_body [[
       for habit in os.getenv("HABITS"):gmatch "%S+" do
         local run = fg.run(fg.program { ENGINE, 9, habit }, { frames = "all", warmup = 0 })
-        assert(run.frames == 9 and run.dropped == 0, habit .. ": " .. run.frames)
+        assert(run.frames == 9, habit .. ": " .. run.frames)
+        assert(run.dropped == 0, habit .. ": " .. run.frames)
         assert(table.concat(run:sections(), " ") == "frame frame/loading frame/world")
         run:budget {
           frame = { draw_calls = fg.exactly(2), wait_render = 0 },
@@ -21,7 +22,9 @@ describe("an engine that links the library, started by fg.program,", function()
     local folder <close> = library.with_body [[
       local program = fg.program { "env", "-u", "LD_PRELOAD", ENGINE, 9 }
       local run = fg.run(program, { frames = "all", warmup = 0 })
-      assert(run.frames == 9 and run:stat "world" > 0 and not run:has("world", "draw_calls"))]]
+      assert(run.frames == 9)
+      assert(run:stat "world" > 0)
+      assert(not run:has("world", "draw_calls"))]]
     folder:expect("$FG test", 0)
   end)
 
@@ -29,7 +32,8 @@ describe("an engine that links the library, started by fg.program,", function()
     local folder <close> = library.with_body [[
       local program = fg.program { ENGINE, 9, "misuse", env = { FRAMEGATE_CAPTURE = "a.fgcap" } }
       for _, run in ipairs { fg.run(program, { frames = "all", warmup = 0 }), fg.load "a.fgcap" } do
-        assert(run.frames == 8 and run.dropped == 1)
+        assert(run.frames == 8)
+        assert(run.dropped == 1)
       end]]
     folder:expect("$FG test", 0)
   end)
@@ -45,7 +49,8 @@ describe("an engine that links the library, started by fg.program,", function()
         local program = fg.program { ENGINE, 9, "es", env = env }
         local run = fg.run(program, { frames = "all", warmup = 0, timer = "serial" })
         local own = fg.load "a.fgcap"
-        assert(run.dropped == 1 and own.dropped == 1, fault .. " " .. run.dropped .. " " .. own.dropped)
+        assert(run.dropped == 1, fault .. " " .. run.dropped .. " " .. own.dropped)
+        assert(own.dropped == 1, fault .. " " .. run.dropped .. " " .. own.dropped)
       end]]
     folder:expect("$FG test", 0)
   end)
@@ -80,7 +85,8 @@ describe("an engine that links the library, started by fg.program,", function()
     local folder <close> = library.with_body [[
       local example = fg.program { PROGRAMS .. "/vulkan_example", 99999 }
       local ratio = fg.compare(example, example, { frames = 4, warmup = 1 }):ratio "particles"
-      assert(ratio > 0.4 and ratio < 2.5, ratio)]]
+      assert(ratio > 0.4, ratio)
+      assert(ratio < 2.5, ratio)]]
     folder:expect("XDG_RUNTIME_DIR=$PWD $FG test", 0)
   end)
 end)

@@ -19,7 +19,9 @@ describe("the library, built for Windows and run under Wine,", function()
       fg.test("streams", function()
         local program = fg.program { "wine64", "build/d3d11_example.exe", 8 }
         local run = fg.run(program, { frames = "all", warmup = 0 })
-        assert(run.frames == 8 and run:stat "frame/*" > 0 and run:stat("frame", "memory_budget") > 0)
+        assert(run.frames == 8)
+        assert(run:stat "frame/*" > 0)
+        assert(run:stat("frame", "memory_budget") > 0)
       end)]]
     folder:write("wine.sh", WINE)
     local root = cli.quote(cli.root)

@@ -3,7 +3,8 @@ local support = require "tests.programs.support"
 
 local MEASURES = {
   core = [[local run = fg.run(game "", few); run:budget(KNOWN)
-    assert(run.frames == 6 and run.size[1] == 64)
+    assert(run.frames == 6)
+    assert(run.size[1] == 64)
     assert(table.concat(run:sections(), ",") == "frame,frame/shadows,frame/shadows/light 1,frame/shadows/light 2,frame/world")
     run:budget { frame = { wait_api = fg.at_least "1ns", frame_time = fg.at_least "1us", cpu_load = { mean = fg.at_least(0.1) } },
       world = { wait_api = 0, draw_api = fg.at_least "1ns", upload_api = fg.at_least "1ns", texture_api = fg.at_least "1ns" } }]],
@@ -48,7 +49,9 @@ describe("a program's frames", function()
       persistent = [[assert(select(2, fg.run(game "extra=3", few):has("frame", "upload_bytes")):find "persistent")]],
       lists = [[local run = fg.run(game "old extra=4", few)
         run:budget { frame = { draw_calls = exactly(2) }, called = { draw_calls = exactly(2) } }
-        assert(run.dropped == 0 and not run:has "compiled" and not run:has("called", "triangles"))]],
+        assert(run.dropped == 0)
+        assert(not run:has "compiled")
+        assert(not run:has("called", "triangles"))]],
       groups = [[local run = fg.run(game "extra=5", few)
         run:budget { ["over the swap"] = { entries = exactly(1), draw_calls = exactly(1) } }
         for _, name in ipairs { ("x"):rep(255), "a\\/b", "unnamed" } do assert(run:has("over the swap/" .. name)) end]],
@@ -74,7 +77,8 @@ describe("a program's frames", function()
       threads = [[local run = fg.run(game "frames=21 threads=3", all); assert(run.frames == 60); run:budget(KNOWN)]],
       released = [[fg.run(game "release", few):budget(KNOWN)]],
       start = [[local run = fg.run(game("loading=30", { start = { section = "light 2" } }), few)
-        assert(not run:has "loading" and #run:samples "world" == 6)
+        assert(not run:has "loading")
+        assert(#run:samples "world" == 6)
         assert(fg.run(game "loading=30", few):has "loading")]],
       delimiters = [[for word, call in pairs { finish = "glFinish", flush = "glFlush" } do
           local run = fg.run(game("frames=5 " .. word, { delimiter = call }), all)
@@ -100,7 +104,8 @@ describe("a program's frames", function()
       paced = [[fg.run(game "pace=30", { frames = 90, warmup = 1, size = { 9, 9 } })]],
       other = [[fg.run(game("", { env = { force_gl_renderer = "Other GPU" } }), few):budget { frame = fg.per_device { other = "1s" } }]],
       untimed = support.with_gles [[local run = fg.run(game("es", { env = { MESA_EXTENSION_OVERRIDE = "-GL_EXT_disjoint_timer_query" } }), few)
-        assert(not run:has "frame" and run:stat("shadows", "draw_calls") == 6)]],
+        assert(not run:has "frame")
+        assert(run:stat("shadows", "draw_calls") == 6)]],
     }
     local results, output = support.results(folder, 0, cli.LLVMPIPE)
     assert.not_matches("refresh", support.warnings(results.plain))
