@@ -1,4 +1,4 @@
--- What to do on a machine that gives no device, or no GPU.
+-- What to do on a machine that gives no device, or no GPU. `framegate doctor` prints it.
 
 local native = require "framegate.native"
 
@@ -13,7 +13,9 @@ local function render_nodes()
   for _, name in ipairs(system.list "/dev/dri" or {}) do
     if name:match "^renderD" then
       local node <close> = io.open("/dev/dri/" .. name, "r+")
-      unreadable[#unreadable + 1] = not node and "/dev/dri/" .. name or nil
+      if not node then
+        unreadable[#unreadable + 1] = "/dev/dri/" .. name
+      end
       count = count + 1
     end
   end
@@ -40,7 +42,9 @@ function advice.for_machine(platform, has_software)
     "MESA_LOADER_DRIVER_OVERRIDE",
     "__EGL_VENDOR_LIBRARY_FILENAMES",
   } do
-    lines[#lines + 1] = os.getenv(name) and name .. " is set, and it chooses the driver." or nil
+    if os.getenv(name) then
+      lines[#lines + 1] = name .. " is set, and it chooses the driver."
+    end
   end
   local unreadable, nodes = render_nodes()
   local nvidia = system.kind "/dev/nvidiactl"

@@ -1,6 +1,6 @@
--- framegate completion
+-- `framegate completion`: prints the script that argparse makes for a shell.
 
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
 
 local command = { summary = "Print the completion script for a shell." }
 
@@ -27,7 +27,8 @@ end
 function command.run(arguments)
   local parser = arguments.parser
   declare_choices(parser)
-  return shared.print({ parser[("get_%s_complete"):format(arguments.shell)](parser) }, "")
+  local make_script = parser[("get_%s_complete"):format(arguments.shell)]
+  return respond.with_output({ make_script(parser) }, "")
 end
 
 return command

@@ -1,8 +1,8 @@
--- framegate counters
+-- `framegate counters`: lists which driver calls each metric such as draw_api times.
 
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
 
 local command = { summary = "List the driver calls in each timed group." }
 
@@ -19,7 +19,8 @@ local function list(lines, heading, belongs)
   for _, call in ipairs(native.counters.calls()) do
     if belongs(call.groups) then
       if #line + #call.name >= 100 then
-        lines[#lines + 1], line = line, " "
+        lines[#lines + 1] = line
+        line = " "
       end
       line = line .. " " .. call.name
     end
@@ -41,7 +42,7 @@ function command.run(arguments)
       return not next(groups)
     end)
   end
-  return shared.print(lines)
+  return respond.with_output(lines)
 end
 
 return command

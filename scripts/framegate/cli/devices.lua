@@ -1,11 +1,15 @@
--- framegate devices
+-- `framegate devices`: opens each device of a platform, and describes it or says why it failed.
 
-local shared = require "framegate.cli.shared"
+local device_options = require "framegate.cli.options.device"
+local respond = require "framegate.cli.respond"
+local supervisor_setup = require "framegate.cli.supervisor_setup"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
 
-local command =
-  { summary = "List the devices that --device can choose.", configure = shared.add_platform }
+local command = {
+  summary = "List the devices that --device can choose.",
+  configure = device_options.add_platform,
+}
 
 ---Each device is opened in a worker of its own, so that a broken driver hides no other.
 ---@param supervisor Supervisor
@@ -19,22 +23,24 @@ local function ask_alone(supervisor, request, argument)
 end
 
 function command.run(arguments)
-  local supervisor = shared.supervisor(arguments)
+  local supervisor = supervisor_setup.new(arguments)
   local platform, usable = supervisor.settings.platform, false
   local stop, count = ask_alone(supervisor, "count_devices", platform)
   for index = 0, (count or 0) - 1 do
     local failure, device =
       ask_alone(supervisor, "describe_device", { platform = platform, index = index })
-    usable = usable or not failure
-    supervisor.console:line(
-      index
-        .. "  "
-        .. (failure and "unusable: " .. text.line(failure.message) or wording.device(device))
-    )
+    if failure then
+      supervisor.console:line(index .. "  unusable: " .. text.line(failure.message))
+    else
+      supervisor.console:line(index .. "  " .. wording.device(device))
+      usable = true
+    end
+  end
+  if usable then
+    return 0
   end
   local cause = stop and stop.message or "none is usable"
-  return usable and 0
-    or shared.unmeasured(("no device: %s; `framegate doctor` has advice"):format(cause))
+  return respond.unmeasured(("no device: %s; `framegate doctor` has advice"):format(cause))
 end
 
 return command

@@ -1,15 +1,16 @@
--- framegate doctor
+-- `framegate doctor`: runs the timer check alone, shows its figures, and gives advice.
 
 local advice = require "framegate.cli.advice"
 local columns = require "framegate.util.columns"
+local device_options = require "framegate.cli.options.device"
 local format = require "framegate.util.format"
 local native = require "framegate.native"
-local shared = require "framegate.cli.shared"
+local supervisor_setup = require "framegate.cli.supervisor_setup"
 local timer_verdict = require "framegate.results.timer_verdict"
 
 local command = {
   summary = "Check the device and its timer, and say what to do about any fault.",
-  configure = shared.add_device_options,
+  configure = device_options.add_all,
 }
 
 ---@param check TimerCheck
@@ -37,32 +38,32 @@ end
 ---@param screen Console
 ---@param check TimerCheck
 ---@param device Device
----@return boolean sound
+---@return boolean trusted
 local function show_check(screen, check, device)
   screen:line(("timestamps: %d bits\n"):format(device.timer_bits))
   if check.modes then
     screen:line(table.concat(table_of(check), "\n") .. "\n")
   end
-  local sound = true
+  local trusted = true
   for _, work in ipairs { "draw", "compute" } do
     local verdict = "auto uses " .. tostring(check[work])
     if work == "compute" and not device.compute then
       verdict = "this device has none; it needs OpenGL 4.3"
     elseif not check[work] then
-      sound, verdict =
-        false,
-        "GPU time is unavailable: " .. timer_verdict.why_untrusted(check, "none", work == "compute")
+      trusted = false
+      verdict = "GPU time is unavailable: "
+        .. timer_verdict.why_untrusted(check, "none", work == "compute")
     end
     screen:line(work .. ": " .. verdict)
   end
-  if not sound then
+  if not trusted then
     screen:line "Counts and CPU times still work. If other programs were busy, stop them and try again."
   end
-  return sound
+  return trusted
 end
 
 function command.run(arguments)
-  local supervisor = shared.supervisor(arguments)
+  local supervisor = supervisor_setup.new(arguments)
   local screen = supervisor.console
   screen:line("framegate " .. native.version)
   local worker <close> = supervisor:start_worker()
@@ -74,14 +75,18 @@ function command.run(arguments)
       message = stop.message:gsub("; `framegate doctor` has advice", ""),
     }
   end
-  local sound = not stop and device and show_check(screen, check, device)
+  local trusted = not stop and device and show_check(screen, check, device)
   if not device or device.software then
     screen:line(device and "\nTo measure on a GPU:" or "\nTo get a device:")
     for _, line in ipairs(advice.for_machine(supervisor.settings.platform, device ~= nil)) do
       screen:line("- " .. line)
     end
   end
-  return sound and not (arguments.require_gpu and device and device.software) and 0 or 3
+  local lacks_gpu = arguments.require_gpu and device and device.software
+  if not trusted or lacks_gpu then
+    return 3
+  end
+  return 0
 end
 
 return command

@@ -1,19 +1,20 @@
--- framegate dump
+-- `framegate dump`: prints what a run store holds, for other tools to read.
 
 local connection = require "framegate.output.store.connection"
 local csv = require "framegate.output.store.csv"
 local native = require "framegate.native"
+local option_types = require "framegate.cli.options.types"
 local reader = require "framegate.output.store.reader"
-local shared = require "framegate.cli.shared"
-local store_shared = require "framegate.cli.store_shared"
+local respond = require "framegate.cli.respond"
+local store_options = require "framegate.cli.options.store"
 
 local command = { summary = "Print recorded results as CSV or JSON." }
 
 function command.configure(parser)
-  store_shared.add_store(parser)
-  shared.choice(parser, "--format", "What to print (default: csv).", { "csv", "json" })
+  store_options.add_argument(parser)
+  option_types.add_choice(parser, "--format", "What to print (default: csv).", { "csv", "json" })
   parser:mutex(
-    store_shared.add_invocation(parser),
+    store_options.add_invocation(parser),
     parser:flag("--all", "Every invocation in the store.")
   )
   parser:flag("--samples", "A CSV row for each frame, instead of statistics.")
@@ -41,7 +42,10 @@ function command.run(arguments)
   local pieces, problem = connection.read(arguments.store, function(store)
     return pieces_of(store, arguments)
   end)
-  return pieces and shared.print(pieces, "") or shared.refuse(problem)
+  if not pieces then
+    return respond.with_error(problem)
+  end
+  return respond.with_output(pieces, "")
 end
 
 return command

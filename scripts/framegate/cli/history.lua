@@ -1,18 +1,21 @@
--- framegate history
+-- `framegate history`: plots a figure from a run store. output/store/series.lua gathers the points,
+-- and output/store/steps.lua finds where their level changes.
 
 local columns = require "framegate.util.columns"
 local connection = require "framegate.output.store.connection"
+local filter_option = require "framegate.cli.options.filter"
 local format = require "framegate.util.format"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
+local option_types = require "framegate.cli.options.types"
 local plot = require "framegate.output.store.plot"
+local respond = require "framegate.cli.respond"
 local run_options = require "framegate.measure.run_options"
 local section_paths = require "framegate.results.section_paths"
 local series = require "framegate.output.store.series"
-local shared = require "framegate.cli.shared"
 local stats = require "framegate.util.stats"
 local steps = require "framegate.output.store.steps"
-local store_shared = require "framegate.cli.store_shared"
+local store_options = require "framegate.cli.options.store"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
@@ -20,14 +23,12 @@ local wording = require "framegate.results.wording"
 local command = { summary = "Plot a section over the recorded commits, and mark its steps." }
 
 local POINTS = 60
--- Other processes move these, although they are in bytes.
-local DRIVERS_FIGURES = { memory_driver = true, memory_budget = true }
 
 function command.configure(parser)
-  store_shared.add_store(parser)
+  store_options.add_argument(parser)
   parser:argument("section", "A path or a pattern (default: frame)."):argname("SECTION"):args "?"
   parser:option("--metric", "What to plot (default: gpu)."):argname "NAME"
-  shared.option(
+  option_types.add_parsed(
     parser,
     "--statistic",
     "NAME",
@@ -37,13 +38,13 @@ function command.configure(parser)
       return stats.exists(typed) and typed or nil
     end
   )
-  shared.add_filter(parser)
+  filter_option.add(parser)
   parser:option("--device", "Only devices with this in their name."):argname "TEXT"
-  local modes = tables.map(run_options.rules.timer.choices, function(mode)
-    return mode ~= "auto" and mode or nil
+  local modes = tables.filter(run_options.rules.timer.choices, function(mode)
+    return mode ~= "auto"
   end)
-  shared.choice(parser, "--timer", "Only runs in this boundary mode.", modes)
-  shared.add_number(parser, "--last", ("Commits to plot (default: %d)."):format(POINTS))
+  option_types.add_choice(parser, "--timer", "Only runs in this boundary mode.", modes)
+  option_types.add_number(parser, "--last", ("Commits to plot (default: %d)."):format(POINTS))
   parser:flag("--list", "Also list every point.")
 end
 
@@ -58,7 +59,7 @@ local function heading(one, statistic)
     text.line(("%s  %s"):format(row.file, row.test)),
     ("%s%s at %dx%d, timer %s, on %s"):format(
       run:gsub(" $", ""),
-      one.twin > 1 and (" (repeat %d)"):format(one.twin) or "",
+      one.repetition > 1 and (" (repeat %d)"):format(one.repetition) or "",
       row.width,
       row.height,
       text.line(row.timer),
@@ -72,7 +73,7 @@ end
 local function origin(point)
   local row = point.rows[1]
   local about = text.line(row.subject or row.started)
-  return ("%s  %s (invocation %d)"):format(store_shared.commit(row), about, row.invocation)
+  return ("%s  %s (invocation %d)"):format(wording.stored_commit(row), about, row.invocation)
 end
 
 ---@param one Series
@@ -104,8 +105,13 @@ local function describe(one, exact, listed)
   local values, rows = {}, {}
   for at, point in ipairs(one.points) do
     values[at] = point.value
-    if listed or at == 1 or at == #one.points then
-      local label = at == #one.points and "latest" or at == 1 and "first" or ""
+    local label = ""
+    if at == #one.points then
+      label = "latest"
+    elseif at == 1 then
+      label = "first"
+    end
+    if listed or label ~= "" then
       rows[#rows + 1] = { label, text.line(format.value(point.value, one.row.unit)), origin(point) }
     end
   end
@@ -126,8 +132,13 @@ end
 function command.run(arguments)
   local name = arguments.metric or "gpu"
   local metric = metrics.find(name)
-  local counted = metric ~= nil and metrics.is_exact(metric)
-  local statistic = arguments.statistic or counted and "max" or "median"
+  -- A store may hold metrics that scripts defined, which are all times.
+  local exact, default_statistic = false, "median"
+  if metric then
+    exact = metrics.is_exact(metric) and not metric.noisy
+    default_statistic = metrics.default_statistic(metric)
+  end
+  local statistic = arguments.statistic or default_statistic
   local list, problem = connection.read(arguments.store, function(store)
     return series.find(store, {
       section = arguments.section or "frame",
@@ -140,15 +151,17 @@ function command.run(arguments)
     })
   end)
   if not list then
-    return shared.refuse(problem)
+    return respond.with_error(problem)
   end
   local lines = {}
   for _, one in ipairs(list) do
-    lines[#lines + 1] = lines[1] and ""
+    if #lines > 0 then
+      lines[#lines + 1] = ""
+    end
     tables.append(lines, heading(one, statistic))
-    tables.append(lines, describe(one, counted and not DRIVERS_FIGURES[name], arguments.list))
+    tables.append(lines, describe(one, exact, arguments.list))
   end
-  return shared.print(lines)
+  return respond.with_output(lines)
 end
 
 return command

@@ -1,8 +1,9 @@
 -- The command line: builds the parser from the commands, and runs the one that was asked for.
+-- Each command is a file in this folder and a name in COMMANDS. Shared options are in options/.
 
 local argparse = require "framegate.argparse"
 local native = require "framegate.native"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 
 local cli = {}
@@ -80,7 +81,7 @@ function cli.run(words)
   local parsed, arguments = parser:pparse(words)
   if not parsed then
     local command = tables.find(COMMANDS, words[1]) and words[1] .. " " or ""
-    return shared.refuse(("%s\nSee `framegate %s--help`."):format(arguments, command))
+    return respond.with_error(("%s\nSee `framegate %s--help`."):format(arguments, command))
   end
   arguments.words = { "framegate", table.unpack(words) }
   arguments.parser = parser

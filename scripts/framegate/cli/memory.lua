@@ -1,11 +1,11 @@
--- framegate memory PID
+-- `framegate memory PID`: follows the GPU memory of a process that framegate did not start.
 
 local changes = require "framegate.measure.memory.changes"
 local format = require "framegate.util.format"
 local native = require "framegate.native"
 local other_processes = require "framegate.measure.memory.other_processes"
 local proc = require "framegate.measure.memory.proc"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 
 local command = { summary = "Print a process's GPU memory, and each change until it exits." }
@@ -19,14 +19,17 @@ function command.configure(parser)
     :argname("PID")
     :convert(function(typed)
       local pid = typed:match "^0*[1-9]%d*$" and math.tointeger(tonumber(typed))
-      return pid, not pid and ('PID must be a whole number above 0, not "%s"'):format(typed) or nil
+      if not pid then
+        return nil, ('PID must be a whole number above 0, not "%s"'):format(typed)
+      end
+      return pid
     end)
 end
 
 ---@param events MemoryEvent[]
 ---@return integer status
 local function show(events)
-  return shared.print(tables.map(events, function(event)
+  return respond.with_output(tables.map(events, function(event)
     local line = ("%9.3f s  %s  %-9s  %11s  %s"):format(
       event.ms / 1000,
       event.adapter,
@@ -46,12 +49,13 @@ local function has_exited(process)
 end
 
 ---@param process ProcessStatus
----@param taken MemorySurvey
+---@param survey MemorySurvey
 ---@param memory ProcessMemory
 ---@return integer status
-local function follow(process, taken, memory)
+local function follow(process, survey, memory)
   local now = native.system.now
-  local seen, began, surveyed = changes.new(), now(), now()
+  local seen = changes.new()
+  local began, surveyed = now(), now()
   local first = memory
   while show(seen:note(memory.figures, now() - began)) == 0 do
     native.process.readable({}, FDINFO_SECONDS)
@@ -60,37 +64,38 @@ local function follow(process, taken, memory)
     end
     local was_on_nvml = memory.on_nvml
     if now() - surveyed >= NVML_SECONDS then
-      taken, surveyed = other_processes.take(), now()
+      survey = other_processes.take()
+      surveyed = now()
     end
-    memory = taken:process(process.pid)
+    memory = survey:process(process.pid)
     -- Asked after the reading, since an exit in the middle of one spoils it.
     if has_exited(process) then
       show(seen:note({}, now() - began))
-      return shared.print { ("process %d exited"):format(process.pid) }
-    elseif
-      memory.unknown and #memory.figures == 0
-      or memory.unreadable and not first.unreadable
-      or was_on_nvml and not memory.on_nvml and taken.problem
-    then
-      local reason = memory.reason or taken.problem or "its fdinfo is no longer readable"
-      return shared.unmeasured(other_processes.unavailable(reason))
+      return respond.with_output { ("process %d exited"):format(process.pid) }
+    end
+    local has_no_figure = memory.unknown and #memory.figures == 0
+    local lost_fdinfo = memory.unreadable and not first.unreadable
+    local lost_nvml = was_on_nvml and not memory.on_nvml and survey.problem
+    if has_no_figure or lost_fdinfo or lost_nvml then
+      local reason = memory.reason or survey.problem or "its fdinfo is no longer readable"
+      return respond.unmeasured(other_processes.unavailable(reason))
     end
   end
-  return 2
+  return 2 -- the output could not be written
 end
 
 function command.run(arguments)
   native.process.catch_interruptions()
   local process = proc.status(arguments.pid)
   if not process or process.exited then
-    return shared.refuse(("no process %d is running in %s"):format(arguments.pid, proc.root))
+    return respond.with_error(("no process %d is running in %s"):format(arguments.pid, proc.root))
   end
-  local taken = other_processes.take()
-  local memory = taken:process(process.pid)
+  local survey = other_processes.take()
+  local memory = survey:process(process.pid)
   if memory.reason then
-    return shared.unmeasured(other_processes.unavailable(memory.reason))
+    return respond.unmeasured(other_processes.unavailable(memory.reason))
   end
-  return follow(process, taken, memory)
+  return follow(process, survey, memory)
 end
 
 return command

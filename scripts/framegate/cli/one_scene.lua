@@ -1,8 +1,11 @@
--- The frame of a command that asks a worker one thing about one scene.
+-- The steps that `profile`, `sweep` and `fit` have in common: each asks a worker one thing about
+-- one scene, and records the answer as a test, so that every report works for it.
 
 local report = require "framegate.output.report"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
+local scene_options = require "framegate.cli.options.scene"
 local suggest = require "framegate.util.suggest"
+local supervisor_setup = require "framegate.cli.supervisor_setup"
 local tables = require "framegate.util.tables"
 
 local one_scene = {}
@@ -16,13 +19,16 @@ local one_scene = {}
 function one_scene.ask(supervisor, scene, request, argument)
   local worker <close> = supervisor:start_worker()
   local stop, loaded = supervisor:ask(worker, "load_scene", scene)
-  for _, name in ipairs(stop and {} or tables.keys(supervisor.settings.set)) do
+  if stop then
+    return stop
+  end
+  for _, name in ipairs(tables.keys(supervisor.settings.set)) do
     if not tables.find(loaded.params, name) then
       local message = "--set: " .. suggest.unknown("parameter", name, loaded.params)
       return { status = "error", message = message }
     end
   end
-  return stop or supervisor:ask(worker, request, argument)
+  return supervisor:ask(worker, request, argument)
 end
 
 ---@param arguments table
@@ -30,12 +36,15 @@ end
 ---@param show fun(screen: Console, test: TestResult)
 ---@return integer status
 function one_scene.run(arguments, work, show)
-  local problem = not arguments.program and shared.check_scene(arguments.scene)
-    or report.check(arguments)
-  if problem then
-    return shared.refuse(problem)
+  local problem
+  if not arguments.program then
+    problem = scene_options.check_name(arguments.scene)
   end
-  local supervisor = shared.supervisor(arguments, arguments.scene)
+  problem = problem or report.check(arguments)
+  if problem then
+    return respond.with_error(problem)
+  end
+  local supervisor = supervisor_setup.new(arguments, arguments.scene)
   if supervisor:check_device() then
     local test = supervisor:record_test(
       { file = arguments.scene, name = arguments.command },
@@ -52,7 +61,7 @@ function one_scene.run(arguments, work, show)
   for _, stop in ipairs(supervisor.invocation.problems) do
     supervisor.console:problem(stop)
   end
-  return shared.conclude(document, arguments)
+  return respond.with_results(document, arguments)
 end
 
 ---Runs a sweep or a fit, as the command's name says.
@@ -63,14 +72,19 @@ function one_scene.what_if(arguments, question)
   local axes = question.axes or { [question.name] = true }
   for _, set in ipairs(arguments.set or {}) do
     if axes[set.name] then
-      return shared.refuse(("--set: %s is what the %s varies"):format(set.name, arguments.command))
+      return respond.with_error(
+        ("--set: %s is what the %s varies"):format(set.name, arguments.command)
+      )
     end
   end
   return one_scene.run(arguments, function(supervisor)
     return one_scene.ask(supervisor, arguments.scene, "what_if", { arguments.command, question })
   end, function(screen, test)
     screen:analyses(test, "")
-    screen:warnings(test.runs[#test.runs] or { warnings = {} }, "")
+    local last_run = test.runs[#test.runs]
+    if last_run then
+      screen:warnings(last_run, "")
+    end
   end)
 end
 

@@ -1,10 +1,10 @@
--- framegate processes
+-- `framegate processes`: a table of every process's GPU memory, from DRM fdinfo and NVML.
 
 local columns = require "framegate.util.columns"
 local format = require "framegate.util.format"
 local other_processes = require "framegate.measure.memory.other_processes"
 local proc = require "framegate.measure.memory.proc"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
@@ -12,14 +12,14 @@ local command = { summary = "List the processes that hold GPU memory." }
 
 ---In a container, NVML may know processes that /proc does not.
 ---@param pids integer[]
----@param taken MemorySurvey
+---@param survey MemorySurvey
 ---@return integer[]
-local function with_nvml_pids(pids, taken)
+local function with_nvml_pids(pids, survey)
   local known = {}
   for _, pid in ipairs(pids) do
     known[pid] = true
   end
-  for _, usages in pairs(taken.usages) do
+  for _, usages in pairs(survey.usages) do
     known = tables.merge(known, usages)
   end
   local all = tables.keys(known)
@@ -45,28 +45,32 @@ end
 function command.run()
   local pids, problem = proc.pids()
   if not pids then
-    return shared.unmeasured(other_processes.unavailable(problem))
+    return respond.unmeasured(other_processes.unavailable(problem))
   end
-  local taken = other_processes.take()
+  local survey = other_processes.take()
   local rows = { { "pid", "name", "adapter", "segment", "usage", "regions" } }
   local measured, unreadable, reason = false, 0, nil
-  for _, pid in ipairs(with_nvml_pids(pids, taken)) do
-    local memory = taken:process(pid)
+  for _, pid in ipairs(with_nvml_pids(pids, survey)) do
+    local memory = survey:process(pid)
     tables.append(rows, rows_of(pid, memory))
     measured = measured or #memory.figures > 0
-    reason = reason or memory.unknown and memory.reason or nil
-    unreadable = unreadable + (memory.unreadable and not memory.on_nvml and 1 or 0)
+    if memory.unknown then
+      reason = reason or memory.reason
+    end
+    if memory.unreadable and not memory.on_nvml then
+      unreadable = unreadable + 1
+    end
   end
   if unreadable > 0 then
     io.stderr:write(("note: could not read the fdinfo of %d of the processes\n"):format(unreadable))
   end
-  if not measured and (reason or taken.problem) then
-    reason = reason or ("no process has DRM fdinfo; " .. taken.problem)
-    return shared.unmeasured(other_processes.unavailable(reason))
+  if measured then
+    return respond.with_output(columns.align(rows, "rlllrl"))
+  elseif reason or survey.problem then
+    reason = reason or ("no process has DRM fdinfo; " .. survey.problem)
+    return respond.unmeasured(other_processes.unavailable(reason))
   end
-  return shared.print(
-    measured and columns.align(rows, "rlllrl") or { "No process holds GPU memory." }
-  )
+  return respond.with_output { "No process holds GPU memory." }
 end
 
 return command

@@ -1,23 +1,26 @@
--- framegate profile
+-- `framegate profile`: measures one scene or program with no test file, and prints its sections.
 
 local details = require "framegate.output.report.details"
+local measure_options = require "framegate.cli.options.measure"
 local one_scene = require "framegate.cli.one_scene"
+local output_options = require "framegate.cli.options.outputs"
 local picture = require "framegate.api.picture"
-local shared = require "framegate.cli.shared"
+local program_options = require "framegate.cli.options.program"
+local respond = require "framegate.cli.respond"
+local scene_options = require "framegate.cli.options.scene"
 local suggested_budget = require "framegate.analysis.whatif.suggested_budget"
 local tree = require "framegate.output.report.tree"
-local typed_program = require "framegate.cli.typed_program"
 local wording = require "framegate.results.wording"
 
 local command = { summary = "Run one scene or program, and show where its frame's time goes." }
 
 function command.configure(parser)
-  shared.add_scene(parser)
-  typed_program.configure(parser)
+  scene_options.add_argument(parser)
+  program_options.add(parser)
   parser:option("--image", "Save the last frame as a PNG."):argname "FILE"
   parser:flag("--suggest", "Measure several rounds, and print a budget table to paste.")
-  shared.add_run_options(parser)
-  shared.add_outputs(parser)
+  measure_options.add(parser)
+  output_options.add(parser)
 end
 
 ---@param screen Console
@@ -44,7 +47,8 @@ end
 ---@param arguments table
 ---@return Stop?
 local function profile(supervisor, arguments)
-  for _ = 1, arguments.suggest and suggested_budget.ROUNDS or 1 do
+  local rounds = arguments.suggest and suggested_budget.ROUNDS or 1
+  for _ = 1, rounds do
     local stop =
       one_scene.ask(supervisor, arguments.program or arguments.scene, "profile", arguments.image)
     if stop then
@@ -54,10 +58,12 @@ local function profile(supervisor, arguments)
 end
 
 function command.run(arguments)
-  local problem = typed_program.read(arguments)
-    or arguments.image and picture.check_destination(arguments.image)
+  local problem = program_options.read(arguments)
+  if not problem and arguments.image then
+    problem = picture.check_destination(arguments.image)
+  end
   if problem then
-    return shared.refuse(problem)
+    return respond.with_error(problem)
   end
   return one_scene.run(arguments, function(supervisor)
     return profile(supervisor, arguments)

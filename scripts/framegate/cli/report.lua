@@ -1,23 +1,25 @@
--- framegate report
+-- `framegate report`: does with stored results what `framegate test` does with fresh ones.
 
+local against_options = require "framegate.cli.options.against"
 local console = require "framegate.output.report.console"
+local output_options = require "framegate.cli.options.outputs"
 local report = require "framegate.output.report"
+local respond = require "framegate.cli.respond"
 local results_file = require "framegate.output.results_file"
-local shared = require "framegate.cli.shared"
-local store_shared = require "framegate.cli.store_shared"
+local store_options = require "framegate.cli.options.store"
 
 local command =
   { summary = "Merge stored results, write any report, and exit as the merged run would." }
 
 function command.configure(parser)
   parser:argument("results", "Result files and run stores."):argname("RESULTS"):args "+"
-  store_shared.add_invocation(parser)
-  shared.add_against(
+  store_options.add_invocation(parser)
+  against_options.add(
     parser,
     "Also compare with these stored results, though not in turns.",
     "RESULTS"
   )
-  shared.add_outputs(parser)
+  output_options.add(parser)
 end
 
 ---@param document Results
@@ -38,39 +40,38 @@ end
 ---@param arguments table
 ---@return string? problem
 local function compare(document, arguments)
-  local gate, stray = shared.gate(arguments)
+  local gate, gate_problem = against_options.read_gate(arguments)
   if not gate then
-    return stray
+    return gate_problem
   end
   local base, problem = results_file.read(arguments.against)
-  return problem
-    or require("framegate.analysis.compare.stored").compare(
-      document,
-      base --[[@as Results]],
-      arguments.against,
-      gate
-    )
+  if not base then
+    return problem
+  end
+  local stored = require "framegate.analysis.compare.stored"
+  return stored.compare(document, base, arguments.against, gate)
 end
 
 function command.run(arguments)
-  local documents, chosen = {}, not arguments.invocation
+  local documents, any_store = {}, false
   for index, path in ipairs(arguments.results) do
     local document, problem = results_file.read(path, arguments.invocation)
     if not document then
-      return shared.refuse(problem)
+      return respond.with_error(problem)
     end
-    documents[index], chosen = document, chosen or results_file.is_store(path)
+    documents[index] = document
+    any_store = any_store or results_file.is_store(path)
   end
-  if not chosen then
-    return shared.refuse "--invocation needs a run store"
+  if arguments.invocation and not any_store then
+    return respond.with_error "--invocation needs a run store"
   end
   local merged = results_file.merge(documents)
   local problem = compare(merged, arguments) or report.check(arguments)
   if problem then
-    return shared.refuse(problem)
+    return respond.with_error(problem)
   end
   show(merged)
-  return shared.conclude(merged, arguments)
+  return respond.with_results(merged, arguments)
 end
 
 return command

@@ -1,9 +1,9 @@
--- framegate init
+-- `framegate init`: writes a first test file. (cli/init.lua is the command line itself.)
 
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 
 local FOLDER, NAME = "perf", "starter_test.lua"
@@ -51,11 +51,11 @@ local command = { summary = ("Write a starter test, %s."):format(PATH) }
 function command.run()
   -- The folder's listing also has a link that leads nowhere.
   if tables.find(native.system.list(FOLDER) or {}, NAME) then
-    return shared.refuse(PATH .. " exists already, and was left as it is")
+    return respond.with_error(PATH .. " exists already, and was left as it is")
   end
   local written, problem = files.write(PATH, STARTER)
   if not written then
-    return shared.refuse(problem)
+    return respond.with_error(problem)
   end
   print(("Wrote %s. Run it with `framegate test`."):format(PATH))
   return 0

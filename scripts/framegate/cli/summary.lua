@@ -1,11 +1,12 @@
--- framegate summary
+-- `framegate summary`: lists a run store's invocations, and shows one recording in full.
 
 local columns = require "framegate.util.columns"
 local connection = require "framegate.output.store.connection"
+local option_types = require "framegate.cli.options.types"
 local reader = require "framegate.output.store.reader"
+local respond = require "framegate.cli.respond"
 local results = require "framegate.results"
-local shared = require "framegate.cli.shared"
-local store_shared = require "framegate.cli.store_shared"
+local store_options = require "framegate.cli.options.store"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local tree = require "framegate.output.report.tree"
@@ -16,9 +17,9 @@ local command = { summary = "List what a store holds, and show a recording's sec
 local LISTED, INDENT = 10, "      "
 
 function command.configure(parser)
-  store_shared.add_store(parser)
-  store_shared.add_invocation(parser)
-  shared.add_number(parser, "--last", ("Invocations to list (default: %d)."):format(LISTED))
+  store_options.add_argument(parser)
+  store_options.add_invocation(parser)
+  option_types.add_number(parser, "--last", ("Invocations to list (default: %d)."):format(LISTED))
 end
 
 ---@param store Connection
@@ -33,7 +34,7 @@ local function listing(store, last)
     rows[#rows + 1] = {
       tostring(row.id),
       text.line(row.started),
-      store_shared.commit(row),
+      wording.stored_commit(row),
       text.line(row.device or "no device"),
       wording.tally { tests = tests } --[[@as any]]
         .. (row.problems > 0 and "; " .. text.count(row.problems, "problem") or ""),
@@ -41,7 +42,9 @@ local function listing(store, last)
   end
   local lines = columns.align(rows, "rllll")
   local earlier = store:value "SELECT count(*) FROM invocations" - (#rows - 1)
-  lines[#lines + 1] = earlier > 0 and ("and %d earlier, which --last lists"):format(earlier) or nil
+  if earlier > 0 then
+    lines[#lines + 1] = ("and %d earlier, which --last lists"):format(earlier)
+  end
   return lines
 end
 
@@ -57,10 +60,14 @@ local function describe(test)
     end
   end
   for _, check in ipairs(test.checks) do
-    details[#details + 1] = check.status ~= "passed" and wording.check(check) or nil
+    if check.status ~= "passed" then
+      details[#details + 1] = wording.check(check)
+    end
   end
   tables.append(details, tables.map(test.records, wording.record))
-  details[#details + 1] = test.stop and wording.stop(test.stop)
+  if test.stop then
+    details[#details + 1] = wording.stop(test.stop)
+  end
   local lines = tables.map(details, function(line)
     return INDENT .. line:gsub("\n", "\n" .. INDENT)
   end)
@@ -79,7 +86,9 @@ local function summarize(store, arguments)
     local device = invocation.device and wording.device(invocation.device) or "no device"
     lines[#lines + 1] = ("\ninvocation %d: %s"):format(numbers[position], device)
     for _, test in ipairs(document.tests) do
-      tables.append(lines, test.invocation == position and describe(test) or {})
+      if test.invocation == position then
+        tables.append(lines, describe(test))
+      end
     end
   end
   lines[#lines + 1] = "\n" .. wording.tally(document)
@@ -91,7 +100,10 @@ function command.run(arguments)
   local lines, problem = connection.read(arguments.store, function(store)
     return summarize(store, arguments)
   end)
-  return lines and shared.print(lines) or shared.refuse(problem)
+  if not lines then
+    return respond.with_error(problem)
+  end
+  return respond.with_output(lines)
 end
 
 return command

@@ -1,11 +1,18 @@
--- framegate test
+-- `framegate test`: checks its options, then hands the files to supervisor/suite.lua, or with
+-- --watch to supervisor/watch.lua.
 
+local against_options = require "framegate.cli.options.against"
 local files = require "framegate.util.files"
+local filter_option = require "framegate.cli.options.filter"
+local measure_options = require "framegate.cli.options.measure"
 local native = require "framegate.native"
+local option_types = require "framegate.cli.options.types"
+local output_options = require "framegate.cli.options.outputs"
 local report = require "framegate.output.report"
+local respond = require "framegate.cli.respond"
 local results = require "framegate.results"
-local shared = require "framegate.cli.shared"
 local suite = require "framegate.supervisor.suite"
+local supervisor_setup = require "framegate.cli.supervisor_setup"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local watch = require "framegate.supervisor.watch"
@@ -18,10 +25,10 @@ function command.configure(parser)
     :argument("paths", "Files and folders (default: the current folder).")
     :argname("PATH")
     :args "*"
-  shared.add_filter(parser)
+  filter_option.add(parser)
   parser:option("--tag", "Only tests with this tag."):argname("TAG"):count "*"
   parser:option("--test", "Only the test of exactly this name."):argname("NAME"):count "*"
-  shared.option(
+  option_types.add_parsed(
     parser,
     "--shard",
     "I/N",
@@ -30,7 +37,9 @@ function command.configure(parser)
     function(typed)
       local index, count = typed:match "^(%d%d?%d?%d?%d?)/(%d%d?%d?%d?%d?)$"
       index, count = tonumber(index), tonumber(count)
-      return index and index >= 1 and index <= count and { index = index, count = count } or nil
+      if index and index >= 1 and index <= count then
+        return { index = index, count = count }
+      end
     end
   )
   parser:flag("--update-images", "Write the reference of every run:expect_image.")
@@ -38,18 +47,18 @@ function command.configure(parser)
   parser:flag("--watch", "Keep going, and rerun the tests whose files change.")
   parser:flag("--fail-on-skip", "Count a skipped test as failed.")
   parser:option("--device-key", "Take this entry of every fg.per_device."):argname "KEY"
-  shared.add_against(
+  against_options.add(
     parser,
     "Also compare every run, in turns, with the same run there.",
     "REV_OR_DIR"
   )
-  shared.add_seconds(
+  option_types.add_seconds(
     parser,
     "--compare-time",
     "How long a comparison may go on while its verdict is open (default: 60)."
   )
-  shared.add_run_options(parser)
-  shared.add_outputs(parser)
+  measure_options.add(parser)
+  output_options.add(parser)
 end
 
 ---@param supervisor Supervisor
@@ -64,24 +73,28 @@ local function list(supervisor, paths, selection, json)
     supervisor.console:line(wording.place(entry) .. "  " .. text.line(entry.name .. tags))
   end
   if native.process.interrupted() then
-    return shared.unmeasured("interrupted by " .. native.process.interrupted())
+    return respond.unmeasured("interrupted by " .. native.process.interrupted())
   end
-  local problem = json
-    and select(2, files.write(json, native.json.encode { tests = listed } .. "\n"))
-  if problem then
-    return shared.refuse(problem)
+  if json then
+    local written, problem = files.write(json, native.json.encode { tests = listed } .. "\n")
+    if not written then
+      return respond.with_error(problem)
+    end
   end
+  -- A file that failed to load is recorded as a test.
   if #supervisor.document.tests > 0 then
     return results.exit_status(supervisor:finish())
+  elseif #listed == 0 then
+    return respond.with_error "no test was selected"
   end
-  return #listed > 0 and 0 or shared.refuse "no test was selected"
+  return 0
 end
 
 ---@param arguments table
 ---@return string? problem
 local function check_watch(arguments)
-  for _, name in ipairs(arguments.watch and { "list", "shard", "record", "update_images" } or {}) do
-    if arguments[name] then
+  for _, name in ipairs { "list", "shard", "record", "update_images" } do
+    if arguments.watch and arguments[name] then
       return "--watch cannot be used with --" .. name:gsub("_", "-")
     end
   end
@@ -90,13 +103,13 @@ end
 function command.run(arguments)
   local roots = arguments.paths[1] and arguments.paths or { "." }
   local paths, problem = suite.find_files(roots)
-  local gate, stray = shared.gate(arguments)
-  problem = problem or stray or check_watch(arguments) or report.check(arguments)
+  local gate, gate_problem = against_options.read_gate(arguments)
+  problem = problem or gate_problem or check_watch(arguments) or report.check(arguments)
   if not paths or problem then
-    return shared.refuse(problem)
+    return respond.with_error(problem)
   end
   local function new_supervisor()
-    return shared.supervisor(arguments, paths[1])
+    return supervisor_setup.new(arguments, paths[1])
   end
   local supervisor = new_supervisor()
   local selection = {
@@ -116,17 +129,21 @@ function command.run(arguments)
   end
   local base <close> = opened
   if refusal then
-    return shared.refuse(refusal)
+    return respond.with_error(refusal)
   end
-  local function run(by, chosen, admits)
-    local against = base and gate and require("framegate.supervisor.against").new(by, base, gate)
+  -- --watch calls these two again after each change, with a new supervisor and fewer files.
+  local function run(current, chosen, admits)
+    local against
+    if base and gate then
+      against = require("framegate.supervisor.against").new(current, base, gate)
+    end
     local narrowed = admits and { admits = admits, roots = chosen } or {}
-    suite.run(by, chosen, tables.merge(selection, narrowed), against)
+    suite.run(current, chosen, tables.merge(selection, narrowed), against)
   end
-  local function conclude(by)
-    local document = by:finish()
-    by.console:summary(document)
-    return shared.conclude(document, arguments)
+  local function conclude(current)
+    local document = current:finish()
+    current.console:summary(document)
+    return respond.with_results(document, arguments)
   end
   if arguments.watch then
     return watch.run(roots, paths, { supervisor = new_supervisor, run = run, conclude = conclude })

@@ -1,10 +1,15 @@
--- framegate view
+-- `framegate view`: starts the worker that shows the window (worker/view/), and reports on closing.
 
 local budget = require "framegate.analysis.budget"
+local budget_option = require "framegate.cli.options.budget"
+local device_options = require "framegate.cli.options.device"
 local errors = require "framegate.util.errors"
 local native = require "framegate.native"
+local option_types = require "framegate.cli.options.types"
 local picture = require "framegate.api.picture"
-local shared = require "framegate.cli.shared"
+local respond = require "framegate.cli.respond"
+local scene_options = require "framegate.cli.options.scene"
+local supervisor_setup = require "framegate.cli.supervisor_setup"
 local tables = require "framegate.util.tables"
 local wording = require "framegate.results.wording"
 
@@ -14,23 +19,24 @@ local command =
 local START_SECONDS = 30
 
 function command.configure(parser)
-  shared.add_scene(parser)
-  shared.add_scene_options(parser)
-  shared.add_budget(parser)
-  shared.add_number(parser, "--frames", "Close after this many frames.")
+  scene_options.add_argument(parser)
+  scene_options.add(parser)
+  budget_option.add(parser)
+  option_types.add_number(parser, "--frames", "Close after this many frames.")
   parser:option("--image", "On closing, save the window's picture as a PNG."):argname "FILE"
   parser:option("--out", "The folder for pictures that a key saves (default: .)."):argname "DIR"
   local help = ("The time that the scene may take to start (default: %d)."):format(START_SECONDS)
-  shared.add_seconds(parser, "--timeout", help)
-  shared.choice(
+  option_types.add_seconds(parser, "--timeout", help)
+  option_types.add_choice(
     parser,
     "--platform",
     "The window library (default: glfw, or sdl without it).",
     { "glfw", "sdl" }
   )
-  shared.add_require_gpu(parser)
+  device_options.add_require_gpu(parser)
 end
 
+---The command that opens the window again as the user left it.
 ---@param arguments table
 ---@param state { sets: Sets, size: integer[] }
 ---@return string
@@ -39,7 +45,9 @@ local function command_line(arguments, state)
   if arguments.size or state.size[1] ~= 1280 or state.size[2] ~= 720 then
     tables.append(line, { "--size", table.concat(state.size, "x") })
   end
-  tables.append(line, arguments.timer and { "--timer", arguments.timer } or {})
+  if arguments.timer then
+    tables.append(line, { "--timer", arguments.timer })
+  end
   for _, given in ipairs(arguments.budget) do
     tables.append(line, { "--budget", given.subject .. "=" .. given.limit })
   end
@@ -57,8 +65,11 @@ local function check(arguments, limits)
   if stop then
     return stop.message
   end
-  return shared.check_scene(arguments.scene)
-    or arguments.image and picture.check_destination(arguments.image)
+  local problem = scene_options.check_name(arguments.scene)
+  if not problem and arguments.image then
+    return picture.check_destination(arguments.image)
+  end
+  return problem
 end
 
 ---@return boolean
@@ -79,25 +90,29 @@ local function verdict(checks)
   for _, made in ipairs(checks) do
     if made.status == "failed" then
       return 1
+    elseif made.status == "unmeasured" then
+      status = 3
     end
-    status = made.status == "unmeasured" and 3 or status
   end
   return status
 end
 
 function command.run(arguments)
-  local limits, problem = shared.budget(arguments)
+  local limits, problem = budget_option.read(arguments)
   problem = problem or check(arguments, limits)
   if problem then
-    return shared.refuse(problem)
+    return respond.with_error(problem)
   end
-  arguments.platform = arguments.platform or native.device.count "glfw" and "glfw" or "sdl"
-  local supervisor, state = shared.supervisor(arguments), nil
+  if not arguments.platform then
+    arguments.platform = native.device.count "glfw" and "glfw" or "sdl"
+  end
+  local supervisor = supervisor_setup.new(arguments)
+  local state = nil
   function supervisor.listeners.state(latest)
     state = latest
   end
   if not has_display() then
-    return shared.unmeasured "there is no display to open a window on; `framegate profile` needs none"
+    return respond.unmeasured "there is no display to open a window on; `framegate profile` needs none"
   elseif not supervisor:check_device() then
     supervisor.console:problem(supervisor.invocation.problems[1])
     return 3
@@ -120,7 +135,7 @@ function command.run(arguments)
   end
   supervisor.console:checks(last and last.checks or {})
   for _, mistake in ipairs(last and last.mistakes or {}) do
-    shared.refuse("--budget: " .. mistake)
+    respond.with_error("--budget: " .. mistake)
   end
   if state then
     supervisor.console:line(command_line(arguments, state))
@@ -132,9 +147,12 @@ function command.run(arguments)
     return 2
   end
   if last and last.cut_short then
-    return shared.unmeasured "the window was closed before the last of --frames"
+    return respond.unmeasured "the window was closed before the last of --frames"
   end
-  return arguments.frames and limits and verdict(last and last.checks or {}) or 0
+  if arguments.frames and limits then
+    return verdict(last and last.checks or {})
+  end
+  return 0
 end
 
 return command

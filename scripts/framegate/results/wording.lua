@@ -54,6 +54,16 @@ function wording.command(command)
   return text.line(table.concat(quoted, " "))
 end
 
+---A "+" marks uncommitted changes.
+---@param row table from the store, with an invocation's columns
+---@return string
+function wording.stored_commit(row)
+  if not row.commit_id then
+    return "no commit"
+  end
+  return text.line(row.commit_id:sub(1, 10)) .. (row.dirty == 1 and "+" or "")
+end
+
 ---@param setup Setup
 ---@return string
 function wording.setup(setup)

@@ -26,7 +26,7 @@ local series = {}
 
 ---@class Series
 ---@field row table its latest row, for what they all share
----@field twin integer which of a test's otherwise equal runs it is
+---@field repetition integer which of a test's otherwise equal runs it is
 ---@field points Point[] oldest first
 
 local COMPARABLE =
@@ -102,9 +102,9 @@ local function group(rows, statistic)
     key = key .. (statistic == "sum" and row.frames or "")
     local in_test = key .. " in " .. row.test_id
     seen[in_test] = (seen[in_test] or 0) + 1
-    key = key .. " twin " .. seen[in_test]
+    key = key .. " repetition " .. seen[in_test]
     if not by_key[key] then
-      by_key[key] = { twin = seen[in_test], points = {} }
+      by_key[key] = { repetition = seen[in_test], points = {} }
       list[#list + 1] = by_key[key]
     end
     by_key[key].row = row

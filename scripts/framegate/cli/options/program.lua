@@ -1,14 +1,14 @@
 -- The command line's way to name a program: `-- PROGRAM ARGS`.
 
+local option_types = require "framegate.cli.options.types"
 local program = require "framegate.measure.program"
-local shared = require "framegate.cli.shared"
 local tables = require "framegate.util.tables"
 
-local typed_program = {}
+local program_options = {}
 
 ---For a command whose first argument is `scene`.
 ---@param parser any
-function typed_program.configure(parser)
+function program_options.add(parser)
   parser
     :argument("program_arguments", "In place of SCENE, `-- PROGRAM ARGS` runs a program.")
     :argname("ARGS")
@@ -16,7 +16,7 @@ function typed_program.configure(parser)
   parser
     :option("--start", "Begin a program's warm-up when this section first appears.")
     :argname "SECTION"
-  shared.choice(
+  option_types.add_choice(
     parser,
     "--delimiter",
     "What ends a program's frame (default: swap).",
@@ -27,23 +27,26 @@ end
 ---Sets `arguments.program`, if one was named.
 ---@param arguments table
 ---@return string? problem
-function typed_program.read(arguments)
+function program_options.read(arguments)
   local dashes, extra = tables.find(arguments.words, "--"), arguments.program_arguments
   if not dashes then
-    local hint = (extra[1] or ""):find "=" and "a parameter goes after --set"
-      or "a program goes after --"
-    return extra[1] and ('unexpected argument "%s"; %s'):format(extra[1], hint)
-      or (arguments.start or arguments.delimiter) and "--start and --delimiter are for a program, which goes after --"
-      or nil
+    if extra[1] then
+      local hint = extra[1]:find "=" and "a parameter goes after --set" or "a program goes after --"
+      return ('unexpected argument "%s"; %s'):format(extra[1], hint)
+    elseif arguments.start or arguments.delimiter then
+      return "--start and --delimiter are for a program, which goes after --"
+    end
+    return nil
   elseif #arguments.words - dashes ~= 1 + #extra then
     return "give either a scene, or -- and a program"
   elseif arguments.image then
     return "--image is for scenes: a program's pictures are not read"
   end
+  -- As lists of bytes, since they go to the worker in JSON and need not be UTF-8.
   local words = tables.map({ arguments.scene, table.unpack(extra) }, function(word)
     return { word:byte(1, -1) }
   end)
   arguments.program = { words = words, start = arguments.start, delimiter = arguments.delimiter }
 end
 
-return typed_program
+return program_options

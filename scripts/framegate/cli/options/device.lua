@@ -1,0 +1,31 @@
+-- The options that choose a device: --platform, --device and --require-gpu.
+
+local option_types = require "framegate.cli.options.types"
+
+local device_options = {}
+
+---@param parser any
+function device_options.add_require_gpu(parser)
+  parser:flag("--require-gpu", "Exit 3 if the device is a software renderer.")
+end
+
+---@param parser any
+function device_options.add_platform(parser)
+  option_types.add_choice(
+    parser,
+    "--platform",
+    "Where the context comes from (default: egl, which needs no display).",
+    { "egl", "glfw", "sdl" }
+  )
+end
+
+---@param parser any
+function device_options.add_all(parser)
+  device_options.add_platform(parser)
+  parser
+    :option("--device", "A device's number, or part of its name (default: the first GPU).")
+    :argname "DEVICE"
+  device_options.add_require_gpu(parser)
+end
+
+return device_options

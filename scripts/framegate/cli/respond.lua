@@ -1,0 +1,57 @@
+-- How a command answers. Each function prints or writes something, and gives the exit status.
+
+local report = require "framegate.output.report"
+local results = require "framegate.results"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
+
+local respond = {}
+
+---@param problem string?
+---@return integer status for wrong usage
+function respond.with_error(problem)
+  io.stderr:write("error: ", text.lines(problem or ""), "\n")
+  return 2
+end
+
+---@param message string
+---@return integer status for "could not measure"
+function respond.unmeasured(message)
+  io.stderr:write(wording.stop { status = "unmeasured", message = message }, "\n")
+  return 3
+end
+
+---For output that is the command's whole result, so that losing it is an error.
+---@param pieces string[]
+---@param ending string? what follows each; a newline by default
+---@return integer status
+function respond.with_output(pieces, ending)
+  local written, cause = true, nil ---@type any, string?
+  for _, piece in ipairs(pieces) do
+    written, cause = io.stdout:write(piece, ending or "\n")
+    if not written then
+      break
+    end
+  end
+  if written then
+    written, cause = io.stdout:flush()
+  end
+  if not written then
+    return respond.with_error("cannot write the output: " .. cause)
+  end
+  return 0
+end
+
+---Writes the reports that were asked for. The status is the results' own, unless writing failed.
+---@param document Results
+---@param arguments table
+---@return integer status
+function respond.with_results(document, arguments)
+  local status = results.exit_status(document)
+  for _, problem in ipairs(report.write(document, arguments)) do
+    status = respond.with_error(problem)
+  end
+  return status
+end
+
+return respond

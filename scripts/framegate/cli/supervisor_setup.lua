@@ -1,0 +1,50 @@
+-- Makes the supervisor that a command runs its workers with, from the parsed command line.
+
+local console = require "framegate.output.report.console"
+local filepath = require "framegate.util.filepath"
+local git = require "framegate.util.git"
+local native = require "framegate.native"
+local report = require "framegate.output.report"
+local supervisors = require "framegate.supervisor"
+
+local supervisor_setup = {}
+
+---@param arguments table
+---@param subject string? a file under test, whose commit the results name
+---@return Supervisor
+function supervisor_setup.new(arguments, subject)
+  local screen = console.new()
+  local set = native.json.object {}
+  for _, pair in ipairs(arguments.set or {}) do
+    set[pair.name] = pair.value
+  end
+  local results_are_saved = report.any(arguments)
+  local supervisor = supervisors.new(arguments.words, {
+    platform = arguments.platform or "egl",
+    device = arguments.device,
+    device_key = arguments.device_key,
+    require_gpu = arguments.require_gpu,
+    frames = arguments.frames,
+    warmup = arguments.warmup,
+    size = arguments.size,
+    timer = arguments.timer,
+    pipeline = arguments.pipeline,
+    set = set,
+    progress = screen.live,
+    thumbnails = results_are_saved,
+    out = arguments.out,
+    compare_seconds = arguments.compare_time,
+    update_images = arguments.update_images,
+    watch = arguments.watch,
+  }, screen, arguments.timeout)
+  if results_are_saved and subject then
+    if arguments.commit then
+      supervisor.invocation.commit = { id = arguments.commit }
+    else
+      supervisor.invocation.commit = git.commit(filepath.folder(subject))
+    end
+  end
+  return supervisor
+end
+
+return supervisor_setup
