@@ -1,15 +1,14 @@
-// Where a script is: for error messages, and for a supervisor to read if this process dies.
-#include <signal.h>
+// native.breadcrumbs: the line that a script has reached, and what it is doing. Error messages name
+// that line, and the supervisor reads it from shared memory when a worker crashes or hangs.
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/array.h"
-#include "host.h"
+#include "descriptor.h"
+#include "os/descriptor.h"
+#include "os/signals.h"
 
-// Signal handlers have no other way to reach it.
-static lua_State *watched;
+// The signal handler has no other way to reach it.
+static lua_State *worker_state;
 
 void fgl_find_place(lua_State *L, bool or_scene, fg_place *place) {
   lua_Debug frame;
@@ -17,8 +16,9 @@ void fgl_find_place(lua_State *L, bool or_scene, fg_place *place) {
   for (int level = 0; lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sl", &frame);
     // Files load as "@path"; embedded ones as "=framegate/..." and "=scenes/...".
-    if (frame.currentline > 0 &&
-        (frame.source[0] == '@' || (or_scene && strncmp(frame.source, "=scenes/", 8) == 0))) {
+    bool is_users = frame.source[0] == '@';
+    bool is_scene = or_scene && strncmp(frame.source, "=scenes/", 8) == 0;
+    if (frame.currentline > 0 && (is_users || is_scene)) {
       snprintf(place->text, sizeof place->text, "%s:%d", frame.source + 1, frame.currentline);
       return;
     }
@@ -44,33 +44,23 @@ static void on_next_instruction(lua_State *L, lua_Debug *event) {
   _exit(3);
 }
 
-// The process is ending either way, so reading Lua's stack here risks nothing.
-// NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c)
-static void on_signal(int number) {
-  note_place(watched);
-  if (number == SIGUSR1)
-    lua_sethook(watched, on_next_instruction, LUA_MASKCOUNT, 1); // exact, even in a tight loop
-  else
-    raise(number);
+// The process is ending either way, so reading Lua's stack in a signal handler risks nothing.
+static void on_fatal_signal(bool asked_to_stop) {
+  note_place(worker_state);
+  // The hook finds the exact line, even in a tight loop.
+  if (asked_to_stop) lua_sethook(worker_state, on_next_instruction, LUA_MASKCOUNT, 1);
 }
-// NOLINTEND(bugprone-signal-handler,cert-sig30-c)
 
-// Moves the breadcrumbs into memory that the supervisor shares. SIGUSR1 then notes the line, and
-// exits.
+// share(file): moves the breadcrumbs into a memory file that the supervisor also holds. From then
+// on, a crash or a request to stop notes the script's line there.
 static int share(lua_State *L) {
-  int file = (int)luaL_checkinteger(L, 1);
-  void *shared =
-      ftruncate(file, sizeof(fg_breadcrumbs)) == 0
-          ? mmap(NULL, sizeof(fg_breadcrumbs), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
-          : MAP_FAILED;
-  if (shared == MAP_FAILED) return luaL_fileresult(L, 0, "the breadcrumbs");
-  close(file);
+  int *file = fgl_descriptor(L, 1);
+  fg_breadcrumbs *shared = fg_memory_file_map(*file, sizeof *shared);
+  if (!shared) return luaL_fileresult(L, 0, "the breadcrumbs");
+  fg_descriptor_close(file);
   fgl_host(L)->breadcrumbs = shared;
-  watched = L;
-  static const int signals[] = {SIGUSR1, SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL};
-  struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-  for (size_t i = 0; i < FG_COUNT(signals); i++)
-    sigaction(signals[i], &action, NULL);
+  worker_state = L;
+  fg_catch_fatal_signals(on_fatal_signal);
   lua_pushboolean(L, true);
   return 1;
 }
@@ -92,11 +82,11 @@ static void push_text(lua_State *L, const char *text, size_t room) {
     lua_pushnil(L);
 }
 
-// The place, the activity and the open sections of another process, which may have left anything.
+// read(file): the place, the activity and the open sections of a worker. It may have crashed, so
+// nothing in the file is trusted.
 static int read_breadcrumbs(lua_State *L) {
   fg_breadcrumbs *breadcrumbs = lua_newuserdatauv(L, sizeof *breadcrumbs, 0);
-  if (pread((int)luaL_checkinteger(L, 1), breadcrumbs, sizeof *breadcrumbs, 0) !=
-      sizeof *breadcrumbs)
+  if (!fg_memory_file_read(*fgl_descriptor(L, 1), breadcrumbs, sizeof *breadcrumbs))
     memset(breadcrumbs, 0, sizeof *breadcrumbs);
   push_text(L, breadcrumbs->place, sizeof breadcrumbs->place);
   push_text(L, breadcrumbs->activity, sizeof breadcrumbs->activity);

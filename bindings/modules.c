@@ -6,18 +6,31 @@
 
 extern const fg_embedded_file fg_lua_files[], fg_schema_files[];
 
+// The module "framegate.native". native.meta.lua describes it.
 static int open_native(lua_State *L) {
   static const luaL_Reg parts[] = {
-      {"adapter", fgl_open_adapter},   {"canvas", fgl_open_canvas},
-      {"counters", fgl_open_counters}, {"device", fgl_open_device},
-      {"gfx", fgl_open_gfx},           {"image", fgl_open_image},
-      {"json", fgl_open_json},         {"nvml", fgl_open_nvml},
-      {"process", fgl_open_process},   {"samples", fgl_open_samples},
-      {"source", fgl_open_source},     {"sqlite", fgl_open_sqlite},
-      {"system", fgl_open_system},     {"breadcrumbs", fgl_open_breadcrumbs},
-      {"window", fgl_open_window},     {"world", fgl_open_world},
-      {"assets", fgl_open_assets},     {"stream", fgl_open_stream},
-      {"launch", fgl_open_launch},     {NULL, NULL}};
+      {"adapter", fgl_open_adapter},
+      {"assets", fgl_open_assets},
+      {"breadcrumbs", fgl_open_breadcrumbs},
+      {"canvas", fgl_open_canvas},
+      {"counters", fgl_open_counters},
+      {"descriptor", fgl_open_descriptor},
+      {"device", fgl_open_device},
+      {"gfx", fgl_open_gfx},
+      {"image", fgl_open_image},
+      {"json", fgl_open_json},
+      {"nvml", fgl_open_nvml},
+      {"preload", fgl_open_preload},
+      {"process", fgl_open_process},
+      {"samples", fgl_open_samples},
+      {"source", fgl_open_source},
+      {"sqlite", fgl_open_sqlite},
+      {"stream", fgl_open_stream},
+      {"system", fgl_open_system},
+      {"window", fgl_open_window},
+      {"world", fgl_open_world},
+      {NULL, NULL},
+  };
   lua_newtable(L);
   for (const luaL_Reg *part = parts; part->name; part++) {
     lua_pushcfunction(L, part->func);

@@ -61,11 +61,10 @@
 ---@field reader fun(self): native.StreamReader
 
 ---@class native.Child
----@field pid integer
----@field stdout integer
----@field stderr integer
----@field channel integer
----@field breadcrumbs integer
+---@field wait fun(self: native.Child, seconds: number): boolean whether it has exited
+---@field ask_to_stop fun(self: native.Child)
+---@field terminate fun(self: native.Child)
+---@field finish fun(self: native.Child): string, integer?
 
 ---@class native.Devices
 ---@field count fun(platform: string): integer?, string?
@@ -129,35 +128,50 @@
 ---@field processes fun(uuid: string): table<integer, integer|false>?, string?
 ---@field clocks fun(uuid: string): { graphics_mhz: integer, memory_mhz: integer, reasons: integer? }?, string?
 
+---@class native.ProcessDescription
+---@field executable string
+---@field arguments string[]
+---@field descriptors native.Descriptor[]
+---@field folder string?
+---@field variables string[]?
+---@field share_group boolean?
+
 ---@class native.Process
----@field spawn_worker fun(): native.Child?, string?
----@field inherited fun(): integer?, integer
----@field readable fun(descriptors: integer[], seconds: number): table<integer, boolean>
----@field read fun(descriptor: integer): string?
----@field send fun(descriptor: integer, bytes: string): boolean?
----@field close fun(descriptor: integer)
----@field ask_to_stop fun(pid: integer)
----@field has_exited fun(pid: integer): boolean
----@field finish fun(pid: integer): string
+---@field start fun(description: native.ProcessDescription): native.Child?, string?
+---@field inherited fun(): native.Descriptor?, native.Descriptor
 ---@field catch_interruptions fun()
 ---@field interrupted fun(): string?
 ---@field pid fun(): integer
 
----@class native.Launch
----@field LIBRARY string
----@field LIBRARY_FOLDER string
----@field listen fun(): integer?, string
----@field accept fun(listener: integer): integer?, integer
----@field pipe fun(): integer?, any
----@field start fun(words: string[], output: integer): integer?, any
----@field hold fun(path: string?): integer?, string?
+---@class native.Descriptor
+---@field read fun(self: native.Descriptor): string?
+---@field send fun(self: native.Descriptor, bytes: string): boolean?
+---@field accept fun(self: native.Descriptor): native.Descriptor?, integer
+---@field number fun(self: native.Descriptor): integer
+---@field close fun(self: native.Descriptor)
+
+---@class native.Descriptors
+---@field pipe fun(): native.Descriptor?, any the writing end, or the problem
+---@field socket_pair fun(): native.Descriptor?, any the other end, or the problem
+---@field listen fun(): native.Descriptor?, string
+---@field memory_file fun(name: string, content: string?): native.Descriptor?, string?
+---@field open fun(path: string): native.Descriptor?, string?
+---@field wait fun(descriptors: native.Descriptor[], seconds: number): integer[]
+
+---@class native.Preload
+---@field NAME string
+---@field FOLDER string where it is installed, from the executable's folder
+---@field content fun(): string
 
 ---@class native.System
 ---@field now fun(): number
+---@field sleep fun(seconds: number)
 ---@field kind fun(path: string): ("file"|"folder"|"other")?, string?
 ---@field stamp fun(path: string): string?, string?
 ---@field list fun(path: string): string[]?, string?
 ---@field make_folder fun(path: string): boolean?, string?
+---@field make_temporary_folder fun(prefix: string): string?, string?
+---@field remove_folder fun(path: string): boolean?, string?
 ---@field change_folder fun(path: string): boolean?, string?
 ---@field limit_memory fun(bytes: integer) of Lua
 ---@field set_variable fun(name: string, value: string): boolean?
@@ -173,9 +187,9 @@
 
 ---@class native.Breadcrumbs
 ---@field place fun(): string?
----@field share fun(descriptor: integer): boolean?
+---@field share fun(file: native.Descriptor): boolean?
 ---@field mark fun(activity: string?)
----@field read fun(descriptor: integer): string?, string?, string[]
+---@field read fun(file: native.Descriptor): string?, string?, string[]
 
 ---@class native.InputEvent
 ---@field kind "key"|"character"|"move"|"press"|"release"|"wheel"
@@ -200,12 +214,13 @@
 ---@field assets native.Assets
 ---@field canvas { new: function }
 ---@field counters native.Counters
+---@field descriptor native.Descriptors
 ---@field device native.Devices
 ---@field gfx table<string, function>
 ---@field image native.Image
 ---@field json native.Json
----@field launch native.Launch
 ---@field nvml native.Nvml
+---@field preload native.Preload
 ---@field process native.Process
 ---@field results_schema string
 ---@field samples { new: fun(): native.Samples }

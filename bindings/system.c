@@ -1,15 +1,13 @@
-// Files, folders, the clock and the terminal: what Lua's own library lacks.
+// native.system: files, folders, the clock and the terminal, which Lua's own library lacks.
 // Failures come back as nil and a message, as they do from `io`.
-#include <dirent.h>
-#include <errno.h>
-#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "host.h"
+#include "os/descriptor.h"
+#include "os/files.h"
 
 static const char FOLDER[] = "folder";
 
@@ -19,44 +17,50 @@ static int now(lua_State *L) {
   return 1;
 }
 
+// sleep(seconds): a signal ends it early.
+static int sleep_for(lua_State *L) {
+  double seconds = fmin(luaL_checknumber(L, 1), INT_MAX);
+  if (seconds > 0) fg_sleep((uint64_t)(seconds * 1e9));
+  return 0;
+}
+
 // kind(path): "file", "folder" or "other", following links.
 static int kind(lua_State *L) {
+  static const char *const names[] = {
+      [FG_FILE_REGULAR] = "file", [FG_FILE_FOLDER] = "folder", [FG_FILE_OTHER] = "other"};
   const char *path = luaL_checkstring(L, 1);
-  struct stat status;
-  if (stat(path, &status) != 0) return luaL_fileresult(L, 0, path);
-  lua_pushstring(L, S_ISREG(status.st_mode)   ? "file"
-                    : S_ISDIR(status.st_mode) ? "folder"
-                                              : "other");
+  fg_file_info info;
+  if (!fg_file_inspect(path, &info)) return luaL_fileresult(L, 0, path);
+  lua_pushstring(L, names[info.kind]);
   return 1;
 }
 
 // stamp(path): a text that changes when the file is written or replaced.
 static int stamp(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
-  struct stat status;
-  if (stat(path, &status) != 0) return luaL_fileresult(L, 0, path);
-  lua_pushfstring(L, "%I %I %I.%I", (lua_Integer)status.st_ino, (lua_Integer)status.st_size,
-                  (lua_Integer)status.st_mtim.tv_sec, (lua_Integer)status.st_mtim.tv_nsec);
+  fg_file_info info;
+  if (!fg_file_inspect(path, &info)) return luaL_fileresult(L, 0, path);
+  lua_pushfstring(L, "%I %I %I.%I", (lua_Integer)info.inode, (lua_Integer)info.size,
+                  (lua_Integer)info.modified_seconds, (lua_Integer)info.modified_nanoseconds);
   return 1;
 }
 
 static int close_folder(lua_State *L) {
-  DIR **folder = lua_touserdata(L, 1);
-  if (*folder) closedir(*folder);
+  fg_folder_close(*(fg_folder **)lua_touserdata(L, 1));
   return 0;
 }
 
+// list(path): the names in a folder, in no particular order.
 static int list(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
-  DIR **folder = fgl_new_object(L, FOLDER, sizeof(DIR *), 0);
+  fg_folder **folder = fgl_new_object(L, FOLDER, sizeof(fg_folder *), 0);
   lua_toclose(L, -1);
-  *folder = opendir(path);
+  *folder = fg_folder_open(path);
   if (!*folder) return luaL_fileresult(L, 0, path);
   lua_newtable(L);
   lua_Integer count = 0;
-  for (const struct dirent *entry; (entry = readdir(*folder));) {
-    if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-    lua_pushstring(L, entry->d_name);
+  for (const char *name; (name = fg_folder_next(*folder));) {
+    lua_pushstring(L, name);
     lua_rawseti(L, -2, ++count);
   }
   return 1;
@@ -64,7 +68,21 @@ static int list(lua_State *L) {
 
 static int make_folder(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
-  return luaL_fileresult(L, mkdir(path, 0777) == 0 || errno == EEXIST, path);
+  return luaL_fileresult(L, fg_folder_make(path), path);
+}
+
+// make_temporary_folder(prefix): its path.
+static int make_temporary_folder(lua_State *L) {
+  char path[PATH_MAX];
+  if (!fg_folder_make_temporary(luaL_checkstring(L, 1), path))
+    return luaL_fileresult(L, 0, "cannot make a temporary folder");
+  lua_pushstring(L, path);
+  return 1;
+}
+
+static int remove_folder(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  return luaL_fileresult(L, fg_folder_remove(path), path);
 }
 
 static int change_folder(lua_State *L) {
@@ -90,27 +108,28 @@ static int real_path(lua_State *L) {
   return 1;
 }
 
-// sync(file): flushes a Lua file all the way to the disk, where a full one may first show.
 static int sync_file(lua_State *L) {
   const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  return luaL_fileresult(
-      L, fflush(stream->f) == 0 && (fsync(fileno(stream->f)) == 0 || errno == EINVAL), NULL);
+  return luaL_fileresult(L, fg_file_sync(stream->f), NULL);
 }
 
-// terminal_width(descriptor): its columns, or nothing if it is no terminal.
+// terminal_width(1 or 2): the columns of stdout or stderr, or nothing if it is no terminal.
 static int terminal_width(lua_State *L) {
-  struct winsize size;
-  if (ioctl((int)luaL_checkinteger(L, 1), TIOCGWINSZ, &size) != 0) return 0;
-  lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
+  int width = fg_terminal_width((int)luaL_checkinteger(L, 1));
+  if (!width) return 0;
+  lua_pushinteger(L, width);
   return 1;
 }
 
 int fgl_open_system(lua_State *L) {
   static const luaL_Reg functions[] = {{"now", now},
+                                       {"sleep", sleep_for},
                                        {"kind", kind},
                                        {"stamp", stamp},
                                        {"list", list},
                                        {"make_folder", make_folder},
+                                       {"make_temporary_folder", make_temporary_folder},
+                                       {"remove_folder", remove_folder},
                                        {"change_folder", change_folder},
                                        {"set_variable", set_variable},
                                        {"limit_memory", limit_memory},

@@ -38,7 +38,7 @@ local function start(bench, way)
   local pid
   repeat
     assert(native.system.now() < deadline, way .. " did not start")
-    native.process.readable({}, 0.01)
+    native.system.sleep(0.01)
     pid = tonumber((files.read(log, 1 << 20) or ""):match "^(%d+)\n")
   until pid and (proc.read(pid, "stat") or ""):find "%) T"
   return { way = way, job = job, log = log, pid = pid, seconds = 0 }
@@ -52,7 +52,7 @@ end
 local function run_slice(bench, copy)
   local before, began = is_drawing(copy), native.system.now()
   bench.signals:write(("kill -CONT %d\n"):format(copy.pid))
-  native.process.readable({}, SLICE_SECONDS)
+  native.system.sleep(SLICE_SECONDS)
   bench.signals:write(("kill -STOP %d\n"):format(copy.pid))
   copy.seconds = copy.seconds + (native.system.now() - began) * (before + is_drawing(copy)) / 2
   local status = proc.status(copy.pid)

@@ -58,7 +58,7 @@ local function follow(process, survey, memory)
   local began, surveyed = now(), now()
   local first = memory
   while show(seen:note(memory.figures, now() - began)) == 0 do
-    native.process.readable({}, FDINFO_SECONDS)
+    native.system.sleep(FDINFO_SECONDS)
     if native.process.interrupted() then
       return 0
     end

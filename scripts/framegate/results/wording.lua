@@ -1,7 +1,6 @@
 -- The wording that reports, comparisons and the window share. It is plain text, which each escapes.
 
 local format = require "framegate.util.format"
-local git = require "framegate.util.git"
 local results = require "framegate.results"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
@@ -49,7 +48,7 @@ end
 ---@return string line for a shell
 function wording.command(command)
   local quoted = tables.map(command, function(word)
-    return word:match "^[%w_.,/=:+@%%-]+$" or git.quote(word)
+    return word:match "^[%w_.,/=:+@%%-]+$" or text.shell_quote(word)
   end)
   return text.line(table.concat(quoted, " "))
 end

@@ -4,6 +4,7 @@ local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local git = require "framegate.util.git"
 local native = require "framegate.native"
+local tables = require "framegate.util.tables"
 
 local system = native.system
 
@@ -11,40 +12,33 @@ local base = {}
 
 ---@class Base
 ---@field label string
----@field root string
+---@field root string the real path of its top folder
 ---@field counterpart string the folder of the new side that `root` stands for
----@field scratch string? to delete
+---@field scratch TemporaryFolder? holds the copy of a revision
 local Base = {}
 Base.__index = Base
 
 function Base:__close()
   if self.scratch then
-    os.execute("rm -rf -- " .. git.quote(self.scratch))
+    self.scratch:close()
   end
-end
-
----@param folder string real
----@param path string real
----@return string?
-local function relative(folder, path)
-  local prefix = folder:gsub("/$", "") .. "/"
-  return (path .. "/"):sub(1, #prefix) == prefix and path:sub(#prefix + 1) or nil
 end
 
 ---@param path string of the new side
 ---@return string? path of the same thing in the base, if it is there
 function Base:find(path)
-  local inner = relative(self.counterpart, system.real_path(path) or "")
-  local found = inner and self.root .. "/" .. inner
-  return found and system.kind(found) and found or nil
+  local inner = filepath.relative_to(self.counterpart, system.real_path(path) or "")
+  if inner and system.kind(self.root .. "/" .. inner) then
+    return self.root .. "/" .. inner
+  end
 end
 
 ---@param path string in the base
 ---@return string the same, as the new side would name it
 function Base:name(path)
-  local own =
-    filepath.join(self.counterpart, relative(self.root, system.real_path(path) or path) or path)
-  return relative(system.real_path "." or "", own) or own
+  local inner = filepath.relative_to(self.root, system.real_path(path) or path)
+  local on_new_side = filepath.join(self.counterpart, inner or path)
+  return filepath.relative_to(system.real_path "." or "", on_new_side) or on_new_side
 end
 
 ---The folder may be a whole checkout or a copy of the tests alone, so it stands for whichever of the
@@ -57,11 +51,11 @@ local function from_folder(folder, tests)
   local candidate = filepath.folder(system.real_path(tests[1]) or tests[1])
   local best, most = candidate, 1
   repeat
-    local count, last = 0, candidate
+    local last = candidate
     self.counterpart = candidate
-    for _, test in ipairs(tests) do
-      count = count + (self:find(test) and 1 or 0)
-    end
+    local count = #tables.filter(tests, function(test)
+      return self:find(test)
+    end)
     if count >= most then
       best, most = candidate, count
     end
@@ -71,54 +65,98 @@ local function from_folder(folder, tests)
   return self
 end
 
+---@param name string a branch, a tag or a commit's id
+---@return string? command that would bring it into this clone
+local function fetch_command(name)
+  local branch = name:match "^origin/(.+)"
+  if branch then
+    return ("git fetch origin %s:refs/remotes/origin/%s"):format(branch, branch)
+  elseif name:match "^%x%x%x%x%x%x%x+$" then
+    return "git fetch origin " .. name
+  elseif name ~= "HEAD" then
+    return ("git fetch origin %s:%s"):format(name, name)
+  end
+end
+
 ---@param repository string
 ---@param revision string
 ---@return string
 local function explain_unknown(repository, revision)
-  local name = revision:match "^[^~^]*"
-  local branch = name:match "^origin/(.+)"
-  local fetch = branch and ("git fetch origin %s:refs/remotes/origin/%s"):format(branch, branch)
-    or name:match "^%x%x%x%x%x%x%x+$" and "git fetch origin " .. name
-    or name ~= "HEAD" and ("git fetch origin %s:%s"):format(name, name)
+  local name = revision:match "^[^~^]*" -- "main" in "main~2"
+  local fetch = fetch_command(name)
   local message = ('--against "%s" is neither a folder nor a revision that this clone has'):format(
     revision
   )
   if not git.ask(repository, "check-ref-format", "--allow-onelevel", "--normalize", name) then
     return message
   elseif git.ask(repository, "rev-parse", "--is-shallow-repository") == "true" then
-    return ("%s. The clone is shallow: run `%s`"):format(
-      message,
-      name == revision and fetch or "git fetch --unshallow"
-    )
+    if name ~= revision or not fetch then
+      fetch = "git fetch --unshallow"
+    end
+    return ("%s. The clone is shallow: run `%s`"):format(message, fetch)
+  elseif fetch then
+    return ("%s; if the remote has it, run `%s`"):format(message, fetch)
   end
-  return message .. (fetch and ("; if the remote has it, run `%s`"):format(fetch) or "")
+  return message
 end
 
----Through an index of its own, so that the repository is only read. Submodules come too, where
----their commits are at hand.
+---Copies a commit's files into `folder`. It goes through an index of its own, so that the repository
+---is only read. Submodules come too, where their commits are at hand.
 ---@param repository string
 ---@param commit string
 ---@param folder string
----@param index string
+---@param index string the path for that index
 ---@return boolean
 local function export(repository, commit, folder, index)
-  local script =
-    'export GIT_INDEX_FILE=%s; rm -f "$GIT_INDEX_FILE"; cd %s && git -c core.splitIndex=false read-tree %s && git checkout-index --all --prefix=%s'
-  if
-    not os.execute(
-      script:format(git.quote(index), git.quote(repository), commit, git.quote(folder .. "/"))
-    )
-  then
+  local function succeeds(arguments)
+    local result = git.run(repository, arguments, { GIT_INDEX_FILE = index })
+    io.stderr:write(result.stderr)
+    return result.status == 0
+  end
+  os.remove(index)
+  local copied = succeeds { "-c", "core.splitIndex=false", "read-tree", commit }
+    and succeeds { "checkout-index", "--all", "--prefix=" .. folder .. "/" }
+  if not copied then
     return false
   end
-  for id, path in
-    ("\0" .. (git.ask(repository, "ls-tree", "-r", "-z", commit) or "")):gmatch "%z160000 commit (%x+)\t([^\0]+)"
-  do
+  local entries = "\0" .. (git.ask(repository, "ls-tree", "-r", "-z", commit) or "")
+  for id, path in entries:gmatch "%z160000 commit (%x+)\t([^\0]+)" do -- a submodule's mode
     if git.ask(repository .. "/" .. path, "cat-file", "-e", id) then
       export(repository .. "/" .. path, id, folder .. "/" .. path, index)
     end
   end
   return true
+end
+
+---@param repository string
+---@param commit string
+---@param label string
+---@return Base?
+local function from_commit(repository, commit, label)
+  local scratch = files.temporary_folder "framegate-base"
+  if not scratch then
+    return nil
+  end
+  local root = scratch.path .. "/tree"
+  if
+    not (files.make_folders(root) and export(repository, commit, root, scratch.path .. "/index"))
+  then
+    scratch:close()
+    return nil
+  end
+  local counterpart = system.real_path(repository)
+  return setmetatable(
+    { label = label, root = root, counterpart = counterpart, scratch = scratch },
+    Base
+  )
+end
+
+---@param repository string
+---@param revision string
+---@return string? id
+local function find_commit(repository, revision)
+  local wanted = revision .. "^{commit}"
+  return git.ask(repository, "rev-parse", "--verify", "--quiet", "--end-of-options", wanted)
 end
 
 ---@param given string a folder or a revision
@@ -127,15 +165,7 @@ end
 ---@return string? problem
 function base.open(given, tests)
   local repository = git.ask(filepath.folder(tests[1]), "rev-parse", "--show-toplevel")
-  local commit = repository
-    and git.ask(
-      repository,
-      "rev-parse",
-      "--verify",
-      "--quiet",
-      "--end-of-options",
-      given .. "^{commit}"
-    )
+  local commit = repository and find_commit(repository, given)
   if system.kind(given) == "folder" then
     if commit then
       return nil,
@@ -157,23 +187,11 @@ function base.open(given, tests)
     return nil, explain_unknown(repository, given)
   end
 
-  local maker <close> = io.popen "mktemp -d -t framegate-base.XXXXXX"
-  local scratch = maker and system.real_path(maker:read "l" or "")
-  local self = setmetatable({
-    label = ("%s (%s)"):format(given, commit:sub(1, 10)),
-    scratch = scratch,
-    counterpart = system.real_path(repository),
-  }, Base)
-  self.root = (scratch or "") .. "/tree"
-  if
-    scratch
-    and files.make_folders(self.root)
-    and export(repository, commit, self.root, scratch .. "/index")
-  then
-    return self
+  local self = from_commit(repository, commit, ("%s (%s)"):format(given, commit:sub(1, 10)))
+  if not self then
+    return nil, ("--against: cannot copy %s out to a temporary folder"):format(given)
   end
-  self:__close()
-  return nil, ("--against: cannot copy %s out to a temporary folder"):format(given)
+  return self
 end
 
 return base

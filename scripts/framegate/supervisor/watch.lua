@@ -141,7 +141,7 @@ end
 function Watch:wait()
   local due, causes = {}, {}
   while not next(causes) and not process.interrupted() do
-    process.readable({}, file_changes.INTERVAL)
+    system.sleep(file_changes.INTERVAL)
     for path, by_test in pairs(self.inputs) do
       for name, inputs in pairs(by_test) do
         for _, changed in ipairs(inputs:take_changes()) do

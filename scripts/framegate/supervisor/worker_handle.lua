@@ -1,85 +1,110 @@
--- The supervisor's end of a worker: asks it things, passes its output on, and outlives its faults.
+-- The supervisor's end of a worker process: it starts the worker, sends it requests, passes its
+-- output and events on, and explains a crash or a time-out. worker/init.lua is the other end.
 
 local channel = require "framegate.util.channel"
 local native = require "framegate.native"
+local poll = require "framegate.util.poll"
+local process = require "framegate.util.process"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
-local now, process = native.system.now, native.process
+local interrupted, now = native.process.interrupted, native.system.now
 
 local worker_handle = {}
 
 -- How long a worker gets to note its line, or to shut its driver down, before it is killed.
 local GRACE_SECONDS = 1
 local TIMER_CHECK_SECONDS = 60
+-- How often a silent worker is checked for its time-out.
+local CHECK_SECONDS = 0.1
 
 ---@class Listener
 ---@field event fun(kind: string, value: any)
 ---@field output fun(stream: "stdout"|"stderr", bytes: string)
 
 ---@class Worker
----@field child native.Child?
+---@field child native.Child? nil once it has ended
 ---@field channel Channel
----@field streams table<integer, string> the output pipes that are still open
 ---@field listener Listener
 ---@field abandoned boolean? it crashed, or was ended in mid-request
+---@field package inputs Input[] its stdout, its stderr and the channel
+---@field package breadcrumbs native.Descriptor
+---@field package hung_up boolean? the channel has ended
 local Worker = {}
 Worker.__index = Worker
+
+---@generic A, B
+---@param first A?
+---@param second B the problem, if `first` is nil
+---@return A
+---@return B
+local function require_success(first, second)
+  if not first then
+    error("cannot start a worker: " .. tostring(second), 0)
+  end
+  return first, second
+end
+
+---@param pipe native.Descriptor
+---@param stream "stdout"|"stderr"
+---@param listener Listener
+---@return Input
+local function pass_output_on(pipe, stream, listener)
+  return poll.reader(pipe, function(bytes)
+    if bytes then
+      listener.output(stream, bytes)
+    end
+  end)
+end
+
+---@param listener Listener
+---@return Worker
+local function spawn(listener)
+  local stdout, their_stdout <close> = require_success(native.descriptor.pipe())
+  local stderr, their_stderr <close> = require_success(native.descriptor.pipe())
+  local socket, their_socket <close> = require_success(native.descriptor.socket_pair())
+  local breadcrumbs = require_success(native.descriptor.memory_file "breadcrumbs")
+  -- native.process.inherited expects them in this order.
+  local passed = { their_stdout, their_stderr, their_socket, breadcrumbs }
+  local self = setmetatable({
+    child = require_success(process.start_self({ "--worker" }, passed)),
+    channel = channel.new(socket),
+    breadcrumbs = breadcrumbs,
+    listener = listener,
+  }, Worker)
+  local function read_channel()
+    self.hung_up = not self.channel:read()
+  end
+  -- One read empties a pipe, so with the channel last, output comes before the reply that follows it.
+  self.inputs = {
+    pass_output_on(stdout, "stdout", listener),
+    pass_output_on(stderr, "stderr", listener),
+    { descriptor = socket, on_ready = read_channel },
+  }
+  return self
+end
 
 ---@param settings Settings
 ---@param listener Listener
 ---@return Worker
 function worker_handle.start(settings, listener)
-  local child, problem = process.spawn_worker()
-  if not child then
-    error(problem, 0)
-  end
-  local self = setmetatable({
-    child = child,
-    channel = channel.new(child.channel),
-    streams = { [child.stdout] = "stdout", [child.stderr] = "stderr" },
-    listener = listener,
-  }, Worker)
+  local self = spawn(listener)
   self:ask("configure", settings, math.huge)
   return self
-end
-
----Passes on the output that is waiting, then reads from the channel.
----@param seconds number to wait for any of it
----@return boolean open
-function Worker:pump(seconds)
-  local watched = tables.keys(self.streams)
-  watched[#watched + 1] = self.channel.descriptor
-  local ready = process.readable(watched, seconds)
-  for descriptor, stream in pairs(self.streams) do
-    -- A pipe holds no more than one read takes, so output never comes after the reply that it precedes.
-    local bytes = ready[descriptor] and process.read(descriptor)
-    if bytes then
-      self.listener.output(stream, bytes)
-    elseif ready[descriptor] then
-      self.streams[descriptor] = nil
-    end
-  end
-  return not ready[self.channel.descriptor] or self.channel:read()
 end
 
 ---Waits a little for the worker to exit, then ends it and whatever it started.
 ---@return string how it ended
 function Worker:reap()
-  local child = self.child --[[@as native.Child]]
-  local deadline = now() + GRACE_SECONDS
-  while not process.has_exited(child.pid) and now() < deadline do
-    process.readable({}, 0.001)
-  end
-  local ending = process.finish(child.pid)
-  self:pump(0)
+  self.child:wait(GRACE_SECONDS)
+  local ending = self.child:finish()
+  poll.dispatch(self.inputs, 0)
   return ending
 end
 
 function Worker:release()
-  for _, name in ipairs { "stdout", "stderr", "channel", "breadcrumbs" } do
-    process.close(self.child[name])
-  end
+  poll.close(self.inputs)
+  self.breadcrumbs:close()
   self.child = nil
 end
 
@@ -95,34 +120,31 @@ Worker.__close = Worker.stop
 ---For a worker with nothing to lose: shutting a driver down takes longer than a round's frames.
 function Worker:kill()
   if self.child then
-    process.finish(self.child.pid)
+    self.child:finish()
     self:release()
   end
 end
 
+---Gives up on the current request, and says from the worker's breadcrumbs how far it had come.
 ---@param cause string? nil if it died by itself
 ---@return Stop
 function Worker:abandon(cause)
-  local child = self.child --[[@as native.Child]]
   if cause then
-    process.ask_to_stop(child.pid)
+    self.child:ask_to_stop()
   end
   self.abandoned = true
   local ending = self:reap()
-  local place, activity, sections = native.breadcrumbs.read(child.breadcrumbs)
+  local place, activity, sections = native.breadcrumbs.read(self.breadcrumbs)
   self:release()
   local message = cause or ("crashed (%s)"):format(ending)
   if #sections > 0 then
-    message = ('%s in section "%s"'):format(
-      message,
-      table.concat(tables.map(sections, section_paths.escape), "/")
-    )
+    local path = table.concat(tables.map(sections, section_paths.escape), "/")
+    message = ('%s in section "%s"'):format(message, path)
   end
-  return {
-    status = "unmeasured",
-    message = message .. (activity and " while " .. activity or ""),
-    place = place,
-  }
+  if activity then
+    message = message .. " while " .. activity
+  end
+  return { status = "unmeasured", message = message, place = place }
 end
 
 ---Sends a request, and passes events on until the reply. A worker that dies, takes too long or
@@ -137,31 +159,35 @@ function Worker:ask(request, argument, seconds)
     return { status = "unmeasured", message = "the worker process ended before it was ready" }
   end
   local deadline = now() + seconds
-  local warning = seconds < math.huge and deadline - math.min(1.5, seconds / 4) or nil
-  self.channel:send { request = request, argument = argument, deadline = warning }
+  local early_deadline -- by which the worker should give up by itself, with a better message
+  if seconds < math.huge then
+    early_deadline = deadline - math.min(1.5, seconds / 4)
+  end
+  self.channel:send { request = request, argument = argument, deadline = early_deadline }
   local checking_since -- the timer check is no part of the test that happens to need it first
   while true do
-    local open = self:pump(0.1)
+    poll.dispatch(self.inputs, CHECK_SECONDS)
     local messages = self.channel.messages
     self.channel.messages = {}
     for _, message in ipairs(messages) do
       if message.reply then
-        self:pump(0)
+        poll.dispatch(self.inputs, 0)
         if message.reply.spent then
           self:stop()
         end
         return message.reply.stop, message.reply.answer
       elseif message.event == "checking_timer" then
-        checking_since, deadline = now(), deadline + TIMER_CHECK_SECONDS
+        checking_since = now()
+        deadline = deadline + TIMER_CHECK_SECONDS
       elseif message.event == "timer_check" then
         deadline = deadline - TIMER_CHECK_SECONDS + (now() - checking_since)
       end
       self.listener.event(message.event, message.value)
     end
-    if not open then
+    if self.hung_up then
       return self:abandon()
-    elseif process.interrupted() then
-      return self:abandon("interrupted by " .. process.interrupted())
+    elseif interrupted() then
+      return self:abandon("interrupted by " .. interrupted())
     elseif now() > deadline then
       return self:abandon(("timed out after %g s"):format(seconds))
     end

@@ -1,17 +1,17 @@
--- Messages between the supervisor and a worker: one line of JSON each.
+-- Messages between the supervisor and a worker: one line of JSON each, over a socket.
 
 local native = require "framegate.native"
 
 local channel = {}
 
 ---@class Channel
----@field descriptor integer
----@field partial string[] the start of a line
+---@field descriptor native.Descriptor
+---@field partial string[] the pieces of a line whose end has not come yet
 ---@field messages table[] whole ones, oldest first
 local Channel = {}
 Channel.__index = Channel
 
----@param descriptor integer
+---@param descriptor native.Descriptor
 ---@return Channel
 function channel.new(descriptor)
   return setmetatable({ descriptor = descriptor, partial = {}, messages = {} }, Channel)
@@ -20,28 +20,31 @@ end
 ---If the other side is gone, reading will tell.
 ---@param message table
 function Channel:send(message)
-  native.process.send(self.descriptor, native.json.encode(message) .. "\n")
+  self.descriptor:send(native.json.encode(message) .. "\n")
 end
 
 ---Blocks for more bytes, and adds any whole messages to `messages`.
 ---@return boolean open
 function Channel:read()
-  local bytes = native.process.read(self.descriptor)
+  local bytes = self.descriptor:read()
+  if not bytes then
+    return false
+  end
   local from = 1
-  while bytes do
-    local ends = bytes:find("\n", from, true)
-    self.partial[#self.partial + 1] = bytes:sub(from, ends)
-    if not ends then
+  while true do
+    local line_end = bytes:find("\n", from, true)
+    table.insert(self.partial, bytes:sub(from, line_end))
+    if not line_end then
       return true
     end
     local message = native.json.decode(table.concat(self.partial))
-    self.partial, from = {}, ends + 1
+    self.partial = {}
     if not message then
       return false -- it may have been a failed check, so the other side counts as gone
     end
-    self.messages[#self.messages + 1] = message
+    table.insert(self.messages, message)
+    from = line_end + 1
   end
-  return false
 end
 
 return channel

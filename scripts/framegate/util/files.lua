@@ -134,6 +134,29 @@ function files.make_folders(path)
   return system.make_folder(path)
 end
 
+---@class TemporaryFolder
+---@field path string its real path
+local TemporaryFolder = {}
+TemporaryFolder.__index = TemporaryFolder
+
+function TemporaryFolder:close()
+  system.remove_folder(self.path)
+end
+
+TemporaryFolder.__close = TemporaryFolder.close
+
+---A new folder in $TMPDIR. Closing it removes it with all that is in it.
+---@param prefix string the start of its name
+---@return TemporaryFolder? folder
+---@return string? problem
+function files.temporary_folder(prefix)
+  local path, problem = system.make_temporary_folder(prefix)
+  if not path then
+    return nil, problem
+  end
+  return setmetatable({ path = path }, TemporaryFolder)
+end
+
 ---A device or a pipe is written in place. Anything else is written beside itself, then renamed.
 ---@param path string
 ---@return string destination

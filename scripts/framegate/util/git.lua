@@ -1,24 +1,30 @@
 -- Asks git about the files under test. It only ever reads the user's repository.
 
+local process = require "framegate.util.process"
+local tables = require "framegate.util.tables"
+
 local git = {}
 
----@param word string
----@return string
-function git.quote(word)
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
+---@param folder string
+---@param arguments string[]
+---@param env table<string, string|false>?
+---@return ProcessResult
+function git.run(folder, arguments, env)
+  local argv = { "git", "--no-optional-locks", "-C", folder }
+  tables.append(argv, arguments)
+  -- In the foreground, since Git LFS or a partial clone may ask for a password.
+  return process.run { argv = argv, env = env, foreground = true }
 end
 
 ---@param folder string
 ---@param ... string its arguments
----@return string? output nil if it failed
+---@return string? output without its last newline; nil if git failed
 function git.ask(folder, ...)
-  local words = { "git", "--no-optional-locks", "-C", git.quote(folder) }
-  for _, word in ipairs { ... } do
-    words[#words + 1] = git.quote(word)
+  local result = git.run(folder, { ... })
+  if result.status ~= 0 then
+    return nil
   end
-  local pipe = io.popen(table.concat(words, " ") .. " 2>/dev/null </dev/null")
-  local output = pipe and pipe:read "a"
-  return pipe and pipe:close() and output:gsub("\n$", "") or nil
+  return (result.stdout:gsub("\n$", ""))
 end
 
 ---@class Commit
@@ -30,16 +36,14 @@ end
 ---@param folder string
 ---@return Commit?
 function git.commit(folder)
-  local id, subject = (git.ask(folder, "log", "-1", "--no-show-signature", "--format=%H %s") or ""):match "^(%x+) (.*)"
+  local line = git.ask(folder, "log", "-1", "--no-show-signature", "--format=%H %s") or ""
+  local id, subject = line:match "^(%x+) (.*)"
   if id then
-    return {
-      id = id,
-      subject = subject,
-      dirty = git.ask(folder, "status", "--porcelain", "--untracked-files=no") ~= "",
-    }
+    local changes = git.ask(folder, "status", "--porcelain", "--untracked-files=no")
+    return { id = id, subject = subject, dirty = changes ~= "" }
   end
   id = os.getenv "GITHUB_SHA" or os.getenv "CI_COMMIT_SHA"
-  return id and { id = id } or nil
+  return id and { id = id }
 end
 
 return git

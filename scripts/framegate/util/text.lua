@@ -94,6 +94,13 @@ function text.digest(value)
   return ("%016x"):format(hash):reverse()
 end
 
+---One word for a POSIX shell, for a command that is shown to a user to paste.
+---@param word string
+---@return string
+function text.shell_quote(word)
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
 ---@param count integer
 ---@param noun string
 ---@return string

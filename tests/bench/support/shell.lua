@@ -1,16 +1,17 @@
--- What benchmarks need to run other processes.
+-- What benchmarks need to run other processes. They are written as a user would type them, with
+-- redirections and variables, so here they do go through a shell.
 
 local device = require "framegate.measure.device"
 local fg = require "framegate"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
-local git = require "framegate.util.git"
 local native = require "framegate.native"
+local text = require "framegate.util.text"
 
-local shell = { quote = git.quote }
+local shell = { quote = text.shell_quote }
 
 local executable = assert(native.system.real_path "/proc/self/exe")
-shell.framegate = git.quote(executable)
+shell.framegate = shell.quote(executable)
 
 --- The options that put another framegate on this one's device.
 function shell.same_device()
@@ -64,7 +65,7 @@ end
 function shell.bare(draws, frames)
   local built = filepath.folder(executable) .. "/bench_bare"
   local path = native.system.kind(built) and built or fg.file("bench_bare").path
-  return ("%s %d %d %d"):format(git.quote(path), device.get().index, draws, frames)
+  return ("%s %d %d %d"):format(shell.quote(path), device.get().index, draws, frames)
 end
 
 local Scratch = {}
@@ -72,21 +73,22 @@ Scratch.__index = Scratch
 
 --- A temporary folder. Hold it in a <close> variable.
 function shell.scratch()
-  return setmetatable({ path = shell.run("mktemp -d"):match "[^\n]*" }, Scratch)
+  local folder = assert(files.temporary_folder "framegate-bench")
+  return setmetatable({ path = folder.path, folder = folder }, Scratch)
 end
 
 function Scratch:__close()
-  shell.run("rm -rf " .. git.quote(self.path))
+  self.folder:close()
 end
 
 --- Gives the file's path, quoted.
 function Scratch:write(name, content)
   assert(files.write(self.path .. "/" .. name, content))
-  return git.quote(self.path .. "/" .. name)
+  return shell.quote(self.path .. "/" .. name)
 end
 
 function Scratch:run(command)
-  return shell.run(("cd %s && %s"):format(git.quote(self.path), command))
+  return shell.run(("cd %s && %s"):format(shell.quote(self.path), command))
 end
 
 return shell

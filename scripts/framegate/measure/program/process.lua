@@ -1,28 +1,36 @@
--- One start of a program: its processes, its output, and the streams that it sends.
+-- One start of a program under test: its processes, its output, and the streams of frames that it
+-- sends. The program runs under a reaper (runtime/os/reaper.h), which leaves nothing behind.
 
 local context = require "framegate.measure.context"
 local environment = require "framegate.measure.program.environment"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
 local native = require "framegate.native"
+local poll = require "framegate.util.poll"
+local process = require "framegate.util.process"
 local program = require "framegate.measure.program"
 local tables = require "framegate.util.tables"
 
-local launch, now, process = native.launch, native.system.now, native.process
+local now = native.system.now
 
 local program_process = {}
 
 local KEPT_OUTPUT = 4096
 -- Frames gather in the socket for this long, so that the program does not wake us for each.
-local NAP_SECONDS, BUSY_BYTES = 0.02, 24000
+local GATHER_SECONDS = 0.02
+-- After a read of more than this the socket may be filling up, so frames are not left to gather.
+local BUSY_BYTES = 24000
 -- How long the children of a launcher that has exited get to start drawing.
 local ORPHAN_SECONDS = 5
+-- How long a program that has drawn and exited may still be followed by another.
+local SUCCESSOR_SECONDS = 0.5
+-- How long the reaper gets to end everything.
 local REAPER_SECONDS = 3
 
----@class Inlet One stream: a connection to the socket, or the pipe.
----@field descriptor integer
+---One stream of frames: a connection to the socket, or the pipe.
+---@class FrameInput: Input
 ---@field feed Feed
----@field pid integer?
+---@field pid integer? of the sender; the pipe has none
 ---@field executable string?
 
 ---@class Session
@@ -31,26 +39,32 @@ local REAPER_SECONDS = 3
 ---@field program Program
 ---@field command string[]
 ---@field recording Recording
----@field connections table<integer, Inlet> that are open, by descriptor
----@field of_source table<StreamSource, Inlet>
----@field output string its end
----@field ending string? the reaper's line
----@field ended number? when that came
----@field deserted boolean? every process is gone
----@field cut boolean? a stream ended with no last word
----@field package descriptors table<string, integer>
----@field package reaper integer?
+---@field connections FrameInput[] that are open, oldest first
+---@field of_source table<StreamSource, FrameInput>
+---@field output string the end of what it has printed
+---@field ending string? the reaper's line about how the program ended
+---@field cut boolean? a stream stopped without its end record
+---@field package ended_at number? when the reaper's line came
+---@field package all_gone boolean? no process is left
+---@field package listener Input?
+---@field package output_pipe Input?
+---@field package control Input? the socket to the reaper
+---@field package writing_ends native.Descriptor[] of the two pipes
+---@field package reaper native.Child?
 ---@field package busy boolean?
 local Session = {}
 Session.__index = Session
 
 ---@generic A, B
 ---@param first A?
----@param second B
+---@param second B the problem, if `first` is nil
 ---@return A
 ---@return B
 local function require_success(first, second)
-  return first or errors.unmeasured("cannot start the program: " .. tostring(second)), second
+  if not first then
+    errors.unmeasured("cannot start the program: " .. tostring(second))
+  end
+  return first, second
 end
 
 ---@param subject fg.Scene
@@ -69,63 +83,140 @@ function program_process.new(subject, recording)
     connections = {},
     of_source = {},
     output = "",
-    descriptors = {},
+    writing_ends = {},
   }, Session)
 end
 
----@param wishes table<string, string> for the environment
-function Session:start(wishes)
-  local own = self.descriptors
-  local listener, socket = require_success(launch.listen())
-  own.listener = listener
-  own.output, own.their_output = require_success(launch.pipe())
-  local pipe, their_pipe = require_success(launch.pipe())
-  own.their_pipe = their_pipe --[[@as integer]]
-  self.connections[pipe] = { descriptor = pipe, feed = self.recording:open() }
-
-  local ours = { FRAMEGATE_SOCKET = socket, FRAMEGATE_PIPE = environment.path_of(own.their_pipe) }
-  local words = { self.program.cwd }
-  tables.append(words, environment.of(self.subject, tables.merge(wishes, ours)))
-  words[#words + 1] = "--"
-  tables.append(words, self.command)
-  self.reaper, own.control = require_success(launch.start(words, own.their_output))
-end
-
----@param name string
-function Session:release(name)
-  if self.descriptors[name] then
-    process.close(self.descriptors[name])
-    self.descriptors[name] = nil
+---@param connection FrameInput
+---@param bytes string? nil at the end of the stream
+function Session:receive_frames(connection, bytes)
+  if bytes then
+    self.busy = self.busy or #bytes > BUSY_BYTES
+    local problem = connection.feed:push(bytes)
+    if problem then
+      self:fail("sent a stream of frames that cannot be read: " .. problem)
+    end
+  else
+    self.cut = self.cut or connection.feed:is_cut()
+    table.remove(self.connections, tables.find(self.connections, connection))
+  end
+  for _, source in pairs(connection.feed.sources) do
+    self.of_source[source] = connection
   end
 end
+
+---@param descriptor native.Descriptor
+---@param pid integer?
+function Session:add_connection(descriptor, pid)
+  local connection
+  connection = poll.reader(descriptor, function(bytes)
+    self:receive_frames(connection, bytes)
+  end) --[[@as FrameInput]]
+  connection.feed = self.recording:open()
+  if pid then
+    connection.pid = pid
+    connection.executable = native.system.real_path(("/proc/%d/exe"):format(pid))
+  end
+  table.insert(self.connections, connection)
+end
+
+---Opens the two ways by which frames can come: a socket, and a pipe for senders that only have files.
+---@return table<string, string> variables that tell the program of them
+function Session:listen_for_frames()
+  local listener, socket_name = require_success(native.descriptor.listen())
+  local function accept()
+    local descriptor, pid = listener:accept()
+    if descriptor then
+      self:add_connection(descriptor, pid)
+    end
+  end
+  self.listener = { descriptor = listener, on_ready = accept }
+  local pipe, their_pipe = require_success(native.descriptor.pipe())
+  table.insert(self.writing_ends, their_pipe)
+  self:add_connection(pipe)
+  return { FRAMEGATE_SOCKET = socket_name, FRAMEGATE_PIPE = environment.path_of(their_pipe) }
+end
+
+---@return native.Descriptor writing_end for the program's stdout and stderr
+function Session:open_output()
+  local pipe, their_pipe = require_success(native.descriptor.pipe())
+  table.insert(self.writing_ends, their_pipe)
+  self.output_pipe = poll.reader(pipe, function(bytes)
+    self.output = (self.output .. (bytes or "")):sub(-KEPT_OUTPUT)
+  end)
+  return their_pipe
+end
+
+---@return native.Descriptor other_end for the reaper
+function Session:open_control()
+  local socket, their_socket = require_success(native.descriptor.socket_pair())
+  self.control = poll.reader(socket, function(bytes)
+    if not bytes then
+      self.all_gone = true
+    elseif not self.ending then
+      self.ending = bytes:match "[^\n]*"
+      self.ended_at = now()
+    end
+  end)
+  return their_socket
+end
+
+---@param variables table<string, string> for the environment: what to measure, and how
+function Session:start(variables)
+  local addresses = self:listen_for_frames()
+  local arguments = { "--reaper", self.program.cwd }
+  tables.append(arguments, environment.of(self.subject, tables.merge(variables, addresses)))
+  table.insert(arguments, "--")
+  tables.append(arguments, self.command)
+  local output = self:open_output()
+  local control <close> = self:open_control()
+  self.reaper = require_success(process.start_self(arguments, { output, output, control }))
+end
+
+---Lets a context that waits for its turn make one more frame. One that has gone is ignored.
+---@param source StreamSource?
+function Session:give_turn(source)
+  local connection = self.of_source[source]
+  if connection then
+    connection.descriptor:send "\1"
+  end
+end
+
+local function discard() end
 
 ---Ends the program, and whatever it started.
 function Session:close()
-  for _, name in ipairs { "control", "listener", "their_pipe", "their_output" } do
-    self:release(name)
-  end
-  -- The pipe stays open until the end, or its writer would die of SIGPIPE.
-  local watched = { self.descriptors.output }
-  for descriptor, connection in pairs(self.connections) do
-    if connection.pid then
-      process.close(descriptor)
-    else
-      watched[#watched + 1] = descriptor
+  -- Closing the control socket is what tells the reaper to.
+  for _, name in ipairs { "control", "listener" } do
+    if self[name] then
+      self[name].descriptor:close()
     end
   end
-  local deadline = now() + REAPER_SECONDS
-  while self.reaper and not process.has_exited(self.reaper) and now() < deadline do
-    for descriptor in pairs(process.readable(watched, 0.001)) do
-      local _ = process.read(descriptor) or process.readable({}, 0.001)
+  for _, descriptor in ipairs(self.writing_ends) do
+    descriptor:close()
+  end
+  -- The pipes are drained until the end, or their writers would block, or die of SIGPIPE.
+  local pipes = {}
+  if self.output_pipe then
+    table.insert(pipes, poll.reader(self.output_pipe.descriptor, discard))
+  end
+  for _, connection in ipairs(self.connections) do
+    if connection.pid then
+      connection.descriptor:close()
+    else
+      table.insert(pipes, poll.reader(connection.descriptor, discard))
     end
   end
   if self.reaper then
-    process.finish(self.reaper)
+    local deadline = now() + REAPER_SECONDS
+    while not self.reaper:wait(0) and now() < deadline do
+      poll.dispatch(pipes, 0.001)
+    end
+    self.reaper:finish()
+    self.reaper = nil
   end
-  for _, descriptor in ipairs(watched) do
-    process.close(descriptor)
-  end
-  self.reaper, self.connections, self.descriptors = nil, {}, {}
+  poll.close(pipes)
+  self.connections = {}
 end
 Session.__close = Session.close
 
@@ -137,93 +228,43 @@ function Session:fail(what)
   errors.unmeasured(message)
 end
 
----@param connection Inlet
----@return integer bytes
-function Session:read_stream(connection)
-  local bytes = process.read(connection.descriptor)
-  local problem = bytes and connection.feed:push(bytes)
-  if problem then
-    self:fail("sent a stream of frames that cannot be read: " .. problem)
-  elseif not bytes then
-    self.cut = self.cut or connection.feed:is_cut()
-    self.connections[connection.descriptor] = nil
-    process.close(connection.descriptor)
-  end
-  for _, source in pairs(connection.feed.sources) do
-    self.of_source[source] = connection
-  end
-  return bytes and #bytes or 0
-end
-
-function Session:read_control()
-  local line = process.read(self.descriptors.control)
-  if line then
-    self.ending, self.ended = self.ending or line:match "[^\n]*", self.ended or now()
-  else
-    self.deserted = true
-    self:release "control"
-  end
-end
-
 ---Takes in whatever has arrived, or waits a little for something.
 ---@param eager boolean whether a frame should end the wait
 ---@return boolean anything
-function Session:pump(eager)
-  local own = self.descriptors
-  local watched = { own.output, own.listener, own.control }
-  if not (eager or self.busy or self.ending) then
-    process.readable(watched, NAP_SECONDS)
+function Session:receive(eager)
+  local others = { self.listener, self.output_pipe, self.control }
+  local seconds = 0
+  if eager or self.ending then
+    seconds = self.all_gone and 0 or GATHER_SECONDS
+  elseif not self.busy then
+    poll.wait(others, GATHER_SECONDS)
   end
-  tables.append(watched, tables.keys(self.connections))
-  local ready, bytes =
-    process.readable(watched, (eager or self.ending) and not self.deserted and NAP_SECONDS or 0), 0
-  -- In the order of their making, so that one context's last frames come before the next one's first.
-  local streams = tables.map(watched, function(descriptor)
-    return ready[descriptor] and self.connections[descriptor]
-  end)
-  table.sort(streams, function(a, b)
-    return a.feed.number < b.feed.number
-  end)
-  for _, connection in ipairs(streams) do
-    bytes = math.max(bytes, self:read_stream(connection))
-  end
-  self.busy = bytes > BUSY_BYTES
-  if ready[own.listener] then
-    local descriptor, pid = launch.accept(own.listener)
-    if descriptor then
-      local executable = native.system.real_path(("/proc/%d/exe"):format(pid))
-      self.connections[descriptor] = {
-        descriptor = descriptor,
-        feed = self.recording:open(),
-        pid = pid,
-        executable = executable,
-      }
-    end
-  end
-  if ready[own.output] then
-    self.output = (self.output .. (process.read(own.output) or "")):sub(-KEPT_OUTPUT)
-  end
-  if own.control and ready[own.control] then
-    self:read_control()
-    return true
-  end
-  return next(ready) ~= nil
+  -- The oldest first, so that one context's last frames come before the next one's first.
+  local inputs = {}
+  tables.append(inputs, self.connections)
+  tables.append(inputs, others)
+  self.busy = false
+  return poll.dispatch(inputs, seconds)
 end
 
 ---A launcher may exit while the program that it started runs on, and a program may leave a daemon.
 ---@return boolean
 function Session:is_over()
-  if self.deserted or not self.ended then
-    return self.deserted or false
+  if self.all_gone then
+    return true
+  elseif not self.ended_at then
+    return false
   end
-  for _, connection in pairs(self.connections) do
+  for _, connection in ipairs(self.connections) do
     if connection.pid then
       return false
     end
   end
-  return self.ending ~= "exit 0"
-    or self.recording.seen > 0 and now() > self.ended + 0.5
-    or now() > self.ended + ORPHAN_SECONDS
+  if self.ending ~= "exit 0" then
+    return true
+  end
+  local patience = self.recording.seen > 0 and SUCCESSOR_SECONDS or ORPHAN_SECONDS
+  return now() > self.ended_at + patience
 end
 
 ---Takes in frames until there are enough, or the program is over. Raises if it stalls.
@@ -234,7 +275,7 @@ function Session:await(enough, eager)
   local recording = self.recording
   local seen, since = recording.seen, now()
   while not enough() do
-    local anything = self:pump(eager)
+    local anything = self:receive(eager)
     if recording.lost then
       self:fail "lost its device"
     elseif recording.seen > seen then

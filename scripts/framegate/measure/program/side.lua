@@ -2,7 +2,6 @@
 
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
-local native = require "framegate.native"
 local program = require "framegate.measure.program"
 local program_process = require "framegate.measure.program.process"
 local stream_collector = require "framegate.measure.stream_collector"
@@ -42,10 +41,8 @@ function ProgramSide:advance()
   then
     return false
   end
-  local seen, connection = running.recording.seen, running.of_source[next_up]
-  if connection and running.connections[connection.descriptor] == connection then
-    native.process.send(connection.descriptor, "\1")
-  end
+  local seen = running.recording.seen
+  running:give_turn(next_up)
   local came = running:await(function()
     return running.recording.seen > seen
   end, true)

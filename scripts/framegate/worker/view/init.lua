@@ -46,7 +46,7 @@ local function loop(session, overlay, frames)
     end
     frame_due = math.max(frame_due + FRAME_SECONDS, now())
     if session.paced or not busy then
-      native.process.readable({}, math.max(0, frame_due - now()))
+      native.system.sleep(frame_due - now())
     else
       frame_due = now()
     end
