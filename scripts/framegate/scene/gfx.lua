@@ -1,4 +1,5 @@
--- The functions of fg.gfx. All but `shader` are the host's own, since they may run for every draw.
+-- The functions of fg.gfx. All but `shader` are C bindings with no Lua wrapper, since they may run
+-- for every draw.
 
 local native = require "framegate.native"
 local shader = require "framegate.scene.shader"

@@ -1,4 +1,5 @@
 -- Warnings from a scene's setup, such as a missing texture, on their way to the run's results.
+-- measure/scene/instance.lua starts a list for each scene that it sets up, and loaders add to it.
 
 local tables = require "framegate.util.tables"
 
@@ -13,11 +14,14 @@ function setup_warnings.collect()
   return current
 end
 
+---A warning that the list already has is not repeated.
 ---@param message string a format
 ---@param ... any
 function setup_warnings.add(message, ...)
   message = message:format(...)
-  current[#current + 1] = not tables.find(current, message) and message or nil
+  if not tables.find(current, message) then
+    current[#current + 1] = message
+  end
 end
 
 return setup_warnings

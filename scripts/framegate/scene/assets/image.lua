@@ -1,6 +1,8 @@
--- gfx.texture { image = ... }
+-- gfx.texture { image = ... }: reads an image file, and makes a texture of it. The C binding of
+-- gfx.texture calls this when it finds that option.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
@@ -29,7 +31,7 @@ function image.texture(given)
   if not decoded then
     errors.raise("gfx.texture: %s %s", path, fault)
   end
-  local settings = tables.merge({ label = path:match "[^/]*$" }, given, decoded)
+  local settings = tables.merge({ label = filepath.name(path) }, given, decoded)
   settings.image = nil
   return native.gfx.texture(settings)
 end

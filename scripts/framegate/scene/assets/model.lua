@@ -1,4 +1,5 @@
 -- Reads a model file, and makes its meshes, textures and materials in a world.
+-- Assimp does the parsing, in C, and asks this module for each file that it needs.
 
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
@@ -13,6 +14,7 @@ local text = require "framegate.util.text"
 local model = {}
 
 local MAX_BYTES = 1 << 30
+local INDEX_BYTES_PER_TRIANGLE = 12
 
 -- Colours are saved in sRGB, and directions and amounts as they are.
 local MAP_FORMATS = {
@@ -42,15 +44,17 @@ local function locate(folder, name)
   for rest in unescaped:gmatch "/()" do
     names[#names + 1] = unescaped:sub(rest --[[@as integer]])
   end
-  local base = unescaped:match "[^/]*$"
+  local base = filepath.name(unescaped)
   tables.append(names, { "textures/" .. base, "../textures/" .. base })
   local path = files.locate({ folder }, names)
   if not path then
-    files.read(filepath.join(folder, unescaped), 0) -- a watcher learns of it, and so sees it appear
+    -- The read fails, but --watch and the viewer learn of the file, and notice when it appears.
+    files.read(filepath.join(folder, unescaped), 0)
   end
   return path
 end
 
+---Reads one of a model's files, in the form that Assimp should get.
 ---@param path string
 ---@return string? bytes
 ---@return string? problem which names the file
@@ -62,37 +66,46 @@ local function read_prepared(path)
     return nil, path .. ": it is a Git LFS pointer; run git lfs pull"
   end
   bytes, problem = model_text.prepare(bytes --[[@as string]], filepath.extension(path))
-  return bytes, problem and path .. ": " .. problem
+  if problem then
+    return nil, path .. ": " .. problem
+  end
+  return bytes
 end
 
+---Parses the model and the files that it refers to, apart from textures. Raises if it cannot.
 ---@param path string
 ---@return native.Model
 local function import(path)
-  local own, problem = read_prepared(path)
-  if not own then
+  local model_bytes, problem = read_prepared(path)
+  if not model_bytes then
     errors.raise("cannot read the model %s", problem)
   end
-  ---@cast own string
+  ---@cast model_bytes string
   -- Assimp gets a bare name, and so asks for other files as the model spells them.
-  local folder, bare = filepath.folder(path), path:match "[^/]*$"
-  local contents = { [bare] = own } ---@type table<string, string|false>
+  local folder, bare = filepath.folder(path), filepath.name(path)
+  local contents = { [bare] = model_bytes } ---@type table<string, string|false>
   local missing = {}
   local imported, fault = native.assets.model(bare, function(name)
     if contents[name] == nil then
       local found = locate(folder, name)
       contents[name] = found and read_prepared(found) or false
-      -- It also tries names of its own making.
+      -- Assimp also tries names of its own making, whose absence is no cause for a warning.
       local base = name:match "[^/\\]*$"
-      missing[base] = not contents[name]
-          and own:find(base, 1, true)
-          and filepath.extension(base) ~= ""
-        or nil
+      local is_named_by_model = model_bytes:find(base, 1, true) and filepath.extension(base) ~= ""
+      if is_named_by_model and not contents[name] then
+        missing[base] = true
+      else
+        missing[base] = nil -- it may have been found under another spelling
+      end
     end
     return contents[name]
   end)
   if not imported then
     -- Assimp says of broken JSON only that it has no reader for it.
-    fault = filepath.extension(path) == "gltf" and select(2, native.json.decode(own)) or fault
+    if filepath.extension(path) == "gltf" then
+      local _, json_problem = native.json.decode(model_bytes)
+      fault = json_problem or fault
+    end
     errors.raise("cannot read the model %s: %s", path, text.line(fault or ""):sub(1, 300))
   end
   for _, name in ipairs(tables.keys(missing)) do
@@ -101,7 +114,8 @@ local function import(path)
   return imported --[[@as native.Model]]
 end
 
----Rows of BGRA from the top are what a TGA file holds.
+---Gives raw embedded pixels a TGA header, so that the image decoder can read them. They are rows of
+---BGRA from the top, which is what a TGA file holds.
 ---@param map native.ModelMap
 ---@return string
 local function as_tga(map)
@@ -111,9 +125,13 @@ end
 ---@param path string the model's
 ---@param map native.ModelMap
 ---@param format string
----@return fg.Texture|false
+---@return fg.Texture|false texture false if its file is missing
 local function load_texture(path, map, format)
-  local bytes, name = map.size and as_tga(map) or map.embedded, map.name
+  local name = map.name
+  local bytes = map.embedded
+  if map.size then
+    bytes = as_tga(map)
+  end
   if not bytes then
     local found = locate(filepath.folder(path), map.name)
     if not found then
@@ -121,7 +139,8 @@ local function load_texture(path, map, format)
       return false
     end
     local problem
-    name, bytes, problem = found, files.read(found, image.MAX_BYTES)
+    name = found
+    bytes, problem = files.read(found, image.MAX_BYTES)
     if not bytes then
       errors.raise("%s: cannot read the texture %s", path, problem)
     end
@@ -130,16 +149,19 @@ local function load_texture(path, map, format)
   if not decoded then
     errors.raise("%s: the %stexture %s %s", path, map.embedded and "embedded " or "", name, fault)
   end
-  local label = map.embedded and path:match "[^/]*$" .. " textures" or name:match "[^/]*$"
+  local label = filepath.name(name)
+  if map.embedded then
+    label = filepath.name(path) .. " textures"
+  end
   return native.gfx.texture(
     tables.merge(decoded, { mipmaps = true, wrap = map.wrap, label = label })
   )
 end
 
----Calls `make` once for each key.
+---Wraps `make` so that it is called once for each key, and its result is reused.
 ---@param make fun(key: any, ...): any
 ---@return fun(key: any, ...): any
-local function once_each(make)
+local function memoize(make)
   local made = {}
   return function(key, ...)
     if made[key] == nil then
@@ -155,7 +177,9 @@ end
 local function make_mesh(from, label)
   local attributes = {}
   for name, components in pairs(COMPONENTS) do
-    attributes[name] = from[name] and { data = from[name], components = components }
+    if from[name] then
+      attributes[name] = { data = from[name], components = components }
+    end
   end
   return native.gfx.mesh {
     attributes = attributes,
@@ -165,16 +189,16 @@ local function make_mesh(from, label)
   }
 end
 
----What no node uses is not made.
+---Makes only the meshes, materials and textures that some node of the model uses.
 ---@param world fg.World
 ---@param path string
 ---@return LoadedModel
 function model.load(world, path)
   local imported = import(path)
-  local texture_of = once_each(function(_, map, format)
+  local texture_of = memoize(function(_, map, format)
     return load_texture(path, map, format)
   end)
-  local material_of = once_each(function(_, from, colored)
+  local material_of = memoize(function(_, from, colored)
     local settings = tables.merge(from, { vertex_colors = colored })
     for key, format in pairs(MAP_FORMATS) do
       local map = from[key]
@@ -188,14 +212,14 @@ function model.load(world, path)
     end
     return world:material(settings)
   end)
-  local mesh_of = once_each(make_mesh)
+  local mesh_of = memoize(make_mesh)
 
   local loaded = { parts = {}, low = imported.low, high = imported.high, triangles = 0 }
   for index, part in ipairs(imported.parts) do
     local mesh = imported.meshes[part.mesh]
     local colored = mesh.color ~= nil
     loaded.parts[index] = {
-      mesh = mesh_of(mesh, path:match "[^/]*$"),
+      mesh = mesh_of(mesh, filepath.name(path)),
       material = material_of(
         mesh.material .. tostring(colored),
         imported.materials[mesh.material],
@@ -203,8 +227,9 @@ function model.load(world, path)
       ),
       matrix = part.matrix,
     }
-    loaded.triangles = loaded.triangles
-      + (mesh.primitive == "triangles" and #mesh.indices // 12 or 0)
+    if mesh.primitive == "triangles" then
+      loaded.triangles = loaded.triangles + #mesh.indices // INDEX_BYTES_PER_TRIANGLE
+    end
   end
   return loaded
 end

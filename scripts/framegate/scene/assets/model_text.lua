@@ -1,10 +1,11 @@
 -- Prepares the formats that are text, or start as text, for Assimp. It would misread some of the
--- ways in which they are saved, and would take a cut one for a smaller model.
+-- ways in which they are saved, and would take a truncated file for a smaller model.
 
 local text = require "framegate.util.text"
 
 local model_text = {}
 
+-- The string.pack format of each of PLY's types.
 local PLY_SCALARS = {
   char = "i1",
   uchar = "I1",
@@ -30,7 +31,7 @@ local PLY_SCALARS = {
 ---@field properties { size: integer, length: string? }[] a list has the format of its length
 
 ---@param header string
----@return PlyElement[]?
+---@return PlyElement[]? elements nil if a property has an unknown type, or belongs to no element
 local function ply_elements(header)
   local elements = {}
   for line in header:gmatch "[^\n]+" do
@@ -55,7 +56,7 @@ end
 ---@param body string
 ---@param at integer
 ---@param element PlyElement
----@param order string
+---@param order "<"|">" the byte order
 ---@return integer? next where the next row starts, if this one is whole
 local function skip_binary_row(body, at, element, order)
   for _, property in ipairs(element.properties) do
@@ -68,30 +69,46 @@ local function skip_binary_row(body, at, element, order)
     end
     at = at + math.max(count, 0) * property.size
   end
-  return at <= #body + 1 and at or nil
+  if at > #body + 1 then
+    return nil
+  end
+  return at
 end
 
 ---@param body string
 ---@param at integer
 ---@param element PlyElement
----@return integer? next
+---@return integer? next where the next row starts, if this one is whole
 local function skip_text_row(body, at, element)
   local row, after = body:match("^%s*([^\n]+)()", at)
-  local _, given = (row or ""):gsub("%S+", "%0")
-  local needed = element.properties[1].length and 1 + (tonumber((row or ""):match "%d+") or 0) or 0
-  for _, property in ipairs(element.properties) do
-    needed = needed + (property.length and 0 or 1) -- some exporters leave a last list out
+  if not row then
+    return nil
   end
-  return given >= needed and after or nil
+  -- A list counts only if it comes first, since some exporters leave a last list out.
+  local needed = 0
+  if element.properties[1].length then
+    needed = 1 + (tonumber(row:match "%d+") or 0)
+  end
+  for _, property in ipairs(element.properties) do
+    if not property.length then
+      needed = needed + 1
+    end
+  end
+  local _, given = row:gsub("%S+", "%0")
+  if given < needed then
+    return nil
+  end
+  return after
 end
 
+---Checks that a PLY file has every row that its header promises, and evens out its white space.
 ---@param bytes string
 ---@return string? bytes
 ---@return string? problem
 local function prepare_ply(bytes)
   local header, body = bytes:match "^(ply.-[\r\n]end_header)\r?\n(.*)"
-  local order = header and header:match "format%s+binary_(%a)"
-  if order then
+  local endianness = header and header:match "format%s+binary_(%a+)" -- nil for a text file
+  if endianness then
     header = text.decode(header)
   else
     header, body =
@@ -103,10 +120,11 @@ local function prepare_ply(bytes)
   end
   local at = 1 ---@type integer?
   for _, element in ipairs(elements) do
-    for row = 1, element.properties[1] and element.count or 0 do
+    local rows = #element.properties > 0 and element.count or 0
+    for row = 1, rows do
       ---@cast at integer
-      if order then
-        at = skip_binary_row(body, at, element, order == "b" and ">" or "<")
+      if endianness then
+        at = skip_binary_row(body, at, element, endianness:find "^b" and ">" or "<")
       else
         at = skip_text_row(body, at, element)
       end
@@ -115,7 +133,7 @@ local function prepare_ply(bytes)
       end
     end
   end
-  if not order then
+  if not endianness then
     local stray = body:match "[^%w%s.+-]%S*"
     if stray then
       return nil, ('it has "%s" among its numbers'):format(text.line(stray:sub(1, 20)))
@@ -124,6 +142,8 @@ local function prepare_ply(bytes)
   end
   return header:gsub("\n%s+", "\n") .. "\n" .. body
 end
+
+local BINARY_FBX = "^Kaydara"
 
 -- The fewest words that these statements of an OBJ file have.
 local OBJ_WORDS = { v = 4, vn = 4, vt = 2, f = 4 }
@@ -141,6 +161,7 @@ local function obj_problem(source)
   end
 end
 
+---The bytes to give Assimp for a file, or why it should not get any.
 ---@param bytes string
 ---@param extension string
 ---@return string? bytes
@@ -150,12 +171,15 @@ function model_text.prepare(bytes, extension)
     return prepare_ply(bytes)
   elseif extension == "obj" or extension == "mtl" then
     local source = text.decode(bytes)
-    local problem = extension == "obj" and obj_problem(source) or nil
+    local problem = extension == "obj" and obj_problem(source)
+    if problem then
+      return nil, problem
+    end
     -- Assimp skips an indented statement, and may take trailing blanks for part of a name.
     -- It also refuses a file of no bytes, which exporters write for a model with no materials.
     source = ("# as read by framegate\n" .. source .. "\n"):gsub("\n[ \t]+", "\n")
-    return not problem and source:gsub("[ \t]+\n", "\n") or nil, problem
-  elseif extension == "gltf" or extension == "fbx" and not bytes:find "^Kaydara" then
+    return (source:gsub("[ \t]+\n", "\n"))
+  elseif extension == "gltf" or (extension == "fbx" and not bytes:find(BINARY_FBX)) then
     return text.decode(bytes)
   elseif extension == "dae" then
     return (

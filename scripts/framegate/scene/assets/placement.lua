@@ -1,4 +1,5 @@
 -- world:model: a model's parts as objects of a world, which move as one.
+-- This is the object that a script holds; model.lua reads the file.
 
 local errors = require "framegate.util.errors"
 local model = require "framegate.scene.assets.model"
@@ -44,6 +45,7 @@ local state_of = setmetatable({}, { __mode = "k" })
 local Model = {}
 local MODEL = options.strict("model", Model)
 
+---The product of two 4x4 matrices, which are stored column by column.
 ---@param a number[]
 ---@param b number[]
 ---@return number[]
@@ -64,12 +66,15 @@ end
 ---@param settings table
 ---@return number[]
 local function matrix_of(settings)
-  local matrix, scale = table.move(DEFAULTS.matrix, 1, 16, 1, {}), settings.scale
+  local matrix = tables.merge(DEFAULTS.matrix)
+  local scale = settings.scale
   for axis = 1, 3 do
-    matrix[axis * 5 - 4] = type(scale) == "table" and scale[axis] or scale
+    local diagonal = axis * 5 - 4
+    matrix[diagonal] = type(scale) == "table" and scale[axis] or scale
   end
   for axis = 1, 3 do
-    local angle, from, to = math.rad(settings.rotation[axis]), axis % 3 + 1, (axis + 1) % 3 + 1
+    local angle = math.rad(settings.rotation[axis])
+    local from, to = axis % 3 + 1, (axis + 1) % 3 + 1 -- the other two axes
     local cosine, sine = math.cos(angle), math.sin(angle)
     for column = 0, 8, 4 do
       local a, b = matrix[column + from], matrix[column + to]
@@ -80,6 +85,7 @@ local function matrix_of(settings)
   return multiply(settings.matrix, matrix)
 end
 
+---Raises unless `self` is a model that is still in its world.
 ---@param self fg.Model
 ---@param call string
 ---@return table
@@ -87,7 +93,10 @@ local function live_state(self, call)
   if getmetatable(self) ~= MODEL then
     errors.raise("%s: self must be a model; methods are called with a colon", call)
   end
-  return state_of[self] or errors.raise("%s: the model was removed", call) --[[@as table]]
+  if not state_of[self] then
+    errors.raise("%s: the model was removed", call)
+  end
+  return state_of[self]
 end
 
 ---@param given fg.ModelOptions

@@ -24,30 +24,51 @@ local function parse(entry)
   return math.tointeger(tonumber(number)), message
 end
 
+---The messages about one line of source, which are shown together.
+---@class LineMessages
+---@field line Line
+---@field messages string[]
+
+---@param group LineMessages
+---@param message string
+local function add_message(group, message)
+  local messages = group.messages
+  if group.line.problem then
+    -- The line is an #error of ours, so the driver's words about it would only confuse.
+    messages[1] = "error: " .. group.line.problem
+  elseif #messages < MESSAGES_PER_LINE and not tables.find(messages, message) then
+    messages[#messages + 1] = message
+  end
+end
+
+---Entries that name no line of source are kept as they are.
 ---@param log string
 ---@param assembled Source? nil if the log is the linker's
 ---@return string
 function compiler_log.explain(log, assembled)
-  local entries, by_line = {}, {}
+  local entries = {} ---@type (string|LineMessages)[]
+  local group_of = {} ---@type table<Line, LineMessages>
   for entry in log:gmatch "[^\r\n]+" do
     local number, message = parse(entry)
     -- An error at the end of the text may name the line after it.
     local line = assembled and number and assembled.lines[math.min(number, #assembled.lines)]
-    if not line then
+    if line then
+      if not group_of[line] then
+        group_of[line] = { line = line, messages = {} }
+        entries[#entries + 1] = group_of[line]
+      end
+      add_message(group_of[line], message --[[@as string]])
+    else
       entries[#entries + 1] = entry
-    elseif not by_line[line] then
-      by_line[line] = { line = line, line.problem and "error: " .. line.problem or message }
-      entries[#entries + 1] = by_line[line]
-    elseif not line.problem and #by_line[line] < MESSAGES_PER_LINE then
-      table.insert(by_line[line], not tables.find(by_line[line], message) and message or nil)
     end
   end
-  return table.concat(
-    tables.map(entries, function(entry)
-      return type(entry) == "string" and entry or includes.describe(entry.line, entry)
-    end),
-    "\n"
-  )
+  local shown = tables.map(entries, function(entry)
+    if type(entry) == "string" then
+      return entry
+    end
+    return includes.describe(entry.line, entry.messages)
+  end)
+  return table.concat(shown, "\n")
 end
 
 return compiler_log

@@ -1,4 +1,5 @@
 -- Finds the uniforms, blocks and inputs that GLSL source declares, even those a compiler will remove.
+-- That tells a misspelt uniform from an unused one. It matches patterns, and is no full parser.
 
 local declarations = {}
 
@@ -7,24 +8,38 @@ local declarations = {}
 ---@field writable table<string, boolean> those of them with a declaration that is not `readonly`
 ---@field block_of table<string, string> for a block's members and its instance name
 
+---@param glsl string
+---@param word string
+---@return boolean
+local function has_word(glsl, word)
+  return glsl:find("%f[%w_]" .. word .. "%f[^%w_]") ~= nil
+end
+
+---Adds what one top-level statement declares, if it is a uniform or a storage block.
 ---@param found Declarations
 ---@param statement string
-local function add(found, statement)
+local function add_statement(found, statement)
+  -- A body in braces belongs to a block, a struct or an initialiser.
   local head, body, tail = statement:match "^(.-)(%b{})(.*)$"
   head = (head or statement):gsub("%b()", " "):gsub("%b[]", " ")
-  if not head:find "%f[%w_]uniform%f[^%w_]" and not head:find "%f[%w_]buffer%f[^%w_]" then
+  if not has_word(head, "uniform") and not has_word(head, "buffer") then
     return
   end
-  local is_block = body and not head:find "%f[%w_]struct%f[^%w_]" and not head:find "="
-  local declarators = is_block and head or body and not head:find "=" and tail or head
+  local declarators = head
+  local members = "" -- of a block, with its instance name
+  if body and not head:find "=" then
+    if has_word(head, "struct") then
+      declarators = tail
+    else
+      members = (body .. tail .. ";"):gsub("%b[]", " ")
+    end
+  end
   for declarator in declarators:gsub("%b[]", " "):gmatch "[^,]+" do
     local name = declarator:gsub("=.*", ""):match "([%a_][%w_]*)%s*$"
     if name then
       found.names[name] = true
-      found.writable[name] = found.writable[name] or not head:find "%f[%w_]readonly%f[^%w_]"
-      for member in
-        (is_block and body .. tail .. ";" or ""):gsub("%b[]", " "):gmatch "([%a_][%w_]*)%s*[;,]"
-      do
+      found.writable[name] = found.writable[name] or not has_word(head, "readonly")
+      for member in members:gmatch "([%a_][%w_]*)%s*[;,]" do
         found.block_of[member] = name
       end
     end
@@ -40,9 +55,13 @@ function declarations.find(codes)
     local start, depth = 1, 0
     for position, mark in code:gmatch "()([{};])" do
       local at = position --[[@as integer]]
-      depth = depth + (mark == "{" and 1 or mark == "}" and -1 or 0)
+      if mark == "{" then
+        depth = depth + 1
+      elseif mark == "}" then
+        depth = depth - 1
+      end
       if depth == 0 and mark == ";" then
-        add(found, code:sub(start, at - 1))
+        add_statement(found, code:sub(start, at - 1))
         start = at + 1
       elseif depth == 0 and code:sub(start, at):find "^[^{]*%)%s*{" then
         start = at + 1 -- a function's body ends with no semicolon
@@ -56,7 +75,8 @@ end
 ---@param name string
 ---@return integer
 local function mentions(glsl, name)
-  return (select(2, glsl:gsub("%f[%w_]" .. name .. "%f[^%w_]", "")))
+  local _, count = glsl:gsub("%f[%w_]" .. name .. "%f[^%w_]", "")
+  return count
 end
 
 ---An input that the fragment stage reads, and that the vertex stage does not even mention. GLSL
@@ -69,8 +89,8 @@ function declarations.unfed_input(fragment, vertex)
     return nil -- only a preprocessor can tell
   end
   for statement in fragment.code:gsub("#[^\n]*", ""):gmatch "[^;}]+" do
-    local names = statement:match "^[%a%s]-%f[%w_]in%s+([%w_%s,]+)$"
-    for name in (names and names .. "," or ""):gmatch "([%a_][%w_]*)%s*," do
+    local names = statement:match "^[%a%s]-%f[%w_]in%s+([%w_%s,]+)$" or ""
+    for name in (names .. ","):gmatch "([%a_][%w_]*)%s*," do
       local is_read = not name:find "^gl_" and mentions(fragment.code, name) > 1
       if is_read and mentions(vertex.text, name) == 0 then
         return name
@@ -88,12 +108,17 @@ local ANY_LENGTH = 1 << 20
 ---@return integer?
 function declarations.array_length(glsl, uniform)
   local name = uniform:match "[%w_]*$"
-  local scope = uniform == name and "%f[%w_]uniform%s[^;{]-" or "%f[%w_]struct%s[^}]-"
+  local scope = "%f[%w_]uniform%s[^;{]-"
+  if uniform ~= name then
+    scope = "%f[%w_]struct%s[^}]-"
+  end
+  -- Either `float name[4]` or `float[4] name`.
   local length = glsl:match(scope .. "%f[%w_]" .. name .. "%s*%[%s*(.-)%s*%]")
     or glsl:match(scope .. "%[%s*([^%]]-)%s*%]%s*" .. name .. "%f[^%w_]")
   if not length then
     return nil
   end
+  -- A macro is followed only if it has a single definition.
   local _, definitions = glsl:gsub("#%s*define%s+" .. length:gsub("[^%w_]", "%%%0") .. "%s", "")
   if definitions == 1 and length:find "^[%w_]+$" then
     length = glsl:match("#%s*define%s+" .. length .. "%s+([^\n]*)")

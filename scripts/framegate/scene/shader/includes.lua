@@ -31,6 +31,7 @@ local INCLUDE_EXTENSIONS = {
 ---@field number integer?
 ---@field problem string? what an #error of ours stands for
 
+---The state of one shader stage while its files and strings are added.
 ---@class Expansion
 ---@field lines Line[]
 ---@field version string? of the first #version, in whichever file
@@ -58,11 +59,14 @@ end
 ---those of the files.
 ---@param name string?
 ---@param rest string
----@return boolean?
-local function is_ours(name, rest)
+---@return boolean
+local function is_dropped(name, rest)
+  if name == "pragma" then
+    return rest:find "^once%s*$" ~= nil
+  elseif name == "extension" then
+    return INCLUDE_EXTENSIONS[rest:match "[%w_]*"] == true
+  end
   return name == "line"
-    or name == "pragma" and rest:find "^once%s*$" ~= nil
-    or name == "extension" and INCLUDE_EXTENSIONS[rest:match "[%w_]*"]
 end
 
 ---Each message after the line's place, and below them the line as it was written.
@@ -70,8 +74,11 @@ end
 ---@param messages string[]
 ---@return string
 function includes.describe(line, messages)
-  local shown = line.unit and line.unit.written[line.number] or line.code
-  local place = (line.unit and line.unit.origin .. line.number or "defines") .. ": "
+  local shown, place = line.code, "defines: "
+  if line.unit then
+    shown = line.unit.written[line.number] or line.code
+    place = line.unit.origin .. line.number .. ": "
+  end
   return ("%s%s\n    %s"):format(
     place,
     table.concat(messages, "\n" .. place),
@@ -79,6 +86,7 @@ function includes.describe(line, messages)
   )
 end
 
+---Reads a file, once however often it is included.
 ---@param path string
 ---@return GlslUnit? unit
 ---@return string? problem
@@ -103,10 +111,11 @@ local function not_found(name, folders)
   local neighbours = {}
   for _, folder in ipairs(folders) do
     local path = filepath.join(folder, name)
-    files.read_source(path) -- a watcher learns of it, and so sees it appear
+    -- The read fails, but --watch and the viewer learn of the file, and notice when it appears.
+    files.read_source(path)
     tables.append(neighbours, native.system.list(filepath.folder(path)) or {})
   end
-  local closest = suggest.closest(name:match "[^/]*$", neighbours)
+  local closest = suggest.closest(filepath.name(name), neighbours)
   return ('cannot find "%s" in %s%s'):format(
     name,
     table.concat(folders, ", "),
@@ -127,9 +136,14 @@ function Expansion:find(line)
   if not name then
     return nil, '#include takes "file" or <file>'
   end
-  name = name:gsub("[\\/]+", "/")
-  local folders = table.move(self.include_dirs, 1, #self.include_dirs, 1, {})
-  table.insert(folders, opener == "<" and #folders + 1 or 1, from.folder)
+  name = filepath.with_forward_slashes(name)
+  -- The including file's own folder comes first for "file", and last for <file>.
+  local folders = tables.merge(self.include_dirs)
+  if opener == "<" then
+    table.insert(folders, from.folder)
+  else
+    table.insert(folders, 1, from.folder)
+  end
   local path = files.locate(folders, { name, (name:gsub("^/", "")) })
   if not path then
     return nil, not_found(name, folders)
@@ -139,7 +153,8 @@ end
 
 ---@param line Line
 function Expansion:emit(line)
-  self.lines[#self.lines + 1], self.bytes = line, self.bytes + #line.code
+  self.lines[#self.lines + 1] = line
+  self.bytes = self.bytes + #line.code
   if #self.lines > MAX_LINES or self.bytes > MAX_BYTES then
     local problem = "gfx.shader: with its includes, %s is past the limit of %d lines or %d MiB"
     errors.raise(problem, self.open[1].name, MAX_LINES, MAX_BYTES >> 20)
@@ -158,27 +173,53 @@ function Expansion:has_seen(unit)
   return false
 end
 
+---Where a file stands among those that are being expanded.
+---@param unit GlslUnit
+---@return integer? outermost nil if it is not among them
+---@return integer? innermost
+function Expansion:open_positions(unit)
+  local outermost, innermost
+  for index, open in ipairs(self.open) do
+    if open == unit then
+      outermost = outermost or index
+      innermost = index
+    end
+  end
+  return outermost, innermost
+end
+
+---@param from integer the position in `open` of the file that includes itself
+---@return string
+function Expansion:describe_cycle(from)
+  local names = {}
+  for index = from, #self.open do
+    names[#names + 1] = self.open[index].name
+  end
+  return ("#include cycle: %s -> %s"):format(table.concat(names, " -> "), names[1])
+end
+
+---Puts a file in the place of an #include, or else raises or leaves an #error there.
 ---@param line Line an #include
 function Expansion:include(line)
+  local conditional = #self.branches > 1
   local unit, problem = self:find(line)
-  local conditional, first, again = #self.branches > 1, tables.find(self.open, unit), nil
-  for index, open in ipairs(self.open) do
-    again = open == unit and index or again
-  end
-  if unit and (unit.once or unit.guard) and (again or self:has_seen(unit)) then
-    return
-  elseif unit and again and (again ~= first or not conditional) then -- a condition may end it
-    local names = tables.map(table.move(self.open, again, #self.open, 1, {}), function(open)
-      return open.name
-    end)
-    problem = ("#include cycle: %s -> %s"):format(table.concat(names, " -> "), unit.name)
-  elseif unit and #self.open > MAX_DEPTH then
-    problem = ("#include is nested deeper than the limit of %d"):format(MAX_DEPTH)
-  elseif unit and self.include_count == MAX_INCLUDES then
-    conditional, problem = false, ("past the limit of %d includes"):format(MAX_INCLUDES)
-  elseif unit then
-    self.include_count = self.include_count + 1
-    return self:add_unit(unit)
+  if unit then
+    local outermost, innermost = self:open_positions(unit)
+    -- Under a condition a file may include itself once, since the condition may end the cycle.
+    local is_cycle = innermost and (innermost ~= outermost or not conditional)
+    if (unit.once or unit.guard) and (innermost or self:has_seen(unit)) then
+      return
+    elseif is_cycle then
+      problem = self:describe_cycle(innermost --[[@as integer]])
+    elseif #self.open > MAX_DEPTH then
+      problem = ("#include is nested deeper than the limit of %d"):format(MAX_DEPTH)
+    elseif self.include_count == MAX_INCLUDES then
+      problem = ("past the limit of %d includes"):format(MAX_INCLUDES)
+      conditional = false -- this limit is an error even under a condition
+    else
+      self.include_count = self.include_count + 1
+      return self:add_unit(unit)
+    end
   end
   if not conditional then
     errors.raise("gfx.shader: %s", includes.describe(line, { problem }))
@@ -190,41 +231,63 @@ end
 ---Notes what a directive means for the includes after it.
 ---@param name string
 ---@param macro string the first word after it
-function Expansion:follow(name, macro)
+function Expansion:track_directive(name, macro)
   local branches = self.branches
   if name:find "^if" then
     branches[#branches + 1] = {}
-  elseif #branches > 1 and (name == "endif" or name == "else" or name == "elif") then
-    branches[#branches] = name ~= "endif" and {} or nil
+  elseif #branches > 1 and name == "endif" then
+    branches[#branches] = nil
+  elseif #branches > 1 and (name == "else" or name == "elif") then
+    branches[#branches] = {}
   elseif name == "define" then
     self.defined[macro] = true
   elseif name == "undef" then
+    -- A file whose guard is undefined can be included again.
     for _, branch in ipairs(branches) do
       for unit in pairs(branch) do
-        branch[unit] = unit.once or unit.guard ~= macro or nil
+        if unit.guard == macro and not unit.once then
+          branch[unit] = nil
+        end
       end
     end
   end
+end
+
+---Mesa takes some bytes outside ASCII for the end of the source, and then names no line. A line that
+---continues the one before it is let through, since it may be part of a directive.
+---@param unit GlslUnit
+---@param number integer
+---@return boolean
+local function has_stray_bytes(unit, number)
+  if not unit.code[number]:find "[\128-\255]" then
+    return false
+  end
+  local previous = unit.code[number - 1] or ""
+  return not previous:find "\\$"
 end
 
 ---@param unit GlslUnit
 function Expansion:add_unit(unit)
   self.open[#self.open + 1] = unit
   self.branches[#self.branches][unit] = true
+  -- #pragma once becomes a guard, for the includes of it that only the driver can decide on.
   local once = unit.once and unit.number and "FG_INCLUDED_" .. unit.number
   if once then
     self:emit { code = "#ifndef " .. once, unit = unit, number = 1 }
     self:emit { code = "#define " .. once, unit = unit, number = 1 }
   end
   -- A guard that nothing can have defined is no condition.
-  local surely_entered, depth = unit.guard and not self.defined[unit.guard], 0
+  local surely_entered = unit.guard and not self.defined[unit.guard]
+  local depth = 0
   for number, code in ipairs(unit.code) do
-    local line, name, rest = { code = code, unit = unit, number = number }, directive_of(code)
+    local line = { code = code, unit = unit, number = number }
+    local name, rest = directive_of(code)
     if name then
       local before = depth
-      depth = depth + (name == "endif" and -1 or name:find "^if" and 1 or 0)
-      if not surely_entered or before > 0 and depth > 0 then
-        self:follow(name, rest:match "[%w_]*")
+      depth = depth + units.nesting_change(name)
+      local is_inside_guard = before > 0 and depth > 0
+      if is_inside_guard or not surely_entered then
+        self:track_directive(name, rest:match "[%w_]*")
       end
     end
     if name == "include" then
@@ -232,17 +295,12 @@ function Expansion:add_unit(unit)
     elseif name == "version" then
       self.version = self.version or rest:match ".*%S"
       self.version_line = self.version_line or line
-    elseif name == "extension" and #self.branches == 1 and not is_ours(name, rest) then
+    elseif name == "extension" and #self.branches == 1 and not is_dropped(name, rest) then
       self.extensions[#self.extensions + 1] = line
-    elseif
-      not name
-      and code:find "[\128-\255]"
-      and not (unit.code[number - 1] or ""):find "\\$"
-    then
-      -- Mesa takes some such bytes for the end of the source, and then names no line.
+    elseif not name and has_stray_bytes(unit, number) then
       line.code, line.problem = "#error text", "GLSL allows only ASCII outside comments"
       self:emit(line)
-    elseif not is_ours(name, rest) then
+    elseif not is_dropped(name, rest) then
       self:emit(line)
     end
   end

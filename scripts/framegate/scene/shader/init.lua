@@ -1,4 +1,5 @@
--- gfx.shader: prepares the sources, and judges uniform names that the driver does not know.
+-- gfx.shader: prepares the sources, has the driver compile them, and explains its errors. It also
+-- decides whether a uniform that the driver does not know is a mistake or was merely optimised away.
 
 local compiler_log = require "framegate.scene.shader.compiler_log"
 local declarations = require "framegate.scene.shader.declarations"
@@ -12,13 +13,15 @@ local tables = require "framegate.util.tables"
 
 local shader = {}
 
+local STAGES = { "vertex", "fragment", "compute" }
+
 local PARTS = options.array("", script_file.or_string)
 
 ---@type Rule
 local SOURCE = {
   expects = "a string or an fg.file, or an array of them",
   accepts = function(value)
-    return script_file.or_string.accepts(value) or PARTS.accepts(value) and #value > 0
+    return script_file.or_string.accepts(value) or (PARTS.accepts(value) and #value > 0)
   end,
 }
 
@@ -43,15 +46,15 @@ void main() {
 ---@param given fg.ShaderOptions
 ---@return table<string, Source>
 local function assemble_stages(given)
-  if
-    given.compute and (given.vertex or given.fragment)
-    or not next { given.compute or given.vertex or given.fragment }
-  then
+  local draws = given.vertex or given.fragment
+  if (given.compute and draws) or not (given.compute or draws) then
     errors.raise "gfx.shader: give either compute, or fragment and vertex (one of which may be left out)"
   end
   local stages = {}
-  for _, stage in ipairs { "vertex", "fragment", "compute" } do
-    stages[stage] = given[stage] and source.assemble(given[stage], stage, given)
+  for _, stage in ipairs(STAGES) do
+    if given[stage] then
+      stages[stage] = source.assemble(given[stage], stage, given)
+    end
   end
   if not given.compute then
     -- GLSL ES links only with GLSL ES.
@@ -63,12 +66,13 @@ local function assemble_stages(given)
   return stages
 end
 
+---What is wrong with setting a uniform that the compiled program lacks.
 ---@param slots table<string, integer|false>
 ---@param name any
 ---@param declared Declarations
 ---@param code string
 ---@return string? problem nil if the source has it, and the compiler merely removed it
-local function objection(slots, name, declared, code)
+local function uniform_problem(slots, name, declared, code)
   local base, rest = tostring(name):match "^([%a_][%w_]*)(.*)$"
   if not declared.names[base] then
     if declared.block_of[base] then
@@ -104,35 +108,34 @@ end
 ---@return string prefix for a message
 local function file_names(given)
   local names = {}
-  for _, stage in ipairs { "vertex", "fragment", "compute" } do
+  for _, stage in ipairs(STAGES) do
     local parts = given[stage]
-    for _, part in ipairs(PARTS.accepts(parts) and parts[1] and parts or { parts }) do
-      names[#names + 1] = script_file.is(part) and tostring(part) or nil
+    if script_file.or_string.accepts(parts) then
+      parts = { parts }
+    end
+    for _, part in ipairs(parts or {}) do
+      if script_file.is(part) then
+        names[#names + 1] = tostring(part)
+      end
     end
   end
-  return names[1] and table.concat(names, ", ") .. ": " or ""
+  if #names == 0 then
+    return ""
+  end
+  return table.concat(names, ", ") .. ": "
 end
 
----@param given fg.ShaderOptions
----@return fg.Shader
-function shader.new(given)
-  given = options.check("gfx.shader", given, RULES)
-  local stages, codes = assemble_stages(given), {}
-  local sources = { label = given.label }
-  for stage, assembled in pairs(stages) do
-    sources[stage] = assembled.text
-    codes[#codes + 1] = assembled.code
-  end
-  local declared = declarations.find(codes)
-  sources.readonly = tables.map(tables.keys(declared.names), function(name)
-    return not declared.writable[name] and name or nil
-  end)
-
-  local lengths = {}
-  local slots = setmetatable({}, {
+---The table in which the C binding looks up each uniform that a draw sets. The binding fills it with
+---the program's active uniforms. Any other name raises, or is noted as `false`, which means "ignore".
+---@param declared Declarations
+---@param code string of all stages
+---@param lengths table<string, integer?> the declared length of each array, for the binding to check
+---@return table<string, integer|false>
+local function new_slots(declared, code, lengths)
+  return setmetatable({}, {
     lengths = lengths,
     __index = function(self, name)
-      local problem = objection(tables.merge(self), name, declared, table.concat(codes, "\n"))
+      local problem = uniform_problem(tables.merge(self), name, declared, code)
       if problem then
         errors.raise(problem)
       end
@@ -140,10 +143,30 @@ function shader.new(given)
       return false
     end,
   })
+end
+
+---@param given fg.ShaderOptions
+---@return fg.Shader
+function shader.new(given)
+  given = options.check("gfx.shader", given, RULES)
+  local stages = assemble_stages(given)
+  local codes = {}
+  local sources = { label = given.label }
+  for stage, assembled in pairs(stages) do
+    sources[stage] = assembled.text
+    codes[#codes + 1] = assembled.code
+  end
+  local declared = declarations.find(codes)
+  sources.readonly = tables.filter(tables.keys(declared.names), function(name)
+    return not declared.writable[name]
+  end)
+
+  local lengths = {}
+  local slots = new_slots(declared, table.concat(codes, "\n"), lengths)
   local made, log = native.gfx.shader(sources, slots)
   if not made then
     ---@cast log string
-    local failed = stages[log:match "^%a+"]
+    local failed = stages[log:match "^%a+"] -- a compiler's log starts with the stage's name
     errors.raise("%s%s", failed and "" or file_names(given), compiler_log.explain(log, failed))
   end
   local unfed = stages.fragment and declarations.unfed_input(stages.fragment, stages.vertex)

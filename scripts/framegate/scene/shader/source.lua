@@ -8,6 +8,8 @@ local tables = require "framegate.util.tables"
 
 local source = {}
 
+local LOOKS_LIKE_A_PATH = "^[^\n(){};#]+%.%a%w*$"
+
 ---@class Source
 ---@field text string for the driver
 ---@field lines Line[] of that text
@@ -17,12 +19,14 @@ local source = {}
 ---@param defines table<string, any>
 ---@return string[]
 local function define_lines(defines)
-  return tables.map(tables.keys(defines), function(name)
+  return tables.filter_map(tables.keys(defines), function(name)
     local value = defines[name]
     if type(name) ~= "string" or not name:match "^[%a_][%w_]*$" then
       errors.raise("gfx.shader: %s is not a name that can be defined", suggest.describe(name))
-    elseif type(value) == "boolean" then
-      return value and ("#define %s 1"):format(name) or nil
+    elseif value == false then
+      return nil
+    elseif value == true then
+      return ("#define %s 1"):format(name)
     elseif type(value) ~= "number" and (type(value) ~= "string" or value:find "[\0\r\n]") then
       local problem =
         "gfx.shader: define %s must be a number, a boolean or one line of text, not %s"
@@ -43,6 +47,7 @@ local function join(lines)
   )
 end
 
+---The text has #version first, then the defines, the #extension lines, and the author's code.
 ---@param given fg.ShaderSource
 ---@param stage string
 ---@param settings { defines: table<string, any>?, include_dirs: (string|fg.File)[]? }
@@ -52,11 +57,14 @@ function source.assemble(given, stage, settings)
     tables.map(settings.include_dirs or {}, script_file.path_of),
     settings.defines or {}
   )
-  local parts = script_file.or_string.accepts(given) and { given } or given --[[@as (string|fg.File)[] ]]
+  local parts = given --[[@as (string|fg.File)[] ]]
+  if script_file.or_string.accepts(given) then
+    parts = { given }
+  end
   for number, part in ipairs(parts) do
     if type(part) ~= "string" then
       expansion:add_file(part.path)
-    elseif part:match "^[^\n(){};#]+%.%a%w*$" then
+    elseif part:match(LOOKS_LIKE_A_PATH) then
       errors.raise('gfx.shader: %s takes source text; for a file, write fg.file "%s"', stage, part)
     else
       local name = stage .. " source" .. (#parts > 1 and " " .. number or "")

@@ -1,4 +1,4 @@
--- One file of GLSL, or one string of it, split into lines.
+-- One file of GLSL, or one string of it, split into lines for includes.lua to join.
 
 local errors = require "framegate.util.errors"
 
@@ -12,7 +12,7 @@ local unit = {}
 ---@field code string[] the same, without comments
 ---@field once boolean whether it has #pragma once
 ---@field guard string? the macro of its include guard
----@field number integer?
+---@field number integer? among the files of one stage; a string has none
 
 ---Keeps the newlines, so that lines keep their numbers.
 ---@param glsl string
@@ -42,6 +42,18 @@ local function split(glsl)
   return lines
 end
 
+---How a directive changes the depth of #if blocks.
+---@param directive string its name, such as "ifdef"
+---@return -1|0|1
+function unit.nesting_change(directive)
+  if directive:find "^if" then
+    return 1
+  elseif directive == "endif" then
+    return -1
+  end
+  return 0
+end
+
 ---The macro of an `#ifndef X`, `#define X` ... `#endif` around all of the code.
 ---@param code string
 ---@return string?
@@ -54,9 +66,13 @@ local function guard_of(code)
   end
   local depth = 1
   for name, after in body:gmatch "\n[ \t]*#[ \t]*(%a+)()" do
-    depth = depth + (name:find "^if" and 1 or name == "endif" and -1 or 0)
-    if depth == 0 or depth == 1 and name:find "^el" then
-      return depth == 0 and not body:find("%S", after) and macro or nil
+    depth = depth + unit.nesting_change(name)
+    if depth == 1 and name:find "^el" then
+      return nil -- the #ifndef has an #else
+    elseif depth == 0 and body:find("%S", after) then
+      return nil -- there is code after its #endif
+    elseif depth == 0 then
+      return macro
     end
   end
 end
