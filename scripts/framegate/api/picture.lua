@@ -24,7 +24,8 @@ local DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 ---@param group string one to three bytes
 ---@return string
 local function base64_group(group)
-  local bits, digits = string.unpack(">I3", group .. "\0\0"), {}
+  local bits = string.unpack(">I3", group .. "\0\0")
+  local digits = {}
   for place = 1, 4 do
     local digit = (bits >> 6 * (4 - place) & 63) + 1
     digits[place] = place <= #group + 1 and DIGITS:byte(digit) or ("="):byte()
@@ -48,7 +49,7 @@ end
 
 ---@param path string
 ---@return string?
-local function misnamed(path)
+local function extension_problem(path)
   if filepath.extension(path) ~= "png" then
     return ('pictures are written as PNG, so "%s" must end in .png'):format(path)
   end
@@ -57,17 +58,26 @@ end
 ---@param path string
 ---@return string? problem why a picture could not be saved there
 function picture.check_destination(path)
-  return misnamed(path) or (select(2, files.check_writable(path)))
+  local problem = extension_problem(path)
+  if problem then
+    return problem
+  end
+  local _, write_problem = files.check_writable(path)
+  return write_problem
 end
 
 ---Raises if it cannot.
 ---@param full Picture
 ---@param path string
 function picture.save(full, path)
-  local problem = misnamed(path)
-    or select(2, files.write(path, native.image.encode_png(full.rgb, full.width, full.height)))
+  local problem = extension_problem(path)
   if problem then
     errors.raise("%s", problem)
+  end
+  local png = native.image.encode_png(full.rgb, full.width, full.height)
+  local _, write_problem = files.write(path, png)
+  if write_problem then
+    errors.raise("%s", write_problem)
   end
 end
 
@@ -81,7 +91,8 @@ function picture.load(path)
   end
   local rgb, width, height = native.image.decode(bytes --[[@as string]])
   if not rgb then
-    errors.raise("cannot read %s: %s", path, width)
+    local cause = width -- the second result, on failure
+    errors.raise("cannot read %s: %s", path, cause)
   end
   return { rgb = rgb, width = width, height = height }
 end

@@ -1,4 +1,4 @@
--- run:expect_image: the last frame against a reference picture.
+-- run:expect_image: compares the last frame against a reference picture.
 
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
@@ -26,6 +26,7 @@ local RULES = {
   },
 }
 
+---Fills in the check's value and status, or its reason if the sizes differ.
 ---@param check Check
 ---@param actual Picture
 ---@param expected Picture
@@ -44,30 +45,35 @@ local function compare(check, actual, expected, tolerance)
   local differing, drawn, marked =
     native.image.compare(actual.rgb, expected.rgb, math.floor(tolerance * 255))
   -- Of what is drawn, not of all pixels: or a sparse scene could vanish within the allowance.
-  check.value =
-    math.min(100, 100 * differing / (drawn > 0 and drawn or actual.width * actual.height))
+  local counted = drawn > 0 and drawn or actual.width * actual.height
+  check.value = math.min(100, 100 * differing / counted)
   check.status = check.value <= check.high and "passed" or "failed"
   return { rgb = marked, width = actual.width, height = actual.height }
-end
-
----@param path string
----@return string
-local function stem_of(path)
-  return (path:gsub("%.[^./]*$", ""))
 end
 
 ---Saves what a person needs to judge a failure: under --out, or else beside the reference.
 ---@param check Check
 ---@param reference string
 ---@param pictures table<string, Picture>
-local function keep_evidence(check, reference, pictures)
+local function save_failure_pictures(check, reference, pictures)
   local out = context.settings.out
-  local stem = out and context.image_stem() or stem_of(reference)
+  local stem = out and context.image_stem() or filepath.without_extension(reference)
   check.images, check.pictures = {}, {}
   for role, full in pairs(pictures) do
     check.images[role] = ("%s.%s.png"):format(stem, role)
     check.pictures[role] = picture.thumbnail(full)
     picture.save(full, filepath.join(out or ".", check.images[role]))
+  end
+end
+
+---Removes what an earlier failure left beside the reference.
+---@param reference string
+local function remove_failure_pictures(reference)
+  local stem = filepath.without_extension(reference)
+  local had_failed = os.remove(stem .. ".actual.png")
+  if had_failed then
+    os.remove(stem .. ".expected.png")
+    os.remove(stem .. ".difference.png")
   end
 end
 
@@ -100,10 +106,9 @@ function picture_check.check(actual, reference, given)
     check.reason = "there is no reference; --update-images writes it"
   end
   if check.status == "failed" then
-    keep_evidence(check, reference, pictures)
-  elseif not context.settings.silent and os.remove(stem_of(reference) .. ".actual.png") then
-    os.remove(stem_of(reference) .. ".expected.png")
-    os.remove(stem_of(reference) .. ".difference.png")
+    save_failure_pictures(check, reference, pictures)
+  elseif not context.settings.silent then
+    remove_failure_pictures(reference)
   end
   return check
 end

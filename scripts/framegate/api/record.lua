@@ -1,4 +1,5 @@
--- fg.record: a figure of the script's own, with or without a limit.
+-- fg.record: puts a figure that the script worked out into the results. With a limit, it is also a
+-- check that can fail the test.
 
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"

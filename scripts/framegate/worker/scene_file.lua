@@ -1,4 +1,5 @@
--- The scene that a command's SCENE argument stands for.
+-- The scene that a command's SCENE argument stands for: a built-in scene, a script that returns a
+-- scene, a model, or a shader on its own.
 
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
@@ -15,6 +16,7 @@ local tables = require "framegate.util.tables"
 
 local scene_file = {}
 
+-- By extension. A kind that cannot be run is worded for the message that refuses it.
 local KINDS = { lua = "script" }
 for kind, extensions in pairs {
   model = "gltf glb obj fbx ply stl dae 3ds off",
@@ -41,8 +43,12 @@ end
 ---@param path string
 ---@return fg.Scene
 local function from_shader(path)
-  local shader, typed = script_file.at(path), context.settings.set.include_dir
-  local include_dirs = { typed and typed ~= "" and script_file.at(typed) or nil }
+  local shader = script_file.at(path)
+  local include_dirs = {}
+  local include_dir = context.settings.set.include_dir
+  if include_dir and include_dir ~= "" then
+    include_dirs[1] = script_file.at(include_dir)
+  end
   local assembled = source.assemble(shader, "fragment", { include_dirs = include_dirs })
   local code = assembled.code
   if not code:find "%f[%w_]void%s+main%s*%(" then
@@ -63,16 +69,21 @@ local function from_shader(path)
   return standalone.scene(shader, computes and "compute" or "fragment", assembled, include_dirs)
 end
 
+---By its extension, or failing that by its content.
 ---@param path string
 ---@return string
 local function kind_of(path)
   local kind = KINDS[filepath.extension(path)]
-  local content = not kind and files.read_source(path) or ""
+  if kind then
+    return kind
+  end
+  local content = files.read_source(path) or ""
   if content:find "\0" then
     return "a binary file of an unknown kind"
+  elseif content:find "void%s+main%w*%s*%(" and not load(content, "=", "t") then
+    return "shader" -- a script may hold a shader in a string, but then it is valid Lua
   end
-  local is_shader = content:find "void%s+main%w*%s*%(" and not load(content, "=", "t")
-  return kind or is_shader and "shader" or "script"
+  return "script"
 end
 
 ---@param name string
@@ -90,12 +101,15 @@ end
 ---@param name string a built-in scene, a shader, a model, or a script that returns a scene
 ---@return fg.Scene
 function scene_file.find(name)
-  local is_built_in = tables.find(scene.built_in_names(), name)
-  if is_built_in or not (name:find "[./]" or native.system.kind(name)) then
-    if not is_built_in and is_on_path(name) then
+  if tables.find(scene.built_in_names(), name) then
+    return scene.built_in(name)
+  end
+  local is_path = name:find "[./]" or native.system.kind(name)
+  if not is_path then
+    if is_on_path(name) then
       errors.raise('unknown scene "%s"; for the program, use `framegate profile -- %s`', name, name)
     end
-    return scene.built_in(name)
+    return scene.built_in(name) -- raises, and suggests the closest name
   end
   local kind = kind_of(name)
   if kind == "model" then

@@ -1,4 +1,4 @@
--- Loads users' Lua files, and sets up the world that they run in.
+-- Loads users' Lua files, test files and scenes alike, and sets up their `require` and `os.exit`.
 
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
@@ -7,6 +7,7 @@ local native = require "framegate.native"
 
 local script = {}
 
+---Raises if the file cannot be read, or has a syntax error.
 ---@param path string
 ---@return function
 local function compile(path)
@@ -15,12 +16,15 @@ local function compile(path)
     errors.raise("cannot read %s", problem)
   end
   ---@cast source string
+  source = source:gsub("^#", "--#") -- a #! line
   -- Under a short name first, since Lua cuts a long path in its message.
-  source = source:gsub("^#", "--#")
   local _, mistake = load(source, "=", "t")
   if mistake then
     local line, message = mistake:match "^:(%d+): (.*)"
-    errors.raise_at(line and path .. ":" .. line or path, message or mistake)
+    if line then
+      errors.raise_at(path .. ":" .. line, message)
+    end
+    errors.raise_at(path, mistake)
   end
   return load(source, "@" .. path, "t") --[[@as function]]
 end

@@ -1,4 +1,5 @@
 -- Stand-ins for what a shader's own engine would give it: values, textures, images and buffers.
+-- standalone.lua binds them to the shader's uniforms.
 
 local native = require "framegate.native"
 local patterns = require "framegate.scenes.support.patterns"
@@ -9,6 +10,7 @@ local inputs = {}
 
 local MAX_BUFFER = 128 << 20 -- what every device allows a storage block
 
+---The uniforms that get a value in every frame, by the plain form of their names.
 ---@type table<string, fun(frame: fg.Frame): number[]>
 local AUTOMATIC = {
   time = function(frame)
@@ -49,15 +51,20 @@ end
 
 ---Knows `time` also as u_time, uTime and iTime.
 ---@param name string
----@return (fun(frame: fg.Frame): number[])?
----@return string meaning
+---@return (fun(frame: fg.Frame): number[])? value nil if the uniform is not an automatic one
+---@return string plain_name
 function inputs.automatic(name)
   local plain = name:gsub("^[ui]_", ""):gsub("^[ui](%u)", "%1"):gsub("_", ""):lower()
   return AUTOMATIC[plain], plain
 end
 
+-- GLSL's image formats that gfx.texture spells differently.
 local FORMAT_NAMES = { rgb10_a2 = "rgb10a2", r11f_g11f_b10f = "r11g11b10f" }
+-- The formats that integer images and samplers get, by the start of their type's name.
+local INTEGER_IMAGE_FORMATS = { iimage = "r32i", uimage = "rgba32ui" }
+local INTEGER_SAMPLER_FORMATS = { isampler = "r32i", usampler = "r32ui" }
 
+---The format in an image's layout qualifier, or else one that suits its type.
 ---@param uniform native.Uniform
 ---@param code string
 ---@return string
@@ -72,7 +79,7 @@ local function image_format(uniform, code)
       end
     end
   end
-  return ({ iimage = "r32i", uimage = "rgba32ui" })[uniform.type:match "^%l+"] or "rgba8"
+  return INTEGER_IMAGE_FORMATS[uniform.type:match "^%l+"] or "rgba8"
 end
 
 ---@param uniform native.Uniform
@@ -90,6 +97,7 @@ local function shape_of(uniform, view)
   return shape
 end
 
+---A texture for a sampler: the user's image, or else noise. Depth and integer textures stay empty.
 ---@param uniform native.Uniform
 ---@param view { width: integer, height: integer }
 ---@param image string|fg.File|nil
@@ -99,11 +107,15 @@ function inputs.sampled(uniform, view, image)
     return gfx.texture { image = image, mipmaps = true, wrap = "repeat" }
   end
   local settings = shape_of(uniform, view)
-  settings.format = uniform.type:find "Shadow" and "depth16"
-    or ({ isampler = "r32i", usampler = "r32ui" })[uniform.type:match "^%l+"]
+  if uniform.type:find "Shadow" then
+    settings.format = "depth16"
+  else
+    settings.format = INTEGER_SAMPLER_FORMATS[uniform.type:match "^%l+"]
+  end
   if not settings.format then
     local size = settings.size --[[@as integer[] ]]
-    local bytes = 4 * size[1] * size[2] * (size[3] or settings.layers or settings.cube and 6 or 1)
+    local slices = settings.cube and 6 or (size[3] or settings.layers or 1)
+    local bytes = 4 * size[1] * size[2] * slices
     local tile = patterns.noise(4 * 65521) -- a prime, so that rows do not line up
     settings.data = tile:rep(bytes // #tile + 1):sub(1, bytes)
     settings.mipmaps, settings.wrap = true, "repeat"
@@ -111,6 +123,7 @@ function inputs.sampled(uniform, view, image)
   return gfx.texture(settings)
 end
 
+---A texture for an image uniform: the user's image, or else zeros.
 ---@param uniform native.Uniform
 ---@param view { width: integer, height: integer }
 ---@param code string

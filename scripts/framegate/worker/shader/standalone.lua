@@ -3,6 +3,7 @@
 
 local check = require "framegate.scenes.support.check"
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local gfx = require "framegate.scene.gfx"
 local inputs = require "framegate.worker.shader.inputs"
 local native = require "framegate.native"
@@ -14,7 +15,9 @@ local vertex_stage = require "framegate.worker.shader.vertex_stage"
 local standalone = {}
 
 local MAX_GROUPS = 65535
+local AXES = { "x", "y", "z" }
 
+-- Draws the image that a compute shader wrote, so that the run has a picture.
 local SHOW = [[
 uniform sampler2D picture;
 in vec2 uv;
@@ -22,6 +25,7 @@ out vec4 color;
 void main() { color = vec4(texture(picture, uv).rgb, 1.0); }
 ]]
 
+---Reads numbers between commas or spaces. They may have GLSL's suffixes, as in 1.0f.
 ---@param text string
 ---@return number[]? nil if anything else is there
 local function numbers_in(text)
@@ -33,7 +37,7 @@ local function numbers_in(text)
     end
     numbers[#numbers + 1] = number
   end
-  return numbers[1] and numbers
+  return #numbers > 0 and numbers or nil
 end
 
 ---@param glsl_type string
@@ -54,32 +58,48 @@ local function default_of(glsl_type, initialiser)
   end
 end
 
+---The scene's parameters, from the uniforms that the source declares.
 ---@param code string
----@return table<string, any> params
----@return table<string, boolean> initialised
+---@return table<string, any> params with their defaults
+---@return table<string, boolean> initialised the uniforms that have an initialiser
 local function find_params(code)
   local params, initialised = {}, {}
   for statement in code:gmatch "%f[%w_]uniform%s+([^;{]*);" do
+    -- Without qualifiers such as highp and readonly.
     local plain = statement:gsub("%f[%w_]%l+p%s", ""):gsub("%f[%w_]%l+only%s", "")
     local glsl_type, declarators = plain:match "^%s*([%w_]+)%s+(.*)"
+    -- The commas within vec2(1, 2) do not separate declarators.
     declarators = (declarators or ""):gsub("%b()", function(arguments)
       return (arguments:gsub(",", " "))
     end)
     for declarator in declarators:gmatch "[^,]+" do
       local name, rest = declarator:match "^%s*([%w_]+)%s*(.-)%s*$"
-      local initialiser = name and rest:match "=%s*(.*)"
       if name then
+        local initialiser = rest:match "=%s*(.*)"
         initialised[name] = initialiser ~= nil
-      end
-      local automatic, meaning = inputs.automatic(name or "")
-      if meaning == "mouse" then
-        params.mouse_x, params.mouse_y = 0, 0
-      elseif name and not automatic and not rest:find "^%[" then
-        params[name] = default_of(glsl_type, initialiser)
+        local automatic, plain_name = inputs.automatic(name)
+        local is_array = rest:find "^%["
+        if plain_name == "mouse" then
+          params.mouse_x, params.mouse_y = 0, 0
+        elseif not automatic and not is_array then
+          params[name] = default_of(glsl_type, initialiser)
+        end
       end
     end
   end
   return params, initialised
+end
+
+---The workgroup's size along one axis: a literal, or a macro or constant that is set to one.
+---@param code string
+---@param defines string the parameter of that name
+---@param letter string
+---@return number?
+local function local_size(code, defines, letter)
+  local word = code:match("local_size_" .. letter .. "%s*=%s*([%w_]+)") or "1"
+  local digits = word:match "^%d+"
+    or (defines .. " " .. code):match("%f[%w_]" .. word .. "[%s=(]+(%d+)")
+  return tonumber(digits)
 end
 
 ---Enough groups for an invocation for each pixel, unless the parameters say otherwise.
@@ -90,25 +110,28 @@ end
 ---@return integer[] groups
 ---@return integer invocations
 local function plan_dispatch(code, params, view, has_images)
-  local sizes, groups, invocations = {}, {}, 1
-  for axis, letter in ipairs { "x", "y", "z" } do
-    local word = code:match("local_size_" .. letter .. "%s*=%s*([%w_]+)") or "1"
-    sizes[axis] = tonumber(
-      word:match "^%d+"
-        or (params.defines .. " " .. code):match("%f[%w_]" .. word .. "[%s=(]+(%d+)")
-    )
-    if not sizes[axis] and params.groups_x == 0 then
+  local sizes = {}
+  for axis, letter in ipairs(AXES) do
+    local size = local_size(code, params.defines, letter)
+    if not size and params.groups_x == 0 then
       errors.raise("cannot tell the value of local_size_%s; give --set groups_x=N", letter)
     end
-    sizes[axis] = math.max(sizes[axis] or 1, 1)
+    sizes[axis] = math.max(size or 1, 1)
   end
-  local flat = sizes[2] == 1 and not has_images
-  local extent = flat and { view.width * view.height, 1, 1 } or { view.width, view.height, 1 }
-  for axis, letter in ipairs { "x", "y", "z" } do
+  local extent = { view.width, view.height, 1 }
+  if sizes[2] == 1 and not has_images then
+    extent = { view.width * view.height, 1, 1 }
+  end
+  local groups, invocations = {}, 1
+  for axis, letter in ipairs(AXES) do
     local given = params["groups_" .. letter]
-    groups[axis] = given ~= 0 and given
-      or params.groups_x ~= 0 and 1
-      or math.min((extent[axis] + sizes[axis] - 1) // sizes[axis], MAX_GROUPS)
+    if given ~= 0 then
+      groups[axis] = given
+    elseif params.groups_x ~= 0 then
+      groups[axis] = 1
+    else
+      groups[axis] = math.min((extent[axis] + sizes[axis] - 1) // sizes[axis], MAX_GROUPS)
+    end
     invocations = invocations * groups[axis] * sizes[axis]
   end
   return groups, invocations
@@ -118,11 +141,12 @@ end
 ---@param frame fg.Frame
 ---@return any value nil leaves it as the shader has it
 local function value_of(uniform, frame)
-  local automatic, given = inputs.automatic(uniform.name), frame.params[uniform.name]
+  local automatic = inputs.automatic(uniform.name)
+  local given = frame.params[uniform.name]
   local numbers = automatic and automatic(frame)
   if type(given) == "string" then
     numbers = numbers_in(given)
-    if not numbers or #numbers ~= 1 and #numbers ~= uniform.components then
+    if not numbers or (#numbers ~= 1 and #numbers ~= uniform.components) then
       local problem = 'parameter %s takes 1 or %d numbers with commas between, not "%s"'
       errors.raise(problem, uniform.name, uniform.components, given)
     end
@@ -131,9 +155,13 @@ local function value_of(uniform, frame)
   end
   ---@cast numbers number[]
   local value = {}
+  local filler = #numbers == 1 and numbers[1] or 0 -- one number stands for every component
+  local rounds_down = automatic and uniform.type:find "^[iu]"
   for index = 1, uniform.components do
-    value[index] = numbers[index] or #numbers == 1 and numbers[1] or 0
-    value[index] = uniform.type:find "^[iu]" and automatic and value[index] // 1 or value[index]
+    value[index] = numbers[index] or filler
+    if rounds_down then
+      value[index] = value[index] // 1
+    end
   end
   return value
 end
@@ -163,44 +191,51 @@ end
 ---@field shader fg.Shader
 ---@field values native.Uniform[] set in each frame
 ---@field uniforms table<string, any>
----@field groups integer[]?
----@field show fg.Shader?
----@field picture fg.Texture?
+---@field groups integer[]? nil for a fragment shader
+---@field show fg.Shader? draws `picture`
+---@field picture fg.Texture? the last 2D image that the shader may write
 
+---Gives each of the shader's uniforms something to work on, and warns of those that are all zeros.
 ---@param state StandaloneState
 ---@param code string
 ---@param params table<string, any>
 ---@param view { width: integer, height: integer }
 ---@param initialised table<string, boolean>
 local function bind(state, code, params, view, initialised)
-  local active, zeros = native.gfx.uniforms(state.shader), {}
+  local active = native.gfx.uniforms(state.shader)
+  local zeros = {}
   local invocations = view.width * view.height
   if params.groups_x then
     state.groups, invocations = plan_dispatch(code, params, view, code:find "image2D" ~= nil)
   end
   for _, uniform in ipairs(active) do
     local name = uniform.name
-    local given, side = params[name] ~= "" and params[name] or nil, uniform.type:match "^mat(%d)$"
+    local given = params[name] ~= "" and params[name] or nil
+    local matrix_size = uniform.type:match "^mat(%d)$"
     if uniform.kind == "sampler" then
       state.uniforms[name] = inputs.sampled(uniform, view, given)
     elseif uniform.kind == "image" then
       state.uniforms[name] = inputs.stored(uniform, view, code, given)
-      local input = code:find("readonly[^;]*%s" .. name:match "[%w_]+" .. "%s*;")
-      state.picture = not input and uniform.type == "image2D" and state.uniforms[name]
-        or state.picture
-      zeros[#zeros + 1] = input and not given and name or nil
+      local is_readonly = code:find("readonly[^;]*%s" .. name:match "[%w_]+" .. "%s*;")
+      if is_readonly and not given then
+        zeros[#zeros + 1] = name
+      elseif not is_readonly and uniform.type == "image2D" then
+        state.picture = state.uniforms[name]
+      end
       if given and params.groups_x == 0 then
         warn_of_other_size(name, state.uniforms[name], view)
       end
     elseif uniform.kind ~= "value" then
-      state.uniforms[name], zeros[#zeros + 1] = inputs.buffer(uniform, code, invocations), name
-    elseif side and not initialised[name] then
-      state.uniforms[name] = identity(tonumber(side) --[[@as integer]])
+      state.uniforms[name] = inputs.buffer(uniform, code, invocations)
+      zeros[#zeros + 1] = name
+    elseif matrix_size and not initialised[name] then
+      state.uniforms[name] = identity(tonumber(matrix_size) --[[@as integer]])
     else
       state.values[#state.values + 1] = uniform
-      local unset = not (initialised[name] or inputs.automatic(name))
-        and (tonumber(given or 0) == 0)
-      zeros[#zeros + 1] = unset and name or nil
+      local has_own_value = initialised[name] or inputs.automatic(name)
+      if not has_own_value and tonumber(given or 0) == 0 then
+        zeros[#zeros + 1] = name
+      end
     end
   end
   if zeros[1] then
@@ -217,12 +252,13 @@ end
 ---@return fg.Scene
 function standalone.scene(source, stage, assembled, include_dirs)
   local params, initialised = find_params(assembled.code)
-  params.include_dir, params.defines = include_dirs[1] or "", ""
+  params.include_dir = include_dirs[1] or ""
+  params.defines = ""
   if stage == "compute" then
     params = tables.merge(params, { groups_x = 0, groups_y = 0, groups_z = 0 })
   end
   return scene.new {
-    name = source.path:match "[^/]*$",
+    name = filepath.name(source.path),
     params = params,
     setup = function(given, view)
       local state = { values = {}, uniforms = {} }
@@ -234,7 +270,9 @@ function standalone.scene(source, stage, assembled, include_dirs)
         include_dirs = include_dirs,
       }
       bind(state, assembled.code, given, view, initialised)
-      state.show = state.groups and state.picture and gfx.shader { fragment = SHOW }
+      if state.groups and state.picture then
+        state.show = gfx.shader { fragment = SHOW }
+      end
       return state
     end,
     frame = function(state, frame)
@@ -242,9 +280,15 @@ function standalone.scene(source, stage, assembled, include_dirs)
         state.uniforms[uniform.name] = value_of(uniform, frame)
       end
       local work = { shader = state.shader, uniforms = state.uniforms, groups = state.groups }
-      native.gfx.section(state.groups and "compute" or "image", function()
-        (state.groups and gfx.dispatch or gfx.draw)(work)
-      end)
+      if state.groups then
+        native.gfx.section("compute", function()
+          gfx.dispatch(work)
+        end)
+      else
+        native.gfx.section("image", function()
+          gfx.draw(work)
+        end)
+      end
       if state.show then
         local _ <close> = native.gfx.section "show"
         gfx.draw { shader = state.show, uniforms = { picture = state.picture } }
