@@ -1,4 +1,4 @@
--- How fast the CPU runs now, against its maximum.
+-- How fast the CPU runs now, against its maximum, by the kernel's cpufreq files.
 
 local cpu_frequency = {}
 
@@ -15,16 +15,16 @@ end
 ---@return (fun(): number?)?
 ---@return string? reason
 function cpu_frequency.reader(root, list)
-  local folder, cores = root .. "/devices/system/cpu/", {}
+  local folder = root .. "/devices/system/cpu/"
+  local cores = {}
   for _, name in ipairs(list(folder) or {}) do
-    local current = folder .. name .. "/cpufreq/scaling_cur_freq"
-    local most = name:match "^cpu%d+$"
-      and read_number(folder .. name .. "/cpufreq/cpuinfo_max_freq")
-    cores[#cores + 1] = most
-        and most > 0
-        and read_number(current)
-        and { current = current, most = most }
-      or nil
+    if name:match "^cpu%d+$" then
+      local maximum = read_number(folder .. name .. "/cpufreq/cpuinfo_max_freq")
+      local current_path = folder .. name .. "/cpufreq/scaling_cur_freq"
+      if maximum and maximum > 0 and read_number(current_path) then
+        cores[#cores + 1] = { current_path = current_path, maximum = maximum }
+      end
+    end
   end
   if #cores == 0 then
     return nil, "this machine does not show its CPU frequency (cpufreq)"
@@ -32,8 +32,11 @@ function cpu_frequency.reader(root, list)
   return function()
     local sum, count = 0, 0
     for _, core in ipairs(cores) do
-      local current = read_number(core.current)
-      sum, count = sum + (current or 0) / core.most, count + (current and 1 or 0)
+      local current = read_number(core.current_path)
+      if current then
+        sum = sum + current / core.maximum
+        count = count + 1
+      end
     end
     return count > 0 and sum / count or nil
   end

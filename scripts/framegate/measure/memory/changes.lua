@@ -1,14 +1,14 @@
--- Turns readings into change events.
+-- Turns repeated readings of a process's GPU memory into events, one for each segment that changed.
 
 local tables = require "framegate.util.tables"
 
 local changes = {}
 
 ---@class MemoryEvent: MemoryFigure
----@field ms number since the watch began
+---@field ms number since the first reading
 
 ---@class MemoryChanges
----@field latest table<string, MemoryFigure>
+---@field latest table<string, MemoryFigure> by adapter and segment
 local Changes = {}
 Changes.__index = Changes
 

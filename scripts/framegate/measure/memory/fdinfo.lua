@@ -1,4 +1,5 @@
--- A process's GPU memory by the kernel's DRM client usage stats.
+-- A process's GPU memory by the kernel's DRM client usage stats, which it gives in
+-- /proc/PID/fdinfo for each open DRM file. NVIDIA's own driver has none; see nvml.lua for that.
 
 local native = require "framegate.native"
 local proc = require "framegate.measure.memory.proc"
@@ -24,8 +25,9 @@ local UNITS = { [""] = 1, KiB = 1 << 10, MiB = 1 << 20 }
 -- holds buffers that have no storage yet.
 local RANKS = { total = 1, memory = 2, resident = 3 }
 
+---Reads lines such as "drm-resident-vram: 2048 KiB".
 ---@param content string
----@return table<string, integer>
+---@return table<string, integer> bytes by region
 local function parse_regions(content)
   local regions, ranks = {}, {}
   for line in content:gmatch "[^\n]+" do
@@ -50,7 +52,8 @@ function fdinfo.adapters(pid)
   if not descriptors then
     return nil, problem
   end
-  local adapters, counted = {}, {}
+  local adapters = {}
+  local counted = {} -- by client
   for _, descriptor in ipairs(descriptors) do
     local content = "\n" .. (proc.read(pid, "fdinfo/" .. descriptor) or "") -- it may have closed
     local driver = content:match "\ndrm%-driver:[ \t]*(%g+)"
@@ -58,11 +61,14 @@ function fdinfo.adapters(pid)
       local name = content:match "\ndrm%-pdev:[ \t]*(%g+)" or driver
       -- A duplicated descriptor repeats its client's figures.
       local client = name .. " " .. (content:match "\ndrm%-client%-id:%s*(%d+)" or content)
-      local adapter = adapters[name] or { name = name, driver = driver, regions = {} }
-      for region, bytes in pairs(counted[client] and {} or parse_regions(content)) do
-        adapter.regions[region] = (adapter.regions[region] or 0) + bytes
+      adapters[name] = adapters[name] or { name = name, driver = driver, regions = {} }
+      if not counted[client] then
+        counted[client] = true
+        local regions = adapters[name].regions
+        for region, bytes in pairs(parse_regions(content)) do
+          regions[region] = (regions[region] or 0) + bytes
+        end
       end
-      adapters[name], counted[client] = adapter, true
     end
   end
   return tables.map(tables.keys(adapters), function(name)
@@ -71,11 +77,15 @@ function fdinfo.adapters(pid)
 end
 
 ---@param region string
----@return string
+---@return "local"|"non_local" segment local is the adapter's own memory
 local function segment_of(region)
-  return (region:match "^vram%d*$" or region:match "local%d*$") and "local" or "non_local"
+  if region:match "^vram%d*$" or region:match "local%d*$" then
+    return "local"
+  end
+  return "non_local"
 end
 
+---A figure for each segment in which an adapter has regions.
 ---@param adapters DrmAdapter[]
 ---@return MemoryFigure[]
 function fdinfo.figures(adapters)
@@ -86,11 +96,13 @@ function fdinfo.figures(adapters)
       local segment = segment_of(region)
       local figure = segments[segment]
         or { adapter = adapter.name, segment = segment, usage = 0, regions = {} }
-      figure.usage, figure.regions[region] = figure.usage + bytes, bytes
+      figure.usage = figure.usage + bytes
+      figure.regions[region] = bytes
       segments[segment] = figure
     end
-    figures[#figures + 1] = segments["local"]
-    figures[#figures + 1] = segments.non_local
+    for _, segment in ipairs(tables.keys(segments)) do
+      figures[#figures + 1] = segments[segment]
+    end
   end
   return figures
 end

@@ -1,4 +1,5 @@
--- Follows the driver's figures for a process through one run.
+-- Follows a process's GPU memory through one run, as the driver reports it: the metric
+-- `memory_driver`, the events of its changes, and on NVIDIA the clocks before and after.
 
 local changes = require "framegate.measure.memory.changes"
 local native = require "framegate.native"
@@ -37,24 +38,25 @@ local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory 
 ---@field package device_wide native.AdapterMemory?
 ---@field package began number
 ---@field package due number
-local Watch = {}
-Watch.__index = Watch
+local Monitor = {}
+Monitor.__index = Monitor
 
 ---A failure is final: the largest of some of the readings could pass a budget that it should not.
----@param watch MemoryWatch
-local function take_reading(watch)
-  if not watch.source or watch.unavailable.memory_driver then
+---@param self MemoryWatch
+local function take_reading(self)
+  if not self.source or self.unavailable.memory_driver then
     return
   end
-  local figures, problem = watch.source.read()
-  watch.usage, watch.unavailable.memory_driver = nil, problem
+  local figures, problem = self.source.read()
+  self.usage = nil
+  self.unavailable.memory_driver = problem
   if figures then
     for _, figure in ipairs(figures) do
-      watch.usage = (watch.usage or 0) + figure.usage
+      self.usage = (self.usage or 0) + figure.usage
     end
-    tables.append(watch.events, watch.changes:note(figures, now() - watch.began))
+    tables.append(self.events, self.changes:note(figures, now() - self.began))
   end
-  watch.due = now() + FDINFO_SECONDS
+  self.due = now() + FDINFO_SECONDS
 end
 
 ---Takes the first reading.
@@ -62,23 +64,29 @@ end
 ---@return MemoryWatch
 function memory_monitor.start(device)
   local source, problem = sources.find(device)
-  local watch = setmetatable({
+  local device_wide
+  -- llvmpipe offers the extension, and answers with garbage.
+  if not device.software and not device.elsewhere then
+    device_wide = native.adapter.memory()
+  end
+  local self = setmetatable({
     source = source,
     unavailable = { memory_driver = problem, memory_budget = NO_BUDGET },
     changes = changes.new(),
     events = {},
     clocks = {},
-    -- llvmpipe offers the extension, and answers with garbage.
-    device_wide = not (device.software or device.elsewhere) and native.adapter.memory() or nil,
+    device_wide = device_wide,
     began = now(),
     due = 0,
-  }, Watch)
-  take_reading(watch)
-  watch.disturbs = source ~= nil and source.name == "nvml" and watch.usage ~= nil
-  return watch
+  }, Monitor)
+  take_reading(self)
+  self.disturbs = source ~= nil and source.name == "nvml" and self.usage ~= nil
+  return self
 end
 
-function Watch:read()
+---Updates `usage`. It may be called for every frame, so fdinfo is read only every so often. A source
+---that disturbs is read each time, since its caller has chosen the moment.
+function Monitor:read()
   if self.usage and (self.disturbs or now() >= self.due) then
     take_reading(self)
   end
@@ -86,7 +94,7 @@ end
 
 ---For just before the measured frames, and just after them. It also takes a reading, however
 ---recent the last, so that the shortest run sees what its scene allocated.
-function Watch:note_clocks()
+function Monitor:note_clocks()
   if self.source and self.source.name == "nvml" then
     self.clocks[self.warmed_up and "after" or "before"] = nvml.clocks(self.source.adapter)
   end
@@ -95,7 +103,7 @@ function Watch:note_clocks()
 end
 
 ---For a process whose warm-up has no known end: the last such reading is the one before its frames.
-function Watch:note_warm_up()
+function Monitor:note_warm_up()
   if now() >= self.due then
     self.warmed_up = nil
     self:note_clocks()
@@ -112,22 +120,27 @@ local function throttling_warning(before, after)
       causes[cause] = true
     end
   end
-  return next(causes)
-    and ("the GPU was throttled (%s), so times may be too long: %d MHz before the run, %d MHz after"):format(
-      table.concat(tables.keys(causes), ", "),
-      before.graphics_mhz,
-      after.graphics_mhz
-    )
+  if not next(causes) then
+    return nil
+  end
+  local warning =
+    "the GPU was throttled (%s), so times may be too long: %d MHz before the run, %d MHz after"
+  return warning:format(
+    table.concat(tables.keys(causes), ", "),
+    before.graphics_mhz,
+    after.graphics_mhz
+  )
 end
 
 ---@return DriverMemory document
 ---@return string[] warnings
-function Watch:finish()
+function Monitor:finish()
   -- A source that fails now takes nothing from the frames, which are over.
   local figures = self.usage and self.source.read()
   if figures then
     tables.append(self.events, self.changes:note(figures, now() - self.began))
   end
+  -- An empty reading ends every segment at zero.
   tables.append(self.events, self.changes:note({}, now() - self.began))
 
   ---@type DriverMemory

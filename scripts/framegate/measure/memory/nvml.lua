@@ -55,7 +55,9 @@ function nvml.clocks(adapter)
   end
   local causes = {}
   for _, throttle in ipairs(THROTTLES) do
-    causes[#causes + 1] = (read.reasons or 0) & throttle.bit ~= 0 and throttle.cause or nil
+    if (read.reasons or 0) & throttle.bit ~= 0 then
+      causes[#causes + 1] = throttle.cause
+    end
   end
   return {
     graphics_mhz = read.graphics_mhz,

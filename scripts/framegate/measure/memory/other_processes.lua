@@ -1,4 +1,4 @@
--- The GPU memory of other processes, on every adapter.
+-- The GPU memory of other processes, on every adapter, for the commands that list or follow them.
 
 local fdinfo = require "framegate.measure.memory.fdinfo"
 local format = require "framegate.util.format"
@@ -28,11 +28,13 @@ function other_processes.take()
   local usages = {}
   for _, adapter in ipairs(adapters or {}) do
     local found, cause = native.nvml.processes(adapter)
-    usages[adapter], problem = found, problem or cause
+    usages[adapter] = found
+    problem = problem or cause
   end
   return setmetatable({ usages = usages, problem = problem }, Survey)
 end
 
+---One process's figures, from its fdinfo as it is now and from this survey of NVML.
 ---@param pid integer
 ---@return ProcessMemory
 function Survey:process(pid)
@@ -41,8 +43,12 @@ function Survey:process(pid)
   local listed, withheld = false, false
   for _, adapter in ipairs(tables.keys(self.usages)) do
     local usage = self.usages[adapter][pid]
-    figures[#figures + 1] = usage and nvml.figure(adapter, usage) or nil
-    listed, withheld = listed or usage ~= nil, withheld or usage == false
+    if usage then
+      figures[#figures + 1] = nvml.figure(adapter, usage)
+      listed = true
+    elseif usage == false then -- NVML knows the process, but has no figure for it
+      listed, withheld = true, true
+    end
   end
   local reason = ("%s; %s"):format(
     problem or fdinfo.explain(adapters or {}),
@@ -67,10 +73,13 @@ end
 ---@param figure MemoryFigure
 ---@return string
 function other_processes.regions(figure)
-  local parts = tables.map(tables.keys(figure.regions or {}), function(region)
+  local parts = {}
+  for _, region in ipairs(tables.keys(figure.regions or {})) do
     local bytes = figure.regions[region]
-    return bytes > 0 and region .. " " .. format.value(bytes, "bytes") or nil
-  end)
+    if bytes > 0 then
+      parts[#parts + 1] = region .. " " .. format.value(bytes, "bytes")
+    end
+  end
   return table.concat(parts, ", ")
 end
 

@@ -32,7 +32,10 @@ end
 ---@return string? problem
 function proc.read(pid, name)
   local file <close>, problem = io.open(proc.path(pid, name), "rb")
-  return file and file:read(LONGEST_READ), problem
+  if not file then
+    return nil, problem
+  end
+  return (file:read(LONGEST_READ))
 end
 
 ---@param pid Pid
@@ -47,7 +50,8 @@ function proc.status(pid)
   for field in rest:gmatch "%S+" do
     fields[#fields + 1] = field
   end
-  local state, flags = fields[1], math.tointeger(tonumber(fields[7] or "")) or 0
+  local state = fields[1]
+  local flags = math.tointeger(tonumber(fields[7] or "")) or 0
   return {
     pid = tonumber(number),
     name = name,
@@ -63,7 +67,7 @@ function proc.pids()
   if not names then
     return nil, problem
   end
-  local pids = tables.map(names, function(name)
+  local pids = tables.filter_map(names, function(name)
     return name:match "^%d+$" and math.tointeger(tonumber(name))
   end)
   table.sort(pids)

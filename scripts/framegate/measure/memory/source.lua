@@ -1,4 +1,5 @@
--- Chooses where a process's figures for the adapter in use come from.
+-- Chooses where a process's figures for the adapter in use come from: DRM fdinfo where the kernel
+-- driver has it, and otherwise NVML on NVIDIA.
 
 local fdinfo = require "framegate.measure.memory.fdinfo"
 local native = require "framegate.native"
@@ -57,7 +58,9 @@ local function adapter_in_use(adapters, device, uuid)
     if adapter.name == address then
       return adapter
     end
-    fitting[#fitting + 1] = maker_of(adapter.driver) == maker and adapter or nil
+    if maker_of(adapter.driver) == maker then
+      fitting[#fitting + 1] = adapter
+    end
   end
   if #fitting == 1 then
     return fitting[1]
@@ -124,7 +127,7 @@ local function from_nvml(uuid, other)
   end
   local adapter = nvml.adapter_name(uuid)
   local status = proc.status "self"
-  local pid = other or status and status.pid or native.process.pid()
+  local pid = other or (status and status.pid) or native.process.pid()
   return {
     name = "nvml",
     adapter = adapter,
@@ -146,7 +149,10 @@ function source.find(device)
   if device.software then
     return nil, "a software renderer has no GPU memory"
   end
-  local uuid = not device.elsewhere and native.adapter.uuid() or nil
+  local uuid
+  if not device.elsewhere then
+    uuid = native.adapter.uuid()
+  end
   local found, problem = from_fdinfo(device, uuid)
   -- Starting NVML would wake a sleeping NVIDIA adapter beside the one in use.
   if found or maker_of(device.renderer .. " " .. device.vendor) ~= "nvidia" then
