@@ -20,9 +20,10 @@ local suite = {}
 ---@field fail_on_skip boolean?
 ---@field admits (fun(path: string, name: string): boolean)? and be one that this lets through
 
+---Adds a test file to `found`, or those under a folder. It stops at the first problem.
 ---@param path string
 ---@param found string[]
----@param seen table<string, boolean> real paths, so that links make no loops and no twins
+---@param seen table<string, boolean> real paths, so that links make no loops and no duplicates
 ---@param named boolean whether the user named it
 ---@return string? problem
 local function search(path, found, seen, named)
@@ -36,16 +37,24 @@ local function search(path, found, seen, named)
   end
   seen[real] = true
   if kind ~= "folder" then
-    found[#found + 1] = path:gsub("^%./", "")
+    found[#found + 1] = filepath.without_leading_dot(path)
     return nil
   end
   local names, cause = system.list(path)
-  table.sort(names or {})
-  for _, name in ipairs(names or {}) do
-    cause = cause
-      or (name:sub(1, 1) ~= "." and search(filepath.join(path, name), found, seen, false) or nil)
+  if not names then
+    return cause
   end
-  return cause
+  table.sort(names)
+  for _, name in ipairs(names) do
+    local is_hidden = name:sub(1, 1) == "."
+    if not is_hidden then
+      problem = search(filepath.join(path, name), found, seen, false)
+      if problem then
+        return problem
+      end
+    end
+  end
+  return nil
 end
 
 ---@param paths string[] files, and folders to search for *_test.lua
@@ -68,7 +77,7 @@ end
 ---@param wanted string[]
 ---@param accepts fun(item: string): any
 ---@return boolean
-local function any(wanted, accepts)
+local function is_empty_or_any(wanted, accepts)
   for _, item in ipairs(wanted) do
     if accepts(item) then
       return true
@@ -81,13 +90,18 @@ end
 ---@param declared Declaration
 ---@return boolean
 local function selects(selection, declared)
-  return any(selection.filters, function(filter)
+  local function matches_filter(filter)
     return declared.name:lower():find(filter:lower(), 1, true)
-  end) and any(selection.tags, function(tag)
+  end
+  local function has_tag(tag)
     return tables.find(declared.tags, tag)
-  end) and any(selection.names, function(name)
+  end
+  local function has_name(name)
     return declared.name == text.valid(name)
-  end)
+  end
+  return is_empty_or_any(selection.filters, matches_filter)
+    and is_empty_or_any(selection.tags, has_tag)
+    and is_empty_or_any(selection.names, has_name)
 end
 
 ---A file with a worker that has loaded it.
@@ -124,12 +138,11 @@ function OpenFile:load()
     stop =
       { status = "error", message = "the file declares no test; call fg.test", place = self.path }
   end
+  if not stop and self.declared and not same_tests(self.declared, declared) then
+    stop = { status = "error", message = "the file declared other tests when it was loaded again" }
+  end
   if stop then
     self.worker:stop()
-  end
-  if not stop and self.declared and not same_tests(self.declared, declared) then
-    self.worker:stop()
-    return { status = "error", message = "the file declared other tests when it was loaded again" }
   end
   self.declared = self.declared or declared
   return stop
@@ -140,7 +153,9 @@ end
 ---@return Stop?
 function OpenFile:run(index, selection)
   local stop = self:load()
-    or self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
+  if not stop then
+    stop = self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
+  end
   if stop and stop.status == "skipped" and selection.fail_on_skip then
     stop.status, stop.message = "failed", "skipped, with --fail-on-skip: " .. stop.message
   end
@@ -156,29 +171,39 @@ end
 ---@return string digest of the selected tests of all shards
 ---@return table<string, Declaration[]|false> loaded each file's tests by its real path; false if it did not load
 local function each_test(supervisor, paths, selection, visit)
-  local shard, titles = selection.shard or { index = 1, count = 1 }, {}
+  local shard = selection.shard or { index = 1, count = 1 }
+  local titles = {}
   local loaded = {}
-  local function is_ours(path, name)
-    titles[#titles + 1] = path:match "[^/]*$" .. "\0" .. name -- runners check out into different folders
+
+  ---Counts one more selected test, and says whether it is this shard's turn to run it.
+  local function deal(path, name)
+    -- Without the folder, since runners check out into different ones.
+    titles[#titles + 1] = filepath.name(path) .. "\0" .. name
     return (#titles - shard.index) % shard.count == 0 and not native.process.interrupted()
   end
+
   for _, path in ipairs(paths) do
     if native.process.interrupted() then
       break
     end
     local file <close> = setmetatable({ supervisor = supervisor, path = path }, OpenFile)
     local stop = file:load()
-    loaded[system.real_path(path) or path] = not stop and file.declared
-    if stop and is_ours(path, "") then
-      local identity = { file = path, name = "(loading the file)", position = #titles }
-      supervisor.console:test(supervisor:record_test(identity, function()
-        return stop
-      end))
-    end
-    for index, declared in ipairs(stop and {} or file.declared) do
-      local admitted = not selection.admits or selection.admits(path, declared.name)
-      if admitted and selects(selection, declared) and is_ours(path, declared.name) then
-        visit(file, index, #titles)
+    local real_path = system.real_path(path) or path
+    if stop then
+      loaded[real_path] = false
+      if deal(path, "") then
+        local identity = { file = path, name = "(loading the file)", position = #titles }
+        supervisor.console:test(supervisor:record_test(identity, function()
+          return stop
+        end))
+      end
+    else
+      loaded[real_path] = file.declared
+      for index, declared in ipairs(file.declared) do
+        local admitted = not selection.admits or selection.admits(path, declared.name)
+        if admitted and selects(selection, declared) and deal(path, declared.name) then
+          visit(file, index, #titles)
+        end
       end
     end
   end
@@ -197,22 +222,26 @@ function suite.list(supervisor, paths, selection)
   return listed
 end
 
+---A --set that no scene took is an error, since it is probably misspelt.
 ---@param supervisor Supervisor
 ---@param shard Shard?
 local function check_sets(supervisor, shard)
-  -- A test that stopped early might have had the parameter.
   local counts = results.tally(supervisor.document)
-  local unused = tables.map(
-    counts.error + counts.unmeasured == 0 and tables.keys(supervisor.settings.set) or {},
-    function(name)
-      return not supervisor.sets_used[name] and name or nil
-    end
-  )
+  local unused = {}
+  -- A test that stopped early might have had the parameter.
+  if counts.error + counts.unmeasured == 0 then
+    unused = tables.filter(tables.keys(supervisor.settings.set), function(name)
+      return not supervisor.sets_used[name]
+    end)
+  end
   if shard and shard.count > 1 then
     shard.unused_sets = unused -- another shard may have it, so the merge decides
     return
   end
-  for _, name in ipairs(counts.passed + counts.failed > 0 and unused or {}) do
+  if counts.passed + counts.failed == 0 then
+    return
+  end
+  for _, name in ipairs(unused) do
     supervisor:add_problem {
       status = "error",
       message = ("--set %s: no scene that ran has this parameter"):format(name),
@@ -242,25 +271,28 @@ local function check_names(supervisor, selection, loaded)
   end
 end
 
+---The selected tests that the base of --against has, and that this tree no longer has.
 ---@param against Against
 ---@param selection Selection
 ---@param loaded table<string, Declaration[]|false>
 ---@return { file: string, name: string }[]
 local function removed_tests(against, selection, loaded)
-  local roots = tables.map(selection.roots, function(root)
+  local roots = tables.filter_map(selection.roots, function(root)
     return against.base:find(root)
   end)
   return against:removed_tests(suite.find_files(roots) or {}, function(file, declared)
-    local now = loaded[system.real_path(file) or file]
-    local names = tables.map(now or {}, function(test)
+    local current = loaded[system.real_path(file) or file]
+    if current == false or not selects(selection, declared) then
+      return true -- a file that did not load may still have the test
+    end
+    local names = tables.map(current or {}, function(test)
       return test.name
     end)
-    return now == false
-      or not selects(selection, declared)
-      or tables.find(names, declared.name) ~= nil
+    return tables.find(names, declared.name) ~= nil
   end)
 end
 
+---Runs the selected tests. Their results go into the supervisor's document.
 ---@param supervisor Supervisor
 ---@param paths string[]
 ---@param selection Selection
@@ -293,9 +325,12 @@ function suite.run(supervisor, paths, selection, against)
   check_sets(supervisor, selection.shard)
   check_names(supervisor, selection, loaded)
   if against and not native.process.interrupted() then
-    local removed = (not selection.shard or selection.shard.index == 1)
-      and removed_tests(against, selection, loaded)
-    results.conclude_against(supervisor.document, against.base.label, removed or {}, against.gate)
+    -- Of several shards, only the first reports them.
+    local removed = {}
+    if not selection.shard or selection.shard.index == 1 then
+      removed = removed_tests(against, selection, loaded)
+    end
+    results.conclude_against(supervisor.document, against.base.label, removed, against.gate)
   end
 end
 

@@ -1,6 +1,8 @@
 -- framegate test --watch: learns which files each test reads, and reruns those whose files change.
+-- A round is one run of the tests that are due. Workers report each file that they read as an event.
 
 local file_changes = require "framegate.util.file_changes"
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local suite = require "framegate.supervisor.suite"
 local tables = require "framegate.util.tables"
@@ -13,7 +15,7 @@ local watch = {}
 -- Stands for all the tests of a file. No test has an empty name.
 local WHOLE_FILE = ""
 -- A file that changes during this many runs in a row is taken to be the tests' own output.
-local RESTLESS_ROUNDS = 3
+local OUTPUT_STREAK = 3
 
 ---@alias Due table<string, table<string, boolean>> the names of the tests to run, by file
 
@@ -22,9 +24,9 @@ local RESTLESS_ROUNDS = 3
 ---@field paths string[] the test files
 ---@field inputs table<string, table<string, Watched>> by test file, then by test
 ---@field standing table<string, TestResult[]> the latest results, by test file
----@field sets_used table<string, boolean>
----@field restless table<string, integer>
----@field search_due number
+---@field sets_used table<string, boolean> the --set names that a scene of any round has taken
+---@field change_streaks table<string, integer> by input, the rounds in a row that it changed during
+---@field search_due number when to look for new test files again
 local Watch = {}
 Watch.__index = Watch
 
@@ -37,9 +39,10 @@ function Watch:inputs_of(path, name)
   return self.inputs[path][name]
 end
 
+---Forgets the inputs of the tests that are due, and notes those that they read in this round.
 ---@param supervisor Supervisor
 ---@param due Due
-function Watch:follow(supervisor, due)
+function Watch:track_reads(supervisor, due)
   for path, names in pairs(due) do
     for name in pairs(names) do
       self:inputs_of(path, name).stamps = {}
@@ -51,10 +54,13 @@ function Watch:follow(supervisor, due)
   end
   supervisor.sets_used = self.sets_used
   function supervisor.listeners.read(read)
-    local path = string.char(table.unpack(read.path))
-    -- A module is read once, by whichever test first requires it.
-    local name = supervisor.current and not path:lower():match "%.lua$" and supervisor.current.name
-    self:inputs_of(read.by, name or WHOLE_FILE):add(path, read.stamp)
+    local path = string.char(table.unpack(read.path)) -- sent as bytes, since it may not be UTF-8
+    -- A module is read once, by whichever test first requires it, so it counts for the whole file.
+    local name = WHOLE_FILE
+    if supervisor.current and filepath.extension(path) ~= "lua" then
+      name = supervisor.current.name
+    end
+    self:inputs_of(read.by, name):add(path, read.stamp)
   end
 end
 
@@ -82,27 +88,31 @@ end
 ---@param due Due
 ---@param screen Console
 function Watch:discount_outputs(due, screen)
-  local restless = {}
+  local streaks = {}
   for path in pairs(due) do
     for _, inputs in pairs(self.inputs[path] or {}) do
       for input, stamp in pairs(inputs.stamps) do
         local latest = file_changes.stamp(input)
-        restless[input] = latest ~= stamp and (self.restless[input] or 0) + 1 or restless[input]
-        if latest == "" or (restless[input] or 0) >= RESTLESS_ROUNDS then
+        if latest ~= stamp then
+          streaks[input] = (self.change_streaks[input] or 0) + 1
+        end
+        local is_gone = latest == ""
+        if is_gone or (streaks[input] or 0) >= OUTPUT_STREAK then
           inputs.stamps[input] = latest
         end
       end
     end
   end
-  for _, input in ipairs(tables.keys(restless)) do
-    if restless[input] == RESTLESS_ROUNDS and system.kind(input) == "file" then
+  for _, input in ipairs(tables.keys(streaks)) do
+    if streaks[input] == OUTPUT_STREAK and system.kind(input) == "file" then
       local warning = "warning: %s changes whenever the tests run, so that starts no new run"
       screen:line(screen:paint("warning", warning:format(text.line(input))))
     end
   end
-  self.restless = restless
+  self.change_streaks = streaks
 end
 
+---The cure for an error may be a file that does not exist yet, so watch such a test's folders too.
 function Watch:await_missing_files()
   for path, tests in pairs(self.standing) do
     for _, test in ipairs(tests) do
@@ -119,25 +129,30 @@ end
 ---@param due Due
 ---@param causes table<string, boolean>
 function Watch:search(due, causes)
-  local began, before = now(), self.paths
-  self.paths = suite.find_files(tables.map(self.roots, function(root)
-    return system.kind(root) and root
-  end)) or {}
+  local began = now()
+  local before = self.paths
+  local existing_roots = tables.filter(self.roots, function(root)
+    return system.kind(root) ~= nil
+  end)
+  self.paths = suite.find_files(existing_roots) or {}
   for _, path in ipairs(self.paths) do
     if not tables.find(before, path) then
-      due[path], causes[path] = { [WHOLE_FILE] = true }, true
+      due[path] = { [WHOLE_FILE] = true }
+      causes[path] = true
     end
   end
   for _, path in ipairs(before) do
     if not tables.find(self.paths, path) then
-      due[path], self.inputs[path], self.standing[path], causes[path] = nil, nil, nil, true
+      due[path], self.inputs[path], self.standing[path] = nil, nil, nil
+      causes[path] = true
     end
   end
   self.search_due = now() + math.max(0.5, 20 * (now() - began)) -- the tree may be large
 end
 
+---Sleeps until an input or the set of test files changes.
 ---@return Due? due nil once the user has interrupted
----@return string[] causes
+---@return string[] causes the files that changed
 function Watch:wait()
   local due, causes = {}, {}
   while not next(causes) and not process.interrupted() do
@@ -154,9 +169,13 @@ function Watch:wait()
       self:search(due, causes)
     end
   end
-  return not process.interrupted() and due or nil, tables.keys(causes)
+  if process.interrupted() then
+    return nil, {}
+  end
+  return due, tables.keys(causes)
 end
 
+---The steps of `framegate test`, which each round goes through.
 ---@class WatchedCommand
 ---@field supervisor fun(): Supervisor
 ---@field run fun(supervisor: Supervisor, paths: string[], admits: fun(path: string, name: string): boolean)
@@ -174,22 +193,25 @@ function watch.run(roots, paths, command)
     inputs = {},
     standing = {},
     sets_used = {},
-    restless = {},
+    change_streaks = {},
     search_due = 0,
   }, Watch)
-  local due, causes, status = {}, nil, 3 ---@type Due?, string[]?, integer
+  local due = {} ---@type Due?
+  local causes ---@type string[]? nil in the first round
+  local status = 3
   for _, path in ipairs(paths) do
     due[path] = { [WHOLE_FILE] = true }
   end
   while due do
-    local supervisor, round = command.supervisor(), due
+    local round = due
+    local supervisor = command.supervisor()
     local screen = supervisor.console
     if causes then
       screen:line(("\n%s  changed: %s"):format(os.date "%X", text.line(table.concat(causes, ", "))))
     end
-    self:follow(supervisor, round)
-    local chosen = tables.map(self.paths, function(path)
-      return round[path] and path
+    self:track_reads(supervisor, round)
+    local chosen = tables.filter(self.paths, function(path)
+      return round[path] ~= nil
     end)
     command.run(supervisor, chosen, function(path, name)
       return round[path][WHOLE_FILE] or round[path][name] or false
