@@ -1,4 +1,5 @@
--- The viewer's keys and mouse.
+-- The viewer's keys and mouse: turns the window's input events into calls on the session. The table
+-- of bindings is also the text of the help.
 
 local native = require "framegate.native"
 local parameters = require "framegate.worker.view.parameters"
@@ -37,11 +38,11 @@ local function save(session, event, overlay)
   if event.key == "S" then
     overlay:draw(session)
     session:save(overlay.source, { overlay.width, overlay.height })
-  elseif version.trial then
+  elseif version.run then
     if session.paused and not session.stage.history:window()[1] then
       session:advance() -- the camera has moved since the picture was drawn
     end
-    session:save(version.trial.running.source, version.plan.size)
+    session:save(version.run.running.source, version.plan.size)
   end
 end
 
@@ -67,7 +68,8 @@ controls.BINDINGS = {
     label = "Enter",
     help = "type its value",
     act = function(session)
-      session.typing, session.hidden = session:selection() and "", false
+      session.typing = session:selection() and ""
+      session.hidden = false
     end,
   },
   {
@@ -75,9 +77,10 @@ controls.BINDINGS = {
     label = "Backspace",
     help = "put it back to its default",
     act = function(session)
-      local name, version = session:selection(), session.stage.current
+      local name = session:selection()
+      local version = session.stage.current
       if name and version.sets[name] then
-        session:want { [name] = tostring(version.scene.params[name]) }
+        session:queue { [name] = tostring(version.scene.params[name]) }
       end
     end,
   },
@@ -87,7 +90,8 @@ controls.BINDINGS = {
     label = "Space",
     help = "pause, or go on",
     act = function(session)
-      session.paused, session.owed = not session.paused, 0
+      session.paused = not session.paused
+      session.frames_due = 0
     end,
   },
   { keys = { ",", "." }, label = ",  .", help = "step a frame back, or on", act = step_frame },
@@ -175,7 +179,9 @@ controls.BINDINGS = {
     label = "Q, Esc",
     help = "quit, and print the flags for this state",
     act = function(session, event)
-      session.closing, session.help = event.key ~= "escape" or not session.help, false
+      local only_closes_help = event.key == "escape" and session.help
+      session.closing = not only_closes_help
+      session.help = false
     end,
   },
 }
@@ -190,10 +196,12 @@ local function binding_of(key)
   end
 end
 
+---A key while the user types a parameter's value.
 ---@param session ViewSession
 ---@param event native.InputEvent
 local function type_value(session, event)
-  local typed, name = session.typing or "", session:selection()
+  local typed = session.typing or ""
+  local name = session:selection()
   if event.kind == "character" then
     session.typing = typed .. event.key
   elseif event.key == "backspace" then
@@ -201,7 +209,7 @@ local function type_value(session, event)
   elseif event.key == "enter" or event.key == "escape" then
     session.typing = nil
     if name and typed ~= "" and event.key == "enter" then
-      session:want { [name] = typed }
+      session:queue { [name] = typed }
     end
   end
 end
@@ -220,6 +228,7 @@ local function rounded(value, digits)
   return tonumber(("%." .. digits .. "f"):format(value)) or value
 end
 
+---Where the pointer and the camera were when the button went down.
 ---@class Drag
 ---@field x number
 ---@field y number
@@ -230,11 +239,13 @@ end
 ---@param overlay Overlay
 ---@param drag Drag
 local function follow_drag(session, overlay, drag)
-  local pointer, size = overlay.pointer, session.stage.current.plan.size
-  local area, rate = overlay:scene_area(session), DEGREES_PER_HEIGHT / overlay.height
+  local pointer = overlay.pointer
+  local size = session.stage.current.plan.size
+  local area = overlay:scene_area(session)
+  local rate = DEGREES_PER_HEIGHT / overlay.height
   local across = math.max(0, math.min(1, (pointer.x - area.x) / area.width))
   local down = math.max(0, math.min(1, (pointer.y - area.y) / area.height))
-  session:steer {
+  session:set_mouse_params {
     yaw = rounded((drag.yaw - (pointer.x - drag.x) * rate + 180) % 360 - 180, 1),
     pitch = rounded(drag.pitch + (pointer.y - drag.y) * rate, 1),
     mouse_x = rounded(across * size[1], 0),
@@ -242,6 +253,7 @@ local function follow_drag(session, overlay, drag)
   }
 end
 
+---Over a panel the mouse works that panel, and elsewhere the camera.
 ---@param session ViewSession
 ---@param overlay Overlay
 ---@param event native.InputEvent
@@ -262,7 +274,7 @@ local function use_mouse(session, overlay, event)
     end
   elseif event.kind == "wheel" then
     local zoom = number_of(session, "zoom") * ZOOM_PER_TURN ^ event.turns
-    session:steer { zoom = tonumber(("%.4g"):format(zoom)) or zoom }
+    session:set_mouse_params { zoom = tonumber(("%.4g"):format(zoom)) or zoom }
   else
     local yaw, pitch = number_of(session, "yaw"), number_of(session, "pitch")
     pointer.drag = { x = pointer.x, y = pointer.y, yaw = yaw, pitch = pitch }
@@ -277,8 +289,10 @@ end
 ---@param events native.InputEvent[]
 function controls.handle(session, overlay, events)
   for _, event in ipairs(events) do
-    if event.key ~= "left" and event.key ~= "right" and event.kind ~= "wheel" then
-      session:settle()
+    -- Steps of a parameter add up to one change. Any other event must see that change made.
+    local is_step = event.key == "left" or event.key == "right" or event.kind == "wheel"
+    if not is_step then
+      session:apply_queued()
     end
     local binding = event.key and binding_of(event.key)
     if not event.key then
@@ -289,7 +303,7 @@ function controls.handle(session, overlay, events)
       binding.act(session, event, overlay)
     end
   end
-  session:settle()
+  session:apply_queued()
 end
 
 return controls

@@ -1,4 +1,4 @@
--- Statistics and budget checks over some of the viewer's frames.
+-- Statistics and budget checks over some of the viewer's frames: the numbers that the overlay shows.
 
 local budget = require "framegate.analysis.budget"
 local device = require "framegate.measure.device"
@@ -26,7 +26,7 @@ local LEAST_FRAMES = 10
 ---@field checks Check[]
 ---@field checks_of table<string, Check[]> by path
 ---@field mistakes string[] of the budget, such as a path that matches nothing
----@field known table<string, LiveFigure|false>
+---@field cache table<string, LiveFigure|false> by metric and path
 local Figures = {}
 Figures.__index = Figures
 
@@ -40,14 +40,18 @@ function figures.new(frames, limits)
     checks = {},
     checks_of = {},
     mistakes = {},
-    known = {},
+    cache = {},
   }, Figures)
   -- One by one, since an edit may take a section away and leave the others.
-  for _, pattern in ipairs(tables.keys(limits or {})) do
-    local own = { [pattern] = (limits or {})[pattern] }
-    local stop, checks = errors.catch(budget.check, self.data, own, device.chooser())
-    tables.append(self.checks, checks or {})
-    self.mistakes[#self.mistakes + 1] = stop and stop.message
+  limits = limits or {}
+  for _, pattern in ipairs(tables.keys(limits)) do
+    local single = { [pattern] = limits[pattern] }
+    local stop, checks = errors.catch(budget.check, self.data, single, device.chooser())
+    if stop then
+      table.insert(self.mistakes, stop.message)
+    else
+      tables.append(self.checks, checks)
+    end
   end
   for _, check in ipairs(self.checks) do
     self.checks_of[check.path] = self.checks_of[check.path] or {}
@@ -56,26 +60,36 @@ function figures.new(frames, limits)
   return self
 end
 
+---@param data RunData
+---@param path string
+---@param metric Metric
+---@return LiveFigure?
+local function summarise(data, path, metric)
+  local section = data.by_path[path]
+  local values = section and data:values(section, metric)
+  if not values then
+    return nil
+  end
+  local sorted = stats.sorted(values)
+  return {
+    value = stats.percentile(sorted, metrics.is_exact(metric) and 100 or 50),
+    p95 = stats.percentile(sorted, 95),
+    low = stats.percentile(sorted, 25),
+    high = stats.percentile(sorted, 75),
+    firm = metrics.is_exact(metric) or #sorted >= LEAST_FRAMES,
+  }
+end
+
 ---@param path string
 ---@param name string a metric's
 ---@return LiveFigure? figure nil if the section did not run, or the metric is unavailable
 function Figures:get(path, name)
-  local key, section = name .. " " .. path, self.data.by_path[path]
-  if self.known[key] == nil then
+  local key = name .. " " .. path
+  if self.cache[key] == nil then
     local metric = metrics.find(name) --[[@as Metric]]
-    local values = section and self.data:values(section, metric)
-    local sorted = values and stats.sorted(values)
-    self.known[key] = sorted
-        and {
-          value = stats.percentile(sorted, metrics.is_exact(metric) and 100 or 50),
-          p95 = stats.percentile(sorted, 95),
-          low = stats.percentile(sorted, 25),
-          high = stats.percentile(sorted, 75),
-          firm = metrics.is_exact(metric) or #sorted >= LEAST_FRAMES,
-        }
-      or false
+    self.cache[key] = summarise(self.data, path, metric) or false
   end
-  return self.known[key] or nil
+  return self.cache[key] or nil
 end
 
 ---The limit to draw against a section's figure: one that fails, or else the lowest.
@@ -87,9 +101,8 @@ function Figures:limit(path, name)
   local lowest, failed
   for _, check in ipairs(self.checks_of[path] or {}) do
     if check.metric == name and check.high and check.value then
-      local high, fails =
-        check.high, --[[@as number]]
-        check.status == "failed"
+      local high = check.high --[[@as number]]
+      local fails = check.status == "failed"
       if check.share then
         high = high / 100 * self:get("frame", name).value
       end
@@ -106,8 +119,12 @@ end
 ---@return number percent
 ---@return boolean clear whether the middle halves of their frames lie apart
 function figures.change(now, pinned)
-  local percent = now.value == pinned.value and 0 or 100 * (now.value / pinned.value - 1)
-  return percent, now.firm and pinned.firm and (now.low > pinned.high or now.high < pinned.low)
+  local percent = 0
+  if now.value ~= pinned.value then
+    percent = 100 * (now.value / pinned.value - 1)
+  end
+  local apart = now.low > pinned.high or now.high < pinned.low
+  return percent, now.firm and pinned.firm and apart
 end
 
 return figures

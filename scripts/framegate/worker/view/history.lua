@@ -1,4 +1,5 @@
--- The frames that the viewer has measured lately, across changes and reloads.
+-- The frames that the viewer has measured lately, across changes and reloads. Each change begins a
+-- new epoch. The graph shows frames of all epochs, while statistics use only the latest epoch.
 
 local run_data = require "framegate.results.run_data"
 local tables = require "framegate.util.tables"
@@ -7,6 +8,7 @@ local history = {}
 
 ---The frames that figures are taken over: as many as a run has by default.
 history.WINDOW = 120
+---As many as the graph has columns.
 history.KEPT = 214
 
 ---Frames that measured the same thing.
@@ -22,6 +24,7 @@ history.KEPT = 214
 ---@field samples native.Samples of this frame alone
 ---@field values table<string, table<integer, number|false>> by metric and section, once asked for
 
+---One frame's value of a metric in one section.
 ---@param frame PastFrame
 ---@param id integer
 ---@param metric string
@@ -31,7 +34,8 @@ function history.value(frame, id, metric, divisor)
   local known = frame.values[metric] or {}
   frame.values[metric] = known
   if known[id] == nil then
-    known[id] = (frame.samples:column(id, metric, divisor) or {})[1] or false
+    local column = frame.samples:column(id, metric, divisor)
+    known[id] = column and column[1] or false
   end
   return known[id]
 end
@@ -51,10 +55,15 @@ end
 ---@param id integer
 ---@return integer[]
 function Joined:frames(id)
-  self.positions[id] = self.positions[id]
-    or tables.map(self.list, function(frame, position)
-      return history.value(frame, id, "entries") and position or nil
-    end)
+  if not self.positions[id] then
+    local positions = {}
+    for position, frame in ipairs(self.list) do
+      if history.value(frame, id, "entries") then
+        positions[#positions + 1] = position
+      end
+    end
+    self.positions[id] = positions
+  end
   return self.positions[id]
 end
 
@@ -63,11 +72,14 @@ end
 ---@param divisor number?
 ---@return number[]?
 function Joined:column(id, metric, divisor)
-  local positions = self:frames(id)
-  local values = tables.map(positions, function(position)
-    return history.value(self.list[position], id, metric, divisor) or nil
-  end)
-  return #values == #positions and values or nil
+  local values = {}
+  for index, position in ipairs(self:frames(id)) do
+    values[index] = history.value(self.list[position], id, metric, divisor)
+    if not values[index] then
+      return nil
+    end
+  end
+  return values
 end
 
 ---@param frames PastFrame[] of one epoch, and at least one
@@ -95,9 +107,11 @@ function history.new()
   return setmetatable({ frames = {} }, History)
 end
 
+---Starts a new epoch.
 ---@param label string?
 function History:begin(label)
-  self.epoch, self.dropped = { label = label, names = {}, ids = {}, unavailable = {} }, 0
+  self.epoch = { label = label, names = {}, ids = {}, unavailable = {} }
+  self.dropped = 0
 end
 
 ---@param index integer
@@ -116,8 +130,8 @@ end
 ---The latest frames since the last change.
 ---@return PastFrame[]
 function History:window()
-  return tables.map(self.frames, function(frame, position)
-    return frame.epoch == self.epoch and position > #self.frames - history.WINDOW and frame or nil
+  return tables.filter(self.frames, function(frame, position)
+    return frame.epoch == self.epoch and position > #self.frames - history.WINDOW
   end)
 end
 

@@ -1,4 +1,7 @@
--- The viewer's loop, in a worker: input, one measured frame, and then the overlay.
+-- The loop of `framegate view`, in a worker: input, one measured frame, and then the overlay.
+--
+-- controls.lua turns input into calls on the session (session.lua), which holds the viewer's state.
+-- The session's stage (stage.lua) runs the scene and reloads it. overlay/ draws the window.
 
 local context = require "framegate.measure.context"
 local controls = require "framegate.worker.view.controls"
@@ -29,7 +32,8 @@ local FRAME_SECONDS, IDLE_REDRAW_SECONDS = 1 / 60, 0.25
 ---@param overlay Overlay
 ---@param frames integer?
 local function loop(session, overlay, frames)
-  local title, frame_due, redraw_due = nil, now(), 0
+  local title
+  local frame_due, redraw_due = now(), 0
   repeat
     local events, closed = window.poll()
     controls.handle(session, overlay, events)
@@ -50,7 +54,7 @@ local function loop(session, overlay, frames)
     else
       frame_due = now()
     end
-    local done = frames and (session.measured >= frames or not session.stage.current.trial)
+    local done = frames and (session.measured >= frames or not session.stage.current.run)
   until closed or session.closing or done
 end
 
@@ -61,7 +65,10 @@ function view.run(request)
   local placeholder = scenes.new { frame = function() end } -- a plan takes only its name
   local plan = run_options.settle(placeholder, {}, context.settings)
   local opened, stop = stages.open(request.scene, context.settings.set, plan, request.seconds)
-  local stage <close> = opened or errors.rethrow(stop --[[@as Stop]]) --[[@as Stage]]
+  if stop then
+    errors.rethrow(stop)
+  end
+  local stage <close> = opened --[[@as Stage]]
   local session = sessions.new(stage, request.budget)
 
   window.set_title(session:title())
@@ -81,7 +88,7 @@ function view.run(request)
   return {
     checks = last.checks,
     mistakes = last.mistakes,
-    broken = not stage.current.trial,
+    broken = not stage.current.run,
     cut_short = session.measured < (request.frames or 0),
   }
 end

@@ -1,4 +1,5 @@
--- Loads a scene again and again in one process, each time as if it were the first.
+-- Loads a scene again and again in one process, each time as if it were the first. To that end it
+-- takes snapshots of the globals and loaded modules, and puts them back.
 
 local scene_file = require "framegate.worker.scene_file"
 local tables = require "framegate.util.tables"
@@ -6,23 +7,24 @@ local test = require "framegate.api.test"
 
 local loader = {}
 
----@alias ScriptWorld table<table, table> the contents of each table that scripts leave things in
+---@alias GlobalsSnapshot table<table, table> the contents of each table that scripts leave things in
 
----@return ScriptWorld
-function loader.remember()
-  local world = {}
+---@return GlobalsSnapshot
+function loader.snapshot()
+  local snapshot = {}
   for _, shared in ipairs { _G, package.loaded, package.searchers } do
-    world[shared] = tables.merge(shared)
+    snapshot[shared] = tables.merge(shared)
   end
-  return world
+  return snapshot
 end
 
----@param world ScriptWorld
-function loader.restore(world)
-  for shared, contents in pairs(world) do
+---@param snapshot GlobalsSnapshot
+function loader.restore(snapshot)
+  for shared, contents in pairs(snapshot) do
     for key in pairs(shared) do
       -- framegate's own modules hold state, such as the open device.
-      if not (shared == package.loaded and package.preload[key]) then
+      local is_built_in = shared == package.loaded and package.preload[key]
+      if not is_built_in then
         shared[key] = contents[key]
       end
     end
@@ -32,13 +34,13 @@ function loader.restore(world)
   end
 end
 
-local untouched ---@type ScriptWorld?
+local untouched ---@type GlobalsSnapshot?
 
 ---Raises if it cannot. Either way, the globals and modules of earlier loads are gone.
 ---@param name string
 ---@return fg.Scene
 function loader.load(name)
-  untouched = untouched or loader.remember()
+  untouched = untouched or loader.snapshot()
   loader.restore(untouched)
   test.forget()
   return scene_file.find(name)

@@ -35,14 +35,14 @@ local FRAMES_WHILE_PAUSED = 15
 ---@field stopped_by Stop? the last error of a frame, if no earlier version was left to run
 ---@field warnings string[] from the scene's setup
 ---@field notice { text: string, bad: boolean?, ends: number }?
----@field wanted Sets? changes that are not yet set up
+---@field queued Sets? changes that are not yet set up
 ---@field paused boolean
----@field paced boolean
----@field owed integer frames to measure though paused
----@field measured integer
----@field refresh_due number
----@field look_due number
----@field memory_due number
+---@field paced boolean whether it keeps to 60 frames a second
+---@field frames_due integer frames to measure though paused
+---@field measured integer frames so far
+---@field refresh_due number when to work out the figures again
+---@field file_check_due number when to look for saved files
+---@field memory_due number when to read the driver's memory
 ---@field closing boolean?
 ---@field metric string of the bars and the graph
 ---@field focus string the path of the section in the graph
@@ -77,10 +77,10 @@ function session.new(stage, limits)
     warnings = {},
     paused = false,
     paced = true,
-    owed = 0,
+    frames_due = 0,
     measured = 0,
     refresh_due = 0,
-    look_due = 0,
+    file_check_due = 0,
     memory_due = 0,
     metric = "gpu",
     focus = "frame",
@@ -90,6 +90,7 @@ function session.new(stage, limits)
   }, Session)
 end
 
+---Shows a notice in the window for a few seconds.
 ---@param message string
 ---@param bad boolean?
 function Session:say(message, bad)
@@ -103,6 +104,7 @@ function Session:log(message)
   print(text.line(message))
 end
 
+---Shows an error until a reload cures it. Only a lost device ends the viewer.
 ---@param stop Stop
 function Session:fail(stop)
   if native.device.lost() then
@@ -116,13 +118,14 @@ end
 ---Tells the supervisor, which can then print the flags however this process ends.
 function Session:changed()
   local version = self.stage.current
-  local warnings = version.trial and version.trial.running.warnings or {}
+  local warnings = version.run and version.run.running.warnings or {}
   for _, warning in ipairs(warnings) do
     if not tables.find(self.warnings, warning) then
       print("warning: " .. text.line(warning))
     end
   end
-  self.owed, self.warnings = FRAMES_WHILE_PAUSED, warnings
+  self.frames_due = FRAMES_WHILE_PAUSED
+  self.warnings = warnings
   context.emit("state", { sets = native.json.object(version.sets), size = version.plan.size })
 end
 
@@ -138,12 +141,12 @@ function Session:reload(what)
 end
 
 function Session:reload_if_saved()
-  if now() >= self.look_due then
+  if now() >= self.file_check_due then
     local saved = self.stage.files:take_changes()
     if saved[1] then
       self:reload(table.concat(saved, ", "))
     end
-    self.look_due = now() + file_changes.INTERVAL
+    self.file_check_due = now() + file_changes.INTERVAL
   end
 end
 
@@ -153,11 +156,12 @@ function Session:selection()
   return names[math.min(self.selected, #names)]
 end
 
+---A parameter's value as text, counting changes that are still queued.
 ---@param name string
 ---@return string
 function Session:value_of(name)
   local version = self.stage.current
-  return (self.wanted or {})[name] or version.sets[name] or tostring(version.scene.params[name])
+  return (self.queued or {})[name] or version.sets[name] or tostring(version.scene.params[name])
 end
 
 ---@return string
@@ -165,13 +169,16 @@ function Session:describe_sets()
   return wording.params(self.stage.current.sets)
 end
 
+---Sets the scene up again. If that fails, it says so, and the running version stays.
 ---@param sets Sets
 ---@param label string
 ---@param size integer[]?
 function Session:change(sets, label, size)
   local stop = self.stage:change(sets, label, size)
   if not stop then
-    self.problem = self.problem ~= self.stopped_by and self.problem or nil
+    if self.problem == self.stopped_by then
+      self.problem = nil -- the scene runs again; an error in the files on disk would still stand
+    end
     return self:changed()
   elseif native.device.lost() then
     errors.rethrow(stop)
@@ -181,52 +188,61 @@ function Session:change(sets, label, size)
   io.stderr:write(text.lines(message) .. "\n")
 end
 
----A held key repeats faster than a scene is set up, so changes add up until `settle`.
+---A held key repeats faster than a scene is set up, so changes add up until `apply_queued`.
 ---@param changes Sets
-function Session:want(changes)
-  self.wanted = tables.merge(self.wanted or {}, changes)
+function Session:queue(changes)
+  self.queued = tables.merge(self.queued or {}, changes)
 end
 
-function Session:settle()
-  local wanted = self.wanted
-  self.wanted = nil
-  if wanted then
-    self:change(tables.merge(self.stage.current.sets, wanted), wording.params(wanted))
+function Session:apply_queued()
+  local queued = self.queued
+  self.queued = nil
+  if queued then
+    self:change(tables.merge(self.stage.current.sets, queued), wording.params(queued))
   end
 end
 
----@param changes table<string, number> for those of the mouse's parameters that the scene has
-function Session:steer(changes)
+---Changes the parameters that follow the mouse: at once if the scene allows, or else by a new setup.
+---@param changes table<string, number> those that the scene does not have are ignored
+function Session:set_mouse_params(changes)
   local sets = {}
   for name, value in pairs(changes) do
-    local typed = parameters.is_pointed(self.stage.current.scene, name)
-      and parameters.spell(name, value)
-    sets[name] = typed and typed ~= self:value_of(name) and typed or nil
+    if parameters.follows_mouse(self.stage.current.scene, name) then
+      local typed = parameters.format(name, value)
+      if typed ~= self:value_of(name) then
+        sets[name] = typed
+      end
+    end
   end
-  if next(sets) and not self.wanted and self.stage:steer(sets) then
+  if not next(sets) then
+    return
+  end
+  if not self.queued and self.stage:change_in_place(sets) then
     self:changed()
-  elseif next(sets) then
-    self:want(sets)
+  else
+    self:queue(sets)
   end
 end
 
 ---@param direction 1|-1
----@param leap boolean?
-function Session:step_parameter(direction, leap)
-  local name, scene = self:selection(), self.stage.current.scene
+---@param doubling boolean?
+function Session:step_parameter(direction, doubling)
+  local name = self:selection()
+  local scene = self.stage.current.scene
   if not name then
     return self:say "this scene has no parameters"
   end
-  local typed = parameters.step(name, self:value_of(name), scene.params[name], direction, leap)
+  local typed = parameters.step(name, self:value_of(name), scene.params[name], direction, doubling)
   if not typed then
     self:say(("press Enter to type a value for %s"):format(name))
-  elseif parameters.is_pointed(scene, name) then
-    self:steer { [name] = tonumber(typed) or 0 }
+  elseif parameters.follows_mouse(scene, name) then
+    self:set_mouse_params { [name] = tonumber(typed) or 0 }
   else
-    self:want { [name] = typed }
+    self:queue { [name] = typed }
   end
 end
 
+---Pinned figures are what the overlay shows later ones as a change from.
 function Session:toggle_pin()
   if self.pinned then
     self.pinned = nil
@@ -237,7 +253,7 @@ function Session:toggle_pin()
   self:say(self.pinned and "pinned; now change something" or "there is nothing to pin yet")
 end
 
----Under a name that no file has yet.
+---Saves a source's picture, under a name that no file has yet.
 ---@param source native.Source
 ---@param size integer[]
 function Session:save(source, size)
@@ -258,14 +274,17 @@ function Session:save(source, size)
   end
 end
 
----Until a change has had a frame, the figures from before it stand.
+---Works out the figures again. Until a change has had a frame, the figures from before it stand.
 function Session:refresh()
-  local began, frames, running = now(), self.stage.history:window(), self.stage.current.trial
-  if not running then
+  local began = now()
+  local frames = self.stage.history:window()
+  local run = self.stage.current.run
+  local last_counted = self.figures and self.figures.last
+  if not run then
     self.figures = nil
-  elseif frames[1] and frames[#frames] ~= (self.figures or {}).last then
+  elseif #frames > 0 and frames[#frames] ~= last_counted then
     self.figures = figures.new(frames, self.limits)
-    self.memory = costs.of_memory(running.running.source, frames[#frames].samples)
+    self.memory = costs.of_memory(run.running.source, frames[#frames].samples)
   end
   if now() >= self.memory_due then
     self.driver_memory:read()
@@ -277,7 +296,7 @@ end
 
 ---@param index integer
 function Session:show_frame(index)
-  if not self.stage.current.trial then
+  if not self.stage.current.run then
     self.stage.index = index -- the error may belong to the frame where it stopped
     return self:change(self.stage.current.sets, "frame " .. index)
   end
@@ -285,27 +304,32 @@ function Session:show_frame(index)
   self.measured = self.measured + 1
   if stop then
     self:fail(stop)
-    self.stopped_by = not self.stage.current.trial and stop or nil
+    if self.stage.current.run then
+      self.stopped_by = nil -- an earlier version took over
+    else
+      self.stopped_by = stop
+    end
     self:changed()
   end
 end
 
 ---@param index integer
 function Session:pause_at(index)
-  self.paused, self.owed = true, 0
+  self.paused = true
+  self.frames_due = 0
   self:show_frame(math.max(1, index))
 end
 
 ---Measures the next frame, if there is one to measure.
 ---@return boolean busy
 function Session:advance()
-  local busy = self.stage.current.trial ~= nil and (not self.paused or self.owed > 0)
+  local busy = self.stage.current.run ~= nil and (not self.paused or self.frames_due > 0)
   if busy then
-    self.owed = math.max(0, self.owed - 1)
+    self.frames_due = math.max(0, self.frames_due - 1)
     self:show_frame(math.max(1, self.stage.index + (self.paused and 0 or 1)))
   end
-  local fresh = not self.figures or self.figures.last.epoch ~= self.stage.history.epoch
-  if fresh or not busy or now() >= self.refresh_due then
+  local outdated = not self.figures or self.figures.last.epoch ~= self.stage.history.epoch
+  if outdated or not busy or now() >= self.refresh_due then
     self:refresh()
   end
   if self.notice and now() > self.notice.ends then
@@ -318,9 +342,15 @@ end
 function Session:title()
   local parts = { text.line(self.stage.current.scene.name) }
   local sets = self:describe_sets()
-  parts[#parts + 1] = sets ~= "" and sets or nil
-  parts[#parts + 1] = self.paused and ("(paused at frame %d)"):format(self.stage.index) or nil
-  parts[#parts + 1] = self.problem and "(error)" or nil
+  if sets ~= "" then
+    parts[#parts + 1] = sets
+  end
+  if self.paused then
+    parts[#parts + 1] = ("(paused at frame %d)"):format(self.stage.index)
+  end
+  if self.problem then
+    parts[#parts + 1] = "(error)"
+  end
   return table.concat(parts, " ") .. " - framegate"
 end
 

@@ -19,13 +19,14 @@ local stage = {}
 
 local WARMUP_FRAMES = 3
 
+---The scene as one load of its files and one set of parameters made it.
 ---@class Version
 ---@field scene fg.Scene with its own defaults
 ---@field sets Sets
 ---@field plan RunPlan
----@field trial Trial? nil once it has failed
----@field steerable table<string, boolean> parameters that can change without a new setup
----@field world ScriptWorld
+---@field run Trial? nil once it has failed
+---@field live_params table<string, boolean> parameters that can change without a new setup
+---@field globals GlobalsSnapshot as its scripts left them
 ---@field frames integer that it has run
 
 ---@class Stage
@@ -59,9 +60,9 @@ end
 
 ---@param version Version?
 local function close(version)
-  if version and version.trial then
-    version.trial:close()
-    version.trial = nil
+  if version and version.run then
+    version.run:close()
+    version.run = nil
   end
 end
 
@@ -72,21 +73,22 @@ function Stage:adopt(version, label)
   self.history:begin(label)
 end
 
+---Sets a new version up and runs its first frames, while the current one stays as it is.
 ---@param choose fun(): fg.Scene, Sets
 ---@param plan RunPlan
 ---@return Stop? stop
 ---@return Version version
 function Stage:start(choose, plan)
-  local version, world = { plan = plan, frames = 0 }, loader.remember()
+  local version = { plan = plan, frames = 0 }
+  local globals_before = loader.snapshot()
   native.breadcrumbs.mark("setting up " .. self.name)
   local stop = catch_within(self.seconds, function()
     version.scene, version.sets = choose()
-    version.trial =
-      scene_run.open(version.scene(parameters.parse(version.scene, version.sets)), plan)
-    local running = version.trial.running
-    version.steerable = parameters.read_by(running.frame.params, function()
+    version.run = scene_run.open(version.scene(parameters.parse(version.scene, version.sets)), plan)
+    local running = version.run.running
+    version.live_params = parameters.read_by(running.frame.params, function()
       for _ = 1, WARMUP_FRAMES do
-        running:step(version.trial.mode, math.max(1, self.index))
+        running:step(version.run.mode, math.max(1, self.index))
       end
     end)
     running.source:drain()
@@ -94,9 +96,10 @@ function Stage:start(choose, plan)
   native.breadcrumbs.mark("viewing " .. self.name)
   if stop then
     close(version)
-    loader.restore(world)
+    loader.restore(globals_before)
   else
-    version.sets, version.world = parameters.needed(version.scene, version.sets), loader.remember()
+    version.sets = parameters.needed(version.scene, version.sets)
+    version.globals = loader.snapshot()
   end
   return stop, version
 end
@@ -128,7 +131,11 @@ function stage.open(name, sets, plan, seconds)
     return scene, sets
   end, plan)
   self:adopt(version)
-  return not stop and self or nil, stop
+  if stop then
+    self.listener:close()
+    return nil, stop
+  end
+  return self
 end
 
 function Stage:__close()
@@ -140,20 +147,21 @@ end
 ---Reads every file again.
 ---@return Stop?
 function Stage:reload()
-  local earlier, old = self.files, self.current
+  local earlier_files = self.files
+  local old = self.current
   self.files = file_changes.new()
   local stop, version = self:start(function()
     local scene = loader.load(self.name)
     return scene, parameters.needed(scene, old.sets)
   end, old.plan)
   if stop then
-    for path in pairs(earlier.stamps) do
+    for path in pairs(earlier_files.stamps) do
       self.files:add(path) -- it may have stopped before it came to them
     end
     self.files:add_folders()
     return stop
   end
-  if old.trial then
+  if old.run then
     close(self.fallback)
     self.fallback = old
   end
@@ -182,28 +190,29 @@ end
 ---Changes parameters in place, if the scene reads them all in every frame.
 ---@param changes Sets
 ---@return boolean done
-function Stage:steer(changes)
+function Stage:change_in_place(changes)
   local version = self.current
   for name in pairs(changes) do
-    if not (version.trial and version.steerable[name]) then
+    if not (version.run and version.live_params[name]) then
       return false
     end
   end
   for name, value in pairs(parameters.parse(version.scene, changes)) do
-    version.trial.running.frame.params[name] = value
+    version.run.running.frame.params[name] = value
   end
   version.sets = parameters.needed(version.scene, tables.merge(version.sets, changes))
   self.history:begin()
   return true
 end
 
+---Notes in the epoch which sections there are so far, and which metrics cannot be had.
 ---@param version Version
 ---@param samples native.Samples
 ---@param epoch Epoch
-local function describe(version, samples, epoch)
-  epoch.names = version.trial.running.source:paths()
+local function update_epoch(version, samples, epoch)
+  epoch.names = version.run.running.source:paths()
   if not next(epoch.unavailable) and samples:count() > 0 then
-    epoch.unavailable = version.trial:data(samples, false).unavailable
+    epoch.unavailable = version.run:data(samples, false).unavailable
     for _, metric in ipairs(metrics.all) do
       if metric.not_in_turns or metric.pipeline then
         epoch.unavailable[metric.name] = "the viewer does not measure it"
@@ -216,22 +225,23 @@ end
 ---@param index integer
 ---@return Stop?
 function Stage:step(index)
-  local version, samples = self.current, native.samples.new()
+  local version = self.current
+  local samples = native.samples.new()
   local stop = errors.catch(function()
-    version.trial.running:step(version.trial.mode, index, samples)
-    version.trial.running.source:drain()
+    version.run.running:step(version.run.mode, index, samples)
+    version.run.running.source:drain()
   end)
   self.index = index
   if stop then
     close(version)
     if self.fallback then
-      loader.restore(self.fallback.world)
+      loader.restore(self.fallback.globals)
       self:adopt(self.fallback, "error")
       self.fallback = nil
     end
     return stop
   end
-  describe(version, samples, self.history.epoch)
+  update_epoch(version, samples, self.history.epoch)
   self.history:add(index, samples)
   version.frames = version.frames + 1
   if version.frames == history.WINDOW then

@@ -1,5 +1,7 @@
--- The right column: parameters, budgets, driver time and memory.
+-- The right column: parameters, budgets, driver time and memory. Each card is first made as a list of
+-- lines, so that its height is known before it is drawn.
 
+local filepath = require "framegate.util.filepath"
 local format = require "framegate.util.format"
 local graph = require "framegate.worker.view.overlay.graph"
 local metrics = require "framegate.results.metrics"
@@ -14,6 +16,9 @@ local COLORS, ROW, PADDING, MARGIN = pens.COLORS, pens.ROW, pens.PADDING, pens.M
 local cards = {}
 
 local WIDTH, HEADING, GAP, CHANGE_WIDTH = 248, 26, 8, 54
+local STATUS_COLORS = { passed = COLORS.good, failed = COLORS.bad }
+-- The limit stands at the same place in every meter.
+local LIMIT_AT = 0.75
 local MOST_PARAMETERS, MOST_CHECKS = 10, 4
 
 cards.ROOM = WIDTH + 2 * (PADDING + MARGIN)
@@ -50,41 +55,38 @@ end
 local function parameter_line(pen, session, number, name)
   local selected = name == session:selection()
   local function choose()
-    session.selected, session.typing = number, nil
+    session.selected = number
+    session.typing = nil
   end
   local function step(direction)
     choose()
     session:step_parameter(direction)
   end
+  local function draw_arrow(direction, x, y)
+    local pointed_at = pen:region(x, y, 16, ROW, function()
+      step(direction)
+    end, step)
+    local color = pointed_at and COLORS.text or COLORS.dim
+    pen:text(direction > 0 and "▸" or "◂", x + 5, y + 2, { color = color })
+  end
   local function draw(x, y)
+    local version = session.stage.current
     local pointed_at = pen:region(x - 4, y, WIDTH + 8, ROW, choose, step)
     if selected or pointed_at then
       pen:rect(x - 4, y, WIDTH + 8, ROW - 1, COLORS.wash, 3)
     end
-    local room = WIDTH
-      - 40
-      - pen:text(name, x, y + 2, { width = WIDTH / 2, color = not selected and COLORS.dim or nil })
-    local typing = selected and session.typing
-    local value = typing and typing .. "▏" or session:value_of(name)
-    local changed = session.stage.current.sets[name] and COLORS.accent
-    local style = { align = "right", width = room, color = typing and COLORS.warning or changed }
-    local taken = pen:text(typing and value or value:match "[^/]*$", x + WIDTH - 14, y + 2, style)
-    local steps = not typing and parameters.can_step(session.stage.current.scene.params[name])
-    for direction, left in
-      pairs(steps and (selected or pointed_at) and {
-        [-1] = x + WIDTH - 32 - math.max(taken, 40),
-        [1] = x + WIDTH - 12,
-      } or {})
-    do
-      local over = pen:region(left, y, 16, ROW, function()
-        step(direction)
-      end, step)
-      pen:text(
-        direction > 0 and "▸" or "◂",
-        left + 5,
-        y + 2,
-        { color = not over and COLORS.dim or nil }
-      )
+    local name_style = { width = WIDTH / 2, color = selected and COLORS.text or COLORS.dim }
+    local style = { align = "right", width = WIDTH - 40 - pen:text(name, x, y + 2, name_style) }
+    if selected and session.typing then
+      style.color = COLORS.warning
+      pen:text(session.typing .. "▏", x + WIDTH - 14, y + 2, style)
+      return
+    end
+    style.color = version.sets[name] and COLORS.accent or COLORS.text
+    local taken = pen:text(filepath.name(session:value_of(name)), x + WIDTH - 14, y + 2, style)
+    if (selected or pointed_at) and parameters.can_step(version.scene.params[name]) then
+      draw_arrow(-1, x + WIDTH - 32 - math.max(taken, 40), y)
+      draw_arrow(1, x + WIDTH - 12, y)
     end
   end
   return { draw = draw }
@@ -94,68 +96,76 @@ end
 ---@param session ViewSession
 ---@return Card
 local function parameters_card(pen, session)
-  local names, lines = parameters.names(session.stage.current.scene), {}
+  local names = parameters.names(session.stage.current.scene)
+  local lines = {}
   local first =
     math.max(1, math.min(session.selected - MOST_PARAMETERS // 2, #names - MOST_PARAMETERS + 1))
   for number = first, math.min(#names, first + MOST_PARAMETERS - 1) do
     lines[#lines + 1] = parameter_line(pen, session, number, names[number])
   end
-  local aside = #lines < #names and ("%d to %d of %d"):format(first, first + #lines - 1, #names)
-  return { title = "PARAMETERS", aside = aside or nil, lines = lines }
+  local card = { title = "PARAMETERS", lines = lines }
+  if #lines < #names then
+    card.aside = ("%d to %d of %d"):format(first, first + #lines - 1, #names)
+  end
+  return card
 end
 
 ---@param pen Pen
 ---@param check Check
 ---@return CardLine
 local function check_line(pen, check)
-  local color = ({ passed = COLORS.good, failed = COLORS.bad })[check.status] or COLORS.warning
+  local color = STATUS_COLORS[check.status] or COLORS.warning
   local function draw(x, y)
     local subject, measure = wording.subject(check)
     local value, relation, limit = table.unpack(wording.comparison(check))
-    local verdict = check.value
-      and ("%s %s %s"):format(value:gsub(" ms$", ""), relation:gsub("<=", "≤"), limit)
-    local room = WIDTH
-      - 8
-      - pen:text(verdict or "unavailable", x + WIDTH, y + 1, { color = color, align = "right" })
-    pen:text(subject, x, y + 1, { width = room })
-    local left = x
-      + 6
-      + pen:text(measure, x, y + 16, { size = 10, color = COLORS.dim, width = 120 })
-    left = math.max(left, x + 80)
-    -- The limit stands at the same place in every meter.
+    local verdict = "unavailable"
+    if check.value then
+      verdict = ("%s %s %s"):format(value:gsub(" ms$", ""), relation:gsub("<=", "≤"), limit)
+    end
+    local verdict_width = pen:text(verdict, x + WIDTH, y + 1, { color = color, align = "right" })
+    pen:text(subject, x, y + 1, { width = WIDTH - 8 - verdict_width })
+    local measure_width =
+      pen:text(measure, x, y + 16, { size = 10, color = COLORS.dim, width = 120 })
+    local left = math.max(x + 6 + measure_width, x + 80)
     local width = x + WIDTH - left
     pen:rect(left, y + 21, width, 4, COLORS.wash, 2)
-    pen:rect(
-      left,
-      y + 21,
-      check.value and math.min(1, results.limit_usage(check) * 0.75) * width or 0,
-      4,
-      color,
-      2
-    )
-    pen:rect(math.floor(left + 0.75 * width), y + 18, 1, 10, COLORS.text)
+    if check.value then
+      local filled = math.min(1, results.limit_usage(check) * LIMIT_AT)
+      pen:rect(left, y + 21, filled * width, 4, color, 2)
+    end
+    pen:rect(math.floor(left + LIMIT_AT * width), y + 18, 1, 10, COLORS.text)
   end
   return { height = 33, draw = draw }
 end
 
----The checks that are furthest over their limits, or closest to them.
+---The few checks that are furthest over their limits, or closest to them, in their own order.
+---@param checks Check[]
+---@return Check[]
+local function worst_checks(checks)
+  local worst = {}
+  for _, check in ipairs(checks) do
+    worst[#worst + 1] = check
+    if #worst > MOST_CHECKS then
+      local safest = #worst
+      for at, other in ipairs(worst) do
+        if results.limit_usage(other) < results.limit_usage(worst[safest]) then
+          safest = at
+        end
+      end
+      table.remove(worst, safest)
+    end
+  end
+  return worst
+end
+
 ---@param pen Pen
 ---@param shown Figures
 ---@return Card
 local function budgets_card(pen, shown)
-  local worst, passed = {}, 0
-  for _, check in ipairs(shown.checks) do
-    passed = passed + (check.status == "passed" and 1 or 0)
-    worst[#worst + 1] = check
-    local least = #worst
-    for at, other in ipairs(worst) do
-      least = results.limit_usage(other) < results.limit_usage(worst[least]) and at or least
-    end
-    if #worst > MOST_CHECKS then
-      table.remove(worst, least)
-    end
-  end
-  local lines = tables.map(worst, function(check)
+  local passed = #tables.filter(shown.checks, function(check)
+    return check.status == "passed"
+  end)
+  local lines = tables.map(worst_checks(shown.checks), function(check)
     return check_line(pen, check)
   end)
   for _, mistake in ipairs(shown.mistakes) do
@@ -210,7 +220,9 @@ local function metric_line(pen, session, shown, metric)
   )
 end
 
-local BESIDE_GROUPS = { "script", "cpu", "draw_calls", "dispatches", "triangles", "upload_bytes" }
+-- The metrics that the driver's card shows besides the groups of driver calls.
+local DRIVER_CARD_METRICS =
+  { "script", "cpu", "draw_calls", "dispatches", "triangles", "upload_bytes" }
 
 ---@param pen Pen
 ---@param session ViewSession
@@ -219,9 +231,12 @@ local BESIDE_GROUPS = { "script", "cpu", "draw_calls", "dispatches", "triangles"
 local function driver_card(pen, session, shown)
   local times, counts = {}, {}
   for _, metric in ipairs(metrics.all) do
-    if metric.group or tables.find(BESIDE_GROUPS, metric.name) then
+    if metric.group or tables.find(DRIVER_CARD_METRICS, metric.name) then
       local list = metric.unit == "ms" and times or counts
-      list[#list + 1] = metric_line(pen, session, shown, metric)
+      local line = metric_line(pen, session, shown, metric)
+      if line then
+        list[#list + 1] = line
+      end
     end
   end
   tables.append(times, counts)
@@ -275,12 +290,15 @@ end
 ---@param top number
 ---@return number next_top
 local function draw_card(pen, card, top)
-  local x, bottom, tops = pen.width - MARGIN - PADDING - WIDTH, top + HEADING, {}
+  local x = pen.width - MARGIN - PADDING - WIDTH
+  local bottom = top + HEADING
+  local tops = {}
   for at, line in ipairs(card.lines) do
     if bottom + (line.height or ROW) + 2 * GAP > pen.height then
       break
     end
-    tops[at], bottom = bottom, bottom + (line.height or ROW)
+    tops[at] = bottom
+    bottom = bottom + (line.height or ROW)
   end
   if not tops[1] then
     return top

@@ -13,7 +13,8 @@ local graph = {}
 local COLUMN, HEADROOM, MOST_SERIES = 2, 14, 32
 graph.WIDTH, graph.HEIGHT = history.KEPT * COLUMN, 104
 
----The sections that the graph stacks, and so the tree's colours.
+---The sections that the graph stacks, and so the tree's colours: the focus's children. It looks past
+---an only child that has children of its own.
 ---@param focus Section
 ---@return Section[]
 function graph.series(focus)
@@ -35,8 +36,12 @@ end
 ---@param metric Metric
 ---@return number?
 function graph.value(frame, path, metric)
-  local id = not frame.epoch.unavailable[metric.name] and frame.epoch.ids[path]
-  return id and history.value(frame, id, metric.name, metric.unit == "ms" and 1e6 or nil) or nil
+  local id = frame.epoch.ids[path]
+  if not id or frame.epoch.unavailable[metric.name] then
+    return nil
+  end
+  local divisor = metric.unit == "ms" and 1e6 or nil -- times are kept in nanoseconds
+  return history.value(frame, id, metric.name, divisor) or nil
 end
 
 ---@param frames PastFrame[]
@@ -44,8 +49,10 @@ end
 ---@param y number
 ---@return PastFrame?
 function graph.frame_at(frames, x, y)
-  local inside = x >= 0 and x < graph.WIDTH and y >= 0 and y < graph.HEIGHT
-  return inside and frames[#frames - history.KEPT + x // COLUMN + 1] or nil
+  if x < 0 or x >= graph.WIDTH or y < 0 or y >= graph.HEIGHT then
+    return nil
+  end
+  return frames[#frames - history.KEPT + x // COLUMN + 1] -- the latest is at the right edge
 end
 
 ---A round figure above nearly all the frames, so that one spike does not flatten the rest.
@@ -57,7 +64,9 @@ local function ceiling_for(totals, marks, unit)
   local most = totals[1] and stats.percentile(stats.sorted(totals), 97) or 0
   local needed = most
   for _, mark in ipairs(marks) do
-    needed = mark <= 4 * most and math.max(needed, mark) or needed
+    if mark <= 4 * most then
+      needed = math.max(needed, mark)
+    end
   end
   needed = math.max(needed * 1.08, unit == "ms" and 0.001 or 2)
   local base = unit == "bytes" and 2 or 10
@@ -70,6 +79,7 @@ local function ceiling_for(totals, marks, unit)
   return 10 * power
 end
 
+---A line where each epoch began, and its label if there is room.
 ---@param pen Pen
 ---@param frames PastFrame[]
 ---@param x number
@@ -103,15 +113,16 @@ end
 ---@param x number
 ---@param y number
 function graph.draw(pen, subject, x, y)
-  local frames, metric, series = subject.frames, subject.metric, graph.series(subject.focus)
-  local totals = tables.map(frames, function(frame)
+  local frames, metric = subject.frames, subject.metric
+  local series = graph.series(subject.focus)
+  local totals = tables.filter_map(frames, function(frame)
     return graph.value(frame, subject.focus.path, metric)
   end)
   local ceiling = ceiling_for(totals, { subject.limit or 0, subject.pinned or 0 }, metric.unit)
   local bottom = y + graph.HEIGHT
 
   ---@param value number
-  ---@return number
+  ---@return number y
   local function level(value)
     return bottom - math.min(1, value / ceiling) * (graph.HEIGHT - HEADROOM)
   end
@@ -120,7 +131,8 @@ function graph.draw(pen, subject, x, y)
   pen:rect(x, level(ceiling), graph.WIDTH, 1, COLORS.wash)
   pen:rect(x, level(ceiling / 2), graph.WIDTH, 1, COLORS.wash)
   for at, frame in ipairs(frames) do
-    local left, sum = x + graph.WIDTH - (#frames - at + 1) * COLUMN, 0
+    local left = x + graph.WIDTH - (#frames - at + 1) * COLUMN
+    local sum = 0
     local total = graph.value(frame, subject.focus.path, metric) or 0
     pen:rect(
       left,
@@ -158,7 +170,8 @@ function graph.draw(pen, subject, x, y)
   ---@param left number
   local function rule(value, label, color, left)
     if value <= ceiling then
-      local top, style = math.floor(level(value)), { size = 10, color = color }
+      local top = math.floor(level(value))
+      local style = { size = 10, color = color }
       pen:rect(x, top - 1, graph.WIDTH, 3, COLORS.well)
       pen:dashes(x, top, graph.WIDTH, color)
       pen:rect(

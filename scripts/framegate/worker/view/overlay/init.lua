@@ -1,5 +1,8 @@
 -- The window's picture: the scene's, with panels over it. It is a source of its own, so neither
 -- its time nor its memory counts as the scene's.
+--
+-- timing.lua draws the left panel, with graph.lua and tree.lua; cards.lua the right column; and
+-- messages.lua what lies over both. All of them draw with pen.lua, anew in every frame.
 
 local cards = require "framegate.worker.view.overlay.cards"
 local messages = require "framegate.worker.view.overlay.messages"
@@ -44,7 +47,8 @@ function Overlay:fit_window()
     if self.source then
       self.source:close()
     end
-    self.source, self.width, self.height = native.source.open(width, height), width, height
+    self.source = native.source.open(width, height)
+    self.width, self.height = width, height
     self.canvas = self.source:call(native.canvas.new)
   end
 end
@@ -73,11 +77,14 @@ function Overlay:scene_area(session)
   return { x = x, y = (self.height - height) // 2, width = width, height = height }
 end
 
+---The topmost one. There is none during a drag of the camera, even over a panel.
 ---@return Region?
 function Overlay:region_at_pointer()
   local pen = self.pen
-  for at = pen and not self.pointer.drag and #pen.regions or 0, 1, -1 do
-    ---@cast pen Pen
+  if not pen or self.pointer.drag then
+    return nil
+  end
+  for at = #pen.regions, 1, -1 do
     if pens.contains(pen.regions[at], self.pointer.x / pen.scale, self.pointer.y / pen.scale) then
       return pen.regions[at]
     end
@@ -88,10 +95,10 @@ end
 ---@param session ViewSession
 local function record(self, session)
   local version = session.stage.current
-  if version.trial then
+  if version.run then
     local area = self:scene_area(session)
     local from_bottom = self.height - area.y - area.height
-    native.window.paste(version.trial.running.source, area.x, from_bottom, area.width, area.height)
+    native.window.paste(version.run.running.source, area.x, from_bottom, area.width, area.height)
   end
   local pen = pens.new(self.canvas, self.width, self.height, self.pointer)
   self.pen = pen

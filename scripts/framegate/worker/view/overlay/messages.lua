@@ -44,8 +44,10 @@ end
 ---@param session ViewSession
 ---@param problem Stop
 function messages.problem(pen, session, problem)
-  local message, edges = wording.stop(problem):gsub("^error: ", ""), 2 * PADDING + 4
-  local lines, width = pen:wrap(message, pen.width - 2 * MARGIN - edges, MOST_ERROR_LINES), 452
+  local message = wording.stop(problem):gsub("^error: ", "")
+  local edges = 2 * PADDING + 4
+  local lines = pen:wrap(message, pen.width - 2 * MARGIN - edges, MOST_ERROR_LINES)
+  local width = 452 -- enough for the heading
   for _, line in ipairs(lines) do
     width = math.max(width, math.ceil(pen:measure(line)) + edges)
   end
@@ -55,7 +57,7 @@ function messages.problem(pen, session, problem)
   pen:rect(MARGIN, y, width, height, COLORS.bad_wash, 8)
   pen:rect(MARGIN + 5, y + 8, 3, height - 16, COLORS.bad, 1.5)
   local taken = pen:text("Error", x, y + 9, { size = 13, bold = true, color = COLORS.bad })
-  local state = session.stage.current.trial and "the last good version is running"
+  local state = session.stage.current.run and "the last good version is running"
     or "the scene has stopped"
   pen:text(state .. "; save a file to try again", x + taken + 10, y + 10, { color = COLORS.dim })
   for at, line in ipairs(lines) do
@@ -73,7 +75,8 @@ function messages.help(pen)
   pen:panel(x, y, width, height, COLORS.solid)
   pen:text("Keys and mouse", x + width / 2, y + 12, { size = 15, bold = true, align = "center" })
   for at, binding in ipairs(controls.BINDINGS) do
-    local top, is_key = y + 22 + at * row, binding.keys[1] ~= nil
+    local top = y + 22 + at * row
+    local is_key = #binding.keys > 0
     local style = { align = "right", color = is_key and COLORS.accent or COLORS.dim }
     if is_key then
       local taken = pen:measure(binding.label)

@@ -86,13 +86,16 @@ end
 ---@return Pen
 function pen.new(canvas, width, height, pointer)
   local scale = pen.scale(width, height)
+  local position = { x = pointer.x / scale, y = pointer.y / scale }
+  if pointer.drag then
+    position = { x = -1, y = -1 } -- nothing lights up under a drag of the camera
+  end
   return setmetatable({
     canvas = canvas,
     scale = scale,
     width = width / scale,
     height = height / scale,
-    pointer = pointer.drag and { x = -1, y = -1 }
-      or { x = pointer.x / scale, y = pointer.y / scale },
+    pointer = position,
     regions = {},
   }, Pen)
 end
@@ -146,6 +149,7 @@ function Pen:fitting(value, width, style)
   return value:sub(1, (utf8.offset(value, low + 1) or 1) - 1)
 end
 
+---Breaks text into at most `most` lines. If it needs more, the last one is an ellipsis.
 ---@param value string
 ---@param width number
 ---@param most integer
@@ -156,11 +160,17 @@ function Pen:wrap(value, width, most)
     local rest = line
     while rest ~= "" and #lines <= most do
       local part = self:fitting(rest, width)
-      lines[#lines + 1] = #part < #rest and part:match "^(.*%S +)." or part
-      rest = rest:sub(#lines[#lines] + 1)
+      if #part < #rest then
+        part = part:match "^(.*%S +)." or part -- between words, if there are several
+      end
+      lines[#lines + 1] = part
+      rest = rest:sub(#part + 1)
     end
   end
-  lines[most], lines[most + 1] = lines[most + 1] and "…" or lines[most], nil
+  if #lines > most then
+    lines[most + 1] = nil
+    lines[most] = "…"
+  end
   return lines
 end
 
@@ -171,10 +181,14 @@ end
 ---@param style PenStyle?
 ---@return number width
 function Pen:text(value, x, y, style)
-  style, value = style or {}, value:find "[^ -~]" and text.line(value) or value
+  style = style or {}
+  if value:find "[^ -~]" then
+    value = text.line(value)
+  end
   local width = self:measure(value, style)
   if style.width and width > style.width then
-    value, width = self:fitting(value, style.width - 12, style) .. "…", style.width
+    value = self:fitting(value, style.width - 12, style) .. "…"
+    width = style.width
   end
   self.canvas:text(value, x * self.scale, y * self.scale, {
     color = style.color or pen.COLORS.text,
@@ -196,6 +210,7 @@ function pen.contains(region, x, y)
     and y < region.y + region.height
 end
 
+---Makes a rectangle take the mouse until the next drawing.
 ---@param x number
 ---@param y number
 ---@param width number
@@ -224,20 +239,33 @@ function Pen:panel(x, y, width, height, color)
   self:region(x, y, width, height)
 end
 
+---@param percent number
+---@return string
+local function describe_change(percent)
+  if percent == 0 then
+    return "="
+  elseif percent == math.huge then
+    return "from 0"
+  elseif percent >= 900 then
+    return ("×%.0f"):format(1 + percent / 100)
+  end
+  return format.change(percent)
+end
+
 ---The change against a pinned figure, ending at `x`. It has a colour only if it is clear of the noise.
 ---@param now LiveFigure?
 ---@param pinned LiveFigure?
 ---@param x number
 ---@param y number
 function Pen:change(now, pinned, x, y)
-  local shown, color = now and "new" or "", pen.COLORS.dim
+  local shown = now and "new" or ""
+  local color = pen.COLORS.dim
   if now and pinned then
     local percent, clear = figures.change(now, pinned)
-    shown = percent == 0 and "="
-      or percent == math.huge and "from 0"
-      or percent >= 900 and ("×%.0f"):format(1 + percent / 100)
-      or format.change(percent)
-    color = clear and percent ~= 0 and (percent > 0 and pen.COLORS.bad or pen.COLORS.good) or color
+    shown = describe_change(percent)
+    if clear and percent ~= 0 then
+      color = percent > 0 and pen.COLORS.bad or pen.COLORS.good
+    end
   end
   self:text(shown, x, y, { color = color, align = "right" })
 end
@@ -250,14 +278,19 @@ function pen.brief(value, unit)
   if not value then
     return "?"
   elseif unit == "ms" then
-    return (value >= 100 and "%.0f" or value >= 0.1 and "%.2f" or "%.3f"):format(value)
+    if value >= 100 then
+      return ("%.0f"):format(value)
+    end
+    return (value >= 0.1 and "%.2f" or "%.3f"):format(value)
+  elseif unit == "count" and value < 10000 then
+    return ("%.0f"):format(value)
   end
   local base, marks = 1000, { "", "k", "M", "G" }
   if unit == "bytes" then
     base, marks = 1024, { " B", " KiB", " MiB", " GiB" }
   end
   local power = 1
-  while value >= (unit == "count" and power == 1 and 10000 or 999.5) and marks[power + 1] do
+  while value >= 999.5 and marks[power + 1] do
     value, power = value / base, power + 1
   end
   return (power == 1 and "%.0f" or "%.3g"):format(value) .. marks[power]

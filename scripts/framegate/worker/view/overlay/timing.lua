@@ -28,22 +28,28 @@ local NOTE_HEIGHT, HINT_ROOM = 15, 44
 function timing.choose(pen, session)
   local x, y = pen.pointer.x - LEFT, pen.pointer.y - GRAPH_TOP
   local frame = session.figures and graph.frame_at(session.stage.history.frames, x, y)
-  return frame and figures.new({ frame }, session.limits) or session.figures, frame
+  if frame then
+    return figures.new({ frame }, session.limits), frame
+  end
+  return session.figures
 end
 
 ---@param session ViewSession
 ---@param shown Figures
 ---@return string[] reasons to doubt the figures, or why there are none
-local function doubts(session, shown)
-  local version, dropped = session.stage.current, session.stage.history.dropped
-  local objection = version.trial and version.trial.forced and version.trial:objection()
+local function warnings_of(session, shown)
+  local version = session.stage.current
+  local dropped = session.stage.history.dropped
+  local why_untrusted = version.run and version.run.forced and version.run:objection()
   local list = {}
   if shown.data.unavailable.gpu then
     list[1] = "gpu is unavailable: " .. shown.data.unavailable.gpu
-  elseif objection then
-    list[1] = "the timer was forced, but " .. objection
+  elseif why_untrusted then
+    list[1] = "the timer was forced, but " .. why_untrusted
   end
-  list[#list + 1] = dropped > 0 and "the timer voided " .. text.count(dropped, "frame") or nil
+  if dropped > 0 then
+    list[#list + 1] = "the timer voided " .. text.count(dropped, "frame")
+  end
   tables.append(list, session.warnings)
   return list
 end
@@ -54,16 +60,17 @@ end
 ---@param focus Section
 ---@param pointed_at PastFrame?
 local function draw_heading(pen, session, shown, focus, pointed_at)
-  local version, metric = session.stage.current, metrics.find(session.metric) --[[@as Metric]]
+  local version = session.stage.current
+  local metric = metrics.find(session.metric) --[[@as Metric]]
   local right, top = LEFT + graph.WIDTH, MARGIN + 9
-  local figure, found = shown:get(focus.path, metric.name), device.get()
-  local failed = select(2, shown:limit(focus.path, metric.name))
+  local figure = shown:get(focus.path, metric.name)
+  local _, failed = shown:limit(focus.path, metric.name)
   local taken =
     pen:text(figure and format.value(figure.value, metric.unit) or "?", right, top - 3, {
       size = 22,
       bold = true,
       align = "right",
-      color = failed and COLORS.bad,
+      color = failed and COLORS.bad or COLORS.text,
     })
   pen:text(
     version.scene.name,
@@ -72,26 +79,32 @@ local function draw_heading(pen, session, shown, focus, pointed_at)
     { size = 16, bold = true, width = graph.WIDTH - taken - 12 }
   )
 
-  local over = pointed_at and ("in frame %d"):format(pointed_at.index)
-    or ("%s of %s"):format(
-      metrics.default_statistic(metric),
-      text.count(shown.data.frames, "frame")
-    )
+  local over
+  if pointed_at then
+    over = ("in frame %d"):format(pointed_at.index)
+  else
+    local frames = text.count(shown.data.frames, "frame")
+    over = ("%s of %s"):format(metrics.default_statistic(metric), frames)
+  end
   local small = { size = 11, color = COLORS.dim, width = 220 }
   local aside =
     { size = 11, color = pointed_at and COLORS.accent or COLORS.dim, align = "right", width = 200 }
   pen:text(section_paths.short(focus.path) .. " " .. metric.name, right, top + 25, aside)
   pen:text(over, right, top + 39, aside)
-  local size, mode = version.plan.size, version.trial and version.trial.mode
+  local size = version.plan.size
+  local mode = version.run and version.run.mode
   pen:text(
     ("%d×%d · timer %s · frame %d"):format(size[1], size[2], mode, session.stage.index),
     LEFT,
     top + 25,
     small
   )
-  local renderer = found.renderer:gsub(" %(.*", "")
-    .. (found.software and " · software, not a GPU" or "")
-  small.color = found.software and COLORS.warning or COLORS.dim
+  local in_use = device.get()
+  local renderer = in_use.renderer:gsub(" %(.*", "")
+  if in_use.software then
+    renderer = renderer .. " · software, not a GPU"
+    small.color = COLORS.warning
+  end
   pen:text(renderer, LEFT, top + 39, small)
 end
 
@@ -102,7 +115,7 @@ end
 function timing.draw(pen, session, shown, pointed_at)
   local metric = metrics.find(session.metric) --[[@as Metric]]
   local focus = shown.data.by_path[session.focus] or shown.data.sections[1]
-  local notes = pen:wrap(table.concat(doubts(session, shown), "\n"), graph.WIDTH, 4)
+  local notes = pen:wrap(table.concat(warnings_of(session, shown), "\n"), graph.WIDTH, 4)
   local tree_top = GRAPH_TOP + graph.HEIGHT + 6 + #notes * NOTE_HEIGHT
   local rows = tree.rows(session, shown, focus)
   local visible =

@@ -22,6 +22,7 @@ local MOST_ROWS = 100
 ---@field color number[]
 ---@field folded boolean
 
+---A row for each section that is not folded away, parents first.
 ---@param session ViewSession
 ---@param shown Figures
 ---@param focus Section
@@ -31,25 +32,34 @@ function tree.rows(session, shown, focus)
   for number, section in ipairs(graph.series(focus)) do
     colors[section] = graph.color(number)
   end
-  colors[focus] = not next(colors) and COLORS.accent or nil
+  if not next(colors) then
+    colors[focus] = COLORS.accent
+  end
 
   ---@param section Section
   ---@param start number?
   ---@param inherited number[]
   local function add(section, start, inherited)
-    start = section == focus and 0 or start
-    local folded, color = session.folded[section.path], colors[section] or inherited
+    if section == focus then
+      start = 0
+    end
+    local color = colors[section] or inherited
+    local folded = session.folded[section.path]
     if folded == nil then
       folded = section.depth > 0 and #section.children > MOST_CHILDREN
     end
     rows[#rows + 1] = { section = section, start = start, color = color, folded = folded }
-    for _, child in ipairs(folded and {} or section.children) do
+    if folded then
+      return
+    end
+    for _, child in ipairs(section.children) do
       add(child, start, color)
-      -- Rows below the window need no statistics.
-      start = #rows < session.scroll + MOST_ROWS
-          and start
-          and start + (shown:get(child.path, session.metric) or { value = 0 }).value
-        or nil
+      if #rows >= session.scroll + MOST_ROWS then
+        start = nil -- rows below the window need no statistics
+      elseif start then
+        local figure = shown:get(child.path, session.metric)
+        start = start + (figure and figure.value or 0)
+      end
     end
   end
   add(shown.data.sections[1], nil, COLORS.dim)
@@ -65,6 +75,7 @@ end
 ---@field rows TreeRow[]
 ---@field visible integer how many of them fit
 
+---A thick bar for the section's figure, a thin one for its latest frame, and a mark at its limit.
 ---@param pen Pen
 ---@param subject TreeSubject
 ---@param row TreeRow
@@ -86,7 +97,8 @@ local function draw_bar(pen, subject, row, x, y)
   local function reach(value)
     return x + math.min(1, (row.start + value) / span) * BAR_WIDTH
   end
-  local left, least = math.min(reach(0), x + BAR_WIDTH - 1), figure.value > 0 and 1 or 0
+  local left = math.min(reach(0), x + BAR_WIDTH - 1)
+  local least = figure.value > 0 and 1 or 0
   pen:rect(left, y + 4, math.max(least, reach(figure.value) - left), 8, row.color, 1.5)
   local latest = graph.value(subject.latest, path, subject.metric)
   pen:rect(left, y + 13, reach(latest or 0) - left, 2, tables.merge(row.color, { [4] = 0.6 }))
@@ -107,7 +119,10 @@ local function is_failing(shown, section, folded)
       return true
     end
   end
-  for _, child in ipairs(folded and section.children or {}) do
+  if not folded then
+    return false
+  end
+  for _, child in ipairs(section.children) do
     if is_failing(shown, child, true) then
       return true
     end
@@ -128,8 +143,8 @@ end
 ---@param y number
 ---@param scroll fun(direction: 1|-1)
 local function draw_row(pen, subject, row, x, y, scroll)
-  local session, shown, metric, section =
-    subject.session, subject.shown, subject.metric, row.section
+  local session, shown, metric = subject.session, subject.shown, subject.metric
+  local section = row.section
   local failing = is_failing(shown, section, row.folded)
   local pointed_at = pen:region(x - 4, y, graph.WIDTH + 8, ROW, function()
     session.focus = session.focus == section.path and "frame" or section.path
@@ -156,8 +171,8 @@ local function draw_row(pen, subject, row, x, y, scroll)
   )
   draw_bar(pen, subject, row, x + BAR_LEFT, y)
 
-  local figure, aside =
-    shown:get(section.path, metric.name), { color = COLORS.dim, align = "right" }
+  local figure = shown:get(section.path, metric.name)
+  local aside = { color = COLORS.dim, align = "right" }
   pen:text(
     pens.brief(figure and figure.value, metric.unit),
     x + COLUMNS[1],
