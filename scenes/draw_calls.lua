@@ -87,9 +87,12 @@ return fg.scene {
     local shaders, patterns = state.shaders, state.patterns
     local shared = { time = frame.time, grid = state.grid, cube_size = state.cube_size }
     local own = {}
-    local draw =
-      { mesh = state.mesh, cull = "back", instances = state.instanced and state.draws or 1 }
-    for cube = 0, state.instanced and 0 or state.draws - 1 do
+    local calls, instances = state.draws, 1
+    if state.instanced then
+      calls, instances = 1, state.draws
+    end
+    local draw = { mesh = state.mesh, cull = "back", instances = instances }
+    for cube = 0, calls - 1 do
       -- A shader keeps its uniforms, so only its first draw needs those that all cubes share.
       local uniforms = cube < #shaders and shared or own
       uniforms.first_cube, uniforms.pattern = cube, patterns[cube % #patterns + 1]

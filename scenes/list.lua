@@ -108,6 +108,7 @@ local function pick(choices, item)
   return choices[(item - 1) % #choices + 1]
 end
 
+---Such as "1,000 tracks".
 ---@param count integer
 ---@return string
 local function count_tracks(count)
@@ -124,7 +125,8 @@ local function draw_sidebar(state)
   end
   canvas:text("Resonance", 62, 33, STYLE.brand)
   for index, page in ipairs(PAGES) do
-    local y, current = HEADER_HEIGHT + (index - 1) * 42, page == "Tracks"
+    local y = HEADER_HEIGHT + (index - 1) * 42
+    local current = page == "Tracks"
     if current then
       canvas:rect(14, y, SIDEBAR_WIDTH - 28, 38, STYLE.selected)
     end
@@ -138,6 +140,7 @@ local function draw_sidebar(state)
   end
 end
 
+---Everything but the list itself.
 ---@param state table
 local function draw_chrome(state)
   local canvas = state.canvas
@@ -220,7 +223,8 @@ local function draw_list(state, time)
   local offset = scroll_offset(time, range)
   local first, last = 1, state.items
   if state.virtualize then
-    first, last = offset // ROW_PITCH + 1, math.min((offset + height) // ROW_PITCH + 1, last)
+    first = offset // ROW_PITCH + 1
+    last = math.min((offset + height) // ROW_PITCH + 1, state.items)
   end
   state.canvas:clip(state.left, HEADER_HEIGHT, state.row_width, height, function()
     draw_items(state, first, last, HEADER_HEIGHT - offset - ROW_PITCH)

@@ -12,7 +12,8 @@ local FOV = 35
 local function fit(model)
   local low, high = model.bounds.low, model.bounds.high
   local squares = (high[1] - low[1]) ^ 2 + (high[2] - low[2]) ^ 2 + (high[3] - low[3]) ^ 2
-  local scale, position = squares > 0 and 2 / math.sqrt(squares) or 1, {}
+  local scale = squares > 0 and 2 / math.sqrt(squares) or 1
+  local position = {}
   for axis = 1, 3 do
     position[axis] = -scale * (low[axis] + high[axis]) / 2
   end
@@ -56,6 +57,7 @@ return fg.scene {
   end,
 
   frame = function(world, frame)
+    -- The distance at which the model's sphere just fits the narrower side of the view.
     local slope = math.tan(math.rad(FOV / 2)) * math.min(1, frame.width / frame.height)
     world:camera(orbit.camera(frame.params, { 0, 0, 0 }, 1 / math.sin(math.atan(slope))))
     world:draw()

@@ -36,17 +36,21 @@ void main() {
 ---@field buffer string?
 ---@field sampler string
 
+---A channel's parameter is "noise", "cube", the name of a buffer, or an image file.
 ---@param params table<string, any>
 ---@param name string
 ---@return Channel
 local function make_channel(params, name)
-  local given, settings = params[name], { mipmaps = true, wrap = "repeat" }
+  local given = params[name]
+  local settings = { mipmaps = true, wrap = "repeat" }
   if type(given) == "string" and given:find "^buffer_[a-d]$" then
     check.file(params, given)
     return { buffer = given, sampler = "sampler2D" }
   elseif given == "noise" or given == "cube" then
     local side = given == "cube" and CUBE_SIDE or NOISE_SIDE
-    settings.size, settings.cube, settings.label = { side, side }, given == "cube", given
+    settings.size = { side, side }
+    settings.cube = given == "cube"
+    settings.label = given
     settings.data = patterns.noise(side * side * 4 * (settings.cube and 6 or 1))
   else
     settings.image = given
@@ -73,6 +77,7 @@ local function own_uniforms(sources)
   return declared
 end
 
+---Declares the inputs that the shader does not declare itself.
 ---@param declared table<string, string>
 ---@param channels Channel[]
 ---@return string
@@ -83,7 +88,10 @@ local function header(declared, channels)
     inputs[#inputs + 1] = ("%s iChannel%d"):format(channel.sampler, number - 1)
   end
   for _, input in ipairs(inputs) do
-    lines[#lines + 1] = not declared[input:match " (%w+)"] and "uniform " .. input .. ";" or nil
+    local name = input:match " (%w+)"
+    if not declared[name] then
+      lines[#lines + 1] = "uniform " .. input .. ";"
+    end
   end
   return table.concat(lines, "\n")
 end
@@ -97,13 +105,16 @@ local function compile(settings)
   if compiled then
     return desktop
   end
-  parts[1] = "#version 300 es\n" .. parts[1]
+  local desktop_header = parts[1]
+  parts[1] = "#version 300 es\n" .. desktop_header
   local compiled_as_es, es = pcall(gfx.shader, settings)
   if compiled_as_es then
     return es
   end
-  -- Raises again, in the dialect that found less to object to.
-  parts[1] = #tostring(es) < #tostring(desktop) and parts[1] or parts[1]:match "\n(.*)"
+  -- Raises again, in the dialect whose errors were shorter.
+  if #tostring(desktop) <= #tostring(es) then
+    parts[1] = desktop_header
+  end
   return gfx.shader(settings)
 end
 
@@ -124,19 +135,20 @@ local function make_pass(params, name, channels)
   local parts = { header(declared, channels), table.unpack(sources) }
   parts[#parts + 1] = MAIN
   local defines = check.defines(params, "defines")
-  defines.HW_PERFORMANCE, defines.FG_OPAQUE = defines.HW_PERFORMANCE or 1, name == "file" and 1 or 0
-  local settings = {
-    fragment = parts,
-    defines = defines,
-    include_dirs = { params.include_dir ~= "" and params.include_dir or nil },
-  }
+  defines.HW_PERFORMANCE = defines.HW_PERFORMANCE or 1
+  defines.FG_OPAQUE = name == "file" and 1 or 0 -- only buffers keep their alpha
+  local settings = { fragment = parts, defines = defines, include_dirs = {} }
+  if params.include_dir ~= "" then
+    settings.include_dirs[1] = params.include_dir
+  end
   return { shader = compile(settings), declared = declared }
 end
 
+---Each buffer has two of these, so that it can read its last frame while it draws the next.
 ---@param name string
 ---@param view { width: integer, height: integer }
 ---@return { texture: fg.Texture, target: fg.Target }
-local function make_page(name, view)
+local function make_surface(name, view)
   local texture =
     gfx.texture { size = { view.width, view.height }, format = "rgba32f", label = name }
   return { texture = texture, target = gfx.target { color = texture } }
@@ -146,7 +158,8 @@ end
 ---@param pass ToyPass
 ---@param frame fg.Frame
 local function draw(state, pass, frame)
-  local time, x, y = frame.time, frame.params.mouse_x, frame.params.mouse_y
+  local time = frame.time
+  local x, y = frame.params.mouse_x, frame.params.mouse_y
   local uniforms = {
     iResolution = { frame.width, frame.height, 1 },
     iTime = time,
@@ -166,6 +179,7 @@ local function draw(state, pass, frame)
     uniforms["iChannel" .. number - 1] = texture
     uniforms.iChannelResolution[number] = { width, height, 1 }
   end
+  -- Other tools declare these two as vec2.
   for _, name in ipairs { "iResolution", "iMouse" } do
     if (pass.declared[name] or ""):find "vec2" then
       uniforms[name] = { uniforms[name][1], uniforms[name][2] }
@@ -195,7 +209,8 @@ return fg.scene {
   },
 
   setup = function(params, view)
-    local state, shared = { channels = {}, buffers = {} }, {}
+    local state = { channels = {}, buffers = {} }
+    local shared = {} -- channels with the same value share a texture
     for number = 1, 4 do
       local name = "channel" .. number - 1
       shared[params[name]] = shared[params[name]] or make_channel(params, name)
@@ -206,7 +221,7 @@ return fg.scene {
       if params[name] ~= "" then
         local pass = make_pass(params, name, state.channels)
         state.buffers[name] =
-          { pass = pass, front = make_page(name, view), back = make_page(name, view) }
+          { pass = pass, front = make_surface(name, view), back = make_surface(name, view) }
       end
     end
     return state
@@ -214,8 +229,10 @@ return fg.scene {
 
   frame = function(state, frame)
     -- The first frame is repeated through the warm-up, and must find empty buffers each time.
-    for _, buffer in pairs(frame.index == 1 and state.buffers or {}) do
-      gfx.pass { target = buffer.front.target, clear = { 0, 0, 0, 0 } }
+    if frame.index == 1 then
+      for _, buffer in pairs(state.buffers) do
+        gfx.pass { target = buffer.front.target, clear = { 0, 0, 0, 0 } }
+      end
     end
     for _, name in ipairs(BUFFERS) do
       local buffer = state.buffers[name]

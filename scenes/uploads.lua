@@ -46,6 +46,7 @@ local function repeat_to(pattern, size)
   return pattern:rep(size // #pattern) .. pattern:sub(1, size % #pattern)
 end
 
+---The RGBA texels of a square texture.
 ---@param side integer
 ---@param phase number
 ---@return string
@@ -65,6 +66,7 @@ local function plasma(side, phase)
   return repeat_to(table.concat(rows), side * side * 4)
 end
 
+---The heights of the bars, as `size` bytes of floats.
 ---@param size integer
 ---@param phase number
 ---@return string
@@ -98,7 +100,8 @@ return fg.scene {
     local updates = check.integer(params, "updates", 1, 100000)
     local buffer = gfx.buffer { size = size, label = "streamed buffer" }
     local texture = gfx.texture { size = { side, side }, label = "streamed texture" }
-    local bars, split = math.min(size // 4, TILE), view.height // 3
+    local bars = math.min(size // 4, TILE)
+    local split = view.height // 3 -- the bars are below this, and the picture above
     local picture_height = view.height - split
     local longer = math.max(view.width, picture_height)
     return {

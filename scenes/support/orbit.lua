@@ -12,7 +12,8 @@ function orbit.camera(params, target, distance)
     error(("parameter zoom must be from 0.001 to 1000, not %s"):format(params.zoom), 0)
   end
   local yaw, pitch = math.rad(params.yaw), math.rad(params.pitch)
-  local x, z, away = math.sin(yaw), math.cos(yaw), distance / params.zoom
+  local x, z = math.sin(yaw), math.cos(yaw)
+  local away = distance / params.zoom
   local level, rise = math.cos(pitch), math.sin(pitch)
   return {
     position = {

@@ -2,7 +2,7 @@
 
 local patterns = {}
 
----Random bytes, from a fixed seed.
+---Random bytes, by xorshift from a fixed seed.
 ---@param count integer
 ---@return string
 function patterns.noise(count)

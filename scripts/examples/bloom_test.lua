@@ -12,6 +12,7 @@ local function surface(width, height)
   return { texture = texture, target = gfx.target { color = texture } }
 end
 
+-- One full-screen draw into a surface, timed as a section of its own.
 local function filter(name, into, draw)
   local _ <close> = fg.section(name)
   gfx.pass({ target = into.target }, function()
@@ -38,8 +39,8 @@ local bloom = fg.scene {
   end,
   frame = function(state, frame)
     local levels, params = state.levels, frame.params
-    local sight = { time = frame.time, aspect = frame.width / frame.height }
-    filter("scene", state.hdr, { shader = state.lamps, uniforms = sight })
+    local lamp_uniforms = { time = frame.time, aspect = frame.width / frame.height }
+    filter("scene", state.hdr, { shader = state.lamps, uniforms = lamp_uniforms })
 
     local _ <close> = fg.section "bloom"
     for level, smaller in ipairs(levels) do
@@ -64,7 +65,7 @@ local bloom = fg.scene {
   finish = function(state)
     local glow = state.levels[1].texture
     local width, height = glow:size()
-    local middle = (height // 2 * width + width // 2) * 8
+    local middle = (height // 2 * width + width // 2) * 8 -- an rgba16f texel has 8 bytes
     local red = gfx.unpack("f16", glow:read():sub(middle + 1, middle + 2))[1]
     assert(red > 0, "the lamps should glow into the dark middle of their ring")
   end,
