@@ -50,6 +50,7 @@ include(cmake/Static.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(bindings)
+target_link_libraries(fg_bindings PUBLIC fg_gfx_gl) # the backend that bindings/device.c chooses
 if(FG_STATIC)
   fg_keep_static(framegate)
 endif()
@@ -59,9 +60,9 @@ include(cmake/Install.cmake)
 include(cmake/Package.cmake)
 
 add_executable(bench_call_cost EXCLUDE_FROM_ALL tests/bench/call_cost.c)
-target_link_libraries(bench_call_cost PRIVATE fg_counters)
+target_link_libraries(bench_call_cost PRIVATE fg_gfx_gl)
 add_executable(bench_section_cost EXCLUDE_FROM_ALL tests/bench/section_cost.c)
-target_link_libraries(bench_section_cost PRIVATE fg_gfx fg_platform framegate::shared)
+target_link_libraries(bench_section_cost PRIVATE fg_gfx_gl fg_glad fg_platform framegate::shared)
 
 add_executable(fuzz tests/fuzz/harness.c)
 target_link_libraries(fuzz PRIVATE fg_bindings)

@@ -1,11 +1,11 @@
 // The adapter under the open device. Each function gives nothing where the driver does not say.
-#include "gfx/device_memory.h"
+#include "gfx/device.h"
 #include "host.h"
 
 // Its 16 bytes.
 static int uuid(lua_State *L) {
   const fg_device *device = fgl_host(L)->device;
-  GLubyte bytes[GL_UUID_SIZE_EXT] = {0};
+  uint8_t bytes[FG_UUID_SIZE] = {0};
   if (!device || !fg_device_uuid(device, bytes)) return 0;
   lua_pushlstring(L, (const char *)bytes, sizeof bytes);
   return 1;

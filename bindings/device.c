@@ -1,8 +1,17 @@
-// Opening the process's one device.
+// Opening the process's one device: the choice of a backend, and a platform's context for it.
 #include "gfx/device.h"
 
+#include "gfx/gl/backend.h"
 #include "host.h"
 #include "platform/platform.h"
+
+const fg_gfx_backend *const fgl_backend = &fg_gl_backend;
+
+fg_device *fgl_device(lua_State *L) {
+  fg_device *device = fgl_host(L)->device;
+  if (!device) fgl_fail(L, "no device is open");
+  return device;
+}
 
 void fgl_close_device(fg_host *host) {
   fg_device_destroy(host->device);
@@ -28,7 +37,7 @@ static int open_device(lua_State *L) {
   fgl_close_device(host);
   host->platform = fg_platform_find(luaL_checkstring(L, 1), &error);
   if (host->platform) host->context = host->platform->open(index, &error);
-  if (host->context) host->device = fg_device_create(host->platform->get_proc, &error);
+  if (host->context) host->device = fg_device_create(fgl_backend, host->platform->get_proc, &error);
   const fg_device *device = host->device;
   if (!device) {
     fgl_close_device(host);

@@ -51,6 +51,12 @@ void fgl_call(lua_State *L, const char *module, const char *name, int arguments,
 // results.
 int fgl_call_inside(lua_State *L, int body);
 
+// The graphics API that scenes run on. device.c chooses it.
+extern const struct fg_gfx_backend *const fgl_backend;
+
+// The open device. Raises if there is none.
+fg_device *fgl_device(lua_State *L);
+
 // The running scene's gfx. Raises if `call` was made outside setup, frame and finish.
 fg_gfx *fgl_gfx(lua_State *L, const char *call);
 

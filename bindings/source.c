@@ -2,6 +2,7 @@
 #include "source.h"
 
 #include "gfx.h"
+#include "gfx/backend.h"
 #include "gfx/loop.h"
 #include "samples.h"
 
@@ -76,9 +77,9 @@ static int step(lua_State *L) {
   static const char *const modes[] = {"none", "async", "serial", "pipeline", NULL};
   const source *self = self_of(L);
   int mode = luaL_checkoption(L, 2, NULL, modes);
-  fg_frame_plan plan = {.pipeline = mode > FG_BOUNDARY_SERIAL,
+  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_SERIAL,
                         .index = (uint32_t)luaL_checkinteger(L, 3)};
-  plan.mode = plan.pipeline ? FG_BOUNDARY_NONE : (fg_boundary_mode)mode;
+  plan.mode = plan.count_shader_runs ? FG_BOUNDARY_NONE : (fg_boundary_mode)mode;
   if (!lua_isnil(L, 4)) {
     plan.destination = fgl_to_samples(L, 4);
     lua_getiuservalue(L, 1, 1);
@@ -119,31 +120,32 @@ static int paths(lua_State *L) {
 
 // The tree of memory accounts, each with its bytes, peak and resources.
 static int accounts(lua_State *L) {
-  const fg_ledger *ledger = fg_loop_ledger(self_of(L)->loop);
-  fgl_push_paths(L, &ledger->names, 0);
-  for (size_t i = 0; i < ledger->accounts.count; i++, lua_pop(L, 1)) {
+  const fg_memory_accounts *memory = fg_loop_memory(self_of(L)->loop);
+  fgl_push_paths(L, &memory->names, 0);
+  for (size_t i = 0; i < memory->accounts.count; i++, lua_pop(L, 1)) {
     lua_rawgeti(L, -1, (lua_Integer)i + 1);
-    fgl_set_integer(L, "bytes", (lua_Integer)ledger->accounts.items[i].bytes);
-    fgl_set_integer(L, "peak", (lua_Integer)ledger->accounts.items[i].peak);
-    fgl_set_integer(L, "resources", (lua_Integer)ledger->accounts.items[i].resources);
+    fgl_set_integer(L, "bytes", (lua_Integer)memory->accounts.items[i].bytes);
+    fgl_set_integer(L, "peak", (lua_Integer)memory->accounts.items[i].peak);
+    fgl_set_integer(L, "resources", (lua_Integer)memory->accounts.items[i].resources);
   }
   return 1;
 }
 
-static int memory(lua_State *L) {
-  const fg_ledger *ledger = fg_loop_ledger(self_of(L)->loop);
-  lua_pushinteger(L, (lua_Integer)ledger->accounts.items[FG_ROOT_PATH].bytes);
+static int total_memory(lua_State *L) {
+  const fg_account *total = &fg_loop_memory(self_of(L)->loop)->accounts.items[FG_ROOT_PATH];
+  lua_pushinteger(L, (lua_Integer)total->bytes);
   return 1;
 }
 
 // The timed calls that measured frames have made, as { name, ms, count }.
 static int call_totals(lua_State *L) {
+  const fg_call_table *calls = fgl_backend->calls;
   const fg_call_total *totals = fg_loop_call_totals(self_of(L)->loop);
   lua_newtable(L);
-  for (size_t i = 0, listed = 0; i < fg_call_count; i++) {
+  for (size_t i = 0, listed = 0; i < calls->count; i++) {
     if (!totals[i].count) continue;
     lua_createtable(L, 0, 3);
-    fgl_set_string(L, "name", fg_calls[i].name);
+    fgl_set_string(L, "name", calls->calls[i].name);
     fgl_set_number(L, "ms", (double)totals[i].nanoseconds / 1e6);
     fgl_set_integer(L, "count", (lua_Integer)totals[i].count);
     lua_rawseti(L, -2, (lua_Integer)++listed);
@@ -182,7 +184,7 @@ int fgl_open_source(lua_State *L) {
                                      {"drain", drain},
                                      {"paths", paths},
                                      {"accounts", accounts},
-                                     {"memory", memory},
+                                     {"memory", total_memory},
                                      {"call_totals", call_totals},
                                      {"compute_use", compute_use},
                                      {"picture", picture},

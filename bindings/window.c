@@ -89,9 +89,9 @@ static int present(lua_State *L) {
   const fg_window_calls *window = calls(L);
   fg_device *device = fgl_host(L)->device;
   fg_present_in_window(fgl_source_gfx(L, 1));
-  fg_device_wait_idle(device, &device->raw);
+  fg_device_wait_idle(device);
   window->swap(fgl_host(L)->context);
-  fg_device_wait_idle(device, &device->raw);
+  fg_device_wait_idle(device);
   return 0;
 }
 

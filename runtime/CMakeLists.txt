@@ -10,16 +10,21 @@ add_library(fg_timers STATIC ${gl_timers})
 fg_use_headers(fg_timers PUBLIC timers)
 target_link_libraries(fg_timers PUBLIC fg_profiler)
 fg_layer(counters fg_profiler)
-target_link_libraries(fg_counters PRIVATE fg_glad)
-fg_layer(gfx fg_timers fg_counters fg_glad)
+fg_layer(gfx fg_counters)
+
+# The backends. OpenGL's headers are private to its own, so no code above it can name OpenGL.
+add_library(fg_gfx_null STATIC gfx/null/backend.c)
+target_link_libraries(fg_gfx_null PUBLIC fg_gfx)
 
 find_program(FG_LUA NAMES lua5.4 lua54 lua REQUIRED)
-set(wrapper_inputs "${CMAKE_CURRENT_SOURCE_DIR}/counters/generate.lua"
+set(wrapper_inputs "${CMAKE_CURRENT_SOURCE_DIR}/gfx/gl/generate_wrappers.lua"
     "${CMAKE_CURRENT_SOURCE_DIR}/counters/groups.lua"
     "${CMAKE_CURRENT_SOURCE_DIR}/counters/prototypes.lua" "${FG_GLAD_DIR}/include/glad/gl.h")
 add_custom_command(OUTPUT wrappers.c COMMAND "${FG_LUA}" ${wrapper_inputs} wrappers.c
                    DEPENDS fg_glad ${wrapper_inputs} VERBATIM)
-target_sources(fg_counters PRIVATE wrappers.c)
+file(GLOB gl_backend CONFIGURE_DEPENDS gfx/gl/*.c)
+add_library(fg_gfx_gl STATIC ${gl_backend} wrappers.c)
+target_link_libraries(fg_gfx_gl PUBLIC fg_gfx PRIVATE fg_timers fg_glad)
 
 fg_layer(render fg_gfx PkgConfig::STB)
 target_include_directories(fg_render SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS}) # inline functions alone

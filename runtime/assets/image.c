@@ -1,6 +1,5 @@
 #include "assets/image.h"
 
-#include <glad/gl.h>
 #include <stb_image.h>
 #include <string.h>
 
@@ -64,15 +63,13 @@ bool fg_image_open(fg_image *image, const void *file, size_t size, fg_error *err
   if (image->width > FG_IMAGE_MAX_SIDE || image->height > FG_IMAGE_MAX_SIDE)
     return fg_fail(error, FG_INVALID, "is %dx%d, past the limit of %d a side", image->width,
                    image->height, FG_IMAGE_MAX_SIDE);
-  image->format = stbi_is_hdr_from_memory(file, length)      ? FG_RGBA16F
-                  : stbi_is_16_bit_from_memory(file, length) ? FG_RGBA16
-                                                             : FG_RGBA8;
+  if (stbi_is_hdr_from_memory(file, length))
+    image->format = FG_RGBA16F;
+  else if (stbi_is_16_bit_from_memory(file, length))
+    image->format = FG_RGBA16;
+  else
+    image->format = FG_RGBA8;
   return true;
-}
-
-static size_t channels_of(fg_format format) {
-  unsigned layout = fg_formats[format].layout;
-  return layout == GL_RED ? 1 : layout == GL_RG ? 2 : 4;
 }
 
 bool fg_image_fills(fg_format format) {
@@ -81,23 +78,23 @@ bool fg_image_fills(fg_format format) {
 }
 
 static float load(const void *samples, fg_format format, size_t index) {
-  return format == FG_RGBA16F  ? ((const float *)samples)[index]
-         : format == FG_RGBA16 ? (float)((const uint16_t *)samples)[index] / UINT16_MAX
-                               : (float)((const uint8_t *)samples)[index] / UINT8_MAX;
+  if (format == FG_RGBA16F) return ((const float *)samples)[index];
+  if (format == FG_RGBA16) return (float)((const uint16_t *)samples)[index] / UINT16_MAX;
+  return (float)((const uint8_t *)samples)[index] / UINT8_MAX;
 }
 
 static float encode_srgb(float linear) {
   return linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
 }
 
-static void store(uint8_t *to, unsigned type, float value) {
-  if (type == GL_UNSIGNED_BYTE) {
+static void store(uint8_t *to, fg_scalar type, float value) {
+  if (type == FG_U8) {
     *to = (uint8_t)lrintf(fminf(value, 1) * UINT8_MAX);
-  } else if (type == GL_FLOAT) {
+  } else if (type == FG_F32) {
     memcpy(to, &value, sizeof value);
   } else {
-    uint16_t bits = type == GL_HALF_FLOAT ? fg_to_half(fminf(value, LARGEST_HALF))
-                                          : (uint16_t)lrintf(fminf(value, 1) * UINT16_MAX);
+    uint16_t bits = type == FG_F16 ? fg_to_half(fminf(value, LARGEST_HALF))
+                                   : (uint16_t)lrintf(fminf(value, 1) * UINT16_MAX);
     memcpy(to, &bits, sizeof bits);
   }
 }
@@ -105,30 +102,35 @@ static void store(uint8_t *to, unsigned type, float value) {
 static void convert_row(const fg_image *image, const void *samples, size_t row, fg_format format,
                         uint8_t *to) {
   const fg_format_info *info = &fg_formats[format];
-  size_t width = (size_t)image->width, channels = channels_of(format);
+  size_t width = (size_t)image->width, channels = (size_t)info->channels;
   bool linear = image->format == FG_RGBA16F;
-  if (!linear && channels == 4 && info->type == fg_formats[image->format].type) {
+  if (!linear && channels == 4 && info->channel_type == fg_formats[image->format].channel_type) {
     memcpy(to, (const uint8_t *)samples + row * width * info->bytes, width * info->bytes);
     return;
   }
   for (size_t x = 0; x < width; x++)
     for (size_t channel = 0; channel < channels; channel++, to += info->bytes / channels) {
       float value = load(samples, image->format, (row * width + x) * 4 + channel);
-      store(to, info->type,
+      store(to, info->channel_type,
             linear && format == FG_SRGBA8 && channel < 3 ? encode_srgb(value) : value);
     }
 }
 
-bool fg_image_decode(const fg_image *image, fg_format format, void *texels, fg_error *error) {
+// Four channels to a texel, top row first, in the type that `load` reads. NULL on failure.
+static void *decode_samples(reader *from, int *width, int *height) {
   static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
+  int channels;
+  if (from->image->format == FG_RGBA16F)
+    return stbi_loadf_from_callbacks(&callbacks, from, width, height, &channels, 4);
+  if (from->image->format == FG_RGBA16)
+    return stbi_load_16_from_callbacks(&callbacks, from, width, height, &channels, 4);
+  return stbi_load_from_callbacks(&callbacks, from, width, height, &channels, 4);
+}
+
+bool fg_image_decode(const fg_image *image, fg_format format, void *texels, fg_error *error) {
   reader from = {.image = image};
-  int width, height, channels;
-  void *samples =
-      image->format == FG_RGBA16F
-          ? (void *)stbi_loadf_from_callbacks(&callbacks, &from, &width, &height, &channels, 4)
-      : image->format == FG_RGBA16
-          ? (void *)stbi_load_16_from_callbacks(&callbacks, &from, &width, &height, &channels, 4)
-          : (void *)stbi_load_from_callbacks(&callbacks, &from, &width, &height, &channels, 4);
+  int width, height;
+  void *samples = decode_samples(&from, &width, &height);
   bool whole = samples && !from.cut && width == image->width && height == image->height;
   size_t row_size = (size_t)image->width * fg_formats[format].bytes;
   for (size_t row = 0, rows = whole ? (size_t)height : 0; row < rows; row++)
@@ -137,6 +139,6 @@ bool fg_image_decode(const fg_image *image, fg_format format, void *texels, fg_e
   if (whole) return true;
   const char *reason = samples ? NULL : stbi_failure_reason();
   if (reason && strcmp(reason, "outofmem") == 0) return fg_fail_memory(error);
-  return from.cut ? fg_fail(error, FG_INVALID, "is cut short")
-                  : fg_fail(error, FG_INVALID, "is damaged (%s)", reason ? reason : "its size");
+  if (from.cut) return fg_fail(error, FG_INVALID, "is cut short");
+  return fg_fail(error, FG_INVALID, "is damaged (%s)", reason ? reason : "its size");
 }

@@ -13,24 +13,27 @@ static int compare_name(const void *name, const void *call) {
   return strcmp(name, ((const fg_call *)call)->name);
 }
 
-const fg_call *fg_call_find(const char *name) {
-  return bsearch(name, fg_calls, fg_call_count, sizeof *fg_calls, compare_name);
+int fg_call_find(const fg_call_table *table, const char *name) {
+  if (!table->count) return -1;
+  const fg_call *call = bsearch(name, table->calls, table->count, sizeof *call, compare_name);
+  return call ? (int)(call - table->calls) : -1;
 }
 
-fg_meter *fg_meter_create(void) {
-  fg_meter *meter = calloc(1, sizeof *meter + fg_call_count * sizeof meter->calls[0]);
+fg_meter *fg_meter_create(const fg_call_table *table) {
+  fg_meter *meter = calloc(1, sizeof *meter + table->count * sizeof meter->calls[0]);
   if (!meter) return NULL;
+  meter->table = table;
   fg_stopwatch_start(&meter->watch);
-  for (size_t i = 0; i < fg_call_count; i++)
-    meter->calls[i].groups = fg_calls[i].groups;
+  for (size_t i = 0; i < table->count; i++)
+    meter->calls[i].groups = table->calls[i].groups;
   return meter;
 }
 
 fg_proc fg_meter_wrap(fg_meter *meter, const char *name, fg_proc real) {
-  const fg_call *call = fg_call_find(name);
-  if (!real || !call || !meter->calls[call - fg_calls].groups) return real;
-  meter->calls[call - fg_calls].real = real;
-  return call->wrapper;
+  int call = fg_call_find(meter->table, name);
+  if (!real || call < 0 || !meter->calls[call].groups) return real;
+  meter->calls[call].real = real;
+  return meter->table->calls[call].wrapper;
 }
 
 void fg_meter_add(fg_meter *meter, size_t call, uint64_t began) {

@@ -13,12 +13,14 @@ typedef struct fg_call {
   uint32_t groups; // a bit for each counter that it adds to
 } fg_call;
 
-// Generated from groups.lua, and sorted by name.
-extern const fg_call fg_calls[];
-extern const size_t fg_call_count;
+// The calls of one graphics API, sorted by name. Its backend has the table.
+typedef struct fg_call_table {
+  const fg_call *calls;
+  size_t count;
+} fg_call_table;
 
-// NULL if there is no such call.
-const fg_call *fg_call_find(const char *name);
+// The call's index in the table, or -1 if there is no such call.
+int fg_call_find(const fg_call_table *table, const char *name);
 
 typedef struct fg_call_total {
   uint64_t nanoseconds, count;
@@ -29,10 +31,11 @@ typedef struct fg_meter {
   fg_call_total *totals; // one for each call; NULL while none are wanted
   fg_stopwatch watch;
   double scale; // nanoseconds in a count of the watch, as last measured
+  const fg_call_table *table;
   struct {
     fg_proc real;
     uint32_t groups;
-  } calls[];
+  } calls[]; // in the order of the table
 } fg_meter;
 
 // Wrappers have the driver's signatures, so this is how they find the meter of the thread's
@@ -40,7 +43,7 @@ typedef struct fg_meter {
 extern _Thread_local fg_meter *fg_current_meter __attribute__((tls_model("initial-exec")));
 
 // With the built-in groups. End it with free.
-fg_meter *fg_meter_create(void);
+fg_meter *fg_meter_create(const fg_call_table *table);
 
 // The function to use for `name`: a wrapper of `real` if the call is in a group, else `real`
 // itself.

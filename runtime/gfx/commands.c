@@ -1,10 +1,8 @@
-// Appending to the command list, and the commands that need no resource.
-#include "gfx/commands.h"
-
+// Appending to the command list and handing it to the backend, and the commands that need no
+// resource.
 #include <string.h>
 
-#include "gfx/replay.h"
-#include "gfx/scene.h"
+#include "gfx/gfx_internal.h"
 
 bool fg_flush_deferred(fg_gfx *gfx) {
   bool (*flush)(void *context) = gfx->deferred;
@@ -57,9 +55,25 @@ fg_data_command *fg_command_add_data(fg_gfx *gfx, fg_command_kind kind, fg_resou
   return command;
 }
 
+bool fg_commands_replay(fg_gfx *gfx, const fg_section_listener *listener, bool count_shader_runs) {
+  fg_replay replay = {.words = gfx->commands.items,
+                      .word_count = gfx->commands.count,
+                      .listener = listener,
+                      .count_shader_runs = count_shader_runs,
+                      .counters = gfx->counters,
+                      .script_scale = gfx->script_scale,
+                      .readback = gfx->readback.items,
+                      .error = &gfx->replay_error};
+  bool after_work = gfx->device->backend->replay(gfx->device, &replay);
+  gfx->commands.count = 0;
+  gfx->active_pass = (fg_pass){0};
+  fg_resources_free_released(gfx);
+  return after_work;
+}
+
 bool fg_commands_commit(fg_gfx *gfx) {
   if (gfx->in_frame) return true;
-  fg_replay(gfx, NULL);
+  fg_commands_replay(gfx, NULL, false);
   return fg_gfx_check(gfx);
 }
 

@@ -1,4 +1,5 @@
-// The command list: checked when recorded, so that replay has nothing to decide. Private to gfx/.
+// The commands that gfx/ records and a backend replays. They are checked when recorded, so that
+// replay has nothing to decide. They lie end to end in one array, each starting with an fg_command.
 #pragma once
 
 #include "gfx/resources.h"
@@ -90,16 +91,3 @@ typedef struct fg_dispatch_command {
   uint32_t groups[3];
   fg_binding bindings[];
 } fg_dispatch_command;
-
-// Appends a command of `size` bytes with only its head filled in. Valid until the next one.
-void *fg_command_add(fg_gfx *gfx, fg_command_kind kind, size_t size);
-bool fg_command_add_resource(fg_gfx *gfx, fg_command_kind kind, fg_resource *resource);
-// `offset` and `region` start at zero.
-fg_data_command *fg_command_add_data(fg_gfx *gfx, fg_command_kind kind, fg_resource *resource,
-                                     const void *data, size_t size);
-
-// Ends a public call. Outside a frame, replays what it recorded and checks the driver's answer.
-bool fg_commands_commit(fg_gfx *gfx);
-
-// Records a change of target or viewport, if the current pass needs one before it can draw.
-bool fg_pass_activate(fg_gfx *gfx);

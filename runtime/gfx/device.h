@@ -1,23 +1,25 @@
-// An OpenGL context as scenes use it: its functions, its limits and its health.
+// A GPU as scenes use it, whatever the graphics API: its name, its limits, its timer and its
+// health.
 #pragma once
 
-#include <glad/gl.h>
+#include <stdint.h>
 
 #include "base/symbols.h"
 #include "counters/meter.h"
-#include "profiler/timer.h"
+#include "profiler/timer_check.h"
+
+typedef struct fg_gfx_backend fg_gfx_backend;
 
 typedef struct fg_device_limits {
   int texture_size, texture_3d_size, cube_size, layers, samples, color_attachments;
   int texture_units, image_units, uniform_blocks, storage_blocks, groups[3];
-  GLint64 storage_block_size;
+  int64_t storage_block_size;
 } fg_device_limits;
 
 typedef struct fg_device {
-  GladGLContext gl;  // for a scene's work
-  GladGLContext raw; // for the runner's own calls, which count in no metric
-  fg_get_proc get_proc;
-  fg_meter *meter; // times the calls in `gl`
+  const fg_gfx_backend *backend;
+  fg_meter *meter; // times the driver calls that a scene's commands make
+  // The backend fills in the rest.
   fg_timer timer;
   const char *renderer, *vendor, *version;
   fg_device_limits limits;
@@ -25,12 +27,9 @@ typedef struct fg_device {
   bool lost;
 } fg_device;
 
-// Wraps the current context, which must stay current until the device is destroyed.
-fg_device *fg_device_create(fg_get_proc get_proc, fg_error *error);
+// `get_proc` is a platform's, whose context must stay current until the device is destroyed.
+fg_device *fg_device_create(const fg_gfx_backend *backend, fg_get_proc get_proc, fg_error *error);
 void fg_device_destroy(fg_device *device);
-
-// Loads `gl` again, after the meter's groups have changed.
-void fg_device_wrap(fg_device *device);
 
 // Fails if the driver has reported an error or a reset since the last check. It waits for a
 // threaded driver, so it has no place in the middle of a frame.
@@ -39,7 +38,29 @@ bool fg_device_check(fg_device *device, fg_error *error);
 // Marks the device as lost, and fails.
 bool fg_device_lose(fg_device *device, fg_error *error);
 
-// Blocks until `fence` signals, then deletes it. `gl` is one of the device's two tables.
-void fg_device_wait(fg_device *device, const GladGLContext *gl, GLsync fence);
-// The same for a new fence: blocks until all work so far is done.
-void fg_device_wait_idle(fg_device *device, const GladGLContext *gl);
+// Blocks until all work so far is done. The wait counts in no metric.
+void fg_device_wait_idle(fg_device *device);
+
+// Runs the timer check on the backend's known work. Not inside a frame. A wrong timer is a verdict
+// in `result`, not a failure.
+bool fg_device_check_timer(fg_device *device, fg_timer_check *result, fg_error *error);
+
+// Call it after the meter's groups have changed, so that the calls that joined one are timed.
+void fg_device_wrap_calls(fg_device *device);
+
+// The adapter is the physical GPU under a device.
+
+enum { FG_UUID_SIZE = 16 };
+
+// Bytes for the whole adapter, whichever process holds them.
+typedef struct fg_device_memory {
+  const char *extension; // that gave the figures
+  int64_t total;         // 0 if the extension has none
+  int64_t free;
+} fg_device_memory;
+
+// False if the driver gives no UUID, or the device spans several adapters.
+bool fg_device_uuid(const fg_device *device, uint8_t uuid[FG_UUID_SIZE]);
+
+// False if the driver has no figures, or impossible ones.
+bool fg_device_read_memory(const fg_device *device, fg_device_memory *memory);

@@ -1,4 +1,4 @@
-// Texture formats and scalar types: their names, sizes and OpenGL equivalents.
+// Texture formats and scalar types: their names and sizes.
 #pragma once
 
 #include <stdbool.h>
@@ -31,14 +31,15 @@ typedef enum fg_format {
 typedef enum fg_scalar { FG_F32, FG_U32, FG_I32, FG_U16, FG_U8, FG_F16, FG_SCALAR_COUNT } fg_scalar;
 
 typedef struct fg_format_info {
-  unsigned internal_format, layout, type;
-  size_t bytes;      // of a texel, on the GPU and in data alike
+  size_t bytes; // of a texel, on the GPU and in data alike
+  // A texel in uploaded data. A packed format, such as rgb10a2, is one FG_U32.
+  int channels;
+  fg_scalar channel_type;
   fg_scalar sampled; // what a shader reads: FG_F32, FG_U32 or FG_I32
   bool depth;
 } fg_format_info;
 
 typedef struct fg_scalar_info {
-  unsigned type;
   size_t bytes;
 } fg_scalar_info;
 

@@ -1,11 +1,11 @@
-// One scene's resources and its command list. This is all that render/ and the bindings see of
-// OpenGL.
+// One scene's resources and its command list. This is what render/ and the bindings draw with. It
+// names no graphics API: backend.h is where one plugs in.
 //
 // Inside a frame, calls are checked and recorded, and reach the driver only when the frame is
 // submitted. Outside one, they take effect at once. A call that fails returns false or the handle
 // 0, and fg_gfx_error says why. In a description, zero means the default.
 //
-// Rectangles and texture rows start at the bottom left, as in OpenGL.
+// Rectangles and texture rows start at the bottom left.
 #pragma once
 
 #include <stdint.h>

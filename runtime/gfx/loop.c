@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "gfx/pipeline.h"
-#include "gfx/replay.h"
-#include "gfx/scene.h"
+#include "gfx/gfx_internal.h"
 #include "profiler/interval.h"
 
 enum { FRAMES_IN_FLIGHT = 2, MAX_UNREAD_FRAMES = 64 };
@@ -14,15 +12,15 @@ struct fg_loop {
   fg_gfx *gfx;
   fg_breadcrumbs *breadcrumbs;
   fg_recorder *profiler;
-  GLsync fences[FRAMES_IN_FLIGHT];
+  fg_fence *fences[FRAMES_IN_FLIGHT];
   size_t next_fence;
-  fg_interval interval;  // not begun after a pause, which is no part of any frame
-  fg_pipeline *pipeline; // during a frame that counts shader runs
+  fg_interval interval; // not begun after a pause, which is no part of any frame
   fg_call_total call_totals[];
 };
 
 fg_loop *fg_loop_create(fg_gfx *gfx, fg_breadcrumbs *breadcrumbs) {
-  fg_loop *loop = calloc(1, sizeof *loop + fg_call_count * sizeof(fg_call_total));
+  size_t call_count = gfx->device->backend->calls->count;
+  fg_loop *loop = calloc(1, sizeof *loop + call_count * sizeof(fg_call_total));
   if (loop) loop->profiler = fg_recorder_create(&gfx->device->timer, gfx->counters);
   if (!loop || !loop->profiler) {
     free(loop);
@@ -36,7 +34,7 @@ fg_loop *fg_loop_create(fg_gfx *gfx, fg_breadcrumbs *breadcrumbs) {
 
 static void wait_for_slot(fg_loop *loop, size_t slot) {
   fg_device *device = loop->gfx->device;
-  if (loop->fences[slot]) fg_device_wait(device, &device->raw, loop->fences[slot]);
+  if (loop->fences[slot]) device->backend->wait(device, loop->fences[slot]);
   loop->fences[slot] = NULL;
 }
 
@@ -64,9 +62,9 @@ void fg_loop_record(fg_loop *loop) {
     fg_pass_end(gfx);
   else
     gfx->replay_error = gfx->error;
-  fg_replay(gfx, NULL);
+  fg_commands_replay(gfx, NULL, false);
   gfx->section_count = 0;
-  gfx->ledger.recent_peak = gfx->ledger.accounts.items[FG_ROOT_PATH].bytes;
+  gfx->memory.recent_peak = gfx->memory.accounts.items[FG_ROOT_PATH].bytes;
   fg_stopwatch_start(&gfx->recording);
 }
 
@@ -83,14 +81,12 @@ static bool end_recording(fg_gfx *gfx) {
 static void enter_section(void *self, uint32_t path, bool after_work) {
   fg_loop *loop = self;
   const fg_path *node = &loop->gfx->paths.nodes.items[path];
-  if (loop->pipeline && after_work) fg_pipeline_count(loop->pipeline);
   fg_recorder_enter(loop->profiler, path, after_work);
   fg_breadcrumbs_enter(loop->breadcrumbs, node->name, node->length);
 }
 
 static void leave_section(void *self, bool after_work) {
   fg_loop *loop = self;
-  if (loop->pipeline && after_work) fg_pipeline_count(loop->pipeline);
   fg_recorder_leave(loop->profiler, after_work);
   fg_breadcrumbs_leave(loop->breadcrumbs);
 }
@@ -116,23 +112,16 @@ static bool collect(fg_loop *loop, size_t unread) {
 
 // Returns whether any command came after the last boundary.
 static bool replay(fg_loop *loop, const fg_frame_plan *plan) {
-  fg_device *device = loop->gfx->device;
-  fg_pipeline pipeline;
-  if (plan->pipeline)
-    fg_pipeline_begin(loop->pipeline = &pipeline, device);
-  else if (plan->destination)
-    device->meter->totals = loop->call_totals;
-  bool after_work =
-      fg_replay(loop->gfx, &(fg_section_listener){loop, enter_section, leave_section});
-  if (plan->pipeline) fg_pipeline_end(&pipeline);
-  loop->pipeline = NULL;
-  device->meter->totals = NULL;
+  fg_meter *meter = loop->gfx->device->meter;
+  if (plan->destination && !plan->count_shader_runs) meter->totals = loop->call_totals;
+  fg_section_listener listener = {loop, enter_section, leave_section};
+  bool after_work = fg_commands_replay(loop->gfx, &listener, plan->count_shader_runs);
+  meter->totals = NULL;
   return after_work;
 }
 
 bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
   fg_gfx *gfx = loop->gfx;
-  const GladGLContext *raw = &gfx->device->raw;
   gfx->script_scale = fg_stopwatch_scale(&gfx->recording);
   uint64_t recorded = fg_now(), script = recorded - gfx->recording.began;
   if (!end_recording(gfx)) return false;
@@ -147,14 +136,12 @@ bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
   bool after_work = replay(loop, plan);
   gfx->counters[FG_COUNTER_SCRIPT] = script;
   fg_record *record = fg_recorder_end_frame(loop->profiler, after_work);
-  // In this order: on zink, a fence that directly follows a flush signals early.
-  loop->fences[slot] = raw->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-  raw->Flush();
+  loop->fences[slot] = gfx->device->backend->submit(gfx->device);
 
   record->index = plan->index;
   record->destination = plan->destination;
   record->gauges[FG_GAUGE_WAIT_QUEUE] = (double)queued;
-  record->gauges[FG_GAUGE_MEMORY] = (double)gfx->ledger.recent_peak;
+  record->gauges[FG_GAUGE_MEMORY] = (double)gfx->memory.recent_peak;
   fg_interval_next(&loop->interval, record, true);
   return collect(loop, MAX_UNREAD_FRAMES);
 }
@@ -162,10 +149,10 @@ bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
 bool fg_loop_submit_fenced(fg_loop *loop, uint64_t *nanoseconds) {
   fg_gfx *gfx = loop->gfx;
   if (!end_recording(gfx)) return false;
-  fg_device_wait_idle(gfx->device, &gfx->device->raw);
+  fg_device_wait_idle(gfx->device);
   uint64_t began = fg_now();
-  fg_replay(gfx, NULL);
-  fg_device_wait_idle(gfx->device, &gfx->device->raw);
+  fg_commands_replay(gfx, NULL, false);
+  fg_device_wait_idle(gfx->device);
   *nanoseconds = fg_now() - began;
   loop->interval.began = 0;
   return fg_gfx_check(gfx);
@@ -189,8 +176,8 @@ fg_compute_use fg_loop_compute_use(const fg_loop *loop) {
   return loop->gfx->compute_use;
 }
 
-const fg_ledger *fg_loop_ledger(const fg_loop *loop) {
-  return &loop->gfx->ledger;
+const fg_memory_accounts *fg_loop_memory(const fg_loop *loop) {
+  return &loop->gfx->memory;
 }
 
 const fg_call_total *fg_loop_call_totals(const fg_loop *loop) {

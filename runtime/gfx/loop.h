@@ -5,7 +5,7 @@
 #include "base/breadcrumbs.h"
 #include "counters/meter.h"
 #include "gfx/gfx.h"
-#include "gfx/ledger.h"
+#include "gfx/memory_accounts.h"
 #include "profiler/paths.h"
 #include "profiler/recorder.h"
 #include "profiler/samples.h"
@@ -14,7 +14,7 @@ typedef struct fg_loop fg_loop;
 
 typedef struct fg_frame_plan {
   fg_boundary_mode mode;
-  bool pipeline; // count shader runs, which stalls the GPU at every boundary
+  bool count_shader_runs; // with pipeline statistics, which stalls the GPU at every boundary
   uint32_t index;
   fg_samples *destination; // NULL discards the frame. It must last until the frame is collected
 } fg_frame_plan;
@@ -34,8 +34,8 @@ bool fg_loop_drain(fg_loop *loop);
 
 const fg_paths *fg_loop_paths(const fg_loop *loop);
 fg_compute_use fg_loop_compute_use(const fg_loop *loop);
-const fg_ledger *fg_loop_ledger(const fg_loop *loop);
-// For each of fg_calls, its total over the timed frames that had a destination.
+const fg_memory_accounts *fg_loop_memory(const fg_loop *loop);
+// For each of the backend's calls, its total over the timed frames that had a destination.
 const fg_call_total *fg_loop_call_totals(const fg_loop *loop);
 // How many sections the last frame entered, itself included.
 size_t fg_loop_entries(const fg_loop *loop);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "gfx/scene.h"
+#include "gfx/gfx_internal.h"
 
 enum { MAX_STRIDE = 2048 }; // the least that a driver may allow
 

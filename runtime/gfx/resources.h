@@ -1,32 +1,26 @@
-// The resources behind the handles. Private to gfx/.
+// The resources behind the handles. For gfx/ and its backends alone.
 //
 // A resource has two lives. Its handle lives from the call that creates it to the call that
-// releases it. Its struct and its OpenGL objects live until the release is replayed, so commands
+// releases it. Its struct and the backend's objects live until the release is replayed, so commands
 // can point at it.
 #pragma once
 
-#include "gfx/device.h"
 #include "gfx/gfx.h"
+#include "gfx/glsl_types.h"
 
 typedef struct fg_resource {
   fg_resource_kind kind;
   fg_handle handle;
   char label[FG_MAX_NAME];
   size_t bytes;
-  uint32_t account; // in the ledger, if it has any bytes
-  GLuint name;
-  // The scene's `writes` when a shader last wrote to it, and when a draw or dispatch last used it.
-  uint64_t written, used;
+  uint32_t account;   // in the scene's memory accounts, if it has any bytes
+  void *backend_data; // the backend's `resource_size` bytes, zeroed at first
   struct fg_resource *previous, *next;
 } fg_resource;
 
 typedef struct fg_texture {
   fg_resource base;
   fg_texture_desc desc;
-  GLenum binding;
-  // Sampling state as the driver has it.
-  int sampled_level;
-  bool compares;
 } fg_texture;
 
 typedef struct fg_attribute {
@@ -39,7 +33,7 @@ typedef struct fg_attribute {
 // A mesh's attributes as one shader reads them.
 typedef struct fg_layout {
   fg_handle shader;
-  GLuint vertex_array; // made when first replayed
+  uint64_t backend_object; // 0 at first, for the backend to fill in when it first draws with it
   int attribute_of_input[FG_MAX_ATTRIBUTES];
 } fg_layout;
 
@@ -59,43 +53,30 @@ typedef struct fg_mesh {
 enum { FG_MAX_ATTACHMENTS = FG_MAX_COLOR_ATTACHMENTS + 1 };
 
 typedef struct fg_target {
-  fg_resource base; // its name is the framebuffer that is drawn to
+  fg_resource base;
   // Colours first, then depth if there is one.
   fg_attachment attachments[FG_MAX_ATTACHMENTS];
   fg_texture *textures[FG_MAX_ATTACHMENTS];
   int attachment_count, color_count;
   int width, height, samples;
-  GLuint resolve_framebuffer, renderbuffers[FG_MAX_ATTACHMENTS];
 } fg_target;
-
-typedef struct fg_glsl_type {
-  GLenum type;
-  const char *name;
-  fg_uniform_kind kind;
-  fg_scalar scalar;
-  int components;          // of a value
-  fg_texture_kind texture; // of a sampler or an image
-  bool shadow;
-} fg_glsl_type;
-
-// NULL for a type that scripts cannot set.
-const fg_glsl_type *fg_glsl_type_find(GLenum type);
 
 typedef struct fg_uniform {
   fg_uniform_info info;
   const fg_glsl_type *type; // NULL for a block
-  GLint location;           // of a value; of anything else, its unit or binding point
-  bool writes;
+  int location; // of a value, as the backend numbers them; of anything else, its binding unit
+  bool writes;  // the shader may write to the resource
   // What it was last given.
   void *values;
-  size_t known_values;
+  size_t known_values; // how many of `values` have been set
   fg_handle resource;
   int level;
 } fg_uniform;
 
+// A vertex shader's input.
 typedef struct fg_input {
   char name[FG_MAX_NAME];
-  GLuint location;
+  int location;
   const fg_glsl_type *type;
 } fg_input;
 
@@ -108,26 +89,6 @@ typedef struct fg_shader {
   int input_count;
 } fg_shader;
 
-// A zeroed resource of `size` bytes with a handle, owned by `gfx`.
-void *fg_resource_add(fg_gfx *gfx, fg_resource_kind kind, size_t size, const char *label);
-// Gives a new resource its bytes, which count as memory of `kind` until it is released.
-bool fg_resource_charge(fg_gfx *gfx, fg_resource *resource, fg_resource_kind kind, size_t bytes);
-// A buffer that counts as part of a mesh.
-fg_handle fg_mesh_buffer_create(fg_gfx *gfx, const fg_buffer_desc *desc);
-// Fails unless the handle is live and of that kind.
-void *fg_resource_get(fg_gfx *gfx, fg_handle handle, fg_resource_kind kind);
-// Ends a create call: the handle if `ok` and the driver agrees, or else 0, with the resource gone.
-fg_handle fg_resource_commit(fg_gfx *gfx, fg_resource *resource, bool ok);
-// Deletes its OpenGL objects and frees it.
-void fg_resource_destroy(fg_gfx *gfx, fg_resource *resource);
-
 // A level's whole extent, and the bytes of a region that fg_region's defaults are filled into.
 fg_region fg_texture_level(const fg_texture *texture, int level);
 size_t fg_region_size(const fg_texture *texture, fg_region region);
-bool fg_texture_check_level(fg_gfx *gfx, const fg_texture *texture, int level);
-
-// The index of the mesh's layout for this shader. Fails if the mesh lacks one of its inputs.
-bool fg_mesh_layout(fg_gfx *gfx, fg_mesh *mesh, const fg_shader *shader, uint32_t *layout);
-
-// Fills in a linked shader's uniforms and inputs, and gives each binding its unit.
-bool fg_shader_reflect(fg_gfx *gfx, fg_shader *shader, const char *const *readonly);

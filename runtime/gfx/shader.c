@@ -1,60 +1,24 @@
-// Compiling shaders, and setting their uniforms.
+// Making shaders, and the checks on setting their uniforms.
 #include <string.h>
 
-#include "gfx/scene.h"
-
-enum { MAX_LOG = 3800 };
-
-static bool attach_stage(fg_gfx *gfx, GLuint program, GLenum stage, const char *stage_name,
-                         const char *source) {
-  const GladGLContext *gl = &gfx->device->gl;
-  GLuint object = gl->CreateShader(stage);
-  GLint compiled = 0;
-  gl->ShaderSource(object, 1, &source, NULL);
-  gl->CompileShader(object);
-  gl->GetShaderiv(object, GL_COMPILE_STATUS, &compiled);
-  char log[MAX_LOG] = "";
-  if (compiled)
-    gl->AttachShader(program, object);
-  else
-    gl->GetShaderInfoLog(object, sizeof log, NULL, log);
-  gl->DeleteShader(object);
-  return compiled || FG_REFUSE(gfx, "%s shader does not compile:\n%s", stage_name, log);
-}
-
-static bool build(fg_gfx *gfx, GLuint program, const fg_shader_desc *desc) {
-  const GladGLContext *gl = &gfx->device->gl;
-  if (desc->compute ? !attach_stage(gfx, program, GL_COMPUTE_SHADER, "compute", desc->compute)
-                    : !attach_stage(gfx, program, GL_FRAGMENT_SHADER, "fragment", desc->fragment) ||
-                          !attach_stage(gfx, program, GL_VERTEX_SHADER, "vertex", desc->vertex))
-    return false;
-  GLint linked = 0;
-  gl->LinkProgram(program);
-  gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
-  if (linked) return true;
-  char log[MAX_LOG] = "";
-  gl->GetProgramInfoLog(program, sizeof log, NULL, log);
-  return FG_REFUSE(gfx, "shader does not link:\n%s", log);
-}
+#include "gfx/gfx_internal.h"
 
 fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   if (gfx->in_frame) return FG_REFUSE(gfx, "shaders are made in setup, not in frame");
-  if (desc->compute && !gfx->device->compute)
-    return fg_fail(
-        &gfx->error, FG_UNAVAILABLE,
-        "compute shaders need OpenGL 4.3, and this device has %s; requires = \"compute\" "
-        "skips a test here",
-        gfx->device->version);
   fg_shader *shader = fg_resource_add(gfx, FG_SHADER, sizeof *shader, desc->label);
   if (!shader) return 0;
   shader->compute = desc->compute != NULL;
-  if (shader->compute && !gfx->compute_use) gfx->compute_use = FG_COMPUTE_COMPILED;
-  shader->base.name = gfx->device->gl.CreateProgram();
-  bool ok = build(gfx, shader->base.name, desc) && fg_shader_reflect(gfx, shader, desc->readonly);
+  fg_device *device = gfx->device;
+  if (shader->compute && device->compute && !gfx->compute_use)
+    gfx->compute_use = FG_COMPUTE_COMPILED;
+  fg_reflection reflection = {.shader = shader,
+                              .error = &gfx->error,
+                              .limits = &device->limits,
+                              .readonly = desc->readonly};
+  bool ok = device->backend->compile_shader(device, desc, &reflection);
   // A lost device compiles nothing, through no fault of the source.
   fg_error health;
-  if (!ok && !fg_device_check(gfx->device, &health) && health.status != FG_INVALID)
-    gfx->error = health;
+  if (!ok && !fg_device_check(device, &health) && health.status != FG_INVALID) gfx->error = health;
   return fg_resource_commit(gfx, &shader->base, ok);
 }
 
@@ -73,10 +37,12 @@ int fg_shader_find(fg_gfx *gfx, fg_handle shader, const char *name) {
 
 bool fg_set_values(fg_gfx *gfx, fg_handle shader, int slot, const void *values, size_t count) {
   const fg_shader *owner = fg_resource_get(gfx, shader, FG_SHADER);
-  if (!owner || slot < 0) return owner != NULL;
+  if (!owner) return false;
+  if (slot < 0) return true;
   fg_uniform *uniform = &owner->uniforms.items[slot];
   const fg_uniform_info *info = &uniform->info;
-  size_t components = (size_t)info->components, size = count * sizeof(uint32_t);
+  size_t components = (size_t)info->components;
+  size_t size = count * sizeof(uint32_t);
   if (info->kind != FG_UNIFORM_VALUE)
     return FG_REFUSE(gfx, "uniform \"%s\" is a %s, and takes no numbers", info->name,
                      info->type_name);
@@ -125,15 +91,17 @@ static bool check_texture(fg_gfx *gfx, const fg_uniform *uniform, const fg_textu
 
 bool fg_set_resource(fg_gfx *gfx, fg_handle shader, int slot, fg_handle resource, int level) {
   const fg_shader *owner = fg_resource_get(gfx, shader, FG_SHADER);
-  if (!owner || slot < 0) return owner != NULL;
+  if (!owner) return false;
+  if (slot < 0) return true;
   fg_uniform *uniform = &owner->uniforms.items[slot];
   if (uniform->info.kind == FG_UNIFORM_VALUE)
     return FG_REFUSE(gfx, "uniform \"%s\" is a %s, and takes numbers", uniform->info.name,
                      uniform->info.type_name);
   void *given = fg_resource_get(gfx, resource, uniform->type ? FG_TEXTURE : FG_BUFFER);
-  if (!given || !(uniform->type ? check_texture(gfx, uniform, given, level)
-                                : check_buffer(gfx, uniform, given)))
-    return false;
+  if (!given) return false;
+  bool fits =
+      uniform->type ? check_texture(gfx, uniform, given, level) : check_buffer(gfx, uniform, given);
+  if (!fits) return false;
   uniform->resource = resource;
   uniform->level = level;
   return true;

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "gfx/scene.h"
+#include "gfx/gfx_internal.h"
 
 enum { MAX_SEGMENTS = 1024 };
 

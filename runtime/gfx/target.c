@@ -1,7 +1,7 @@
 // Targets, and the stack of passes that draw to them.
 #include <string.h>
 
-#include "gfx/scene.h"
+#include "gfx/gfx_internal.h"
 
 static bool add_attachment(fg_gfx *gfx, fg_target *target, fg_attachment attachment, bool depth) {
   fg_texture *texture = fg_resource_get(gfx, attachment.texture, FG_TEXTURE);
@@ -26,7 +26,7 @@ static bool add_attachment(fg_gfx *gfx, fg_target *target, fg_attachment attachm
   return true;
 }
 
-static bool describe(fg_gfx *gfx, const fg_target_desc *desc, fg_target *target) {
+static bool describe_target(fg_gfx *gfx, const fg_target_desc *desc, fg_target *target) {
   const fg_device_limits *limits = &gfx->device->limits;
   target->samples = desc->samples ? desc->samples : 1;
   target->color_count = desc->color_count;
@@ -46,17 +46,16 @@ static bool describe(fg_gfx *gfx, const fg_target_desc *desc, fg_target *target)
 
 fg_handle fg_target_create(fg_gfx *gfx, const fg_target_desc *desc) {
   fg_target described = {0};
-  if (!describe(gfx, desc, &described) || !fg_flush_deferred(gfx)) return 0;
+  if (!describe_target(gfx, desc, &described) || !fg_flush_deferred(gfx)) return 0;
   fg_target *target = fg_resource_add(gfx, FG_TARGET, sizeof *target, desc->label);
   if (!target) return 0;
   size_t bytes = described.base.bytes;
   described.base = target->base;
   *target = described;
-  gfx->active_pass = (fg_pass){0}; // making it binds it
-  return fg_resource_commit(
-      gfx, &target->base,
-      fg_resource_charge(gfx, &target->base, FG_TARGET, bytes) &&
-          fg_command_add_data(gfx, FG_COMMAND_CREATE, &target->base, NULL, 0));
+  gfx->active_pass = (fg_pass){0}; // a backend may bind it to make it
+  bool ok = fg_resource_charge(gfx, &target->base, FG_TARGET, bytes) &&
+            fg_command_add_data(gfx, FG_COMMAND_CREATE, &target->base, NULL, 0);
+  return fg_resource_commit(gfx, &target->base, ok);
 }
 
 bool fg_pass_activate(fg_gfx *gfx) {
@@ -72,7 +71,8 @@ bool fg_pass_activate(fg_gfx *gfx) {
   return true;
 }
 
-static bool settle_pass(fg_gfx *gfx, const fg_pass_desc *desc, fg_pass *pass) {
+// Checks the target and the viewport, and fills in their defaults.
+static bool describe_pass(fg_gfx *gfx, const fg_pass_desc *desc, fg_pass *pass) {
   pass->handle = desc->target ? desc->target : gfx->passes[gfx->pass_depth].handle;
   const fg_target *target = pass->target = fg_resource_get(gfx, pass->handle, FG_TARGET);
   if (!target) return false;
@@ -103,9 +103,10 @@ bool fg_pass_begin(fg_gfx *gfx, const fg_pass_desc *desc) {
   if (!fg_flush_deferred(gfx)) return false;
   if (gfx->pass_depth == FG_MAX_PASS_DEPTH)
     return FG_REFUSE(gfx, "passes nest deeper than the limit of %d", FG_MAX_PASS_DEPTH);
-  if (!settle_pass(gfx, desc, &gfx->passes[gfx->pass_depth + 1])) return false;
+  if (!describe_pass(gfx, desc, &gfx->passes[gfx->pass_depth + 1])) return false;
   gfx->pass_depth++;
-  if (!(desc->clear_color || desc->clear_depth) || record_clear(gfx, desc)) return true;
+  if (!desc->clear_color && !desc->clear_depth) return true;
+  if (record_clear(gfx, desc)) return true;
   gfx->pass_depth--;
   return false;
 }

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "counters/meter.h"
+#include "gfx/backend.h"
+#include "gfx/gl/backend.h"
 
 enum { CALLS = 200000, ROUNDS = 101, TARGET_NS = 10 };
 
@@ -37,8 +38,8 @@ static double median(double *values) {
 }
 
 int main(void) {
-  fg_meter *meter = fg_current_meter = fg_meter_create();
-  fg_call_total *totals = calloc(fg_call_count, sizeof *totals);
+  fg_meter *meter = fg_current_meter = fg_meter_create(fg_gl_backend.calls);
+  fg_call_total *totals = calloc(fg_gl_backend.calls->count, sizeof *totals);
   if (!meter || !totals) abort();
   meter->totals = totals;
   // The dearest kind: nine arguments, and two groups.

@@ -7,8 +7,9 @@
 
 #include "base/clock.h"
 #include "framegate/gl.h"
-#include "gfx/commands.h"
-#include "gfx/device.h"
+#include "gfx/gfx_internal.h"
+#include "gfx/gl/backend.h"
+#include "gfx/gl/device.h"
 #include "gfx/loop.h"
 #include "platform/platform.h"
 
@@ -16,6 +17,7 @@ enum { SECTIONS = 200, FRAMES = 10, ROUNDS = 151, NO_SUCH_COMMAND = 99 };
 
 static char names[SECTIONS][16];
 static fg_device *device;
+static const GladGLContext *gl;
 static GLuint queries[2 * SECTIONS + 1];
 static fg_profiler *profiler;
 static fg_gfx *gfx;
@@ -30,16 +32,16 @@ static void must(bool done, const char *problem) {
 }
 
 static void finish(void) {
-  fg_device_wait_idle(device, &device->raw);
+  fg_device_wait_idle(device);
 }
 
 static void stamps(int count) {
   for (int i = 0; i <= count; i++)
-    device->raw.QueryCounter(queries[i], GL_TIMESTAMP);
+    gl->QueryCounter(queries[i], GL_TIMESTAMP);
   finish();
   GLuint64 tick;
   for (int i = 0; i <= count; i++)
-    device->raw.GetQueryObjectui64v(queries[i], GL_QUERY_RESULT, &tick);
+    gl->GetQueryObjectui64v(queries[i], GL_QUERY_RESULT, &tick);
 }
 
 static void two_stamps_frame(int sections) {
@@ -115,12 +117,15 @@ static void set_up(void) {
   static fg_breadcrumbs breadcrumbs;
   fg_error error;
   must(fg_platform_egl.open(0, &error), error.message);
-  must((device = fg_device_create(fg_platform_egl.get_proc, &error)), error.message);
+  must((device = fg_device_create(&fg_gl_backend, fg_platform_egl.get_proc, &error)),
+       error.message);
+  gl = &((fg_gl_device *)device)->raw;
   must((gfx = fg_gfx_create(device, 16, 16, &error)), error.message);
   must((loop = fg_loop_create(gfx, &breadcrumbs)), "out of memory");
-  profiler = fg_gl_create(&(fg_gl_desc){.get_proc = device->get_proc, .timer = FG_GL_TIMER_ASYNC});
+  profiler =
+      fg_gl_create(&(fg_gl_desc){.get_proc = fg_platform_egl.get_proc, .timer = FG_GL_TIMER_ASYNC});
   must(profiler, fg_last_error());
-  device->raw.GenQueries(FG_COUNT(queries), queries);
+  gl->GenQueries(FG_COUNT(queries), queries);
   for (int i = 0; i < SECTIONS; i++)
     snprintf(names[i], sizeof names[i], "light %d", i);
 }

@@ -1,7 +1,10 @@
-#include "gfx/device_memory.h"
+// What OpenGL says about the adapter under a device: which it is, and how full.
+#include "gfx/gl/device.h"
 
-bool fg_device_uuid(const fg_device *device, GLubyte uuid[GL_UUID_SIZE_EXT]) {
-  const GladGLContext *gl = &device->raw;
+_Static_assert(FG_UUID_SIZE == GL_UUID_SIZE_EXT, "the driver writes this many bytes");
+
+bool fg_gl_read_uuid(const fg_device *base, uint8_t uuid[FG_UUID_SIZE]) {
+  const GladGLContext *gl = &((const fg_gl_device *)base)->raw;
   GLint adapters = 0;
   if (gl->EXT_memory_object) gl->GetIntegerv(GL_NUM_DEVICE_UUIDS_EXT, &adapters);
   if (adapters == 1) gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid);
@@ -14,8 +17,8 @@ static int64_t read_kibibytes(const GladGLContext *gl, GLenum name) {
   return (int64_t)values[0] * 1024;
 }
 
-bool fg_device_read_memory(const fg_device *device, fg_device_memory *memory) {
-  const GladGLContext *gl = &device->raw;
+bool fg_gl_read_memory(const fg_device *base, fg_device_memory *memory) {
+  const GladGLContext *gl = &((const fg_gl_device *)base)->raw;
   if (gl->NVX_gpu_memory_info) {
     *memory = (fg_device_memory){
         .extension = "GL_NVX_gpu_memory_info",

@@ -8,16 +8,16 @@ typedef struct fg_account {
 } fg_account;
 
 // The accounts form a tree of names: the total, under it the kinds, and under each its labels.
-typedef struct fg_ledger {
+typedef struct fg_memory_accounts {
   fg_paths names;
   FG_ARRAY(fg_account) accounts;
-  size_t recent_peak; // the owner resets it
-} fg_ledger;
+  size_t recent_peak; // the highest total since the frame loop last reset it
+} fg_memory_accounts;
 
-bool fg_ledger_init(fg_ledger *ledger);
-void fg_ledger_free(fg_ledger *ledger);
+bool fg_memory_init(fg_memory_accounts *memory);
+void fg_memory_free(fg_memory_accounts *memory);
 
 // Gives the account to refund. Past the limit on names, a new label counts in its kind alone.
-bool fg_ledger_charge(fg_ledger *ledger, const char *kind, const char *label, size_t bytes,
+bool fg_memory_charge(fg_memory_accounts *memory, const char *kind, const char *label, size_t bytes,
                       uint32_t *account);
-void fg_ledger_refund(fg_ledger *ledger, uint32_t account, size_t bytes);
+void fg_memory_refund(fg_memory_accounts *memory, uint32_t account, size_t bytes);

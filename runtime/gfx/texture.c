@@ -1,47 +1,5 @@
-// Buffers and textures: the checks on making, updating and reading them.
-#include "gfx/scene.h"
-#include "gfx/transfer.h"
-
-// Drivers count in 32 bits, and some fail without a word past that.
-static const size_t MAX_RESOURCE_BYTES = INT32_MAX;
-
-static bool check_bytes(fg_gfx *gfx, const char *kind, size_t bytes) {
-  return (bytes > 0 && bytes <= MAX_RESOURCE_BYTES) ||
-         FG_REFUSE_SIZE(gfx, "a %s of %zu bytes is outside the limit of 1 to %zu", kind, bytes,
-                        MAX_RESOURCE_BYTES);
-}
-
-static fg_handle create_buffer(fg_gfx *gfx, const fg_buffer_desc *desc, fg_resource_kind part_of) {
-  if (!check_bytes(gfx, "buffer", desc->size)) return 0;
-  fg_resource *buffer = fg_resource_add(gfx, FG_BUFFER, sizeof *buffer, desc->label);
-  if (!buffer) return 0;
-  return fg_resource_commit(
-      gfx, buffer,
-      fg_resource_charge(gfx, buffer, part_of, desc->size) &&
-          fg_command_add_data(gfx, FG_COMMAND_CREATE, buffer, desc->data, desc->size));
-}
-
-fg_handle fg_buffer_create(fg_gfx *gfx, const fg_buffer_desc *desc) {
-  return create_buffer(gfx, desc, FG_BUFFER);
-}
-
-fg_handle fg_mesh_buffer_create(fg_gfx *gfx, const fg_buffer_desc *desc) {
-  return create_buffer(gfx, desc, FG_MESH);
-}
-
-bool fg_buffer_update(fg_gfx *gfx, fg_handle buffer, size_t offset, const void *data, size_t size) {
-  fg_resource *updated = fg_resource_get(gfx, buffer, FG_BUFFER);
-  if (!updated) return false;
-  if (offset > updated->bytes || size > updated->bytes - offset)
-    return FG_REFUSE(gfx,
-                     "an update of %zu bytes at offset %zu is out of range: the buffer has %zu",
-                     size, offset, updated->bytes);
-  if (size == 0) return true;
-  fg_data_command *command = fg_command_add_data(gfx, FG_COMMAND_UPDATE, updated, data, size);
-  if (!command) return false;
-  command->offset = offset;
-  return fg_commands_commit(gfx);
-}
+// Textures: the checks on making and updating them, and the sizes of their levels.
+#include "gfx/gfx_internal.h"
 
 static int halved(int size, int times) {
   return size >> times > 0 ? size >> times : 1;
@@ -77,7 +35,9 @@ bool fg_texture_check_level(fg_gfx *gfx, const fg_texture *texture, int level) {
 static bool check_extent(fg_gfx *gfx, const fg_texture_desc *desc) {
   const fg_device_limits *limits = &gfx->device->limits;
   bool volume = desc->kind == FG_TEXTURE_3D, cube = desc->kind == FG_TEXTURE_CUBE;
-  int side = volume ? limits->texture_3d_size : cube ? limits->cube_size : limits->texture_size;
+  int side = limits->texture_size;
+  if (volume) side = limits->texture_3d_size;
+  if (cube) side = limits->cube_size;
   int layers = volume ? side : limits->layers;
   if (desc->width < 1 || desc->height < 1)
     return FG_REFUSE(gfx, "a size of %dx%d is empty", desc->width, desc->height);
@@ -94,7 +54,8 @@ static bool check_extent(fg_gfx *gfx, const fg_texture_desc *desc) {
   return true;
 }
 
-static bool settle_levels(fg_gfx *gfx, fg_texture_desc *desc) {
+// Replaces a default number of levels with the real one.
+static bool choose_levels(fg_gfx *gfx, fg_texture_desc *desc) {
   int longest = desc->width > desc->height ? desc->width : desc->height;
   if (desc->kind == FG_TEXTURE_3D && desc->layers > longest) longest = desc->layers;
   int chain = 1;
@@ -120,30 +81,26 @@ static bool can_filter(const fg_texture_desc *desc) {
 }
 
 fg_handle fg_texture_create(fg_gfx *gfx, const fg_texture_desc *desc) {
-  static const GLenum bindings[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP,
-                                    GL_TEXTURE_3D};
-  fg_texture_desc settled = *desc;
-  if (desc->kind == FG_TEXTURE_2D || desc->layers == 0) settled.layers = 1;
-  if (desc->kind == FG_TEXTURE_CUBE) settled.layers = 6;
-  if (fg_formats[desc->format].sampled != FG_F32) settled.filter = FG_FILTER_NEAREST;
-  if (!check_extent(gfx, &settled) || !settle_levels(gfx, &settled)) return 0;
-  if (desc->data && !check_data(gfx, &settled, level_of(&settled, 0), desc->size)) return 0;
+  fg_texture_desc complete = *desc;
+  if (desc->kind == FG_TEXTURE_2D || desc->layers == 0) complete.layers = 1;
+  if (desc->kind == FG_TEXTURE_CUBE) complete.layers = 6;
+  if (fg_formats[desc->format].sampled != FG_F32) complete.filter = FG_FILTER_NEAREST;
+  if (!check_extent(gfx, &complete) || !choose_levels(gfx, &complete)) return 0;
+  if (desc->data && !check_data(gfx, &complete, level_of(&complete, 0), desc->size)) return 0;
   size_t bytes = 0;
-  for (int level = 0; level < settled.levels; level++)
-    bytes += bytes_of(&settled, level_of(&settled, level));
-  if (!check_bytes(gfx, "texture", bytes)) return 0;
+  for (int level = 0; level < complete.levels; level++)
+    bytes += bytes_of(&complete, level_of(&complete, level));
+  if (!fg_resource_check_size(gfx, FG_TEXTURE, bytes)) return 0;
 
   fg_texture *texture = fg_resource_add(gfx, FG_TEXTURE, sizeof *texture, desc->label);
   if (!texture) return 0;
   fg_resource *base = &texture->base;
-  settled.label = base->label;
-  settled.data = NULL;
-  texture->desc = settled;
-  texture->binding = bindings[desc->kind];
-  texture->sampled_level = FG_ALL_LEVELS;
+  complete.label = base->label;
+  complete.data = NULL;
+  texture->desc = complete;
   bool ok = fg_resource_charge(gfx, base, FG_TEXTURE, bytes) &&
             fg_command_add_data(gfx, FG_COMMAND_CREATE, base, desc->data, desc->size);
-  if (ok && desc->data && settled.levels > 1 && can_filter(&settled))
+  if (ok && desc->data && complete.levels > 1 && can_filter(&complete))
     ok = fg_command_add_resource(gfx, FG_COMMAND_MIPMAPS, base);
   return fg_resource_commit(gfx, base, ok);
 }
@@ -188,34 +145,4 @@ bool fg_texture_generate_mipmaps(fg_gfx *gfx, fg_handle texture) {
 const fg_texture_desc *fg_texture_describe(fg_gfx *gfx, fg_handle texture) {
   const fg_texture *found = fg_resource_get(gfx, texture, FG_TEXTURE);
   return found ? &found->desc : NULL;
-}
-
-size_t fg_data_size(fg_gfx *gfx, fg_handle resource, int level) {
-  const fg_resource *found = fg_handles_get(&gfx->handles, resource);
-  if (found && found->kind == FG_BUFFER) return found->bytes;
-  if (found && found->kind != FG_TEXTURE)
-    return FG_REFUSE(gfx, "a buffer or a texture is needed, not a %s",
-                     fg_resource_kind_names[found->kind]);
-  const fg_texture *texture = fg_resource_get(gfx, resource, FG_TEXTURE);
-  if (!texture || !fg_texture_check_level(gfx, texture, level)) return 0;
-  return fg_region_size(texture, fg_texture_level(texture, level));
-}
-
-bool fg_read(fg_gfx *gfx, fg_handle resource, int level, void *data) {
-  if (gfx->in_frame)
-    return FG_REFUSE(gfx, "read cannot be used inside frame, whose commands have not run yet; read "
-                          "in finish, or measure the stall with gfx.readback");
-  if (!fg_data_size(gfx, resource, level)) return false;
-  fg_state_forget(&gfx->state);
-  fg_transfer_read(gfx, fg_handles_get(&gfx->handles, resource), level, data);
-  return fg_gfx_check(gfx);
-}
-
-bool fg_readback(fg_gfx *gfx, fg_handle resource) {
-  size_t size = fg_data_size(gfx, resource, 0);
-  if (!size) return false;
-  if (!FG_RESERVE(gfx->readback, size)) return fg_fail_memory(&gfx->error);
-  return fg_command_add_resource(gfx, FG_COMMAND_READBACK,
-                                 fg_handles_get(&gfx->handles, resource)) &&
-         fg_commands_commit(gfx);
 }

@@ -1,5 +1,5 @@
 // Checks and records draws and dispatches.
-#include "gfx/scene.h"
+#include "gfx/gfx_internal.h"
 
 // Sampling the very texels that are being drawn to gives a different picture on every driver.
 static bool feeds_back(const fg_target *target, const fg_texture *texture, int level) {
@@ -11,14 +11,16 @@ static bool feeds_back(const fg_target *target, const fg_texture *texture, int l
   return false;
 }
 
+// An image needs its texture's whole range of levels, whichever one it writes.
+static int sampled_level(const fg_uniform *uniform) {
+  return uniform->info.kind == FG_UNIFORM_SAMPLER ? uniform->level : FG_ALL_LEVELS;
+}
+
 // The range of levels and the depth comparison are the texture's state, so all uses share them.
 static bool check_shared(fg_gfx *gfx, const fg_uniform *a, const fg_uniform *b) {
   if (a->resource != b->resource || !a->type || !b->type) return true;
   const fg_texture *texture = fg_handles_get(&gfx->handles, a->resource);
-  bool a_samples = a->info.kind == FG_UNIFORM_SAMPLER,
-       b_samples = b->info.kind == FG_UNIFORM_SAMPLER;
-  if (texture->desc.levels > 1 &&
-      (a_samples ? a->level : FG_ALL_LEVELS) != (b_samples ? b->level : FG_ALL_LEVELS))
+  if (texture->desc.levels > 1 && sampled_level(a) != sampled_level(b))
     return FG_REFUSE(gfx,
                      "\"%s\" and \"%s\" take one texture at different levels; give samplers the "
                      "whole texture, and pick the level with textureLod or texelFetch",
@@ -56,7 +58,8 @@ static void capture_bindings(fg_gfx *gfx, const fg_shader *shader, fg_binding *b
   }
 }
 
-static bool settle_mesh(fg_gfx *gfx, fg_handle handle, fg_draw_command *draw) {
+// Checks the draw against its mesh, and fills in what the mesh decides.
+static bool use_mesh(fg_gfx *gfx, fg_handle handle, fg_draw_command *draw) {
   fg_mesh *mesh = draw->mesh = fg_resource_get(gfx, handle, FG_MESH);
   if (!mesh || !fg_mesh_layout(gfx, mesh, draw->shader, &draw->layout)) return false;
   for (int i = 0; i < mesh->attribute_count; i++)
@@ -77,7 +80,7 @@ static bool settle_mesh(fg_gfx *gfx, fg_handle handle, fg_draw_command *draw) {
   return true;
 }
 
-static bool settle_without_mesh(fg_gfx *gfx, fg_draw_command *draw) {
+static bool use_no_mesh(fg_gfx *gfx, fg_draw_command *draw) {
   if (!draw->count) draw->count = 3;
   return !draw->shader->input_count ||
          FG_REFUSE(gfx, "the shader reads attribute \"%s\", so the draw needs a mesh",
@@ -100,9 +103,8 @@ bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
       .instances = desc->instances ? desc->instances : 1,
       .state = desc->state,
   };
-  if (!(desc->mesh ? settle_mesh(gfx, desc->mesh, &draw) : settle_without_mesh(gfx, &draw)) ||
-      !check_bindings(gfx, shader, target) || !fg_pass_activate(gfx))
-    return false;
+  bool has_vertices = desc->mesh ? use_mesh(gfx, desc->mesh, &draw) : use_no_mesh(gfx, &draw);
+  if (!has_vertices || !check_bindings(gfx, shader, target) || !fg_pass_activate(gfx)) return false;
 
   fg_draw_command *command = fg_command_add(
       gfx, FG_COMMAND_DRAW, sizeof *command + shader->binding_count * sizeof(fg_binding));

@@ -1,5 +1,5 @@
--- Writes a timing wrapper for every driver call.
--- Usage: lua generate.lua groups.lua prototypes.lua gl.h OUTPUT.c
+-- Writes fg_gl_calls: a wrapper for every OpenGL call, which times it on the meter. The build runs it.
+-- Usage: lua generate_wrappers.lua counters/groups.lua counters/prototypes.lua gl.h OUTPUT.c
 
 local table_file, reader_file, header_file, output_file = ...
 local definitions, reader = dofile(table_file), dofile(reader_file)
@@ -57,8 +57,12 @@ local function wrapper(call, index)
 end
 
 local prototypes = reader.read(header_file)
-reader.sorted(table.move(definitions.extra, 1, #definitions.extra, #prototypes + 1, prototypes))
-local bits, rows = group_bits(prototypes), {}
+for _, call in ipairs(definitions.extra) do
+  prototypes[#prototypes + 1] = call
+end
+reader.sorted(prototypes)
+local bits = group_bits(prototypes)
+local rows = {}
 local output <close> = assert(io.open(output_file, "w"))
 output:write '// Generated from groups.lua.\n#include <glad/gl.h>\n#include "counters/meter.h"\n\n'
 for number, call in ipairs(prototypes) do
@@ -69,5 +73,5 @@ for number, call in ipairs(prototypes) do
     bits[call.name] or "0"
   )
 end
-output:write("\nconst fg_call fg_calls[] = {\n", table.concat(rows), "};\n")
-output:write(("const size_t fg_call_count = %d;\n"):format(#prototypes))
+output:write("\nstatic const fg_call calls[] = {\n", table.concat(rows), "};\n")
+output:write(("const fg_call_table fg_gl_calls = {calls, %d};\n"):format(#prototypes))
