@@ -1,4 +1,5 @@
--- Reads result documents that were stored, and merges them.
+-- Reads result documents that were stored, and merges them, for `framegate report`. A file may come
+-- from anywhere, so it is checked here, and the reports can then trust what they are given.
 
 local files = require "framegate.util.files"
 local json_schema = require "framegate.util.json_schema"
@@ -12,32 +13,64 @@ local results_file = {}
 
 local SQLITE_HEADER = "SQLite format 3\0"
 
+---@param test TestResult
+---@param check Check
+---@return boolean
+local function check_is_consistent(test, check)
+  if check.run and not test.runs[check.run] then
+    return false
+  elseif check.comparison and not (test.comparisons or {})[check.comparison] then
+    return false
+  end
+  return check.value ~= nil or check.reason ~= nil
+end
+
+---@param run RunDocument
+---@return boolean
+local function run_is_consistent(run)
+  for _, section in ipairs(run.sections) do
+    for metric in pairs(section.metrics) do
+      if not run.units[metric] then
+        return false
+      end
+    end
+  end
+  for _, timeline in ipairs(run.timelines) do
+    for _, span in ipairs(timeline.spans) do
+      if not run.sections[span.section] then
+        return false
+      end
+    end
+  end
+  return true
+end
+
+---@param document Results
+---@param test TestResult
+---@return boolean
+local function test_is_consistent(document, test)
+  if not document.invocations[test.invocation] or test.status ~= results.status_of(test) then
+    return false
+  end
+  for _, check in ipairs(test.checks) do
+    if not check_is_consistent(test, check) then
+      return false
+    end
+  end
+  for _, run in ipairs(test.runs) do
+    if not run_is_consistent(run) then
+      return false
+    end
+  end
+  return true
+end
+
 ---What a schema cannot say: that the parts agree with each other.
 ---@param document Results
 ---@return string? problem
 local function check_references(document)
   for number, test in ipairs(document.tests) do
-    ---@type any
-    local sound = document.invocations[test.invocation] and test.status == results.status_of(test)
-    for _, check in ipairs(test.checks) do
-      sound = sound
-        and (not check.run or test.runs[check.run])
-        and (not check.comparison or (test.comparisons or {})[check.comparison])
-        and (check.value or check.reason)
-    end
-    for _, run in ipairs(test.runs) do
-      for _, section in ipairs(run.sections) do
-        for metric in pairs(section.metrics) do
-          sound = sound and run.units[metric]
-        end
-      end
-      for _, timeline in ipairs(run.timelines) do
-        for _, span in ipairs(timeline.spans) do
-          sound = sound and run.sections[span.section]
-        end
-      end
-    end
-    if not sound then
+    if not test_is_consistent(document, test) then
       return (".tests[%d] contradicts itself"):format(number - 1)
     end
   end
@@ -77,7 +110,10 @@ end
 ---@param path string
 ---@return boolean
 function results_file.is_store(path)
-  local file <close> = native.system.kind(path) == "file" and io.open(path, "rb") or nil
+  if native.system.kind(path) ~= "file" then
+    return false
+  end
+  local file <close> = io.open(path, "rb")
   return file ~= nil and file:read(#SQLITE_HEADER) == SQLITE_HEADER
 end
 
@@ -92,9 +128,12 @@ function results_file.read(path, recording)
   else
     document, problem = read_json(path)
   end
-  local flaw = not problem and results_file.check(document)
-  if problem or flaw then
-    return nil, problem or ("%s: %s"):format(path, flaw)
+  if problem then
+    return nil, problem
+  end
+  local flaw = results_file.check(document)
+  if flaw then
+    return nil, ("%s: %s"):format(path, flaw)
   end
   return document
 end
@@ -115,26 +154,30 @@ function results_file.merge(documents)
     for number, invocation in ipairs(document.invocations) do
       if not seen[invocation.id] then
         table.insert(merged.invocations, invocation)
-        seen[invocation.id], numbers[number] = true, #merged.invocations
+        seen[invocation.id] = true
+        numbers[number] = #merged.invocations
       end
     end
     for _, test in ipairs(document.tests) do
       local number = numbers[test.invocation]
-      merged.tests[#merged.tests + 1] = number and tables.merge(test, { invocation = number })
+      if number then
+        table.insert(merged.tests, tables.merge(test, { invocation = number }))
+      end
     end
   end
 
-  local arrival = {}
+  -- By device, and then in the order that one unsharded run would have had.
+  local sort_keys = {}
   for position, test in ipairs(merged.tests) do
     local device = merged.invocations[test.invocation].device
-    arrival[test] = ("%s\1%09d %09d"):format(
+    sort_keys[test] = ("%s\1%09d %09d"):format(
       device and device.renderer or "",
       test.position or 0,
       position
     )
   end
   table.sort(merged.tests, function(a, b)
-    return arrival[a] < arrival[b]
+    return sort_keys[a] < sort_keys[b]
   end)
   merged.problems = shards.problems(merged.invocations)
   local first = merged.invocations[1]

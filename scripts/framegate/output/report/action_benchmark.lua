@@ -4,7 +4,6 @@ local benchmarks = require "framegate.output.report.benchmarks"
 local format = require "framegate.util.format"
 local names = require "framegate.output.report.names"
 local native = require "framegate.native"
-local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
 local action_benchmark = {}
@@ -21,6 +20,21 @@ local function spread(section, figure)
   )
 end
 
+---A change is no figure to track: the ratio of two that are near 0 would raise alerts. So it is
+---only shown, in the text beside the test's exit status.
+---@param test TestBenchmarks
+---@return string
+local function verdict_text(test)
+  local lines = { test.message ~= "" and test.message or "passed" }
+  for _, record in ipairs(test.records) do
+    if record.remark then
+      local name = record.name:sub(#test.name + #" / " + 1)
+      lines[#lines + 1] = ("%s %s %s"):format(name, format.change(record.value), record.remark)
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
 ---@param document Results
 ---@return string
 function action_benchmark.render(document)
@@ -34,19 +48,8 @@ function action_benchmark.render(document)
     entries[#entries + 1] = { name = distinct(name), value = value, unit = unit, extra = extra }
   end
   for _, test in ipairs(benchmarks.list(document)) do
-    -- A change is no figure to track: the ratio of two that are near 0 would raise alerts.
-    local changes = tables.map(test.records, function(record)
-      local path = record.name:sub(#test.name + 4)
-      return record.remark
-        and ("\n%s %s %s"):format(path, format.change(record.value), record.remark)
-    end)
     if test.exit_status then
-      add(
-        test.name,
-        test.exit_status,
-        "exit status",
-        (test.message ~= "" and test.message or "passed") .. table.concat(changes)
-      )
+      add(test.name, test.exit_status, "exit status", verdict_text(test))
     end
     for _, section in ipairs(test.sections) do
       for _, figure in ipairs(section.figures) do

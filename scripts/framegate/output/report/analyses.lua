@@ -44,9 +44,12 @@ end
 ---@param analysis Analysis
 ---@return string[] lines below its heading
 function analyses.lines(analysis)
-  local rows = { analysis.columns }
-  tables.append(rows, analysis.rows)
-  local lines = analysis.rows[1] and columns.align(rows, analysis.alignment) or {}
+  local lines = {}
+  if analysis.rows[1] then
+    local rows = { analysis.columns }
+    tables.append(rows, analysis.rows)
+    lines = columns.align(rows, analysis.alignment)
+  end
   tables.append(lines, analysis.remarks)
   return lines
 end

@@ -1,6 +1,7 @@
 -- GitHub's workflow commands, which put a message beside a line of a pull request. GitHub shows
 -- only a step's first ten errors, so a test gets one at most.
 
+local filepath = require "framegate.util.filepath"
 local findings = require "framegate.output.report.findings"
 local names = require "framegate.output.report.names"
 local results = require "framegate.results"
@@ -10,6 +11,10 @@ local wording = require "framegate.results.wording"
 local annotations = {}
 
 local TITLE_BYTES, MESSAGE_BYTES = 255, 4000
+
+---@class GithubFolders
+---@field workspace string? the root of the repository
+---@field current string? where the command ran
 
 ---@param character string
 ---@return string
@@ -25,23 +30,27 @@ end
 
 ---GitHub looks a file up from the repository's root, and a step may run in a folder below it.
 ---@param file string
+---@param folders GithubFolders
 ---@return string
-local function from_workspace(file)
-  local root, folder = os.getenv "GITHUB_WORKSPACE", os.getenv "PWD"
+local function from_workspace(file, folders)
   local path = names.file(file)
-  local whole = path:sub(1, 1) == "/" and path or (folder or "") .. "/" .. path
-  return root and whole:sub(1, #root + 1) == root .. "/" and whole:sub(#root + 2) or path
+  if not folders.workspace then
+    return path
+  end
+  local absolute = filepath.join(folders.current or "/", path)
+  return filepath.relative_to(folders.workspace, absolute) or path
 end
 
 ---@param title string
 ---@param message string
 ---@param place string? a file, with or without ":line"
+---@param folders GithubFolders
 ---@return string
-local function command(title, message, place)
+local function command(title, message, place, folders)
   local file, line = (place or ""):match "^(.*):(%d+)$"
   file = file or place
   return ("::error %s%stitle=%s::%s\n"):format(
-    file and "file=" .. property(from_workspace(file)) .. "," or "",
+    file and "file=" .. property(from_workspace(file, folders)) .. "," or "",
     line and "line=" .. line .. "," or "",
     property(names.clip(title, TITLE_BYTES)),
     (names.clip(message, MESSAGE_BYTES):gsub("[%%\n]", percent_encode))
@@ -49,17 +58,19 @@ local function command(title, message, place)
 end
 
 ---@param document Results
+---@param folders GithubFolders
 ---@return string
-function annotations.render(document)
+function annotations.render(document, folders)
   local commands = {}
   for _, problem in ipairs(results.problems(document)) do
     local title = wording.LABELS[problem.status] .. " outside the tests"
-    commands[#commands + 1] = command(title, wording.stop(problem), problem.place)
+    commands[#commands + 1] = command(title, wording.stop(problem), problem.place, folders)
   end
   for _, test in ipairs(findings.faulty_tests(document)) do
     local title = wording.LABELS[test.status] .. " " .. names.test(document, test)
     local _, place = findings.cause(test)
-    commands[#commands + 1] = command(title, findings.faults(test), place or wording.place(test))
+    commands[#commands + 1] =
+      command(title, findings.faults(test), place or wording.place(test), folders)
   end
   return table.concat(commands)
 end

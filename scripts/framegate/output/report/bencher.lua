@@ -13,12 +13,11 @@ local MEASURE_BYTES = 64
 local function measures_of(section)
   local measures = {}
   for _, figure in ipairs(section.figures) do
-    local noisy = figure.statistic == "median"
-    measures[names.shorten(figure.metric, MEASURE_BYTES)] = {
-      value = figure.value,
-      lower_value = noisy and figure.summary.min or nil,
-      upper_value = noisy and figure.summary.p95 or nil,
-    }
+    local measure = { value = figure.value }
+    if figure.statistic == "median" then
+      measure.lower_value, measure.upper_value = figure.summary.min, figure.summary.p95
+    end
+    measures[names.shorten(figure.metric, MEASURE_BYTES)] = measure
   end
   return measures
 end
@@ -28,7 +27,9 @@ end
 function bencher.render(document)
   local by_name = native.json.object {}
   for _, test in ipairs(benchmarks.list(document)) do
-    by_name[test.name] = test.exit_status and { exit_status = { value = test.exit_status } }
+    if test.exit_status then
+      by_name[test.name] = { exit_status = { value = test.exit_status } }
+    end
     for _, section in ipairs(test.sections) do
       by_name[section.name] = measures_of(section)
     end

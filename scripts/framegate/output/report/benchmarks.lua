@@ -1,6 +1,8 @@
 -- The result document as a flat list of named figures, for the tools that track benchmarks.
+-- bencher.lua, google_benchmark.lua and action_benchmark.lua each write this list in their format.
 
 local findings = require "framegate.output.report.findings"
+local metrics = require "framegate.results.metrics"
 local names = require "framegate.output.report.names"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
@@ -43,27 +45,40 @@ local OF_EVERY_SECTION = { gpu = true, cpu = true, draw_calls = true }
 
 ---@alias Namer fun(...: string): string
 
+---@param section SectionDocument
+---@param metric string
+---@param budgeted table<string, boolean>
+---@return boolean
+local function is_tracked(section, metric, budgeted)
+  local known = metrics.find(metric)
+  if known and known.not_a_cost then
+    return false
+  elseif OF_EVERY_SECTION[metric] or budgeted[metric] then
+    return true
+  end
+  return section.depth == 0 and metric ~= "entries"
+end
+
 ---@param run RunDocument
 ---@param section SectionDocument
 ---@param budgeted table<string, boolean>
 ---@return Figure[]
 local function figures_of(run, section, budgeted)
-  return tables.map(tables.keys(section.metrics), function(metric)
-    local of_frame = section.depth == 0 and metric ~= "entries"
-    local unit, summary = run.units[metric], section.metrics[metric]
-    local statistic = (unit == "count" or unit == "bytes") and "max" or "median"
-    -- The driver's allowance is no cost of the scene's.
-    return (of_frame or OF_EVERY_SECTION[metric] or budgeted[metric])
-        and metric ~= "memory_budget"
-        and {
-          metric = text.line(metric),
-          unit = unit,
-          statistic = statistic,
-          value = summary[statistic],
-          summary = summary,
-        }
-      or nil
-  end)
+  local figures = {}
+  for _, metric in ipairs(tables.keys(section.metrics)) do
+    if is_tracked(section, metric, budgeted) then
+      local unit, summary = run.units[metric], section.metrics[metric]
+      local statistic = metrics.default_statistic { name = metric, unit = unit }
+      figures[#figures + 1] = {
+        metric = text.line(metric),
+        unit = unit,
+        statistic = statistic,
+        value = summary[statistic],
+        summary = summary,
+      }
+    end
+  end
+  return figures
 end
 
 ---@param test TestResult
@@ -98,10 +113,10 @@ end
 ---@param name_of Namer
 ---@return RecordBenchmark[]
 local function records_of(test, test_name, name_of)
-  local capped = {}
+  local only_upper_limit = {}
   for _, check in ipairs(test.checks) do
     if check.name then
-      capped[check.name] = check.high and not check.low
+      only_upper_limit[check.name] = check.high and not check.low
     end
   end
   return tables.map(test.records, function(record)
@@ -109,7 +124,7 @@ local function records_of(test, test_name, name_of)
       name = name_of(test_name, text.line(record.name)),
       value = record.value,
       unit = record.unit and text.line(record.unit),
-      smaller_is_better = capped[record.name] or false,
+      smaller_is_better = only_upper_limit[record.name] or false,
     }
   end)
 end

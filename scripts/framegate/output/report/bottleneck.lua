@@ -1,4 +1,4 @@
--- Says what holds a run's frame back.
+-- Says what holds a run's frame back: the GPU, the driver, or the script or program itself.
 
 local format = require "framegate.util.format"
 
@@ -36,8 +36,12 @@ local function of_program(frame, timer)
     format.value(driver, "ms"),
     format.value(own, "ms")
   )
-  local rival = timer == "serial" and math.max(driver, own) or 1.1 * (driver + own)
-  return gpu > rival and "GPU" or driver >= own and "driver" or "program", figures
+  -- With serial boundaries nothing overlaps. Otherwise the GPU must outlast the whole CPU side.
+  local cpu_side = timer == "serial" and math.max(driver, own) or 1.1 * (driver + own)
+  if gpu > cpu_side then
+    return "GPU", figures
+  end
+  return driver >= own and "driver" or "program", figures
 end
 
 ---@param run RunDocument
@@ -60,29 +64,34 @@ function bottleneck.of(run)
   -- Time blocked on rendering is the GPU's, though it passes inside a call.
   local driver = math.max(0, frame.cpu.median - frame.wait_render.median)
   local gpu = frame.gpu.median
-  local bound
+  local gpu_bound
   if run.timer == "serial" then
     -- Nothing overlaps, and GPU time includes submission: the largest of the three parts decides.
     gpu = math.max(0, gpu - driver)
-    bound = gpu >= math.max(driver, script) and "GPU"
+    gpu_bound = gpu >= math.max(driver, script)
   else
     -- Script and driver share one thread. A GPU that waits for them reads as long as they take.
-    bound = gpu > 1.1 * (driver + script) and "GPU"
+    gpu_bound = gpu > 1.1 * (driver + script)
   end
   local figures = ("GPU %s, driver %s, script %s"):format(
     format.value(gpu, "ms"),
     format.value(driver, "ms"),
     format.value(script, "ms")
   )
-  return bound or driver >= script and "driver" or "script", figures
+  if gpu_bound then
+    return "GPU", figures
+  end
+  return driver >= script and "driver" or "script", figures
 end
 
 ---@param run RunDocument
 ---@return string
 function bottleneck.sentence(run)
   local bound, figures = bottleneck.of(run)
-  return bound and ("bound by the %s (%s)"):format(bound, figures)
-    or "bound by: unknown, since " .. figures
+  if not bound then
+    return "bound by: unknown, since " .. figures
+  end
+  return ("bound by the %s (%s)"):format(bound, figures)
 end
 
 return bottleneck

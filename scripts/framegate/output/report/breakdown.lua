@@ -1,12 +1,13 @@
 -- The figures of a run's sections that the console and the page both show.
 
 local format = require "framegate.util.format"
+local metrics = require "framegate.results.metrics"
 local tables = require "framegate.util.tables"
 
 local breakdown = {}
 
-local SHOWN_ELSEWHERE =
-  { "gpu", "gpu_self", "cpu", "script", "frame_time", "wait_queue", "entries" }
+-- These have columns of their own in the tree of sections.
+local SHOWN_ELSEWHERE = { "gpu", "gpu_self", "cpu", "script", "entries" }
 
 ---@param run RunDocument
 ---@return "gpu"|"cpu" metric the one that ranks its sections and frames
@@ -31,18 +32,24 @@ end
 function breakdown.share(run, section, metric)
   local part = breakdown.total(run, section, metric)
   local whole = breakdown.total(run, run.sections[1], breakdown.timed(run))
-  return part and (whole > 0 and 100 * part / whole or 0)
+  if not part then
+    return nil
+  end
+  return whole > 0 and 100 * part / whole or 0
 end
 
 ---@param run RunDocument
 ---@param statistic "median"|"max" the first for driver times, the second for counts
 ---@return string[] metrics of that kind that are not zero throughout
 function breakdown.metrics(run, statistic)
-  return tables.map(tables.keys(run.units), function(name)
-    local unit, total = run.units[name], run.sections[1].metrics[name]
-    local kind = unit == "ms" and "median" or (unit == "count" or name == "upload_bytes") and "max"
-    local used = total and total.max > 0 and not tables.find(SHOWN_ELSEWHERE, name)
-    return used and kind == statistic and name or nil
+  return tables.filter(tables.keys(run.units), function(name)
+    local known, unit = metrics.find(name), run.units[name]
+    if tables.find(SHOWN_ELSEWHERE, name) or (known and known.frame_only) or unit == "%" then
+      return false
+    end
+    local total = run.sections[1].metrics[name]
+    local used = total and total.max > 0
+    return used and metrics.default_statistic { name = name, unit = unit } == statistic
   end)
 end
 
@@ -54,9 +61,12 @@ end
 ---@return string
 function breakdown.cell(run, section, metric, statistic)
   local summary = section.metrics[metric]
-  return not summary and "?"
-    or summary.max > 0 and format.value(summary[statistic], run.units[metric])
-    or "-"
+  if not summary then
+    return "?"
+  elseif summary.max > 0 then
+    return format.value(summary[statistic], run.units[metric])
+  end
+  return "-"
 end
 
 return breakdown

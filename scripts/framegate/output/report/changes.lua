@@ -8,15 +8,18 @@ local wording = require "framegate.results.wording"
 
 local changes = {}
 
-changes.COLUMNS, changes.ALIGNMENT =
-  { "section", "base", "new", "change", "interval", "verdict", "counts" }, "lrrrlll"
+changes.COLUMNS = { "section", "base", "new", "change", "interval", "verdict", "counts" }
+changes.ALIGNMENT = "lrrrlll"
 
 ---@param comparison ComparisonDocument
 ---@return string
 function changes.heading(comparison)
-  local how = comparison.not_compared and "not compared: " .. comparison.not_compared
-    or comparison.in_turns and text.count(comparison.rounds, "round") .. " in turns"
-    or "from stored results"
+  local how = "from stored results"
+  if comparison.not_compared then
+    how = "not compared: " .. comparison.not_compared
+  elseif comparison.in_turns then
+    how = text.count(comparison.rounds, "round") .. " in turns"
+  end
   return text.line(("%s against %s: %s"):format(comparison.name, comparison.base, how))
 end
 
@@ -56,7 +59,9 @@ function changes.remarks(comparison)
   local lines = { changes.culprit(comparison) }
   for _, kind in ipairs { "added", "removed" } do
     local list = tables.map(comparison[kind], section_paths.short)
-    lines[#lines + 1] = list[1] and text.line(kind .. " sections: " .. table.concat(list, ", "))
+    if list[1] then
+      lines[#lines + 1] = text.line(kind .. " sections: " .. table.concat(list, ", "))
+    end
   end
   for _, warning in ipairs(comparison.warnings) do
     lines[#lines + 1] = "warning: " .. text.line(warning)

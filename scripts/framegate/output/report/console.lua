@@ -48,6 +48,7 @@ function Console:paint(style, value)
   return self.colored and ("\27[%sm%s\27[0m"):format(COLORS[style], value) or value
 end
 
+---Writes the bytes as they are, after erasing the progress bar.
 ---@param stream "stdout"|"stderr"
 ---@param bytes string
 function Console:pass_on(stream, bytes)
@@ -83,7 +84,8 @@ function Console:progress(name, done, total)
   local room = (native.system.terminal_width(1) or 80) - 1
   if not self.mid_line then
     self:pass_on("stdout", bar:sub(1, (utf8.offset(bar, room + 1) or 0) - 1))
-    self.bar_shown, self.mid_line = math.min(room, text.width(bar)), false
+    self.bar_shown = math.min(room, text.width(bar))
+    self.mid_line = false
   end
 end
 
@@ -97,8 +99,8 @@ end
 ---@param checks Check[]
 ---@return Check[] shown
 local function worth_showing(checks)
-  local passes = tables.map(checks, function(check)
-    return check.status == "passed" and check or nil
+  local passes = tables.filter(checks, function(check)
+    return check.status == "passed"
   end)
   table.sort(passes, function(a, b)
     if (a.note == nil) ~= (b.note == nil) then
@@ -106,9 +108,12 @@ local function worth_showing(checks)
     end
     return results.limit_usage(a) > results.limit_usage(b)
   end)
-  local closest = #passes == #checks and table.move(passes, 1, PASSES_SHOWN, 1, {}) or {}
-  return tables.map(checks, function(check)
-    return (check.status ~= "passed" or tables.find(closest, check)) and check or nil
+  local closest = {}
+  if #passes == #checks then
+    closest = table.move(passes, 1, PASSES_SHOWN, 1, {})
+  end
+  return tables.filter(checks, function(check)
+    return check.status ~= "passed" or tables.find(closest, check)
   end)
 end
 
@@ -158,7 +163,8 @@ end
 function Console:test(test)
   local label = self:paint(test.status, wording.LABELS[test.status])
   self:line(("%s  %s  %s"):format(label, wording.place(test), text.line(test.name)))
-  local groups, limited = {}, {}
+  local groups = {} -- the checks by their run's number, and under 0 those of no run
+  local limited = {} -- the names of the records that a check already shows
   for _, check in ipairs(test.checks) do
     if not analyses.covers(check) then
       groups[check.run or 0] = groups[check.run or 0] or {}
@@ -181,8 +187,10 @@ function Console:test(test)
     end
   end
   if test.stop then
-    local lead = test.stop.status == "skipped" and test.status ~= "skipped" and "then skipped: "
-      or ""
+    local lead = ""
+    if test.stop.status == "skipped" and test.status ~= "skipped" then
+      lead = "then skipped: "
+    end
     self:line(INDENT .. lead .. wording.stop(test.stop):gsub("\n", "\n" .. INDENT))
   end
 end

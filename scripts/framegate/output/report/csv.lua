@@ -26,7 +26,7 @@ end
 ---@param point SweepPoint
 ---@param axes string[]
 ---@return string
-local function position(sweep, point, axes)
+local function axis_cells(sweep, point, axes)
   local cells = tables.map(axes, function(axis)
     local value = point.values[tables.find(sweep.axes, axis)]
     return csv.cell(type(value) == "table" and "{...}" or value)
@@ -34,16 +34,22 @@ local function position(sweep, point, axes)
   return table.concat(cells, ",")
 end
 
+---@param axis string
+---@return string
+local function column_name(axis)
+  -- A reader keeps only one of two columns with the same name.
+  if tables.find(BEFORE_AXES, axis) or tables.find(AFTER_AXES, axis) then
+    return "params." .. axis
+  end
+  return axis:match "^[%w_]+$" or csv.cell(axis)
+end
+
 ---@param document Results
 ---@return string
 function sweeps_csv.render(document)
   local axes = axes_of(document)
   local header = tables.merge(BEFORE_AXES)
-  for _, axis in ipairs(axes) do
-    -- A reader keeps only one of two columns with the same name.
-    local taken = tables.find(BEFORE_AXES, axis) or tables.find(AFTER_AXES, axis)
-    header[#header + 1] = taken and "params." .. axis or axis:match "^[%w_]+$" or csv.cell(axis)
-  end
+  tables.append(header, tables.map(axes, column_name))
   tables.append(header, AFTER_AXES)
   local lines = { table.concat(header, ",") }
   for _, test in ipairs(document.tests) do
@@ -52,7 +58,7 @@ function sweeps_csv.render(document)
       for _, point in ipairs(sweep.points) do
         local start = csv.cells(device.renderer, test.file, test.name, sweep.name)
           .. ","
-          .. position(sweep, point, axes)
+          .. axis_cells(sweep, point, axes)
         for _, path in ipairs(sweep.paths) do
           lines[#lines + 1] = start
             .. ","

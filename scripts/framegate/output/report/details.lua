@@ -18,6 +18,9 @@ local LISTED = 5
 ---@return string[]
 local function section_table(run, heading, statistic)
   local names = breakdown.metrics(run, statistic)
+  if #names == 0 then
+    return {}
+  end
   local rows = { { ("%s (%s)"):format(heading, statistic), table.unpack(names) } }
   for number, section in ipairs(run.sections) do
     rows[number + 1] = { ("  "):rep(section.depth) .. text.line(section.name) }
@@ -25,7 +28,7 @@ local function section_table(run, heading, statistic)
       rows[number + 1][at + 1] = breakdown.cell(run, section, name, statistic)
     end
   end
-  return names[1] and columns.align(rows, "l" .. ("r"):rep(#names)) or {}
+  return columns.align(rows, "l" .. ("r"):rep(#names))
 end
 
 ---@param run RunDocument
@@ -43,9 +46,9 @@ local function costliest_calls(run)
   return run.calls[1] and columns.align(rows, "lrrr") or {}
 end
 
----@param run RunDocument
+---@param memory MemoryDocument
 ---@return string[]
-local function memory(run)
+local function resource_table(memory)
   local rows = { { "memory", "live", "peak" } }
 
   ---@param name string
@@ -54,26 +57,30 @@ local function memory(run)
     rows[#rows + 1] =
       { name, format.value(account.bytes, "bytes"), format.value(account.peak, "bytes") }
   end
-  if run.memory then
-    add("  all resources", run.memory)
-  end
-  for _, kind in ipairs(run.memory and run.memory.kinds or {}) do
+  add("  all resources", memory)
+  for _, kind in ipairs(memory.kinds) do
     add("  " .. kind.kind, kind)
-    local labels = tables.map(run.memory.labels, function(account)
-      return account.kind == kind.kind and account or nil
+    local labels = tables.filter(memory.labels, function(account)
+      return account.kind == kind.kind
     end)
     for _, account in ipairs(table.move(labels, 1, LISTED, 1, {})) do
       add("    " .. text.line(account.label), account)
     end
   end
-  local lines = run.memory and columns.align(rows, "lrr") or { "memory" }
+  return columns.align(rows, "lrr")
+end
+
+---@param run RunDocument
+---@return string[]
+local function memory(run)
+  local lines = run.memory and resource_table(run.memory) or { "memory" }
   for _, name in ipairs { "memory_driver", "memory_budget" } do
     local figure = run.sections[1].metrics[name]
-    lines[#lines + 1] = ("  %s: %s"):format(
-      name,
-      figure and format.value(figure.max, "bytes")
-        or "unavailable: " .. text.line(run.unavailable[name])
-    )
+    if figure then
+      lines[#lines + 1] = ("  %s: %s"):format(name, format.value(figure.max, "bytes"))
+    else
+      lines[#lines + 1] = ("  %s: unavailable: %s"):format(name, text.line(run.unavailable[name]))
+    end
   end
   return lines
 end
@@ -81,24 +88,33 @@ end
 ---@param run RunDocument
 ---@return string[]
 local function overview(run)
-  local frame, setup = run.sections[1].metrics, run.setup
-  local scaled = frame.cpu_load_scaled
-    and (" (%s scaled by frequency)"):format(format.value(frame.cpu_load_scaled.median, "%"))
-  local first = run.first_frame_ms and "; first frame " .. format.value(run.first_frame_ms, "ms")
+  local frame = run.sections[1].metrics
   local lines = {}
-  lines[#lines + 1] = frame.frame_time
-    and ("frame time: median %s (%.1f fps), p95 %s"):format(
+  if frame.frame_time then
+    lines[#lines + 1] = ("frame time: median %s (%.1f fps), p95 %s"):format(
       format.value(frame.frame_time.median, "ms"),
       1000 / frame.frame_time.median,
       format.value(frame.frame_time.p95, "ms")
     )
-  lines[#lines + 1] = frame.cpu_load
-    and ("cpu_load %s%s%s"):format(
-      format.value(frame.cpu_load.median, "%"),
-      scaled or "",
-      frame.wait_queue and ", wait_queue " .. format.value(frame.wait_queue.median, "ms") or ""
-    )
-  lines[#lines + 1] = setup and "set-up " .. wording.setup(setup) .. (first or "")
+  end
+  if frame.cpu_load then
+    local line = "cpu_load " .. format.value(frame.cpu_load.median, "%")
+    if frame.cpu_load_scaled then
+      line = line
+        .. (" (%s scaled by frequency)"):format(format.value(frame.cpu_load_scaled.median, "%"))
+    end
+    if frame.wait_queue then
+      line = line .. ", wait_queue " .. format.value(frame.wait_queue.median, "ms")
+    end
+    lines[#lines + 1] = line
+  end
+  if run.setup then
+    local line = "set-up " .. wording.setup(run.setup)
+    if run.first_frame_ms then
+      line = line .. "; first frame " .. format.value(run.first_frame_ms, "ms")
+    end
+    lines[#lines + 1] = line
+  end
   lines[#lines + 1] = bottleneck.sentence(run)
   return lines
 end
@@ -108,12 +124,13 @@ end
 function details.render(run)
   local counts = section_table(run, "counts", "max")
   local times = section_table(run, "driver time", "median")
-  return tables.map(
-    { counts, times, costliest_calls(run), memory(run), overview(run) },
-    function(lines)
-      return lines[1] and table.concat(lines, "\n")
+  local paragraphs = {}
+  for _, lines in ipairs { counts, times, costliest_calls(run), memory(run), overview(run) } do
+    if lines[1] then
+      paragraphs[#paragraphs + 1] = table.concat(lines, "\n")
     end
-  )
+  end
+  return paragraphs
 end
 
 return details

@@ -19,16 +19,18 @@ local function check_lines(test, wanted)
       local owner = run or comparison
       if owner and owner ~= titled then
         lines[#lines + 1] = run and wording.run(run) or changes.heading(comparison)
-        lines[#lines + 1] = check.status ~= "passed"
-            and comparison
-            and changes.culprit(comparison)
-            and "  " .. changes.culprit(comparison)
-          or nil
+        local culprit = comparison and changes.culprit(comparison)
+        if culprit and check.status ~= "passed" then
+          lines[#lines + 1] = "  " .. culprit
+        end
       end
       titled = owner
-      local indent, parts = owner and "  " or "", wording.parts(check)
+      local indent = owner and "  " or ""
       lines[#lines + 1] = indent .. wording.check(check)
-      lines[#lines + 1] = parts and indent .. parts
+      local parts = wording.parts(check)
+      if parts then
+        lines[#lines + 1] = indent .. parts
+      end
     end
   end
   return lines
@@ -41,7 +43,9 @@ function findings.faults(test)
   local lines = check_lines(test, function(check)
     return check.status ~= "passed"
   end)
-  lines[#lines + 1] = test.stop and wording.stop(test.stop)
+  if test.stop then
+    lines[#lines + 1] = wording.stop(test.stop)
+  end
   return table.concat(lines, "\n")
 end
 
@@ -56,7 +60,10 @@ function findings.cause(test)
       return lead .. wording.check(check), check.place
     end
   end
-  return test.stop and wording.stop(test.stop):match "[^\n]*" or "", test.stop and test.stop.place
+  if not test.stop then
+    return "", nil
+  end
+  return wording.stop(test.stop):match "[^\n]*", test.stop.place
 end
 
 ---@param test TestResult
@@ -91,7 +98,9 @@ function findings.faulty_tests(document)
   local faulty = {}
   for _, status in ipairs { "error", "failed", "unmeasured" } do
     for _, test in ipairs(document.tests) do
-      faulty[#faulty + 1] = test.status == status and test or nil
+      if test.status == status then
+        faulty[#faulty + 1] = test
+      end
     end
   end
   return faulty

@@ -51,15 +51,13 @@ end
 ---@param test TestBenchmarks
 ---@return table
 local function verdict_entry(test)
-  local skipped = test.status == "skipped"
-  local faulty = not skipped and test.status ~= "passed"
-  return untimed_entry(test.name, "verdict", {
-    label = test.status,
-    error_occurred = faulty or nil,
-    error_message = faulty and test.message or nil,
-    skipped = skipped or nil,
-    skip_message = skipped and test.message or nil,
-  })
+  local fields = { label = test.status }
+  if test.status == "skipped" then
+    fields.skipped, fields.skip_message = true, test.message
+  elseif test.status ~= "passed" then
+    fields.error_occurred, fields.error_message = true, test.message
+  end
+  return untimed_entry(test.name, "verdict", fields)
 end
 
 ---@param document Results

@@ -1,4 +1,7 @@
 -- The files that a command can write. Each is a function of the result document.
+--
+-- A new format is a module in this folder with `render(document): string`, and a row in
+-- `report.outputs`. Its option, its line of help and its file under --out all follow from the row.
 
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
@@ -38,13 +41,17 @@ local function wanted(arguments)
   local list = {}
   for _, output in ipairs(report.outputs) do
     local own = arguments[output.name]
-    list[#list + 1] = own and { path = own, output = output }
-    list[#list + 1] = arguments.out
-      and { path = filepath.join(arguments.out, output.file), output = output }
+    if own then
+      list[#list + 1] = { path = own, output = output }
+    end
+    if arguments.out then
+      list[#list + 1] = { path = filepath.join(arguments.out, output.file), output = output }
+    end
   end
   return list
 end
 
+---Whether the command line asks for the results to be saved at all.
 ---@param arguments table
 ---@return boolean
 function report.any(arguments)
@@ -56,22 +63,32 @@ end
 ---@param path string
 ---@param output string
 ---@return string? what is there
-local function precious(path, output)
-  local file <close> = native.system.kind(path) == "file" and io.open(path, "rb") or nil
+local function irreplaceable_content(path, output)
+  if filepath.extension(path) == "lua" then
+    return "script"
+  elseif native.system.kind(path) ~= "file" then
+    return nil
+  end
+  local file <close> = io.open(path, "rb")
   local start = file and file:read(64) or ""
-  return path:lower():match "%.lua$" and "script"
-    or start:match "^SQLite format 3\0" and "database"
-    or start:match "^FRAMEGAT" and "capture"
-    or output ~= "json" and start:find('"framegate-results"', 1, true) and "result file"
-    or nil
+  if start:match "^SQLite format 3\0" then
+    return "database"
+  elseif start:match "^FRAMEGAT" then
+    return "capture"
+  elseif output ~= "json" and start:find('"framegate-results"', 1, true) then
+    return "result file"
+  end
 end
 
 ---@param path string
 ---@return string path the same however it is spelled, once its folder exists
-local function identity(path)
-  local folder = native.system.real_path(filepath.folder(path))
-  return native.system.kind(path) == "file" and native.system.real_path(path)
-    or filepath.join(folder or filepath.folder(path), path:match "[^/]*$")
+local function canonical(path)
+  local real = native.system.kind(path) == "file" and native.system.real_path(path)
+  if real then
+    return real
+  end
+  local folder = filepath.folder(path)
+  return filepath.join(native.system.real_path(folder) or folder, filepath.name(path))
 end
 
 ---Finds an output that cannot be written before any time is spent on a run.
@@ -81,33 +98,37 @@ function report.check(arguments)
   local owners = {}
   for _, file in ipairs(wanted(arguments)) do
     local name = file.output.name
-    local lost = precious(file.path, arguments.list and "list" or name)
+    local lost = irreplaceable_content(file.path, arguments.list and "list" or name)
     if lost then
       local problem = "--%s would overwrite the %s %s; is its own file's name missing?"
       return problem:format(name:gsub("_", "-"), lost, file.path)
     end
     local writable, problem = files.check_writable(file.path)
-    local same = identity(file.path)
     if not writable then
       return problem
-    elseif
-      (owners[same] or name) ~= name or same == (arguments.record and identity(arguments.record))
-    then
+    end
+    local path = canonical(file.path)
+    local is_other_report = owners[path] and owners[path] ~= name
+    local is_store = arguments.record and canonical(arguments.record) == path
+    if is_other_report or is_store then
       return ("%s is named for two outputs"):format(file.path)
     end
-    owners[same] = name
+    owners[path] = name
   end
-  return arguments.record and require("framegate.output.store").check(arguments.record)
+  if arguments.record then
+    return require("framegate.output.store").check(arguments.record)
+  end
 end
 
 ---@param name string
 ---@param document Results
+---@param options table? for that report
 ---@return string? content
 ---@return string? problem
-local function render(name, document)
+local function render(name, document, options)
   -- One report's fault must not cost the others.
   local rendered, content = pcall(function()
-    return require("framegate.output.report." .. name).render(document)
+    return require("framegate.output.report." .. name).render(document, options)
   end)
   if not rendered then
     return nil, ("cannot make the %s report: %s"):format(name, content)
@@ -123,13 +144,18 @@ function report.write(document, arguments)
   local problems = {}
   for _, file in ipairs(wanted(arguments)) do
     local content, problem = render(file.output.name, document)
-    problems[#problems + 1] = problem or select(2, files.write(file.path, content --[[@as string]]))
+    if content then
+      local _, write_problem = files.write(file.path, content)
+      problem = write_problem
+    end
+    problems[#problems + 1] = problem
   end
   if arguments.record then
     problems[#problems + 1] = require("framegate.output.store").append(arguments.record, document)
   end
   if os.getenv "GITHUB_ACTIONS" == "true" then
-    local content, problem = render("annotations", document)
+    local folders = { workspace = os.getenv "GITHUB_WORKSPACE", current = os.getenv "PWD" }
+    local content, problem = render("annotations", document, folders)
     io.stdout:write(content or "")
     problems[#problems + 1] = problem
   end

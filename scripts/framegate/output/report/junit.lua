@@ -33,13 +33,16 @@ local function element(tag, attributes, content)
   for _, key in ipairs(tables.keys(attributes)) do
     start[#start + 1] = ('%s="%s"'):format(key, escape(text.line(tostring(attributes[key]))))
   end
-  local inner = type(content) == "string" and escape(content)
-    or content[1] and "\n" .. table.concat(content --[[@as string[] ]])
-    or ""
-  return "<"
-    .. table.concat(start, " ")
-    .. (inner == "" and "/" or ">" .. inner .. "</" .. tag)
-    .. ">\n"
+  local inner = ""
+  if type(content) == "string" then
+    inner = escape(content)
+  elseif content[1] then
+    inner = "\n" .. table.concat(content)
+  end
+  if inner == "" then
+    return "<" .. table.concat(start, " ") .. "/>\n"
+  end
+  return "<" .. table.concat(start, " ") .. ">" .. inner .. "</" .. tag .. ">\n"
 end
 
 ---@param tests TestResult[]
@@ -48,7 +51,8 @@ local function totals(tests)
   local counts, seconds = { failure = 0, error = 0, skipped = 0, none = 0 }, 0
   for _, test in ipairs(tests) do
     local kind = ELEMENTS[test.status] or "none"
-    counts[kind], seconds = counts[kind] + 1, seconds + test.seconds
+    counts[kind] = counts[kind] + 1
+    seconds = seconds + test.seconds
   end
   return {
     tests = #tests,
@@ -66,9 +70,13 @@ local function output_of(test)
   for _, check in ipairs(test.checks) do
     local images = check.images or {}
     local image = images.difference or images.actual
-    lines[#lines + 1] = image and ("[[ATTACHMENT|%s]]"):format(text.line(image))
+    if image then
+      lines[#lines + 1] = ("[[ATTACHMENT|%s]]"):format(text.line(image))
+    end
   end
-  lines[#lines + 1] = test.output and (test.output:gsub("\r\n", "\n"))
+  if test.output then
+    lines[#lines + 1] = test.output:gsub("\r\n", "\n")
+  end
   return table.concat(lines, "\n")
 end
 
@@ -76,12 +84,16 @@ end
 ---@param name string
 ---@return string
 local function test_case(test, name)
-  local children, output, file = {}, output_of(test), names.file(test.file)
+  local children = {}
+  local file = names.file(test.file)
   if ELEMENTS[test.status] then
     local attributes = { type = test.status, message = (findings.cause(test)) }
     children[1] = element(ELEMENTS[test.status], attributes, findings.faults(test))
   end
-  children[#children + 1] = output ~= "" and element("system-out", {}, output) or nil
+  local output = output_of(test)
+  if output ~= "" then
+    children[#children + 1] = element("system-out", {}, output)
+  end
   return element("testcase", {
     name = name,
     classname = file,
@@ -95,15 +107,21 @@ end
 ---@param document Results
 ---@return table<TestResult, string>
 local function case_names(document)
-  local given, file_of, shared, distinct = {}, {}, {}, names.distinct()
+  local first_file, in_several_files = {}, {}
   for _, test in ipairs(document.tests) do
     local name = names.test(document, test)
-    given[test], file_of[name] = name, file_of[name] or test.file
-    shared[name] = shared[name] or file_of[name] ~= test.file
+    first_file[name] = first_file[name] or test.file
+    if first_file[name] ~= test.file then
+      in_several_files[name] = true
+    end
   end
+  local given, distinct = {}, names.distinct()
   for _, test in ipairs(document.tests) do
-    local name = given[test]
-    given[test] = distinct(shared[name] and ("%s (%s)"):format(name, names.file(test.file)) or name)
+    local name = names.test(document, test)
+    if in_several_files[name] then
+      name = ("%s (%s)"):format(name, names.file(test.file))
+    end
+    given[test] = distinct(name)
   end
   return given
 end
@@ -164,7 +182,9 @@ end
 function junit.render(document)
   local suites, case_name = suites_of(document), case_names(document)
   local problems = tables.map(results.problems(document), problem_as_test)
-  suites[#suites + 1] = problems[1] and { name = "framegate", tests = problems }
+  if problems[1] then
+    suites[#suites + 1] = { name = "framegate", tests = problems }
+  end
   local all = {}
   local children = tables.map(suites, function(suite)
     tables.append(all, suite.tests)

@@ -34,9 +34,12 @@ end
 ---@return string
 local function code(value)
   value = names.clip(text.line(value), SPAN_BYTES)
+  if value == "" then
+    return ""
+  end
   local fence = fence_for(value, 1)
   local space = #fence > 1 and " " or ""
-  return value == "" and "" or fence .. space .. value .. space .. fence
+  return fence .. space .. value .. space .. fence
 end
 
 ---@param value string
@@ -63,13 +66,19 @@ local function headline(test)
   end
   local closest = test.checks[1]
   for _, check in ipairs(test.checks) do
-    closest = results.limit_usage(check) > results.limit_usage(closest) and check or closest
+    if results.limit_usage(check) > results.limit_usage(closest) then
+      closest = check
+    end
   end
   local gpu = test.runs[1] and test.runs[1].sections[1].metrics.gpu
-  return closest and wording.check(closest)
-    or test.records[1] and wording.record(test.records[1])
-    or gpu and "frame  gpu median  " .. format.value(gpu.median, "ms")
-    or ""
+  if closest then
+    return wording.check(closest)
+  elseif test.records[1] then
+    return wording.record(test.records[1])
+  elseif gpu then
+    return "frame  gpu median  " .. format.value(gpu.median, "ms")
+  end
+  return ""
 end
 
 ---@param values string[]
@@ -102,7 +111,9 @@ local function analysis_entry(document, test, analysis)
     local left = #analysis.rows - TABLE_ROWS
     lines[#lines + 1] = left > 0 and ("\nAnd %s.\n\n"):format(text.count(left, "more row")) or "\n"
   end
-  lines[#lines + 1] = analysis.remarks[1] and block(table.concat(analysis.remarks, "\n"))
+  if analysis.remarks[1] then
+    lines[#lines + 1] = block(table.concat(analysis.remarks, "\n"))
+  end
   return table.concat(lines)
 end
 
@@ -144,16 +155,15 @@ function markdown.render(document)
   local faults = tables.map(findings.faulty_tests(document), function(test)
     return entry(document, test, wording.LABELS[test.status], findings.faults(test))
   end)
-  local warnings = tables.map(document.tests, function(test)
-    local lines = findings.warnings(test)
-    return lines[1] and entry(document, test, "Warning", table.concat(lines, "\n"))
-  end)
-  local rows = tables.map(document.tests, function(test)
-    return (test.status == "passed" or test.status == "skipped") and row(document, test) or nil
-  end)
-
-  local analysed = {}
+  local warnings, rows, analysed = {}, {}, {}
   for _, test in ipairs(document.tests) do
+    local lines = findings.warnings(test)
+    if lines[1] then
+      warnings[#warnings + 1] = entry(document, test, "Warning", table.concat(lines, "\n"))
+    end
+    if test.status == "passed" or test.status == "skipped" then
+      rows[#rows + 1] = row(document, test)
+    end
     for _, analysis in ipairs(analyses.of(test)) do
       analysed[#analysed + 1] = analysis_entry(document, test, analysis)
     end
@@ -171,12 +181,16 @@ function markdown.render(document)
   if rows[1] then
     local folded = #rows > UNFOLDED_ROWS
     local summary = "<details><summary>%d tests passed or were skipped</summary>\n\n"
-    page[#page + 1] = folded and summary:format(#rows) or nil
+    if folded then
+      page[#page + 1] = summary:format(#rows)
+    end
     page[#page + 1] = "| | test | place | closest to its limit |\n| --- | --- | --- | --- |\n"
     fill(page, rows, "test")
     page[#page + 1] = folded and "\n</details>\n\n" or "\n"
   end
-  fill(page, { removed[1] and block(table.concat(removed, "\n")) }, "list")
+  if removed[1] then
+    fill(page, { block(table.concat(removed, "\n")) }, "list")
+  end
   fill(page, analysed, "table")
   if warnings[1] then
     local summary = "<details><summary>Warnings from %s</summary>\n\n"

@@ -1,5 +1,6 @@
 -- Names by which other tools follow a test or a run from one result to the next.
 
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -11,7 +12,10 @@ local names = {}
 ---@param limit integer
 ---@return string
 function names.clip(value, limit)
-  return #value <= limit and value or value:sub(1, utf8.offset(value, 0, limit - 2) - 1) .. "..."
+  if #value <= limit then
+    return value
+  end
+  return value:sub(1, utf8.offset(value, 0, limit - 2) - 1) .. "..."
 end
 
 ---The same, with a hash of the whole, so that long names stay distinct.
@@ -19,7 +23,10 @@ end
 ---@param limit integer
 ---@return string
 function names.shorten(name, limit)
-  return #name <= limit and name or names.clip(name, limit - 16) .. text.digest(name)
+  if #name <= limit then
+    return name
+  end
+  return names.clip(name, limit - 16) .. text.digest(name)
 end
 
 ---Gives a function that adds " #2", " #3" and so on to a name that it has given before.
@@ -40,7 +47,7 @@ end
 ---@param file string
 ---@return string
 function names.file(file)
-  return (text.line(file):gsub("^%./+", ""))
+  return filepath.without_leading_dot(text.line(file))
 end
 
 ---Mesa puts the versions of LLVM, Vulkan and the kernel in a renderer's name, and an upgrade
@@ -70,9 +77,13 @@ end
 ---@param test TestResult
 ---@return string
 function names.test(document, test)
-  local device = has_several_devices(document)
-    and names.device(document.invocations[test.invocation])
-  return text.line(test.name) .. (device and " [" .. device .. "]" or "")
+  if not has_several_devices(document) then
+    return text.line(test.name)
+  end
+  return ("%s [%s]"):format(
+    text.line(test.name),
+    names.device(document.invocations[test.invocation])
+  )
 end
 
 ---What was drawn, and nothing of how it was measured: "list items=1000 1280x720".
@@ -82,9 +93,8 @@ function names.run(run)
   local parts = { run.name }
   for _, key in ipairs(tables.keys(run.params)) do
     local value = run.params[key]
-    parts[#parts + 1] = key
-      .. "="
-      .. (type(value) == "table" and native.json.encode(value) or tostring(value))
+    local shown = type(value) == "table" and native.json.encode(value) or tostring(value)
+    parts[#parts + 1] = key .. "=" .. shown
   end
   parts[#parts + 1] = ("%dx%d"):format(run.size[1], run.size[2])
   return text.line(table.concat(parts, " "))

@@ -73,7 +73,8 @@ function Process:add_slices(run, clock)
       if first and last and outer then
         local from = math.min(math.max(origin + microseconds(first), outer.from), outer.to)
         local to = math.min(math.max(origin + microseconds(last), from), outer.to)
-        outer.from, room[section.depth + 1] = to, { from = from, to = to }
+        outer.from = to
+        room[section.depth + 1] = { from = from, to = to }
         self:add {
           ph = "X",
           cat = clock,
@@ -104,7 +105,10 @@ local function frame_starts(run)
     starts[timeline.frame] = timeline.began
   end
   for frame = 2, run.frames do
-    starts[frame] = starts[frame] or starts[frame - 1] + (interval and sample(interval, frame) or 0)
+    if not starts[frame] then
+      local elapsed = interval and sample(interval, frame) or 0
+      starts[frame] = starts[frame - 1] + elapsed
+    end
   end
   for frame = run.frames - 1, 1, -1 do
     starts[frame] = math.min(starts[frame], starts[frame + 1])
@@ -115,13 +119,17 @@ end
 ---@param summary Summary
 ---@param frames integer
 ---@return integer[] frames in order; some may repeat
-local function telling_frames(summary, frames)
+local function frames_to_keep(summary, frames)
   local length, kept = math.ceil(frames / STRETCHES), { 1 }
   for first = 1, frames, length do
     local low, high = first, first
     for frame = first + 1, math.min(first + length - 1, frames) do
-      low = sample(summary, frame) < sample(summary, low) and frame or low
-      high = sample(summary, frame) > sample(summary, high) and frame or high
+      if sample(summary, frame) < sample(summary, low) then
+        low = frame
+      end
+      if sample(summary, frame) > sample(summary, high) then
+        high = frame
+      end
     end
     tables.append(kept, { math.min(low, high), math.max(low, high) })
   end
@@ -134,7 +142,8 @@ end
 function Process:add_counters(run, title)
   local starts, summaries = frame_starts(run), run.sections[1].metrics
   for _, metric in ipairs(tables.keys(summaries)) do
-    local summary, previous, last = summaries[metric], nil, nil
+    local summary = summaries[metric]
+    local previous, last -- the value and the frame of the latest event
     local function add(frame)
       previous, last = sample(summary, frame), frame
       self:add {
@@ -145,7 +154,7 @@ function Process:add_counters(run, title)
       }
     end
     if summary.max > 0 and metric ~= "entries" then
-      for _, frame in ipairs(telling_frames(summary, run.frames)) do
+      for _, frame in ipairs(frames_to_keep(summary, run.frames)) do
         if sample(summary, frame) ~= previous then
           add(frame)
         end

@@ -1,4 +1,4 @@
--- A run's sections as an aligned tree, for `framegate profile`.
+-- A run's sections as an aligned tree, for `framegate profile` and `framegate summary`.
 
 local breakdown = require "framegate.output.report.breakdown"
 local columns = require "framegate.util.columns"
@@ -22,7 +22,12 @@ end
 function tree.render(run)
   local timed = breakdown.timed(run)
   local root = run.sections[1]
-  local last = root.metrics.script and "script" or root.metrics.draw_calls and "most draws" or ""
+  local last = "" -- the last column's heading; a program has no script
+  if root.metrics.script then
+    last = "script"
+  elseif root.metrics.draw_calls then
+    last = "most draws"
+  end
   local rows = { { "section", timed .. " median", "p95", "share", "", "cpu", last } }
 
   ---@param label string
@@ -31,28 +36,37 @@ function tree.render(run)
   ---@return string[]
   local function add_row(label, section, metric)
     local time, share = section.metrics[metric], breakdown.share(run, section, metric)
-    rows[#rows + 1] = share
-        and {
-          label,
-          format.value(time.median, "ms"),
-          format.value(time.p95, "ms"),
-          format.value(share, "%"),
-          bar(share),
-        }
-      or { label, "?", "?", "?", "" }
-    return rows[#rows]
+    local row = { label, "?", "?", "?", "" }
+    if share then
+      row = {
+        label,
+        format.value(time.median, "ms"),
+        format.value(time.p95, "ms"),
+        format.value(share, "%"),
+        bar(share),
+      }
+    end
+    rows[#rows + 1] = row
+    return row
   end
 
   for _, section in ipairs(run.sections) do
     local label = ("  "):rep(section.depth) .. text.line(section.name)
     local entries = section.metrics.entries.max
-    label = label .. (entries > 1 and " x" .. entries or "")
-    label = label
-      .. (section.frames and (" (%d of %d frames)"):format(#section.frames, run.frames) or "")
+    if entries > 1 then
+      label = label .. " x" .. entries
+    end
+    if section.frames then
+      label = label .. (" (%d of %d frames)"):format(#section.frames, run.frames)
+    end
     local row = add_row(label, section, timed)
     local script, draws = section.metrics.script, section.metrics.draw_calls
     row[6] = format.value(section.metrics.cpu.median, "ms")
-    row[7] = script and format.value(script.median, "ms") or draws and format.value(draws.max)
+    if script then
+      row[7] = format.value(script.median, "ms")
+    elseif draws then
+      row[7] = format.value(draws.max)
+    end
   end
   if root.metrics.gpu_self then
     add_row("  (in no section)", root, "gpu_self")

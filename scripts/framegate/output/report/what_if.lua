@@ -1,4 +1,4 @@
--- Sweeps and fits as analyses.
+-- Sweeps and fits as a heading, a table and remarks: the `Analysis` of analyses.lua.
 
 local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
@@ -41,9 +41,12 @@ function what_if.sweep(sweep)
     end
     return row
   end)
-  local how = sweep.batches > 1 and sweep.batches == #sweep.points and "one after the other"
-    or sweep.batches > 1 and ("in turns, in %d batches for want of memory"):format(sweep.batches)
-    or "in turns"
+  local how = "in turns"
+  if sweep.batches > 1 and sweep.batches == #sweep.points then
+    how = "one after the other"
+  elseif sweep.batches > 1 then
+    how = ("in turns, in %d batches for want of memory"):format(sweep.batches)
+  end
   local heading = ("sweep of %s: %s median, %s"):format(
     text.line(sweep.name),
     text.line(sweep.metric),
@@ -69,12 +72,11 @@ function what_if.fit(fit)
       probe.check and wording.check(probe.check) or text.line(probe.problem or ""),
     }
   end)
-  local answer = not fit.value and "no value fits"
-    or ("%s = %d fits%s"):format(
-      fit.parameter,
-      fit.value,
-      fit.capped and ", and is the most that was tried" or ""
-    )
+  local answer = "no value fits"
+  if fit.value then
+    local remark = fit.capped and ", and is the most that was tried" or ""
+    answer = ("%s = %d fits%s"):format(fit.parameter, fit.value, remark)
+  end
   return {
     heading = "fit of " .. text.line(fit.name),
     columns = { text.line(fit.parameter), "", "closest check" },

@@ -1,21 +1,23 @@
 -- One transaction on a store, after making sure that the file is one.
 
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local schema = require "framegate.output.store.schema"
 local text = require "framegate.util.text"
 
 local connection = {}
 
-local PATIENCE_SECONDS = 120
+local LOCK_WAIT_SECONDS = 120
 local MAGIC, HEADER_BYTES, APPLICATION_ID_AT = "SQLite format 3\0", 100, 69
 local DAMAGED = "the store is cut short or damaged"
 local SQLITE_BUSY, SQLITE_CORRUPT, SQLITE_NOTADB = 5, 11, 26
 local CAUSES = {
-  [SQLITE_BUSY] = ("another process has kept the store locked for %d s"):format(PATIENCE_SECONDS),
+  [SQLITE_BUSY] = ("another process has kept the store locked for %d s"):format(LOCK_WAIT_SECONDS),
   [SQLITE_CORRUPT] = DAMAGED,
   [SQLITE_NOTADB] = DAMAGED,
 }
 
+---Gives the result of a call to SQLite, or raises its error in plain words.
 ---@generic T
 ---@param result T?
 ---@param message string?
@@ -49,7 +51,9 @@ end
 ---@param ... any
 ---@return any value of a query for one column, in its first row
 function Connection:value(sql, ...)
-  return (select(2, next(self:query(sql, ...)[1] or {})))
+  local first_row = self:query(sql, ...)[1]
+  local _, value = next(first_row or {})
+  return value
 end
 
 ---@param sql string that selects one JSON text
@@ -90,8 +94,8 @@ local function check_contents(store)
     error(message:format(version, native.version, schema.VERSION), 0)
   end
   -- SQLite notices missing pages, but reads the missing end of a page as zeros.
-  local ragged = (store.database:file_size() or 0) % store:value "PRAGMA page_size" ~= 0
-  if ragged or (version < 1 and not store.empty) then
+  local ends_mid_page = (store.database:file_size() or 0) % store:value "PRAGMA page_size" ~= 0
+  if ends_mid_page or (version < 1 and not store.empty) then
     error(DAMAGED, 0)
   end
 end
@@ -104,12 +108,14 @@ local function transact(path, writing, action)
   local kind = native.system.kind(path)
   if kind == "file" then
     check_header(path)
-  elseif kind or not writing then
-    error(kind and "it is not a regular file" or "No such file or directory", 0)
+  elseif kind then
+    error("it is not a regular file", 0)
+  elseif not writing then
+    error("No such file or directory", 0)
   end
   -- To SQLite, ":memory:" and "file:..." are not file names.
-  local literal = path:match "^/" and path or "./" .. path
-  local database <close> = checked(native.sqlite.open(literal, writing, PATIENCE_SECONDS))
+  local literal = filepath.is_absolute(path) and path or "./" .. path
+  local database <close> = checked(native.sqlite.open(literal, writing, LOCK_WAIT_SECONDS))
   -- Without spills, the header is the first thing that a new file gets, as check_header needs.
   checked(database:execute "PRAGMA cache_spill = OFF; PRAGMA trusted_schema = OFF")
   checked(database:execute(writing and "BEGIN IMMEDIATE" or "BEGIN"))
@@ -131,20 +137,24 @@ end
 ---@return string? problem
 function connection.read(path, action)
   local done, result = pcall(transact, path, false, function(store)
-    return action(store.empty and error("nothing is recorded in it", 0) or store)
+    if store.empty then
+      error("nothing is recorded in it", 0)
+    end
+    return action(store)
   end)
-  if not done then
-    local unanswered = type(result) == "table" and result.unanswered
-    return nil, (unanswered and "%s: %s" or "cannot read %s: %s"):format(path, unanswered or result)
+  if not done and type(result) == "table" and result.not_found then
+    return nil, ("%s: %s"):format(path, result.not_found)
+  elseif not done then
+    return nil, ("cannot read %s: %s"):format(path, result)
   end
   return result
 end
 
----Ends a reading of a sound store that lacks what was asked for.
+---Ends a `connection.read` of a store that is intact, but lacks what was asked for.
 ---@param message string
 ---@return any never
-function connection.lacks(message)
-  error { unanswered = message }
+function connection.not_found(message)
+  error { not_found = message }
 end
 
 ---Holds the write lock throughout, and keeps the changes only if `action` gives true.
@@ -153,7 +163,9 @@ end
 ---@return string? problem
 function connection.write(path, action)
   local done, cause = pcall(transact, path, true, action)
-  return not done and ("cannot record in %s: %s"):format(path, cause) or nil
+  if not done then
+    return ("cannot record in %s: %s"):format(path, cause)
+  end
 end
 
 return connection

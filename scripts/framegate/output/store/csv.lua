@@ -1,4 +1,4 @@
--- Recorded figures as CSV (RFC 4180).
+-- Recorded figures as CSV (RFC 4180), for `framegate dump`.
 
 local cell = require("framegate.util.csv").cell
 local native = require "framegate.native"
@@ -83,6 +83,7 @@ function csv.rows(invocation, test, samples)
   for _, record in ipairs(test.records) do
     local row = tables.merge(shared, { metric = record.name, unit = record.unit })
     local value = "," .. cell(record.value)
+    -- As a sample it has an empty frame, and as a summary it is its own min, median and so on.
     local figures = samples and "," .. value or value:rep(#schema.STATISTICS)
     lines[#lines + 1] = cells(row, SHARED_COLUMNS) .. figures .. "\r\n"
   end

@@ -1,4 +1,5 @@
--- The run store: an SQLite file that accumulates result documents.
+-- The run store: an SQLite file that accumulates result documents. --record appends to it, and
+-- `summary`, `dump`, `history` and `report` read it. Each append is called a recording.
 
 local connection = require "framegate.output.store.connection"
 local filepath = require "framegate.util.filepath"
@@ -31,10 +32,12 @@ end
 ---@return string? problem
 function store.append(path, document)
   local _, problem = files.make_folders(filepath.folder(path))
-  return problem and ("cannot record in %s: %s"):format(path, problem)
-    or connection.write(path, function(opened)
-      return writer.add(opened, document)
-    end)
+  if problem then
+    return ("cannot record in %s: %s"):format(path, problem)
+  end
+  return connection.write(path, function(opened)
+    return writer.add(opened, document)
+  end)
 end
 
 ---@param path string

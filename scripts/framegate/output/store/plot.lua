@@ -1,4 +1,5 @@
 -- A series as lines of text: a dot for each point, and a rule where a step begins.
+-- It is the plot of `framegate history`.
 
 local format = require "framegate.util.format"
 local stats = require "framegate.util.stats"
@@ -45,7 +46,13 @@ function plot.render(values, found, unit, width)
       for at = first, last do
         local share = high > low and (values[at] - low) / (high - low) or 0
         local here = math.floor(share * (height - 1) + 1.5) == row
-        cells[#cells + 1] = (" "):rep(cell - 1) .. (here and "●" or begins[at] and "┊" or " ")
+        local mark = " "
+        if here then
+          mark = "●"
+        elseif begins[at] then
+          mark = "┊"
+        end
+        cells[#cells + 1] = (" "):rep(cell - 1) .. mark
         axis[#cells] = ("─"):rep(cell - 1) .. (begins[at] or "─")
       end
       local label = text.pad(labels[row] or "", -margin) .. (labels[row] and " ┤" or " │")

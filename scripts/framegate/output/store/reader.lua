@@ -29,7 +29,7 @@ local function recording_of(store, number)
   local id = store:value(sql, number)
   if not id then
     local last = store:value "SELECT max(id) FROM invocations"
-    connection.lacks(("it has no invocation %d; the latest is %d"):format(number, last or 0))
+    connection.not_found(("it has no invocation %d; the latest is %d"):format(number, last or 0))
   end
   return id
 end
@@ -40,15 +40,21 @@ end
 ---@return { invocations: integer[], tests: integer[] }
 function reader.outline(store, selection)
   local number = selection.invocation
-  local id = number and recording_of(store, number) or store:value "SELECT max(id) FROM recordings"
+  local id
+  if number then
+    id = recording_of(store, number)
+  else
+    id = store:value "SELECT max(id) FROM recordings"
+  end
   local outline = store:document("SELECT json FROM recordings WHERE id = ?", id)
   -- A recording's own problems, such as a missing shard, hold for just its set of invocations.
   if number and #outline.invocations > 1 then
-    outline.invocations, outline.problems = { number }, nil
+    outline.problems = nil
+    outline.invocations = { number }
     outline.tests = ids(store, "SELECT id FROM tests WHERE invocation = ? ORDER BY id", number)
   elseif selection.all then
-    outline.invocations, outline.problems =
-      ids(store, "SELECT id FROM invocations ORDER BY id"), nil
+    outline.problems = nil
+    outline.invocations = ids(store, "SELECT id FROM invocations ORDER BY id")
     outline.tests = ids(store, "SELECT id FROM tests ORDER BY id")
   end
   return outline
@@ -95,14 +101,24 @@ end
 ---@return number[] samples
 ---@return integer[] frames the frame of each; empty if they are not those of the timed frames
 function reader.samples(run, section, metric)
-  local summary, frames, equal = section.metrics[metric], {}, {}
-  local ran = metric ~= "entries" and section.frames -- that one has a 0 for each other frame
-  for at = 1, ran and #ran or run.frames do
-    frames[at], equal[at] = ran and ran[at] or at, summary.min
+  local summary = section.metrics[metric]
+  local frames = {}
+  -- `entries` has a 0 for each frame in which the section did not run.
+  if section.frames and metric ~= "entries" then
+    tables.append(frames, section.frames)
+  else
+    for frame = 1, run.frames do
+      frames[frame] = frame
+    end
   end
-  local samples = summary.samples or equal
-  local timed = #samples == #frames and not (metrics.find(metric) or {}).pipeline
-  return samples, timed and frames or {}
+  local samples = summary.samples or tables.map(frames, function()
+    return summary.min
+  end)
+  local known = metrics.find(metric)
+  if #samples ~= #frames or (known and known.pipeline) then
+    return samples, {}
+  end
+  return samples, frames
 end
 
 return reader

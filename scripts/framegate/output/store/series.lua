@@ -29,6 +29,7 @@ local series = {}
 ---@field repetition integer which of a test's otherwise equal runs it is
 ---@field points Point[] oldest first
 
+-- Runs belong to one series if they agree in these columns, and in their device.
 local COMPARABLE =
   { "timer", "file", "test", "run", "scene", "params", "width", "height", "section" }
 
@@ -43,15 +44,35 @@ end
 ---@param pattern string
 ---@return string[]
 local function matching_paths(store, pattern)
-  local matches, known = section_paths.matcher(pattern), {}
-  local found = tables.map(store:query "SELECT DISTINCT path FROM sections", function(row)
+  local matches = section_paths.matcher(pattern)
+  local found, known = {}, {}
+  for _, row in ipairs(store:query "SELECT DISTINCT path FROM sections") do
     known[#known + 1] = section_paths.short(row.path)
-    return matches(row.path) and row.path or nil
-  end)
+    if matches(row.path) then
+      found[#found + 1] = row.path
+    end
+  end
   if #found == 0 then
-    connection.lacks(('no section matches "%s"%s'):format(pattern, suggest.hint(pattern, known)))
+    connection.not_found(
+      ('no section matches "%s"%s'):format(pattern, suggest.hint(pattern, known))
+    )
   end
   return found
+end
+
+---@param row table
+---@param query SeriesQuery
+---@return boolean
+local function passes_filters(row, query)
+  if not contains(row.device, query.device) or (query.timer and row.timer ~= query.timer) then
+    return false
+  end
+  for _, filter in ipairs(query.filters) do
+    if contains(row.test, filter) then
+      return true
+    end
+  end
+  return #query.filters == 0
 end
 
 ---@param store Connection
@@ -73,19 +94,17 @@ local function matching_rows(store, query)
         return row.metric
       end)
     )
-    connection.lacks(
+    connection.not_found(
       ('no run has the metric "%s" for "%s"%s'):format(query.metric, query.section, hint)
     )
   end
-  rows = tables.map(rows, function(row)
-    local named = not query.filters[1]
-    for _, filter in ipairs(query.filters) do
-      named = named or contains(row.test, filter)
-    end
-    local wanted = named and contains(row.device, query.device)
-    return wanted and row.timer == (query.timer or row.timer) and row or nil
+  rows = tables.filter(rows, function(row)
+    return passes_filters(row, query)
   end)
-  return rows[1] and rows or connection.lacks "no recorded run fits --filter, --device and --timer"
+  if #rows == 0 then
+    connection.not_found "no recorded run fits --filter, --device and --timer"
+  end
+  return rows
 end
 
 ---@param rows table[]
@@ -128,13 +147,15 @@ local function evaluate(store, rows, statistic)
   table.sort(rows, function(a, b)
     return a.test_id < b.test_id
   end)
-  local test, test_id = nil, nil
+  local test, test_id
   for _, row in ipairs(rows) do
     if tables.find(schema.STATISTICS, statistic) then
       row.value = row[statistic]
     else
-      test, test_id =
-        row.test_id == test_id and test or reader.test(store, row.test_id), row.test_id
+      if row.test_id ~= test_id then
+        test_id = row.test_id
+        test = reader.test(store, test_id)
+      end
       local run = test.runs[row.run_number]
       local samples = reader.samples(run, run.sections[row.section_number], row.metric)
       row.value = stats.compute(statistic, samples)
@@ -155,17 +176,22 @@ function series.find(store, query)
     end
   end
   evaluate(store, kept, query.statistic)
-  list = tables.map(list, function(one)
-    one.points = tables.map(one.points, function(point)
-      local values = tables.map(point.rows, function(row)
+  -- A run of one frame has no spread or trend, so a point or a whole series may be left empty.
+  for _, one in ipairs(list) do
+    one.points = tables.filter_map(one.points, function(point)
+      local values = tables.filter_map(point.rows, function(row)
         return row.value
       end)
       return values[1] and { rows = point.rows, value = stats.median(values) }
     end)
-    return one.points[1] and one
+  end
+  list = tables.filter(list, function(one)
+    return #one.points > 0
   end)
-  return list[1] and list
-    or connection.lacks(query.statistic .. " needs runs of more than one frame")
+  if #list == 0 then
+    connection.not_found(query.statistic .. " needs runs of more than one frame")
+  end
+  return list
 end
 
 return series

@@ -34,6 +34,7 @@ local function noise_of(values)
   for at = 2, #values do
     gaps[at - 1] = math.abs(values[at] - values[at - 1])
   end
+  -- With normal noise, three quarters of the gaps are under 1.627 deviations.
   return stats.percentile(stats.sorted(gaps), 75) / 1.627
 end
 
@@ -71,10 +72,13 @@ end
 ---@return number
 local function distinctness(values, first, at, last, noise, least)
   local before, after, residuals = level(values, first, at - 1), level(values, at, last), {}
-  local strays = { 0, 0 }
+  local strays = { 0, 0 } -- on each side, the points that lie nearer to the other side's level
   for point = first, last do
     local side = point < at and 1 or 2
-    local own, other = side == 1 and before or after, side == 1 and after or before
+    local own, other = before, after
+    if side == 2 then
+      own, other = after, before
+    end
     residuals[#residuals + 1] = math.abs(values[point] - own)
     if math.abs(values[point] - other) < residuals[#residuals] then
       strays[side] = strays[side] + 1
@@ -111,13 +115,13 @@ local function noisy_levels(values)
   cut(smooth, 1, #values, starts)
   starts[#starts + 1] = #values + 1
   while true do
-    local weakest = nil
+    local weakest, lowest_score = nil, 1
     for border = 2, #starts - 1 do
       local at = starts[border]
       scores[at] = scores[at]
         or distinctness(scaled, starts[border - 1], at, starts[border + 1] - 1, noise, least)
-      if scores[at] <= (weakest and scores[starts[weakest]] or 1) then
-        weakest = border
+      if scores[at] <= lowest_score then
+        weakest, lowest_score = border, scores[at]
       end
     end
     if not weakest then

@@ -12,7 +12,8 @@ local writer = {}
 ---@param number integer
 ---@param run RunDocument
 local function add_run(store, test, number, run)
-  local params, width, height = encode(native.json.object(run.params)), table.unpack(run.size)
+  local params = encode(native.json.object(run.params))
+  local width, height = table.unpack(run.size)
   -- stylua: ignore
   local id = store:insert("runs",
     nil, test, number, run.name, run.scene, params, width, height, run.timer, run.frames)
@@ -63,11 +64,17 @@ function writer.add(store, document)
   local invocations, known_tests, added = {}, {}, false
   for number, invocation in ipairs(document.invocations) do
     local id = store:value("SELECT id FROM invocations WHERE uid = ?", invocation.id)
-    known_tests[number] = id
-      and store:query("SELECT id FROM tests WHERE invocation = ? ORDER BY id DESC", id)
-    invocations[number], added = id or add_invocation(store, invocation), added or not id
+    if id then
+      -- Last first, so that removing from the end gives them in order.
+      known_tests[number] =
+        store:query("SELECT id FROM tests WHERE invocation = ? ORDER BY id DESC", id)
+    else
+      id = add_invocation(store, invocation)
+      added = true
+    end
+    invocations[number] = id
   end
-  local tests = tables.map(document.tests, function(test)
+  local tests = tables.filter_map(document.tests, function(test)
     local known = known_tests[test.invocation]
     if known then
       return (table.remove(known) or {}).id

@@ -1,4 +1,4 @@
--- A test's comparisons, sweeps and fits.
+-- The part of the page with a test's comparisons, sweeps and fits: their tables, and plots of them.
 
 local analyses = require "framegate.output.report.analyses"
 local markup = require "framegate.output.report.html.markup"
@@ -13,7 +13,8 @@ local h = markup.element
 local analyses_view = {}
 
 local MOST_PLOTS = 12
-local COLORS = { regressed = "failed", within = "passed", inconclusive = "unmeasured" }
+-- By verdict. "slower" and "faster" judge nothing, and take an ordinary colour.
+local COLORS = { regressed = "failed", within = "passed", inconclusive = "unmeasured", same = "c0" }
 
 ---@param sweep SweepDocument
 ---@param line SweepLine
@@ -22,11 +23,14 @@ local function sweep_plot(sweep, line)
   table.sort(line.points, function(a, b)
     return a.x < b.x
   end)
-  local series = tables.map(sweep.paths, function(path)
+  local series = tables.filter_map(sweep.paths, function(path)
     local one = { name = text.line(section_paths.short(path)), xs = {}, ys = {} }
     for _, entry in ipairs(line.points) do
       local ms = entry.point.ms[path]
-      one.xs[#one.xs + 1], one.ys[#one.ys + 1] = ms and entry.x, ms
+      if ms then
+        table.insert(one.xs, entry.x)
+        table.insert(one.ys, ms)
+      end
     end
     return one.ys[1] and one or nil
   end)
@@ -44,12 +48,12 @@ end
 ---@param sweep SweepDocument
 ---@return Markup
 local function sweep_plots(sweep)
-  local lines = tables.map(unit_costs.lines(sweep), function(line)
-    return line.points[2] and line or nil
+  local lines = tables.filter(unit_costs.lines(sweep), function(line)
+    return #line.points > 1
   end)
   return h(
     "div.pair",
-    tables.map(table.move(lines, 1, MOST_PLOTS, 1, {}), function(line)
+    tables.filter_map(table.move(lines, 1, MOST_PLOTS, 1, {}), function(line)
       return sweep_plot(sweep, line)
     end)
   )
@@ -66,9 +70,9 @@ local function changes_table(analysis, comparison)
   end
   local rows = tables.map(comparison.sections, function(section, number)
     local row, ends = tables.merge(analysis.rows[number]), section.interval or {}
-    local color = COLORS[section.verdict] or section.verdict == "same" and "c0" or "c1"
-    local low, high = math.max(ends[1] or section.change, -reach), ends[2] or section.change
-    high = math.min(math.max(high, low + reach / 100), reach)
+    local color = COLORS[section.verdict] or "c1"
+    local low = math.max(ends[1] or section.change, -reach)
+    local high = math.min(math.max(ends[2] or section.change, low + reach / 100), reach)
     row[6] = h("b." .. color, row[6])
     table.insert(
       row,
@@ -90,11 +94,16 @@ end
 ---@return Content
 function analyses_view.render(test)
   return tables.map(analyses.of(test), function(analysis)
+    local figures
+    if analysis.comparison then
+      figures = changes_table(analysis, analysis.comparison)
+    else
+      figures = markup.table(analysis.columns, analysis.alignment, analysis.rows)
+    end
     return h("section.run", {
       h("h3", analysis.heading),
       analysis.sweep and sweep_plots(analysis.sweep),
-      analysis.comparison and changes_table(analysis, analysis.comparison)
-        or markup.table(analysis.columns, analysis.alignment, analysis.rows),
+      figures,
       tables.map(analysis.remarks, function(remark)
         return h("p", remark)
       end),

@@ -7,7 +7,7 @@ local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
 
-local h, limit_usage = markup.element, results.limit_usage
+local h = markup.element
 
 local checks = {}
 
@@ -33,8 +33,11 @@ function checks.ranked(list)
     if a.status ~= b.status then
       return RANK[a.status] < RANK[b.status]
     end
-    return limit_usage(a) > limit_usage(b)
-      or limit_usage(a) == limit_usage(b) and order[a] < order[b]
+    local usage_a, usage_b = results.limit_usage(a), results.limit_usage(b)
+    if usage_a ~= usage_b then
+      return usage_a > usage_b
+    end
+    return order[a] < order[b]
   end)
   return ranked
 end
@@ -47,8 +50,12 @@ local function bar(check)
   local full = math.max(value, (check.high or check.low or 0) / 0.6)
   local stretches = { { class = "track", from = 0, to = full } }
   stretches[2] = { class = check.status, from = 0, to = value }
-  stretches[#stretches + 1] = check.low and { class = "mark", from = check.low }
-  stretches[#stretches + 1] = check.high and { class = "mark", from = check.high }
+  if check.low then
+    stretches[#stretches + 1] = { class = "mark", from = check.low }
+  end
+  if check.high then
+    stretches[#stretches + 1] = { class = "mark", from = check.high }
+  end
   return plot.strip(full, stretches)
 end
 
@@ -77,7 +84,7 @@ local function pictures(check)
   if not check.pictures then
     return nil
   end
-  local figures = tables.map({ "actual", "expected", "difference" }, function(kind)
+  local figures = tables.filter_map({ "actual", "expected", "difference" }, function(kind)
     local path = check.images and check.images[kind]
     return markup.picture(check.pictures[kind], kind .. (path and ": " .. text.line(path) or ""))
   end)
@@ -89,14 +96,14 @@ end
 function checks.render(list)
   local ranked = checks.ranked(list)
   local rest = table.move(ranked, SHOWN + 1, #ranked, 1, {})
-  local unpassed = tables.map(rest, function(check)
-    return check.status ~= "passed" or nil
+  local unpassed = tables.filter(rest, function(check)
+    return check.status ~= "passed"
   end)
   local outcome = unpassed[1] and #unpassed .. " not passed" or "all passed"
   return {
     table_of(table.move(ranked, 1, SHOWN, 1, {})),
     rest[1] and markup.fold(text.count(#rest, "more check") .. ", " .. outcome, table_of(rest)),
-    tables.map(ranked, pictures),
+    tables.filter_map(ranked, pictures),
   }
 end
 

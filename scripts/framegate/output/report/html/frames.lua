@@ -20,12 +20,18 @@ local ACROSS_FRAMES = { sum = true, stddev = true, growth = true }
 ---@return Series?
 local function series_of(run, section, metric)
   local summary, ran = section.metrics[metric], section.frames
-  if summary and summary.samples then
-    local xs = ran and #ran == #summary.samples and ran or nil
-    return { name = metric, xs = xs, ys = summary.samples }
+  if not summary then
+    return nil
+  elseif summary.samples then
+    local series = { name = metric, ys = summary.samples }
+    if ran and #ran == #summary.samples then
+      series.xs = ran
+    end
+    return series
   end
+  -- It was the same in every frame, so two points draw it.
   local ends = { ran and ran[1] or 1, ran and ran[#ran] or run.frames }
-  return summary and { name = metric, xs = ends, ys = { summary.min, summary.min } }
+  return { name = metric, xs = ends, ys = { summary.min, summary.min } }
 end
 
 ---@param check Check
@@ -43,9 +49,13 @@ function frames.plot(run, section, metrics, run_checks)
   local limits = {}
   for _, check in ipairs(run_checks) do
     if is_level(check) and check.path == section.path and tables.find(metrics, check.metric) then
-      local name = select(2, wording.subject(check)) .. " limit "
-      for _, value in ipairs { check.high or check.low, check.high and check.low } do
-        limits[#limits + 1] = { name = name .. format.value(value, check.unit), value = value }
+      local _, measure = wording.subject(check)
+      for _, bound in ipairs { "high", "low" } do
+        local value = check[bound]
+        if value then
+          local name = measure .. " limit " .. format.value(value, check.unit)
+          limits[#limits + 1] = { name = name, value = value }
+        end
       end
     end
   end
@@ -53,7 +63,7 @@ function frames.plot(run, section, metrics, run_checks)
     label = table.concat(metrics, ", ") .. " in each frame",
     x = { title = "frame", whole = true, tight = true },
     y = { unit = run.units[metrics[1]] },
-    series = tables.map(metrics, function(metric)
+    series = tables.filter_map(metrics, function(metric)
       return series_of(run, section, metric)
     end),
     dots = section.frames ~= nil,
@@ -96,7 +106,9 @@ function frames.render(run, run_checks)
     ),
     markup.panel("Distribution of frames", distribution(run, root, timed)),
   }
-  local by_path, seen, room = {}, { [root.path .. " " .. timed] = true }, FAILURES_PLOTTED
+  local seen = { [root.path .. " " .. timed] = true }
+  local room = FAILURES_PLOTTED
+  local by_path = {}
   for _, section in ipairs(run.sections) do
     by_path[section.path] = section
   end
@@ -105,7 +117,8 @@ function frames.render(run, run_checks)
     local failed = check.status == "failed" and section and metric
     if failed and room > 0 and not seen[check.path .. " " .. metric] then
       ---@cast metric string
-      seen[check.path .. " " .. metric], room = true, room - 1
+      seen[check.path .. " " .. metric] = true
+      room = room - 1
       local name = wording.subject(check) .. ": "
       panels = {
         panels,

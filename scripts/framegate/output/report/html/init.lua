@@ -24,7 +24,9 @@ local function worst_first(document)
   local numbers = {}
   for _, status in ipairs(WORST_FIRST) do
     for number, test in ipairs(document.tests) do
-      numbers[#numbers + 1] = test.status == status and number or nil
+      if test.status == status then
+        numbers[#numbers + 1] = number
+      end
     end
   end
   return numbers
@@ -36,8 +38,8 @@ local function cause(test)
   if test.stop and test.stop.status == test.status then
     return wording.stop(test.stop):match "[^\n]*"
   end
-  local faults = tables.map(checks.ranked(test.checks), function(check)
-    return check.status ~= "passed" and check or nil
+  local faults = tables.filter(checks.ranked(test.checks), function(check)
+    return check.status ~= "passed"
   end)
   local more = #faults > 1 and (", and %d more"):format(#faults - 1) or ""
   return faults[1] and wording.check(faults[1]) .. more
@@ -47,13 +49,12 @@ end
 ---@param test TestResult
 ---@return string? nil where there is one invocation
 local function origin(document, test)
-  local invocation = document.invocations[2] and document.invocations[test.invocation]
-  local device = invocation and invocation.device
-  return invocation
-    and ("invocation %d%s"):format(
-      test.invocation,
-      device and " on " .. text.line(device.renderer) or ""
-    )
+  if #document.invocations < 2 then
+    return nil
+  end
+  local device = document.invocations[test.invocation].device
+  local on = device and " on " .. text.line(device.renderer) or ""
+  return ("invocation %d%s"):format(test.invocation, on)
 end
 
 ---@param document Results

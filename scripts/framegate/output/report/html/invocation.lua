@@ -12,17 +12,24 @@ local h = markup.element
 local invocation_view = {}
 
 ---@param check TimerCheck
+---@param work "draw"|"compute"
+---@return string
+local function describe_verdict(check, work)
+  if check[work] then
+    return work .. ": " .. check[work]
+  end
+  local reason = timer_verdict.why_untrusted(check, "none", work == "compute")
+  return ("%s: no GPU time, since %s"):format(work, reason)
+end
+
+---@param check TimerCheck
 ---@param device Device?
 ---@return Content
 local function timer_check(check, device)
-  local verdicts = tables.map(
-    { "draw", device and device.compute and "compute" or nil },
-    function(work)
-      local objection = not check[work]
-        and timer_verdict.why_untrusted(check, "none", work == "compute")
-      return work .. ": " .. (check[work] or ("no GPU time, since %s"):format(objection))
-    end
-  )
+  local verdicts = { describe_verdict(check, "draw") }
+  if device and device.compute then
+    verdicts[2] = describe_verdict(check, "compute")
+  end
   local rows = tables.map(check.loads, function(load, index)
     local row = { load.name, format.value(load.reference_ms, "ms") }
     for _, mode in ipairs { "async", "serial" } do

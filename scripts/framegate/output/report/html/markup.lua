@@ -30,9 +30,11 @@ local function gather(content, pieces)
   if getmetatable(content) == Markup then
     pieces[#pieces + 1] = content.html
   elseif type(content) == "table" then
-    local last = 0
+    local last = 0 -- found by hand, since the list may have holes
     for key in pairs(content) do
-      last = math.type(key) == "integer" and math.max(last, key) or last
+      if math.type(key) == "integer" then
+        last = math.max(last, key)
+      end
     end
     for at = 1, last do
       gather(content[at], pieces)
@@ -56,7 +58,10 @@ end
 ---@return Markup
 function markup.element(selector, content)
   local tag, classes = selector:match "^([^.]+)%.?(.*)"
-  local attributes = { class = classes ~= "" and classes:gsub("%.", " ") or nil }
+  local attributes = {}
+  if classes ~= "" then
+    attributes.class = classes:gsub("%.", " ")
+  end
   if type(content) == "table" and not getmetatable(content) then
     for name, value in pairs(content) do
       if type(name) == "string" and name:find "^%a[%w-]*$" then
@@ -70,7 +75,9 @@ function markup.element(selector, content)
   end
   pieces[#pieces + 1] = ">"
   gather(content, pieces)
-  pieces[#pieces + 1] = not VOID[tag] and "</" .. tag .. ">" or nil
+  if not VOID[tag] then
+    pieces[#pieces + 1] = "</" .. tag .. ">"
+  end
   return markup.trusted(table.concat(pieces))
 end
 
@@ -112,15 +119,18 @@ function markup.panel(title, content)
   return content and h("section.panel", { h("h4", title), content }) or nil
 end
 
----@param pairs_of { [1]: string, [2]: Content }[] those with no value are left out
+---A list of names and values.
+---@param facts { [1]: string, [2]: Content }[] those with no value are left out
 ---@return Markup
-function markup.facts(pairs_of)
-  return h(
-    "dl",
-    tables.map(pairs_of, function(pair)
-      return pair[2] and { h("dt", pair[1]), h("dd", { pair[2] }) } or nil
-    end)
-  )
+function markup.facts(facts)
+  local entries = {}
+  for _, fact in ipairs(facts) do
+    local name, value = fact[1], fact[2]
+    if value then
+      entries[#entries + 1] = { h("dt", name), h("dd", { value }) }
+    end
+  end
+  return h("dl", entries)
 end
 
 local IMAGE_TYPES = { ["image/jpeg"] = true, ["image/png"] = true }
@@ -132,10 +142,10 @@ function markup.picture(picture, caption)
   if not picture then
     return nil
   end
-  local sound = IMAGE_TYPES[picture.media_type]
+  local is_safe = IMAGE_TYPES[picture.media_type]
     and type(picture.base64) == "string"
     and not picture.base64:find "[^%w+/=]"
-  local image = sound
+  local image = is_safe
     and h("img", {
       src = ("data:%s;base64,%s"):format(picture.media_type, picture.base64),
       alt = caption,

@@ -35,8 +35,40 @@ local BINS = 40
 ---@return string
 local function tick_label(value, step)
   local decimals = math.min(12, math.ceil(-math.log(step, 10) - 1e-9))
-  return (decimals > 0 and value ~= 0) and ("%." .. decimals .. "f"):format(value)
-    or format.value(value)
+  if decimals > 0 and value ~= 0 then
+    return ("%." .. decimals .. "f"):format(value)
+  end
+  return format.value(value)
+end
+
+---@param rough number
+---@return number step the next one up of 1, 2 or 5 times a power of ten
+local function round_step(rough)
+  local decade = 10 ^ math.floor(math.log(rough, 10))
+  for _, factor in ipairs { 1, 2, 5 } do
+    if rough <= factor * decade then
+      return factor * decade
+    end
+  end
+  return 10 * decade
+end
+
+local SUFFIXES = { ms = " ms", bytes = " B", ["%"] = "%" }
+
+---@param unit string?
+---@param high number the largest value
+---@return number scale what a tick's label counts in
+---@return string suffix
+local function label_unit(unit, high)
+  local scale, suffix = 1, SUFFIXES[unit] or ""
+  if unit == "bytes" then
+    for power, name in ipairs { " KiB", " MiB", " GiB" } do
+      if high >= 1024 ^ power then
+        scale, suffix = 1024 ^ power, name
+      end
+    end
+  end
+  return scale, suffix
 end
 
 ---Maps the values from `low` to `high` on to the positions from `from` to `to`, with round ticks.
@@ -47,18 +79,15 @@ end
 ---@param options AxisOptions
 ---@return Axis
 function plot.axis(low, high, from, to, options)
-  high = high > low and high or low + math.max(1, math.abs(low))
-  local scale, suffix = 1, ({ ms = " ms", bytes = " B", ["%"] = "%" })[options.unit] or ""
-  for power, name in ipairs(options.unit == "bytes" and { " KiB", " MiB", " GiB" } or {}) do
-    if high >= 1024 ^ power then
-      scale, suffix = 1024 ^ power, name
-    end
+  if high <= low then
+    high = low + math.max(1, math.abs(low))
   end
-  local rough = (high - low) / scale / math.max(5, math.abs(to - from) // 90)
-  local decade = 10 ^ math.floor(math.log(rough, 10))
-  local step = decade
-    * (rough <= decade and 1 or rough <= 2 * decade and 2 or rough <= 5 * decade and 5 or 10)
-  step = (options.whole or options.unit == "count") and math.max(1, step) or step
+  local scale, suffix = label_unit(options.unit, high)
+  local most_steps = math.max(5, math.abs(to - from) // 90)
+  local step = round_step((high - low) / scale / most_steps)
+  if options.whole or options.unit == "count" then
+    step = math.max(1, step)
+  end
   local stride = step * scale
   if not options.tight then
     low, high = low // stride * stride, -(-high // stride) * stride
@@ -124,14 +153,23 @@ local function thinned(series, x, y)
   local points, xs, ys = {}, series.xs or {}, series.ys
   local first = 1
   while ys[first] do
-    local column, lowest, highest, after = x.at(xs[first] or first) // 1, first, first, first + 1
+    local column = x.at(xs[first] or first) // 1
+    local lowest, highest = first, first
+    local after = first + 1
     while ys[after] and x.at(xs[after] or after) // 1 == column do
-      lowest = ys[after] < ys[lowest] and after or lowest
-      highest = ys[after] > ys[highest] and after or highest
+      if ys[after] < ys[lowest] then
+        lowest = after
+      end
+      if ys[after] > ys[highest] then
+        highest = after
+      end
       after = after + 1
     end
-    local earlier, later = math.min(lowest, highest), math.max(lowest, highest)
-    for _, at in ipairs { earlier, later > earlier and later or nil } do
+    local kept = { math.min(lowest, highest) }
+    if lowest ~= highest then
+      kept[2] = math.max(lowest, highest)
+    end
+    for _, at in ipairs(kept) do
       points[#points + 1] = ("%.1f,%.1f"):format(x.at(xs[at] or at), y.at(ys[at]))
     end
     first = after
@@ -164,23 +202,29 @@ end
 function plot.lines(options)
   local left, right, low, high = math.huge, -math.huge, 0.0, 0.0
   for _, series in ipairs(options.series) do
-    left, right = widen(series.xs or series.ys[1] and { 1, #series.ys } or {}, left, right)
+    if series.xs then
+      left, right = widen(series.xs, left, right)
+    elseif series.ys[1] then
+      left, right = widen({ 1, #series.ys }, left, right)
+    end
     low, high = widen(series.ys, low, high)
   end
   if left > right then
     return nil
   end
   local reach = 2 * high
-  local limits = tables.map(options.limits or {}, function(limit)
-    high = limit.value <= reach and math.max(high, limit.value) or high
-    return limit.value <= reach and limit or nil
+  local limits = tables.filter(options.limits or {}, function(limit)
+    return limit.value <= reach
   end)
+  for _, limit in ipairs(limits) do
+    high = math.max(high, limit.value)
+  end
   local x = plot.axis(left, right, LEFT, WIDTH - RIGHT, options.x)
   local y = plot.axis(low, high, HEIGHT - BOTTOM, TOP, options.y)
   local marks, legend = {}, {}
   for number, series in ipairs(options.series) do
-    local color, points =
-      "c" .. (series.color or (number - 1) % plot.COLORS + 1), thinned(series, x, y)
+    local color = "c" .. (series.color or (number - 1) % plot.COLORS + 1)
+    local points = thinned(series, x, y)
     local dots = (options.dots or #points == 1)
       and h("path.dots." .. color, { d = "M" .. table.concat(points, "h0M") .. "h0" })
     local line = h("polyline." .. color, { points = table.concat(points, " ") })
@@ -205,7 +249,11 @@ function plot.histogram(options)
     return nil
   end
   local low, high = widen(options.values, math.huge, -math.huge)
-  local width = (high > low and high - low or math.max(math.abs(low), 1) / 10) / BINS
+  local range_width = high - low
+  if range_width <= 0 then
+    range_width = math.max(math.abs(low), 1) / 10
+  end
+  local width = range_width / BINS
   local counts, most = {}, 0
   for _, value in ipairs(options.values) do
     local bin = math.min((value - low) // width, BINS - 1)
@@ -251,12 +299,11 @@ function plot.strip(full, stretches)
   end
   local shapes = tables.map(stretches, function(stretch)
     local from = percent(stretch.from)
-    return stretch.to
-        and h(
-          "rect." .. stretch.class,
-          { x = from, width = percent(stretch.to - stretch.from), y = 3, height = 10 }
-        )
-      or h("line." .. stretch.class, { x1 = from, x2 = from, y2 = 16 })
+    if not stretch.to then
+      return h("line." .. stretch.class, { x1 = from, x2 = from, y2 = 16 })
+    end
+    local width = percent(stretch.to - stretch.from)
+    return h("rect." .. stretch.class, { x = from, width = width, y = 3, height = 10 })
   end)
   return h("svg.strip", { ["aria-hidden"] = "true", shapes })
 end

@@ -1,4 +1,4 @@
--- All that was measured in one run.
+-- The part of the page with all that was measured in one run, under its "Measurements".
 
 local bottleneck = require "framegate.output.report.bottleneck"
 local format = require "framegate.util.format"

@@ -19,8 +19,11 @@ local SHOWN = 20
 function sections.colors(run)
   local colors, outermost = {}, 0
   for _, section in ipairs(run.sections) do
-    outermost = outermost + (section.depth == 1 and 1 or 0)
-    colors[section] = section.depth == 0 and "c0" or "c" .. (outermost - 1) % plot.COLORS + 1
+    if section.depth == 1 then
+      outermost = outermost + 1
+    end
+    local color = section.depth == 0 and 0 or (outermost - 1) % plot.COLORS + 1
+    colors[section] = "c" .. color
   end
   return colors
 end
@@ -35,7 +38,7 @@ local function costliest(run, metric)
     numbers[number], totals[number] = number, breakdown.total(run, section, metric) or 0
   end
   table.sort(numbers, function(a, b)
-    return totals[a] > totals[b] or totals[a] == totals[b] and a < b
+    return totals[a] > totals[b] or (totals[a] == totals[b] and a < b)
   end)
   numbers = table.move(numbers, 1, SHOWN, 1, {})
   table.sort(numbers)
@@ -44,6 +47,7 @@ local function costliest(run, metric)
   end)
 end
 
+---A table with a row for each section. Of very many, the costliest show and the rest are folded.
 ---@param run RunDocument
 ---@param ranking string a metric
 ---@param headings string[]
@@ -75,6 +79,22 @@ local function tree(run, ranking, headings, alignment, cells)
   }
 end
 
+---@param time Summary
+---@param color string
+---@param full number the time at the right edge
+---@return Markup
+local function spread_bar(time, color, full)
+  local stretches = {
+    { class = color .. ".faint", from = 0, to = time.p95 },
+    { class = color, from = 0, to = time.median },
+    { class = "whisker", from = time.min },
+  }
+  if time.max <= full then
+    stretches[#stretches + 1] = { class = "whisker", from = time.max }
+  end
+  return plot.strip(full, stretches)
+end
+
 ---@param run RunDocument
 ---@return Content
 function sections.times(run)
@@ -94,12 +114,7 @@ function sections.times(run)
   return tree(run, timed, headings, "wrrrrrr", function(section, color)
     local time, share = section.metrics[timed], breakdown.share(run, section, timed)
     return {
-      time and plot.strip(full, {
-        { class = color .. ".faint", from = 0, to = time.p95 },
-        { class = color, from = 0, to = time.median },
-        { class = "whisker", from = time.min },
-        time.max <= full and { class = "whisker", from = time.max } or nil,
-      }) or "",
+      time and spread_bar(time, color, full) or "",
       breakdown.cell(run, section, timed, "median"),
       breakdown.cell(run, section, timed, "p95"),
       breakdown.cell(run, section, timed, "max"),
@@ -115,12 +130,14 @@ end
 ---@return Content
 function sections.by_metric(run, statistic)
   local names = breakdown.metrics(run, statistic)
-  return names[1]
-    and tree(run, "cpu", names, ("r"):rep(#names), function(section)
-      return tables.map(names, function(name)
-        return breakdown.cell(run, section, name, statistic)
-      end)
+  if #names == 0 then
+    return nil
+  end
+  return tree(run, "cpu", names, ("r"):rep(#names), function(section)
+    return tables.map(names, function(name)
+      return breakdown.cell(run, section, name, statistic)
     end)
+  end)
 end
 
 return sections

@@ -1,4 +1,4 @@
--- One test: why it ended as it did, then its runs.
+-- The part of the page for one test: why it ended as it did, then its runs.
 
 local analyses = require "framegate.output.report.analyses"
 local analyses_view = require "framegate.output.report.html.analyses"
@@ -18,9 +18,9 @@ local test_view = {}
 ---@param run integer? nil for the checks that belong to no run
 ---@return Check[]
 local function checks_of(test, run)
-  return tables.map(test.checks, function(check)
-    local belongs = (test.runs[check.run] and check.run or nil) == run
-    return belongs and not analyses.covers(check) and check or nil
+  return tables.filter(test.checks, function(check)
+    local owner = test.runs[check.run] and check.run
+    return owner == run and not analyses.covers(check)
   end)
 end
 
@@ -32,7 +32,8 @@ local function runs(test, alone)
   return tables.map(test.runs, function(run, number)
     local own = checks_of(test, number)
     local at_fault = own[1] and checks.ranked(own)[1].status ~= "passed"
-    local last = number == #test.runs and (alone or test.stop and test.status ~= "skipped")
+    local stopped = test.stop and test.status ~= "skipped"
+    local last = number == #test.runs and (alone or stopped)
     local warnings = tables.map(run.warnings, function(warning)
       return h("p.callout.unmeasured", "warning: " .. text.line(warning))
     end)
@@ -59,7 +60,9 @@ end
 ---@return Markup
 function test_view.render(test, options)
   local about = { wording.place(test), ("%.1f s"):format(test.seconds) }
-  about[#about + 1] = test.tags[1] and "tags: " .. text.line(table.concat(test.tags, ", "))
+  if test.tags[1] then
+    about[#about + 1] = "tags: " .. text.line(table.concat(test.tags, ", "))
+  end
   about[#about + 1] = options.device
   local output = test.output and test.output ~= "" and h("pre", test.output)
   return h("article." .. test.status, {

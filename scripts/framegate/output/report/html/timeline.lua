@@ -13,6 +13,7 @@ local h = markup.element
 
 local timeline = {}
 
+-- In pixels: the drawing's width, its margins, a lane's height, and a character's width.
 local WIDTH, LEFT, RIGHT, LANE, GLYPH = 1060, 36, 24, 19, 6.6
 -- Neighbours narrower than this are drawn as one block, which bounds the size of the page.
 local NARROWEST = 3
@@ -31,10 +32,11 @@ local NARROWEST = 3
 local function blocks_of(run, frame, clock, x)
   local blocks, growing = {}, {}
   for _, span in ipairs(frame.spans) do
-    local section, from, to =
-      run.sections[span.section], span[clock .. "_start"], span[clock .. "_end"]
+    local section = run.sections[span.section]
+    local from, to = span[clock .. "_start"], span[clock .. "_end"]
     if section and from and to then
-      local last, narrow = growing[section.depth], x.at(to) - x.at(from) < NARROWEST
+      local last = growing[section.depth]
+      local narrow = x.at(to) - x.at(from) < NARROWEST
       if narrow and last and x.at(to) - x.at(last.from) < 2 * NARROWEST then
         last.to, last.count = to, last.count + 1
       else
@@ -46,6 +48,21 @@ local function blocks_of(run, frame, clock, x)
   return blocks
 end
 
+---As much of a block's name and time as fits in it.
+---@param name string
+---@param time string
+---@param room number in characters
+---@return string?
+local function label_for(name, time, room)
+  if text.width(name .. time) + 1 <= room then
+    return name .. " " .. time
+  elseif text.width(name) <= room then
+    return name
+  elseif room >= 8 then
+    return name:sub(1, utf8.offset(name, math.floor(room)) - 1) .. "…"
+  end
+end
+
 ---@param block Block
 ---@param color string
 ---@param x Axis
@@ -54,10 +71,7 @@ end
 local function draw_block(block, color, x, y)
   local left, width = x.at(block.from), x.at(block.to) - x.at(block.from)
   local name, time = text.line(block.section.name), format.value(block.to - block.from, "ms")
-  local room = (width - 6) / GLYPH
-  local label = text.width(name .. time) + 1 <= room and name .. " " .. time
-    or text.width(name) <= room and name
-    or room >= 8 and name:sub(1, utf8.offset(name, math.floor(room)) - 1) .. "…"
+  local label = label_for(name, time, (width - 6) / GLYPH)
   local others = block.count > 1 and (" and %d more"):format(block.count - 1) or ""
   return {
     h("rect.span." .. color, {
@@ -81,7 +95,8 @@ local function own_times(run, frame)
     if section then
       local time = (span[clock .. "_end"] or 0) - (span[clock .. "_start"] or 0)
       local parent = open[section.depth - 1]
-      open[section.depth], times[section] = section, (times[section] or 0) + time
+      open[section.depth] = section
+      times[section] = (times[section] or 0) + time
       if parent then
         times[parent] = times[parent] - time
       end
@@ -96,7 +111,7 @@ end
 ---@return Markup?
 local function what_grew(run, median, worst)
   local usual, grown = own_times(run, median), own_times(run, worst)
-  local changes = tables.map(run.sections, function(section)
+  local changes = tables.filter_map(run.sections, function(section)
     local by = (grown[section] or 0) - (usual[section] or 0)
     local name = section.depth == 0 and "(in no section)"
       or text.line(section_paths.short(section.path))
