@@ -1,6 +1,6 @@
 -- What the preloaded library does around each call, beside timing it. The first rule that matches
 -- a name, less its vendor's suffix, applies. `before` and `after` are C, or give it from the set of
--- the call's parameters; `context` and `result` are at hand. watch.h declares what they call.
+-- the call's parameters; `context` and `result` are at hand. tracking.h declares what they call.
 
 ---@alias Parameters table<string, string> each one's declaration
 ---@alias Code string|fun(has: Parameters, name: string): string
@@ -144,11 +144,11 @@ return {
 
     {
       calls = { "glPushDebugGroup" },
-      after = "fg_watch_push_group(context, source, length, message);",
+      after = "fg_track_push_group(context, source, length, message);",
     },
     {
       calls = { "glPushGroupMarker" },
-      after = "fg_watch_push_group(context, GL_DEBUG_SOURCE_APPLICATION, length ? length : -1, marker);",
+      after = "fg_track_push_group(context, GL_DEBUG_SOURCE_APPLICATION, length ? length : -1, marker);",
     },
     { calls = { "glPopDebugGroup", "glPopGroupMarker" }, before = "fg_frames_pop(context);" },
     {
@@ -157,7 +157,7 @@ return {
     },
     {
       calls = { "glDeleteFramebuffers" },
-      after = "fg_watch_delete(&context->draw_framebuffer, n, framebuffers);",
+      after = "fg_track_delete(&context->draw_framebuffer, n, framebuffers);",
     },
     {
       calls = { "glBindBuffer" },
@@ -165,17 +165,17 @@ return {
     },
     {
       calls = { "glDeleteBuffers" },
-      after = "fg_watch_delete(&context->unpack_buffer, n, buffers);",
+      after = "fg_track_delete(&context->unpack_buffer, n, buffers);",
     },
-    { calls = { "glEnable" }, after = "fg_watch_switch(context, cap, true);" },
-    { calls = { "glDisable" }, after = "fg_watch_switch(context, cap, false);" },
-    { calls = { "glNewList" }, before = "fg_watch_new_list(context, list, mode);" },
+    { calls = { "glEnable" }, after = "fg_track_capability(context, cap, true);" },
+    { calls = { "glDisable" }, after = "fg_track_capability(context, cap, false);" },
+    { calls = { "glNewList" }, before = "fg_track_new_list(context, list, mode);" },
     { calls = { "glEndList" }, after = "context->list_mode = 0;" },
     {
       calls = { "glGetIntegerv", "glGetInteger64v", "glGetBooleanv", "glGetFloatv" },
       after = function(has)
         local out = has.data and "data" or has.params and "params" or "result"
-        return ("if (pname == GL_GPU_DISJOINT_EXT && context->es) *%s = fg_watch_disjoint(context, *%s != 0);"):format(
+        return ("if (pname == GL_GPU_DISJOINT_EXT && context->es) *%s = fg_track_disjoint(context, *%s != 0);"):format(
           out,
           out
         )

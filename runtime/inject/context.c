@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "inject/outlet.h"
+#include "inject/reporting.h"
 
 _Static_assert(FG_HOOK_COUNT <= UINT16_MAX, "`called` holds the numbers of hooks");
 
@@ -39,11 +39,11 @@ static bool is_still_current(const fg_context *context) {
 static void drain_current(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  if (fg_outlet_has_unread(context) && is_still_current(context)) fg_outlet_drain(context);
+  if (fg_report_has_unread(context) && is_still_current(context)) fg_report_all_frames(context);
   fg_hook_leave(context);
 }
 
-// With the list's lock.
+// Frees the contexts that are destroyed and current nowhere. With the list's lock.
 static void sweep(void) {
   for (fg_context **link = &contexts, *context; (context = *link);) {
     if (!context->destroyed || context->bound) {
@@ -51,9 +51,7 @@ static void sweep(void) {
       continue;
     }
     *link = context->next;
-    fg_outlet_free(context);
-    fg_paths_free(&context->paths);
-    pthread_mutex_destroy(&context->sending);
+    fg_report_free(context);
     free(context);
   }
 }
@@ -83,7 +81,7 @@ __attribute__((destructor)) static void end_streams(void) {
   if (getpid() != owner) return;
   pthread_mutex_lock(&list_lock);
   for (fg_context *context = contexts; context; context = context->next)
-    fg_outlet_end(context);
+    fg_report_end(context);
   pthread_mutex_unlock(&list_lock);
 }
 
@@ -94,9 +92,9 @@ static fg_context *find_or_add(const fg_window_system *system, void *display, vo
   fg_context *added = calloc(1, sizeof *added);
   if (!added) return NULL;
   *added = (fg_context){.next = contexts, .display = display, .handle = handle, .system = system};
-  if (!fg_paths_init(&added->paths)) added->phase = FG_STOPPED;
-  pthread_mutex_init(&added->sending, NULL);
-  return contexts = added;
+  if (!fg_report_init(added)) added->phase = FG_STOPPED;
+  contexts = added;
+  return added;
 }
 
 // A program that lets go of its context after every frame is not made to wait for the GPU each
@@ -125,7 +123,8 @@ void fg_context_bound(const fg_window_system *system, fg_proc make_current, void
   pthread_mutex_unlock(&list_lock);
 }
 
-static bool is_meant(const fg_context *context, const void *display, const void *handle) {
+// A NULL handle stands for every context of the display.
+static bool matches(const fg_context *context, const void *display, const void *handle) {
   return handle ? context->handle == handle : context->display == display;
 }
 
@@ -133,13 +132,13 @@ static bool is_meant(const fg_context *context, const void *display, const void 
 static void mark_destroyed(const void *display, const void *handle) {
   pthread_mutex_lock(&list_lock);
   for (fg_context *context = contexts; context; context = context->next)
-    if (is_meant(context, display, handle)) context->destroyed = true;
+    if (matches(context, display, handle)) context->destroyed = true;
   sweep();
   pthread_mutex_unlock(&list_lock);
 }
 
 void fg_context_ending(const void *display, const void *handle) {
-  if (fg_current && is_meant(fg_current, display, handle)) drain_current();
+  if (fg_current && matches(fg_current, display, handle)) drain_current();
   mark_destroyed(display, handle);
 }
 

@@ -8,7 +8,8 @@
 #include "inject/hooks.h"
 #include "inject/settings.h"
 #include "profiler/interval.h"
-#include "profiler/stream_link.h"
+#include "profiler/sender.h"
+#include "profiler/session.h"
 
 // The calls of GLX or EGL that lead to a context's driver.
 typedef struct fg_window_system {
@@ -56,34 +57,27 @@ typedef struct fg_context {
   uint16_t called[FG_HOOK_COUNT]; // the hooks whose tally is not zero
   size_t called_count;
 
-  // Sections: the program's stack, how much of it the open frame has entered, and how much of that
-  // is still on the stack.
+  // Frames and sections, which frames.c finds.
   fg_paths paths;
-  uint32_t stack[FG_MAX_SECTION_DEPTH + 1];
-  unsigned depth, entered, kept;
-  unsigned ignored; // pushes past the limits
-  bool has_groups;
-  bool adopted; // a linked profiler says where frames and sections are
-  bool in_pass;
-  unsigned passes;
-  GLuint pass_framebuffer;
-
   fg_timer timer;
-  fg_recorder *recorder;
+  fg_session session;
   fg_boundary_mode mode;
-  bool frame_open, frame_spoiled;
-  fg_record *ended; // and not yet published
-  size_t expected_sections;
-  uint32_t frame_count;
+  unsigned ignored_pushes; // past the limits on sections, and not yet popped
+  bool has_groups;         // if not, each run of draws into one framebuffer is a section: a pass
+  bool adopted;            // a linked profiler says where frames and sections are
+  bool in_pass;
+  unsigned passes; // in this frame
+  GLuint pass_framebuffer;
+  fg_record *ended; // the last frame, until reporting.c has completed it
   fg_interval interval;
-  uint64_t counters_before[FG_COUNTER_COUNT];
+  uint64_t counters_before[FG_COUNTER_COUNT]; // at the end of the last frame
 
-  pthread_mutex_t sending; // any thread may end the stream, by exiting
-  fg_link link;
-  fg_stream_writer writer;
-  const char *excuses[FG_COUNTER_COUNT]; // why a counter last had no figure
-  const char *excused[FG_COUNTER_COUNT]; // what the runner has been told
-  bool warned_of_limits, said_end;
+  pthread_mutex_t sending; // guards the next two: any thread may end the stream, by exiting
+  fg_sender sender;
+  uint32_t frames_sent;
+  const char *unknown_reasons[FG_COUNTER_COUNT]; // why a counter last had no figure
+  const char *reasons_sent[FG_COUNTER_COUNT];    // what the runner has been told
+  bool warned_of_limits;
 } fg_context;
 
 extern _Thread_local fg_context *fg_current __attribute__((tls_model("initial-exec")));

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "inject/outlet.h"
+#include "inject/reporting.h"
 #include "profiler/stream_handover.h"
 
 // A timestamp would be compiled into a display list along with the program's commands.
@@ -17,120 +17,99 @@ static void restart_counts(fg_context *context) {
     context->calls[context->called[--context->called_count]] = (struct fg_call_tally){0};
 }
 
-// Returns whether it took a timestamp.
 static bool open_frame(fg_context *context) {
-  if (context->frame_open) return false;
-  context->entered = context->kept = context->passes = 0;
-  context->in_pass = context->frame_spoiled = false;
-  context->frame_open =
-      fg_recorder_begin_frame(context->recorder, context->mode, context->expected_sections);
-  if (!context->frame_open) context->phase = FG_STOPPED;
-  return true;
+  if (fg_session_begin_frame(&context->session, context->mode)) return true;
+  context->phase = FG_STOPPED;
+  return false;
 }
 
-// Boundaries that one call of the program's causes share a timestamp, which `stamped` tracks.
-static void leave(fg_context *context, bool *stamped) {
-  fg_recorder_leave(context->recorder, !*stamped);
-  *stamped = true;
-}
-
-static void enter(fg_context *context, uint32_t path, bool *stamped) {
-  fg_recorder_enter(context->recorder, path, !*stamped);
-  *stamped = true;
-}
-
-static void leave_down_to(fg_context *context, unsigned depth, bool *stamped) {
-  if (context->in_pass) leave(context, stamped);
-  context->in_pass = false;
-  for (; context->entered > depth; context->entered--)
-    leave(context, stamped);
-}
-
-// Brings the frame's sections in line with the program's stack.
+// Opens a frame if none is open, and brings its sections in line with the program's stack. All of
+// that takes one timestamp.
 static void follow_stack(fg_context *context) {
-  bool stamped = open_frame(context);
-  if (!context->frame_open) return;
-  leave_down_to(context, context->kept, &stamped);
-  for (; context->entered < context->depth; context->entered++)
-    enter(context, context->stack[context->entered + 1], &stamped);
-  context->kept = context->entered;
+  bool was_open = context->session.in_frame;
+  if (!was_open && !open_frame(context)) return;
+  fg_session_follow_stack(&context->session, was_open);
 }
 
-static bool find_path(fg_context *context, const char *name, size_t length, uint32_t *path) {
+static bool push_or_warn(fg_context *context, const char *name, size_t length) {
   fg_error error;
-  if (fg_paths_child(&context->paths, context->stack[context->depth], name, length, path, &error))
-    return true;
+  if (fg_stack_push(&context->session.stack, name, length, &error)) return true;
   char warning[256];
   snprintf(warning, sizeof warning, "some sections count in their parents: %.200s", error.message);
-  if (!context->warned_of_limits) fg_outlet_warn(context, warning);
+  if (!context->warned_of_limits) fg_report_warning(context, warning);
   context->warned_of_limits = context->phase == FG_MEASURING;
   return false;
 }
 
+static void end_pass(fg_context *context) {
+  if (context->in_pass) fg_stack_pop(&context->session.stack);
+  context->in_pass = false;
+}
+
+static void begin_pass(fg_context *context, GLuint framebuffer) {
+  end_pass(context);
+  char name[32];
+  int length = snprintf(name, sizeof name, "pass %u", ++context->passes);
+  context->pass_framebuffer = framebuffer;
+  context->in_pass = push_or_warn(context, name, (size_t)length);
+}
+
 void fg_frames_work(fg_context *context) {
   if (!can_mark(context) || context->adopted) return;
-  if (!context->frame_open || context->entered != context->depth || context->kept != context->depth)
+  if (!context->session.in_frame || fg_stack_is_ahead(&context->session.stack))
     follow_stack(context);
 }
 
 void fg_frames_draw(fg_context *context, GLuint framebuffer) {
-  if (context->has_groups || context->adopted || !can_mark(context)) {
-    fg_frames_work(context);
-    return;
+  bool uses_passes = !context->has_groups && !context->adopted && can_mark(context);
+  if (uses_passes) {
+    if (context->passes > 0 && context->pass_framebuffer == framebuffer) return;
+    begin_pass(context, framebuffer);
   }
-  if (context->frame_open && context->passes && context->pass_framebuffer == framebuffer) return;
-  bool stamped = open_frame(context);
-  if (!context->frame_open) return;
-  leave_down_to(context, 0, &stamped);
-  char name[32];
-  uint32_t path;
-  int length = snprintf(name, sizeof name, "pass %u", ++context->passes);
-  context->pass_framebuffer = framebuffer;
-  context->in_pass = find_path(context, name, (size_t)length, &path);
-  if (context->in_pass) enter(context, path, &stamped);
+  fg_frames_work(context);
 }
 
 static void push(fg_context *context, const char *name, size_t length) {
-  length = name ? strnlen(name, length < FG_MAX_SECTION_NAME ? length : FG_MAX_SECTION_NAME) : 0;
-  if (length == 0) length = strlen(name = "unnamed");
-  uint32_t path;
-  if (context->ignored || !find_path(context, name, length, &path)) {
-    context->ignored++;
+  if (length > FG_MAX_SECTION_NAME) length = FG_MAX_SECTION_NAME;
+  length = name ? strnlen(name, length) : 0;
+  if (length == 0) {
+    name = "unnamed";
+    length = strlen(name);
+  }
+  if (context->ignored_pushes > 0 || !push_or_warn(context, name, length)) {
+    context->ignored_pushes++;
     return;
   }
-  context->stack[++context->depth] = path;
   if (can_mark(context)) follow_stack(context);
 }
 
 static void pop(fg_context *context) {
-  if (context->ignored) {
-    context->ignored--;
-  } else if (context->depth > 0) {
-    context->depth--;
-    if (context->kept > context->depth) context->kept = context->depth;
+  if (context->ignored_pushes > 0) {
+    context->ignored_pushes--;
+  } else if (!fg_stack_is_empty(&context->session.stack)) {
+    fg_stack_pop(&context->session.stack);
     // A group that spans the swap has ended with its frame, and opens no other.
-    if (context->frame_open && can_mark(context)) follow_stack(context);
+    if (context->session.in_frame && can_mark(context)) follow_stack(context);
   }
 }
 
 void fg_frames_push(fg_context *context, const char *name, size_t length) {
   context->has_groups = true;
+  end_pass(context);
   if (!context->adopted) push(context, name, length);
 }
 
 void fg_frames_pop(fg_context *context) {
-  if (!context->adopted) pop(context);
+  // A pass is on the same stack, but is not the program's to pop.
+  if (!context->adopted && !context->in_pass) pop(context);
 }
 
 static void close_frame(fg_context *context) {
-  bool stamped = open_frame(context);
-  if (!context->frame_open) return;
-  leave_down_to(context, 0, &stamped);
-  fg_record *record = context->ended = fg_recorder_end_frame(context->recorder, !stamped);
-  if (context->frame_spoiled) record->dropped = FG_DROP_INCOMPLETE;
-  record->index = ++context->frame_count;
-  context->expected_sections = record->spans.count;
-  context->frame_open = false;
+  bool was_open = context->session.in_frame;
+  if (!was_open && !open_frame(context)) return;
+  end_pass(context);
+  context->passes = 0;
+  context->ended = fg_session_end_frame(&context->session, was_open);
   context->frames_while_bound++;
 }
 
@@ -139,11 +118,11 @@ fg_delimiting fg_frames_before(fg_milestone call, size_t hook) {
   if (!context) return (fg_delimiting){0};
   fg_note_milestone(call);
   // Programs flush and finish far more often than they draw something new.
-  bool is_empty = call != FG_SWAP && context->phase == FG_MEASURING && !context->frame_open;
+  bool is_empty = call != FG_SWAP && context->phase == FG_MEASURING && !context->session.in_frame;
   bool ends =
       call == fg_settings_get()->delimiter && !is_empty && !context->adopted && !context->list_mode;
   if (ends && context->phase == FG_WAITING)
-    fg_outlet_open(context);
+    fg_report_start(context);
   else if (ends)
     close_frame(context);
   return (fg_delimiting){context, hook, ends, fg_now(), call == FG_SWAP};
@@ -157,29 +136,39 @@ void fg_frames_after(fg_delimiting call) {
   fg_record *ended = context->ended;
   if (ended && context->adopted && call.is_swap)
     ended->spans.items[0].counters[FG_COUNTER_WAIT_API] += took;
-  if (call.ends_frame && ended) {
-    // The frame also has the calls before its first work, and the one that ended it.
-    for (int i = 0; i < FG_COUNTER_COUNT; i++)
-      ended->spans.items[0].counters[i] = context->counters[i] - context->counters_before[i];
+  if (call.ends_frame) {
     fg_interval_next(&context->interval, ended, true);
-    fg_outlet_publish(context);
+    if (ended) {
+      // The frame also has the calls before its first work, and the one that ended it.
+      for (int i = 0; i < FG_COUNTER_COUNT; i++)
+        ended->spans.items[0].counters[i] = context->counters[i] - context->counters_before[i];
+      fg_report_frames(context);
+    }
+    restart_counts(context);
   }
-  if (call.ends_frame && !ended) fg_interval_next(&context->interval, NULL, true);
-  if (call.ends_frame) restart_counts(context);
   fg_hook_leave(context);
 }
 
-// The rest is for a linked profiler, which says where frames and sections are.
+// The rest is the handover (profiler/stream_handover.h): a linked profiler says where frames and
+// sections are.
+
+static bool has_open_section(const fg_context *context) {
+  return context->ignored_pushes > 0 || !fg_stack_is_empty(&context->session.stack);
+}
+
+static void forget_sections(fg_context *context) {
+  fg_stack_clear(&context->session.stack);
+  context->ignored_pushes = 0;
+}
 
 static bool adopt(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return false;
-  bool is_first = !context->adopted;
-  if (is_first && context->frame_open) {
-    context->frame_spoiled = true;
-    close_frame(context);
+  if (!context->adopted) {
+    fg_session_drop_frame(&context->session);
+    if (context->session.in_frame) close_frame(context);
+    forget_sections(context);
   }
-  if (is_first) context->depth = context->ignored = 0;
   context->adopted = true;
   fg_note_milestone(FG_LINKED);
   fg_hook_leave(context);
@@ -192,9 +181,9 @@ static fg_proc unhooked(const char *name, fg_proc loaded) {
 }
 
 static void end_adopted_frame(fg_context *context) {
-  context->frame_spoiled |= context->depth > 0 || context->ignored > 0;
+  if (has_open_section(context)) fg_session_drop_frame(&context->session);
   close_frame(context);
-  context->depth = context->ignored = 0;
+  forget_sections(context);
   if (context->ended) fg_interval_next(&context->interval, context->ended, true);
 }
 
@@ -202,13 +191,13 @@ static void frame_begin(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
   if (context->phase == FG_WAITING) {
-    fg_outlet_open(context);
+    fg_report_start(context);
     fg_interval_next(&context->interval, NULL, true);
-  } else if (context->frame_open) {
-    context->frame_spoiled = true;
+  } else if (context->session.in_frame) {
+    fg_session_drop_frame(&context->session);
     end_adopted_frame(context);
   }
-  if (context->ended) fg_outlet_publish(context);
+  if (context->ended) fg_report_frames(context);
   restart_counts(context);
   if (context->phase == FG_MEASURING) open_frame(context);
   fg_hook_leave(context);
@@ -217,30 +206,30 @@ static void frame_begin(void) {
 static void section_begin(const char *name, size_t length) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  if (context->frame_open) push(context, name, length);
+  if (context->session.in_frame) push(context, name, length);
   fg_hook_leave(context);
 }
 
 static void section_end(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  context->frame_spoiled |= context->depth == 0 && context->ignored == 0;
-  if (context->frame_open) pop(context);
+  if (!has_open_section(context)) fg_session_drop_frame(&context->session);
+  if (context->session.in_frame) pop(context);
   fg_hook_leave(context);
 }
 
 static void frame_end(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  if (context->frame_open) end_adopted_frame(context);
+  if (context->session.in_frame) end_adopted_frame(context);
   fg_hook_leave(context);
 }
 
 static void spoil(const char *warning) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  context->frame_spoiled |= context->frame_open;
-  if (warning) fg_outlet_warn(context, warning);
+  fg_session_drop_frame(&context->session);
+  if (warning) fg_report_warning(context, warning);
   fg_hook_leave(context);
 }
 

@@ -121,7 +121,7 @@ end
 
 local source <close> = assert(io.open(c_file, "w"))
 local header <close> = assert(io.open(h_file, "w"))
-source:write '// Generated from calls.lua.\n#include "inject/frames.h"\n#include "inject/watch.h"\n\n'
+source:write '// Generated from calls.lua.\n#include "inject/frames.h"\n#include "inject/tracking.h"\n\n'
 header:write "// Generated from calls.lua.\n#pragma once\n\nenum {\n"
 local rows = {}
 for position, call in ipairs(prototypes.sorted(chosen)) do
@@ -132,7 +132,7 @@ for position, call in ipairs(prototypes.sorted(chosen)) do
   else
     source:write(hook(call, position - 1, rule))
   end
-  rows[position] = ('  {.name = "%s", .function = (fg_proc)%s, .groups = %s, .watches = %s},\n'):format(
+  rows[position] = ('  {.name = "%s", .function = (fg_proc)%s, .groups = %s, .tracks = %s},\n'):format(
     call.name,
     call.name,
     bits_of(call.name, rule),

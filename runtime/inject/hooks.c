@@ -64,11 +64,12 @@ fg_proc fg_lookup_beside(fg_proc sibling, const char *name) {
 static void *next_definition(const char *name, const void *caller) {
   void *found = real_dlsym()(RTLD_NEXT, name);
   dlerror();
-  return found || !caller ? found : lookup_in(file_of(caller), name);
+  if (found || !caller) return found;
+  return lookup_in(file_of(caller), name);
 }
 
 // The first function to be offered stays, and so its library must.
-static fg_proc settle(fg_hook *hook, void *found) {
+static fg_proc set_real(fg_hook *hook, void *found) {
   fg_settings_get(); // a script's groups are in place before any hook has a function to call
   const char *file = file_of(found);
   if (file) dlopen(file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
@@ -95,7 +96,7 @@ fg_proc fg_hook_resolve(fg_hook *hook, const void *caller) {
   void *found = next_definition(hook->name, caller);
   // After a tail call, the caller's address is not that of the library that linked to the name.
   if (!found) found = (address){.code = fg_lookup_loaded(hook->name)}.data;
-  return found ? settle(hook, found) : (fg_proc)do_nothing;
+  return found ? set_real(hook, found) : (fg_proc)do_nothing;
 }
 
 // For one of GLVND's libraries, an address in the dispatcher that it leads to.
@@ -128,17 +129,17 @@ fg_proc fg_hook_offer(const char *name, fg_proc found) {
   fg_hook *hook = found && name ? fg_hook_find(name) : NULL;
   if (!hook || found == hook->function) return found;
   fg_settings_get();
-  if (!hook->watches && !hook->groups) return found;
+  if (!hook->tracks && !hook->groups) return found;
   void *offered = (address){.code = found}.data;
   fg_proc real = atomic_load(&hook->real);
   if (!real) {
     void *linked = next_definition(name, NULL);
-    real = settle(hook, linked ? linked : offered);
+    real = set_real(hook, linked ? linked : offered);
   }
-  if (found == real || found == hook->twin) return hook->function;
+  if (found == real || found == hook->equivalent) return hook->function;
   // A stub that the dispatcher made at run time lies in no file.
   if (file_of(offered) && !are_equivalent((address){.code = real}.data, offered)) return found;
-  hook->twin = found;
+  hook->equivalent = found;
   return hook->function;
 }
 
@@ -163,8 +164,8 @@ __attribute__((noinline)) static void *look_up_hooked(void *handle, const fg_hoo
 // be reached by a tail call. Sanitizers come here before libc's string functions work.
 FG_EXPORT void *dlsym(void *restrict handle, const char *restrict name) {
   const char *rest = name + (name[0] == 'e');
-  const fg_hook *hook =
-      rest[0] == 'g' && rest[1] == 'l' && handle != RTLD_NEXT ? fg_hook_find(name) : NULL;
+  bool is_gl_or_egl = rest[0] == 'g' && rest[1] == 'l';
+  const fg_hook *hook = is_gl_or_egl && handle != RTLD_NEXT ? fg_hook_find(name) : NULL;
   if (hook) return look_up_hooked(handle, hook, __builtin_return_address(0));
   return real_dlsym()(handle, name);
 }

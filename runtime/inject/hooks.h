@@ -15,10 +15,10 @@
 typedef struct fg_hook {
   const char *name;
   fg_proc function;
-  _Atomic(fg_proc) real; // NULL until first needed
-  _Atomic(fg_proc) twin; // the last function that was found to be its equal
-  uint32_t groups;       // a bit for each counter that its time adds to
-  bool watches;          // it does more than take the time
+  _Atomic(fg_proc) real;       // NULL until first needed
+  _Atomic(fg_proc) equivalent; // the last function that was found to be its equal
+  uint32_t groups;             // a bit for each counter that its time adds to
+  bool tracks;                 // it does more than take the time
 } fg_hook;
 
 // Generated from calls.lua, and sorted by name.

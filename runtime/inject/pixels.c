@@ -1,5 +1,5 @@
 // The sizes of the pixels that a program hands to OpenGL.
-#include "inject/watch.h"
+#include "inject/tracking.h"
 
 static unsigned components_of(GLenum format) {
   switch (format) {

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "inject/hooks.h"
-#include "profiler/stream_link.h"
+#include "profiler/sender.h"
 
 static const char *const MILESTONES[] = {[FG_SWAP] = "swap",
                                          [FG_FINISH] = "glFinish",
@@ -46,10 +46,8 @@ void fg_note_milestone(fg_milestone reached) {
   if (atomic_load_explicit(&noted[reached], memory_order_relaxed) ||
       atomic_exchange(&noted[reached], true))
     return;
-  fg_link link;
-  fg_stream_writer writer = {0};
-  if (fg_link_open(&link) && fg_stream_put_note(&writer, FG_STREAM_HINT, MILESTONES[reached]))
-    fg_link_send(&link, &writer);
-  fg_link_close(&link);
-  free(writer.bytes.items);
+  fg_sender sender;
+  fg_sender_open(&sender, FG_SEND_TO_SOCKET);
+  fg_sender_put_note(&sender, FG_STREAM_HINT, MILESTONES[reached]);
+  fg_sender_close(&sender);
 }

@@ -40,10 +40,10 @@ static void destroy(void *self) {
 
 static const fg_api D3D11 = {.name = "d3d11", .read_heaps = read_heaps, .destroy = destroy};
 
-static void describe(ID3D11Device *device, fg_backend *backend) {
+static void describe(ID3D11Device *device, fg_profiler_setup *setup) {
   unsigned level = ID3D11Device_GetFeatureLevel(device);
-  snprintf(backend->version, sizeof backend->version, "Direct3D 11, feature level %u_%u",
-           level >> 12, (level >> 8) & 15);
+  snprintf(setup->version, sizeof setup->version, "Direct3D 11, feature level %u_%u", level >> 12,
+           (level >> 8) & 15);
 
   IDXGIDevice *dxgi = NULL;
   IDXGIAdapter *adapter = NULL;
@@ -54,28 +54,29 @@ static void describe(ID3D11Device *device, fg_backend *backend) {
 
   DXGI_ADAPTER_DESC found;
   if (SUCCEEDED(IDXGIAdapter_GetDesc(adapter, &found))) {
-    WideCharToMultiByte(CP_UTF8, 0, found.Description, -1, backend->renderer,
-                        sizeof backend->renderer - 1, NULL, NULL);
-    snprintf(backend->vendor, sizeof backend->vendor, "0x%04x", found.VendorId);
+    WideCharToMultiByte(CP_UTF8, 0, found.Description, -1, setup->renderer,
+                        sizeof setup->renderer - 1, NULL, NULL);
+    snprintf(setup->vendor, sizeof setup->vendor, "0x%04x", found.VendorId);
   }
-  if (FAILED(IDXGIAdapter_QueryInterface(adapter, &DXGI_ADAPTER3, &backend->self)))
-    backend->self = NULL;
+  if (FAILED(IDXGIAdapter_QueryInterface(adapter, &DXGI_ADAPTER3, &setup->self)))
+    setup->self = NULL;
   IDXGIAdapter_Release(adapter);
 }
 
-static bool open_backend(const fg_d3d11_desc *desc, fg_backend *backend, fg_error *error) {
+static bool make_setup(const fg_d3d11_desc *desc, fg_profiler_setup *setup, fg_error *error) {
   if (!desc->device) return fg_fail(error, FG_INVALID, "device is needed");
-  *backend = (fg_backend){.api = &D3D11, .mode = FG_BOUNDARY_ASYNC, .max_entries = FG_MAX_ENTRIES};
-  if (!fg_d3d11_timer_create(&backend->timer, desc->device, error)) return false;
-  describe(desc->device, backend);
+  *setup =
+      (fg_profiler_setup){.api = &D3D11, .mode = FG_BOUNDARY_ASYNC, .max_entries = FG_MAX_ENTRIES};
+  if (!fg_d3d11_timer_create(&setup->timer, desc->device, error)) return false;
+  describe(desc->device, setup);
   return true;
 }
 
 fg_profiler *fg_d3d11_create(const fg_d3d11_desc *desc) {
-  fg_backend backend;
+  fg_profiler_setup setup;
   fg_error error;
-  if (FG_CHECK_DESC(desc, &error) && open_backend(desc, &backend, &error))
-    return fg_library_create(&backend, __func__);
+  if (FG_CHECK_DESC(desc, &error) && make_setup(desc, &setup, &error))
+    return fg_library_create(&setup, __func__);
   fg_library_fail(__func__, error.message);
   return NULL;
 }

@@ -6,7 +6,7 @@
 
 #include "library/gl_check.h"
 #include "library/library.h"
-#include "profiler/stream_link.h"
+#include "profiler/sender.h"
 #include "timers/gl_api.h"
 #include "timers/gl_timer.h"
 
@@ -56,47 +56,47 @@ static fg_get_proc without_hooks(const fg_handover *handover, fg_get_proc get_pr
 
 static const fg_api GL = {.name = "gl"}, GLES = {.name = "gles"};
 
-static bool describe(fg_get_proc get_proc, fg_backend *backend, fg_error *error) {
+static bool describe(fg_get_proc get_proc, fg_profiler_setup *setup, fg_error *error) {
   FG_GL_POINTER(const char *, glGetString, (GLenum))
   if (!fg_symbols_load(get_proc, &(fg_symbol){"glGetString", &glGetString}, 1, error)) return false;
   const char *version = glGetString(GL_VERSION), *renderer = glGetString(GL_RENDERER),
              *vendor = glGetString(GL_VENDOR);
   if (!version || !renderer || !vendor)
     return fg_fail(error, FG_INVALID, "no OpenGL context is current on this thread");
-  snprintf(backend->version, sizeof backend->version, "%s", version);
-  snprintf(backend->renderer, sizeof backend->renderer, "%s", renderer);
-  snprintf(backend->vendor, sizeof backend->vendor, "%s", vendor);
-  backend->api = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0 ? &GLES : &GL;
+  snprintf(setup->version, sizeof setup->version, "%s", version);
+  snprintf(setup->renderer, sizeof setup->renderer, "%s", renderer);
+  snprintf(setup->vendor, sizeof setup->vendor, "%s", vendor);
+  setup->api = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0 ? &GLES : &GL;
   return true;
 }
 
-static void choose_mode(fg_gl_timer wanted, fg_get_proc get_proc, fg_backend *backend) {
-  backend->mode = wanted == FG_GL_TIMER_SERIAL ? FG_BOUNDARY_SERIAL : FG_BOUNDARY_ASYNC;
+static void choose_mode(fg_gl_timer wanted, fg_get_proc get_proc, fg_profiler_setup *setup) {
+  setup->mode = wanted == FG_GL_TIMER_SERIAL ? FG_BOUNDARY_SERIAL : FG_BOUNDARY_ASYNC;
   if (getenv("FRAMEGATE_TIMER"))
-    backend->mode = fg_link_mode(backend->renderer);
-  else if (wanted == FG_GL_TIMER_AUTO && backend->timer.valid_bits)
-    backend->timer_checked = fg_gl_check_timer(get_proc, &backend->timer, &backend->mode);
+    setup->mode = fg_requested_mode(setup->renderer);
+  else if (wanted == FG_GL_TIMER_AUTO && setup->timer.valid_bits)
+    setup->timer_checked = fg_gl_check_timer(get_proc, &setup->timer, &setup->mode);
 }
 
-static bool open_backend(const fg_gl_desc *desc, fg_backend *backend, fg_error *error) {
+static bool make_setup(const fg_gl_desc *desc, fg_profiler_setup *setup, fg_error *error) {
   if (!desc->get_proc) return fg_fail(error, FG_INVALID, "get_proc is needed");
   if ((unsigned)desc->timer > FG_GL_TIMER_SERIAL)
     return fg_fail(error, FG_INVALID, "timer is %d, which is no fg_gl_timer", (int)desc->timer);
   const fg_handover *handover = find_handover();
   fg_get_proc get_proc = without_hooks(handover, desc->get_proc);
-  *backend = (fg_backend){.max_entries = FG_MAX_ENTRIES};
-  if (!describe(get_proc, backend, error) || !fg_gl_timer_create(&backend->timer, get_proc, error))
+  *setup = (fg_profiler_setup){.max_entries = FG_MAX_ENTRIES};
+  if (!describe(get_proc, setup, error) || !fg_gl_timer_create(&setup->timer, get_proc, error))
     return false;
-  choose_mode(desc->timer, get_proc, backend);
-  if (handover && handover->adopt()) backend->handover = handover;
+  choose_mode(desc->timer, get_proc, setup);
+  if (handover && handover->adopt()) setup->handover = handover;
   return true;
 }
 
 fg_profiler *fg_gl_create(const fg_gl_desc *desc) {
-  fg_backend backend;
+  fg_profiler_setup setup;
   fg_error error;
-  if (FG_CHECK_DESC(desc, &error) && open_backend(desc, &backend, &error))
-    return fg_library_create(&backend, __func__);
+  if (FG_CHECK_DESC(desc, &error) && make_setup(desc, &setup, &error))
+    return fg_library_create(&setup, __func__);
   fg_library_fail(__func__, error.message);
   return NULL;
 }

@@ -1,4 +1,4 @@
-// What each graphics API's file builds a public profiler from.
+// Inside the C library: what gl.c, vulkan.c and d3d11.c give to framegate.c to make a profiler.
 #pragma once
 
 #include "base/error.h"
@@ -14,7 +14,7 @@ typedef struct fg_heaps {
   size_t count;
 } fg_heaps;
 
-// Every function may be NULL.
+// What differs between graphics APIs, beside the timer. Every function may be NULL.
 typedef struct fg_api {
   const char *name;
   bool idle_at_destroy; // the caller has waited, so a frame in flight will never finish
@@ -24,19 +24,20 @@ typedef struct fg_api {
   void (*destroy)(void *self);
 } fg_api;
 
-typedef struct fg_backend {
+// The context, queue or device that one profiler measures.
+typedef struct fg_profiler_setup {
   const fg_api *api;
-  void *self;
+  void *self; // for the functions of `api`
   fg_timer timer;
   fg_boundary_mode mode;
   bool timer_checked;
-  uint32_t max_entries;
+  uint32_t max_entries; // into sections, in one frame
   char renderer[256], vendor[64], version[128];
   const fg_handover *handover; // if the preloaded library reports this context's frames
-} fg_backend;
+} fg_profiler_setup;
 
 // Takes over the timer and `self`, even if it fails.
-fg_profiler *fg_library_create(const fg_backend *backend, const char *call);
+fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call);
 // The `self` of a profiler that `api` made. NULL, with the error set, for any other.
 void *fg_library_self(fg_profiler *profiler, const fg_api *api, const char *call);
 

@@ -21,8 +21,8 @@ static bool before_frame(void *self, fg_error *error) {
   vulkan_queue *queue = self;
   if (!queue->fresh) queue->commands = VK_NULL_HANDLE;
   queue->fresh = false;
-  return queue->commands ||
-         fg_fail(error, FG_INVALID, "each frame needs a call of fg_vulkan_set_commands first");
+  if (queue->commands) return true;
+  return fg_fail(error, FG_INVALID, "each frame needs a call of fg_vulkan_set_commands first");
 }
 
 static void after_frame(void *self) {
@@ -75,12 +75,12 @@ static bool has_memory_budget(const fg_vulkan_desc *desc) {
   return found;
 }
 
-static void describe(const fg_vulkan_desc *desc, fg_backend *backend, vulkan_queue *queue) {
+static void describe(const fg_vulkan_desc *desc, fg_profiler_setup *setup, vulkan_queue *queue) {
   VkPhysicalDeviceProperties device;
   (INSTANCE_CALL(desc, vkGetPhysicalDeviceProperties))(desc->physical_device, &device);
-  snprintf(backend->renderer, sizeof backend->renderer, "%s", device.deviceName);
-  snprintf(backend->vendor, sizeof backend->vendor, "0x%04x", device.vendorID);
-  snprintf(backend->version, sizeof backend->version, "Vulkan %u.%u.%u",
+  snprintf(setup->renderer, sizeof setup->renderer, "%s", device.deviceName);
+  snprintf(setup->vendor, sizeof setup->vendor, "0x%04x", device.vendorID);
+  snprintf(setup->version, sizeof setup->version, "Vulkan %u.%u.%u",
            VK_VERSION_MAJOR(device.apiVersion), VK_VERSION_MINOR(device.apiVersion),
            VK_VERSION_PATCH(device.apiVersion));
 
@@ -91,7 +91,7 @@ static void describe(const fg_vulkan_desc *desc, fg_backend *backend, vulkan_que
     queue->get_memory = INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2);
 }
 
-static bool open_backend(const fg_vulkan_desc *desc, fg_backend *backend, fg_error *error) {
+static bool make_setup(const fg_vulkan_desc *desc, fg_profiler_setup *setup, fg_error *error) {
   if (!desc->get_proc || !desc->instance || !desc->physical_device || !desc->device)
     return fg_fail(error, FG_INVALID, "get_proc, instance, physical_device and device are needed");
   if (desc->max_sections > FG_MAX_ENTRIES)
@@ -99,7 +99,7 @@ static bool open_backend(const fg_vulkan_desc *desc, fg_backend *backend, fg_err
                    desc->max_sections, FG_MAX_ENTRIES);
   vulkan_queue *queue = calloc(1, sizeof *queue);
   if (!queue) return fg_fail_memory(error);
-  *backend = (fg_backend){
+  *setup = (fg_profiler_setup){
       .api = &VULKAN,
       .self = queue,
       .mode = FG_BOUNDARY_ASYNC,
@@ -107,19 +107,19 @@ static bool open_backend(const fg_vulkan_desc *desc, fg_backend *backend, fg_err
   };
   fg_vulkan_queue handles = {desc->get_proc, desc->instance,     desc->physical_device,
                              desc->device,   desc->queue_family, &queue->commands};
-  if (!fg_vulkan_timer_create(&backend->timer, &handles, 2 * backend->max_entries + 2, error)) {
+  if (!fg_vulkan_timer_create(&setup->timer, &handles, 2 * setup->max_entries + 2, error)) {
     free(queue);
     return false;
   }
-  describe(desc, backend, queue);
+  describe(desc, setup, queue);
   return true;
 }
 
 fg_profiler *fg_vulkan_create(const fg_vulkan_desc *desc) {
-  fg_backend backend;
+  fg_profiler_setup setup;
   fg_error error;
-  if (FG_CHECK_DESC(desc, &error) && open_backend(desc, &backend, &error))
-    return fg_library_create(&backend, __func__);
+  if (FG_CHECK_DESC(desc, &error) && make_setup(desc, &setup, &error))
+    return fg_library_create(&setup, __func__);
   fg_library_fail(__func__, error.message);
   return NULL;
 }

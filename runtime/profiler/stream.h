@@ -21,7 +21,7 @@
 //   LOST         the device is gone
 //   END          the source has ended in good order
 //
-// What the runner puts in the environment of a program (stream_link.h reads it):
+// What the runner puts in the environment of a program (a sender reads it):
 //
 //   FRAMEGATE_SOCKET    the name of a Unix stream socket in Linux's abstract namespace. Each
 //                       profiler connects by itself, and sends a stream of its own. No descriptor

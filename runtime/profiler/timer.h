@@ -1,4 +1,4 @@
-// What the profiler needs from a graphics API: batches of timestamp queries, one batch to a frame.
+// What a recorder needs from a graphics API: batches of timestamp queries, one batch to a frame.
 #pragma once
 
 #include <stdbool.h>

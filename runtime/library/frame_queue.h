@@ -10,17 +10,17 @@ enum { FG_MAX_UNREAD = 64 };
 typedef struct fg_frame_slot fg_frame_slot;
 
 // Zero is the empty queue.
-typedef struct fg_frames {
+typedef struct fg_frame_queue {
   fg_frame_slot *owned, *spare, *oldest, *newest;
   size_t waiting;
   uint64_t discarded;
-} fg_frames;
+} fg_frame_queue;
 
 // Queues a copy of the record. `dropped` is NULL for a measured frame. If the queue is full, its
 // oldest frame gives way; if memory runs out, this one does.
-void fg_frames_add(fg_frames *frames, const fg_record *record, const fg_paths *paths,
-                   uint64_t index, const char *dropped);
-const fg_frame *fg_frames_take(fg_frames *frames);
+void fg_frame_queue_add(fg_frame_queue *queue, const fg_record *record, const fg_paths *paths,
+                        uint64_t index, const char *dropped);
+const fg_frame *fg_frame_queue_take(fg_frame_queue *queue);
 // False if `frame` is not one that this queue has lent out.
-bool fg_frames_give_back(fg_frames *frames, const fg_frame *frame);
-void fg_frames_free(fg_frames *frames);
+bool fg_frame_queue_give_back(fg_frame_queue *queue, const fg_frame *frame);
+void fg_frame_queue_free(fg_frame_queue *queue);

@@ -1,11 +1,11 @@
-#include "library/capture.h"
+#include "profiler/capture_file.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PATH = 4096 };
+enum { MAX_PATH_SIZE = 4096 };
 
 #ifdef _WIN32
 
@@ -19,17 +19,17 @@ static SRWLOCK mutex = SRWLOCK_INIT;
 
 // Paths are UTF-8 in between, since the narrow functions lose what the code page lacks.
 static const char *read_variable(const char *name) {
-  static char text[4 * MOST_PATH];
-  WCHAR wide_name[32], value[MOST_PATH];
+  static char text[4 * MAX_PATH_SIZE];
+  WCHAR wide_name[32], value[MAX_PATH_SIZE];
   MultiByteToWideChar(CP_UTF8, 0, name, -1, wide_name, FG_COUNT(wide_name));
-  DWORD length = GetEnvironmentVariableW(wide_name, value, MOST_PATH);
-  if (length == 0 || length >= MOST_PATH) return NULL;
+  DWORD length = GetEnvironmentVariableW(wide_name, value, MAX_PATH_SIZE);
+  if (length == 0 || length >= MAX_PATH_SIZE) return NULL;
   return WideCharToMultiByte(CP_UTF8, 0, value, -1, text, sizeof text, NULL, NULL) ? text : NULL;
 }
 
 static FILE *create(const char *path) {
-  WCHAR wide[MOST_PATH];
-  MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, MOST_PATH);
+  WCHAR wide[MAX_PATH_SIZE];
+  MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, MAX_PATH_SIZE);
   return _wfopen(wide, L"wbN");
 }
 
@@ -63,50 +63,51 @@ static struct {
   bool tried, is_pipe;
   long process; // that opened it: a forked child must not write
   uint32_t sources;
-  char path[MOST_PATH];
+  char path[MAX_PATH_SIZE];
 } capture;
 
 // The variable's owner asked for a file, and the engine may never look at an error.
-static void complain(void) {
+static void report_write_error(void) {
   fprintf(stderr, "framegate: cannot write %s: %s\n", capture.path, strerror(errno));
 }
 
 static bool write_locked(const void *bytes, size_t size) {
   if (!capture.file || capture.process != PROCESS_ID()) return false;
   if (fwrite(bytes, 1, size, capture.file) == size && fflush(capture.file) == 0) return true;
-  if (!capture.is_pipe) complain();
+  if (!capture.is_pipe) report_write_error();
   fclose(capture.file);
   capture.file = NULL;
   return false;
 }
 
+// In a capture's name, "%p" stands for the process's id.
 static bool expand_path(const char *pattern) {
   const char *mark = capture.is_pipe ? NULL : strstr(pattern, "%p");
-  int length = mark ? snprintf(capture.path, MOST_PATH, "%.*s%ld%s", (int)(mark - pattern), pattern,
-                               capture.process, mark + 2)
-                    : snprintf(capture.path, MOST_PATH, "%s", pattern);
-  if (length >= MOST_PATH) errno = ENAMETOOLONG;
-  return length < MOST_PATH;
+  int length = mark ? snprintf(capture.path, MAX_PATH_SIZE, "%.*s%ld%s", (int)(mark - pattern),
+                               pattern, capture.process, mark + 2)
+                    : snprintf(capture.path, MAX_PATH_SIZE, "%s", pattern);
+  if (length >= MAX_PATH_SIZE) errno = ENAMETOOLONG;
+  return length < MAX_PATH_SIZE;
 }
 
-static void open_locked(bool pipe) {
-  const char *pattern = pipe ? read_variable("FRAMEGATE_PIPE") : NULL;
+static void open_locked(bool allow_pipe, bool allow_capture) {
+  const char *pattern = allow_pipe ? read_variable("FRAMEGATE_PIPE") : NULL;
   capture.is_pipe = pattern != NULL;
-  if (!pattern) pattern = read_variable("FRAMEGATE_CAPTURE");
+  if (!pattern && allow_capture) pattern = read_variable("FRAMEGATE_CAPTURE");
   if (!pattern || !*pattern) return;
   capture.tried = true;
   capture.process = PROCESS_ID();
   capture.file = expand_path(pattern) ? create(capture.path) : NULL;
-  if (!capture.file) complain();
+  if (!capture.file) report_write_error();
 
   fg_stream_writer start = {0};
   if (fg_stream_put_start(&start)) write_locked(start.bytes.items, start.bytes.count);
   free(start.bytes.items);
 }
 
-bool fg_capture_join(bool pipe, uint32_t *source) {
+bool fg_capture_join(bool allow_pipe, bool allow_capture, uint32_t *source) {
   LOCK();
-  if (!capture.tried) open_locked(pipe);
+  if (!capture.tried) open_locked(allow_pipe, allow_capture);
   bool joined = capture.file && capture.sources < FG_STREAM_MAX_SOURCES;
   if (joined) *source = capture.sources++;
   UNLOCK();

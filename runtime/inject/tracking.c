@@ -1,10 +1,10 @@
-#include "inject/watch.h"
+#include "inject/tracking.h"
 
 #include "inject/frames.h"
 
-static void count_unknown(fg_context *context, fg_counter counter, const char *excuse) {
+static void count_unknown(fg_context *context, fg_counter counter, const char *reason) {
   context->counters[counter] += FG_UNKNOWN_MARK;
-  context->excuses[counter] = excuse;
+  context->unknown_reasons[counter] = reason;
 }
 
 static bool is_executed(const fg_context *context) {
@@ -97,30 +97,30 @@ void fg_count_whole_map(fg_context *context, const char *size_query, GLuint buff
   fg_count_upload(context, size);
 }
 
-void fg_watch_push_group(fg_context *context, GLenum source, GLsizei length, const GLchar *name) {
+void fg_track_push_group(fg_context *context, GLenum source, GLsizei length, const GLchar *name) {
   if (source == GL_DEBUG_SOURCE_APPLICATION || source == GL_DEBUG_SOURCE_THIRD_PARTY)
     fg_frames_push(context, name, length < 0 ? SIZE_MAX : (size_t)length);
 }
 
-void fg_watch_delete(GLuint *binding, GLsizei count, const GLuint *names) {
+void fg_track_delete(GLuint *binding, GLsizei count, const GLuint *names) {
   for (GLsizei i = 0; names && i < count; i++)
     if (names[i] == *binding) *binding = 0;
 }
 
-void fg_watch_switch(fg_context *context, GLenum capability, bool on) {
-  unsigned bit = capability == GL_PRIMITIVE_RESTART               ? 1
-                 : capability == GL_PRIMITIVE_RESTART_FIXED_INDEX ? 2
-                                                                  : 0;
+void fg_track_capability(fg_context *context, GLenum capability, bool on) {
+  unsigned bit = 0;
+  if (capability == GL_PRIMITIVE_RESTART) bit = 1;
+  if (capability == GL_PRIMITIVE_RESTART_FIXED_INDEX) bit = 2;
   context->restarts = on ? context->restarts | bit : context->restarts & ~bit;
 }
 
-void fg_watch_new_list(fg_context *context, GLuint list, GLenum mode) {
+void fg_track_new_list(fg_context *context, GLuint list, GLenum mode) {
   if (!list || context->list_mode || (mode != GL_COMPILE && mode != GL_COMPILE_AND_EXECUTE)) return;
   if (mode == GL_COMPILE_AND_EXECUTE) fg_frames_draw(context, context->draw_framebuffer);
   context->list_mode = mode;
 }
 
-bool fg_watch_disjoint(fg_context *context, bool answer) {
+bool fg_track_disjoint(fg_context *context, bool answer) {
   bool missed = context->disjoint_for_program;
   context->disjoint_for_timer |= answer;
   context->disjoint_for_program = false;

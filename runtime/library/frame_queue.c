@@ -1,4 +1,4 @@
-#include "library/frames.h"
+#include "library/frame_queue.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -15,32 +15,32 @@ struct fg_frame_slot {
   fg_frame_slot *next_owned; // every slot, wherever it is
 };
 
-static fg_frame_slot *dequeue(fg_frames *frames) {
-  fg_frame_slot *slot = frames->oldest;
-  frames->oldest = slot->next;
-  frames->waiting--;
+static fg_frame_slot *dequeue(fg_frame_queue *queue) {
+  fg_frame_slot *slot = queue->oldest;
+  queue->oldest = slot->next;
+  queue->waiting--;
   return slot;
 }
 
-static void keep_spare(fg_frames *frames, fg_frame_slot *slot) {
-  slot->next = frames->spare;
-  frames->spare = slot;
+static void keep_spare(fg_frame_queue *queue, fg_frame_slot *slot) {
+  slot->next = queue->spare;
+  queue->spare = slot;
 }
 
-static fg_frame_slot *take_slot(fg_frames *frames) {
-  if (frames->waiting == FG_MAX_UNREAD) {
-    frames->discarded++;
-    return dequeue(frames);
+static fg_frame_slot *take_slot(fg_frame_queue *queue) {
+  if (queue->waiting == FG_MAX_UNREAD) {
+    queue->discarded++;
+    return dequeue(queue);
   }
-  fg_frame_slot *slot = frames->spare;
+  fg_frame_slot *slot = queue->spare;
   if (slot) {
-    frames->spare = slot->next;
+    queue->spare = slot->next;
     return slot;
   }
   slot = calloc(1, sizeof *slot);
   if (!slot) return NULL;
-  slot->next_owned = frames->owned;
-  frames->owned = slot;
+  slot->next_owned = queue->owned;
+  queue->owned = slot;
   return slot;
 }
 
@@ -66,12 +66,12 @@ static void build_tree(fg_section *sections, const fg_record *record, const fg_p
   }
 }
 
-void fg_frames_add(fg_frames *frames, const fg_record *record, const fg_paths *paths,
-                   uint64_t index, const char *dropped) {
-  fg_frame_slot *slot = take_slot(frames);
+void fg_frame_queue_add(fg_frame_queue *queue, const fg_record *record, const fg_paths *paths,
+                        uint64_t index, const char *dropped) {
+  fg_frame_slot *slot = take_slot(queue);
   if (!slot || !FG_RESERVE(slot->sections, dropped ? 1 : record->spans.count)) {
-    if (slot) keep_spare(frames, slot);
-    frames->discarded++;
+    if (slot) keep_spare(queue, slot);
+    queue->discarded++;
     return;
   }
   fg_section *root = slot->sections.items;
@@ -86,35 +86,38 @@ void fg_frames_add(fg_frames *frames, const fg_record *record, const fg_paths *p
     build_tree(root, record, paths);
   }
   slot->next = NULL;
-  *(frames->oldest ? &frames->newest->next : &frames->oldest) = slot;
-  frames->newest = slot;
-  frames->waiting++;
+  if (queue->oldest)
+    queue->newest->next = slot;
+  else
+    queue->oldest = slot;
+  queue->newest = slot;
+  queue->waiting++;
 }
 
-const fg_frame *fg_frames_take(fg_frames *frames) {
-  if (!frames->oldest) return NULL;
-  fg_frame_slot *slot = dequeue(frames);
+const fg_frame *fg_frame_queue_take(fg_frame_queue *queue) {
+  if (!queue->oldest) return NULL;
+  fg_frame_slot *slot = dequeue(queue);
   slot->lent = true;
   return &slot->frame;
 }
 
-bool fg_frames_give_back(fg_frames *frames, const fg_frame *frame) {
-  for (fg_frame_slot *slot = frames->owned; slot; slot = slot->next_owned) {
+bool fg_frame_queue_give_back(fg_frame_queue *queue, const fg_frame *frame) {
+  for (fg_frame_slot *slot = queue->owned; slot; slot = slot->next_owned) {
     if (&slot->frame != frame || !slot->lent) continue;
     slot->lent = false;
-    keep_spare(frames, slot);
+    keep_spare(queue, slot);
     return true;
   }
   return false;
 }
 
-void fg_frames_free(fg_frames *frames) {
-  for (fg_frame_slot *next, *slot = frames->owned; slot; slot = next) {
+void fg_frame_queue_free(fg_frame_queue *queue) {
+  for (fg_frame_slot *next, *slot = queue->owned; slot; slot = next) {
     next = slot->next_owned;
     free(slot->sections.items);
     free(slot);
   }
-  *frames = (fg_frames){0};
+  *queue = (fg_frame_queue){0};
 }
 
 enum { NAME_COLUMN = 32 };

@@ -1,4 +1,5 @@
-// What hooks note of a call's arguments: exact counts, and the state that those depend on.
+// What hooks note of a call's arguments: exact counts (fg_count_*), and the OpenGL state that those
+// depend on (fg_track_*). calls.lua says which hook calls which.
 #pragma once
 
 #include "inject/context.h"
@@ -23,9 +24,10 @@ void fg_count_whole_map(fg_context *context, const char *size_query, GLuint buff
 // Without padding. FG_UNKNOWN for a format or type that is not known here.
 uint64_t fg_image_size(GLsizei width, GLsizei height, GLsizei depth, GLenum format, GLenum type);
 
-void fg_watch_push_group(fg_context *context, GLenum source, GLsizei length, const GLchar *name);
-void fg_watch_delete(GLuint *binding, GLsizei count, const GLuint *names);
-void fg_watch_switch(fg_context *context, GLenum capability, bool on);
-void fg_watch_new_list(fg_context *context, GLuint list, GLenum mode);
+void fg_track_push_group(fg_context *context, GLenum source, GLsizei length, const GLchar *name);
+// Deleting a bound object unbinds it.
+void fg_track_delete(GLuint *binding, GLsizei count, const GLuint *names);
+void fg_track_capability(fg_context *context, GLenum capability, bool on);
+void fg_track_new_list(fg_context *context, GLuint list, GLenum mode);
 // What to tell a program that has asked whether the GPU's clock was disturbed.
-bool fg_watch_disjoint(fg_context *context, bool answer);
+bool fg_track_disjoint(fg_context *context, bool answer);

@@ -1,0 +1,7 @@
+// The OpenGL timer on a program's own context, kept from disturbing the program's use of queries.
+#pragma once
+
+#include "inject/context.h"
+
+// Fills the `timer` of the current context, whose `get_integers` must be set.
+bool fg_context_timer_create(fg_error *error);

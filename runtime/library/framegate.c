@@ -1,0 +1,284 @@
+// The calls of <framegate/framegate.h>. Each checks for misuse, and then drives the profiler's
+// session. Finished frames go to the queue that the caller polls, and to the runner or a capture.
+#include <stdlib.h>
+#include <string.h>
+
+#include "library/frame_queue.h"
+#include "library/library.h"
+#include "library/reporting.h"
+#include "profiler/interval.h"
+#include "profiler/session.h"
+
+enum { MAX_IN_FLIGHT = 256, MESSAGE_SIZE = 384 };
+static const char LOST[] = "the device is lost";
+
+struct fg_profiler {
+  fg_profiler_setup setup;
+  fg_paths paths;
+  fg_session session;
+  fg_interval interval;
+  uint32_t entries; // into sections, in the open frame
+  char *misuse;     // why the open frame will be dropped; it becomes its record's `destination`
+
+  fg_frame_queue finished;
+  fg_reporter reporter;
+  fg_totals totals;
+
+  // What the caller was last given.
+  fg_totals reported;
+  fg_heaps heaps;
+};
+
+static const char *drop_reason(const fg_record *record) {
+  static const char *const reasons[] = {
+      [FG_NOT_DROPPED] = NULL,
+      [FG_DROP_DISJOINT] = "the GPU's clock was disturbed",
+      [FG_DROP_BACKWARDS] = "the GPU's clock ran backwards",
+      [FG_DROP_TOO_LONG] = "its timestamps span more time than has passed",
+      [FG_DROP_WRAPPED] = "the GPU's clock may have wrapped around",
+      [FG_DROP_INCOMPLETE] = "out of memory",
+      [FG_DROP_UNDELIVERED] = "its timestamps never came",
+  };
+  return record->destination ? record->destination : reasons[record->dropped];
+}
+
+static void take_frame(void *self, fg_record *record) {
+  fg_profiler *profiler = self;
+  fg_totals *totals = &profiler->totals;
+  if (record->dropped)
+    totals->dropped++;
+  else
+    totals->measured++;
+  fg_sender_put_frame(&profiler->reporter.sender, &profiler->paths, record);
+  fg_frame_queue_add(&profiler->finished, record, &profiler->paths,
+                     totals->measured + totals->dropped, drop_reason(record));
+  free(record->destination);
+}
+
+// Never stops a collection: the caller is owed every frame, even if the runner has gone.
+static bool send_frames(void *self) {
+  fg_profiler *profiler = self;
+  if (profiler->session.lost) fg_sender_put_lost(&profiler->reporter.sender);
+  fg_sender_flush(&profiler->reporter.sender);
+  return true;
+}
+
+static void destroy_setup(const fg_profiler_setup *setup) {
+  setup->timer.destroy(setup->timer.self);
+  if (setup->api->destroy) setup->api->destroy(setup->self);
+}
+
+fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call) {
+  fg_profiler *profiler = calloc(1, sizeof *profiler);
+  if (profiler) {
+    profiler->setup = *setup;
+    fg_frame_sink sink = {profiler, take_frame, send_frames};
+    if (fg_paths_init(&profiler->paths) &&
+        fg_session_init(&profiler->session, &profiler->setup.timer, NULL, &profiler->paths, sink)) {
+      fg_reporter_open(&profiler->reporter, setup);
+      return profiler;
+    }
+    fg_paths_free(&profiler->paths);
+    free(profiler);
+  }
+  destroy_setup(setup);
+  fg_library_fail(call, "out of memory");
+  return NULL;
+}
+
+bool fg_library_misuse(fg_profiler *profiler, const char *call, const char *message) {
+  if (!profiler) return fg_library_fail(call, "the profiler is NULL");
+  fg_session *session = &profiler->session;
+  fg_library_fail(call, session->lost ? LOST : message);
+  if (!session->in_frame || session->frame_dropped) return false;
+  fg_session_drop_frame(session);
+  size_t size = strlen(fg_last_error()) + 1;
+  profiler->misuse = malloc(size);
+  if (profiler->misuse) memcpy(profiler->misuse, fg_last_error(), size);
+  const fg_handover *handover = profiler->setup.handover;
+  if (handover) handover->spoil(profiler->reporter.has_warned ? NULL : fg_last_error());
+  fg_reporter_put_misuse(&profiler->reporter, fg_last_error());
+  return false;
+}
+
+void *fg_library_self(fg_profiler *profiler, const fg_api *api, const char *call) {
+  if (profiler && profiler->setup.api == api) return profiler->setup.self;
+  fg_library_misuse(profiler, call, "the profiler is of another graphics API");
+  return NULL;
+}
+
+static void next_interval(fg_profiler *profiler, fg_record *record) {
+  bool with_load = fg_sender_is_open(&profiler->reporter.sender); // only the stream carries it
+  fg_interval_next(&profiler->interval, record, with_load);
+}
+
+static void close_frame(fg_profiler *profiler) {
+  fg_session *session = &profiler->session;
+  if (profiler->setup.handover) profiler->setup.handover->frame_end();
+  // A dropped frame gets no last timestamp: its command buffer may be gone.
+  fg_record *record = fg_session_end_frame(session, !session->frame_dropped);
+  fg_stack_clear(&session->stack);
+  record->destination = profiler->misuse;
+  profiler->misuse = NULL;
+  next_interval(profiler, record);
+}
+
+// The turn ends here and not in fg_frame_end, when a Vulkan frame is still to be submitted.
+static void take_turn(fg_profiler *profiler) {
+  fg_session *session = &profiler->session;
+  if (fg_session_wait_all(session) == FG_WAIT_TIMED_OUT) fg_session_collect(session, 0);
+  fg_sender_await_turn(&profiler->reporter.sender);
+}
+
+bool fg_frame_begin(fg_profiler *profiler) {
+  if (!profiler || profiler->session.lost) return fg_library_misuse(profiler, __func__, LOST);
+  fg_session *session = &profiler->session;
+  const fg_profiler_setup *setup = &profiler->setup;
+  fg_error error;
+  bool ready = !setup->api->before_frame || setup->api->before_frame(setup->self, &error);
+  bool was_open = session->in_frame;
+  if (was_open) {
+    fg_library_misuse(profiler, __func__, "the last frame is still open");
+    close_frame(profiler);
+    fg_session_collect(session, MAX_IN_FLIGHT);
+  } else if (!ready) {
+    fg_library_misuse(profiler, __func__, error.message);
+  }
+  if (!ready || session->lost) {
+    fg_reporter_put_misuse(&profiler->reporter, fg_last_error());
+    fg_sender_flush(&profiler->reporter.sender);
+    return false;
+  }
+
+  if (!profiler->interval.began)
+    next_interval(profiler, NULL);
+  else if (fg_sender_takes_turns(&profiler->reporter.sender) && !was_open)
+    take_turn(profiler);
+  if (!fg_session_begin_frame(session, setup->mode))
+    return fg_library_fail(__func__, "out of memory");
+  if (setup->handover) setup->handover->frame_begin();
+  profiler->entries = 0;
+  return !was_open;
+}
+
+// After the first misuse in a frame, its calls fail quietly, so that the error stays the cause.
+static bool takes_sections(fg_profiler *profiler, const char *call) {
+  if (profiler && profiler->session.in_frame) return !profiler->session.frame_dropped;
+  return fg_library_misuse(profiler, call, "no frame is open");
+}
+
+static bool enter_section(fg_profiler *profiler, const char *name, fg_error *error) {
+  if (!name) return fg_fail(error, FG_INVALID, "the name is NULL");
+  if (profiler->entries == profiler->setup.max_entries)
+    return fg_fail(error, FG_TOO_LARGE, "more than the limit of %u sections in one frame",
+                   (unsigned)profiler->setup.max_entries);
+  profiler->entries++;
+  return fg_session_enter(&profiler->session, name, strlen(name), error);
+}
+
+bool fg_section_begin(fg_profiler *profiler, const char *name) {
+  if (!takes_sections(profiler, __func__)) return false;
+  fg_error error;
+  if (!enter_section(profiler, name, &error))
+    return fg_library_misuse(profiler, __func__, error.message);
+  // Innermost at both ends, so that the runner's section holds none of this profiler's waits.
+  const fg_handover *handover = profiler->setup.handover;
+  if (handover) handover->section_begin(name, fg_stack_top(&profiler->session.stack)->length);
+  return true;
+}
+
+bool fg_section_end(fg_profiler *profiler) {
+  if (!takes_sections(profiler, __func__)) return false;
+  if (fg_stack_is_empty(&profiler->session.stack))
+    return fg_library_misuse(profiler, __func__, "no section is open");
+  if (profiler->setup.handover) profiler->setup.handover->section_end();
+  fg_session_leave(&profiler->session);
+  return true;
+}
+
+bool fg_frame_end(fg_profiler *profiler) {
+  if (!profiler || !profiler->session.in_frame)
+    return fg_library_misuse(profiler, __func__, "no frame is open");
+  fg_session *session = &profiler->session;
+  if (!session->frame_dropped && !fg_stack_is_empty(&session->stack)) {
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, "section \"%s\" is still open",
+             fg_stack_top(&session->stack)->name);
+    fg_library_misuse(profiler, __func__, message);
+  }
+  bool dropped = session->frame_dropped;
+  const fg_profiler_setup *setup = &profiler->setup;
+  close_frame(profiler);
+  if (setup->api->after_frame) setup->api->after_frame(setup->self);
+  fg_reporter_put_memory(&profiler->reporter, setup);
+  fg_session_collect(session, MAX_IN_FLIGHT);
+  if (session->lost) return fg_library_fail(__func__, LOST);
+  return !dropped;
+}
+
+const fg_frame *fg_frame_poll(fg_profiler *profiler) {
+  if (!profiler) return NULL;
+  // Asking the driver may flush, which would disturb an open frame.
+  if (!profiler->session.in_frame && !profiler->finished.waiting)
+    fg_session_collect(&profiler->session, MAX_IN_FLIGHT);
+  return fg_frame_queue_take(&profiler->finished);
+}
+
+void fg_frame_recycle(fg_profiler *profiler, const fg_frame *frame) {
+  if (!profiler || !frame) return;
+  if (!fg_frame_queue_give_back(&profiler->finished, frame))
+    fg_library_fail(__func__, "the frame is of another profiler, or was given back already");
+}
+
+bool fg_profiler_wait(fg_profiler *profiler) {
+  if (!profiler || profiler->session.in_frame)
+    return fg_library_misuse(profiler, __func__, "a frame is open");
+  if (fg_session_wait_all(&profiler->session) == FG_WAIT_TIMED_OUT)
+    return fg_library_fail(__func__, "a frame has not finished in 5 seconds; was it submitted?");
+  if (profiler->session.lost) return fg_library_fail(__func__, LOST);
+  return true;
+}
+
+const fg_totals *fg_profiler_totals(fg_profiler *profiler) {
+  static const fg_totals none;
+  if (!profiler) return &none;
+  profiler->reported = profiler->totals;
+  profiler->reported.in_flight = fg_session_in_flight(&profiler->session);
+  profiler->reported.unread = profiler->finished.discarded;
+  return &profiler->reported;
+}
+
+const fg_heap *fg_profiler_memory(fg_profiler *profiler) {
+  fg_error error;
+  if (!profiler) {
+    fg_fail(&error, FG_INVALID, "the profiler is NULL");
+  } else if (!profiler->setup.api->read_heaps) {
+    fg_fail(&error, FG_UNAVAILABLE, "OpenGL has no figures for a process");
+  } else if (profiler->setup.api->read_heaps(profiler->setup.self, &profiler->heaps, &error)) {
+    fg_heap *heaps = profiler->heaps.items;
+    for (size_t i = 1; i < profiler->heaps.count; i++)
+      heaps[i - 1].next = &heaps[i];
+    return heaps;
+  }
+  fg_library_fail(__func__, error.message);
+  return NULL;
+}
+
+void fg_profiler_destroy(fg_profiler *profiler) {
+  if (!profiler) return;
+  const fg_profiler_setup *setup = &profiler->setup;
+  if (setup->api->after_frame) setup->api->after_frame(setup->self);
+  if (profiler->session.in_frame) {
+    fg_library_misuse(profiler, __func__, "a frame is still open");
+    close_frame(profiler);
+  }
+  if (fg_sender_is_open(&profiler->reporter.sender) && !setup->api->idle_at_destroy)
+    fg_session_wait_all(&profiler->session);
+  fg_session_collect(&profiler->session, 0);
+  fg_sender_close(&profiler->reporter.sender);
+  fg_frame_queue_free(&profiler->finished);
+  fg_session_free(&profiler->session);
+  fg_paths_free(&profiler->paths);
+  destroy_setup(setup);
+  free(profiler);
+}
