@@ -54,8 +54,10 @@ static void hook_context(void) {
 
 static void frame(fg_profiler *profiler, int sections) {
   CHECK(fg_frame_begin(profiler));
-  for (int i = 0; i < sections; i++)
-    CHECK(fg_section_begin(profiler, "part") && fg_section_end(profiler));
+  for (int i = 0; i < sections; i++) {
+    CHECK(fg_section_begin(profiler, "part"));
+    CHECK(fg_section_end(profiler));
+  }
   CHECK(fg_frame_end(profiler));
 }
 
@@ -70,7 +72,8 @@ static const fg_frame *next_frame(fg_profiler *profiler) {
 static void check_frequency(fg_profiler *profiler) {
   frame(profiler, 20);
   const fg_frame *polled = next_frame(profiler);
-  CHECK(!polled->dropped && seen.begins == 1);
+  CHECK(!polled->dropped);
+  CHECK(seen.begins == 1);
   CHECK(fabs(polled->root->children->duration - 0.001) < 1e-9);
   CHECK(fabs(polled->root->duration - 0.041) < 1e-9);
 }
@@ -81,27 +84,38 @@ static void check_disjoint_without_spinning(fg_profiler *profiler) {
   for (int i = 0; i < 3; i++)
     frame(profiler, 1);
   CHECK(!fg_frame_poll(profiler));
-  CHECK(seen.reads == 4 && seen.flushing_reads == 0);
+  CHECK(seen.reads == 4);
+  CHECK(seen.flushing_reads == 0);
 
   present(&d3d);
   seen.pending = false;
   seen.disjoint = 1;
   const char *dropped = next_frame(profiler)->dropped;
-  CHECK(dropped && strstr(dropped, "disturbed"));
-  CHECK(!next_frame(profiler)->dropped && !next_frame(profiler)->dropped);
+  CHECK(dropped);
+  CHECK(strstr(dropped, "disturbed"));
+  CHECK(!next_frame(profiler)->dropped);
+  CHECK(!next_frame(profiler)->dropped);
   CHECK(fg_profiler_totals(profiler)->dropped == 1);
 }
 
 static void check_misuse(fg_profiler *profiler) {
-  CHECK(fg_frame_begin(profiler) && !fg_frame_begin(profiler) && fg_frame_end(profiler));
-  CHECK(next_frame(profiler)->dropped && !next_frame(profiler)->dropped);
-  CHECK(!fg_d3d11_create(&(fg_d3d11_desc){0}) && strstr(fg_last_error(), "device is needed"));
+  CHECK(fg_frame_begin(profiler));
+  CHECK(!fg_frame_begin(profiler));
+  CHECK(fg_frame_end(profiler));
+  CHECK(next_frame(profiler)->dropped);
+  CHECK(!next_frame(profiler)->dropped);
+  CHECK(!fg_d3d11_create(&(fg_d3d11_desc){0}));
+  CHECK(strstr(fg_last_error(), "device is needed"));
 }
 
 static void check_memory(fg_profiler *profiler) {
   const fg_heap *local = fg_profiler_memory(profiler);
-  CHECK(local && local->local && local->budget > 0);
-  CHECK(local->next && !local->next->local && !local->next->next);
+  CHECK(local);
+  CHECK(local->local);
+  CHECK(local->budget > 0);
+  CHECK(local->next);
+  CHECK(!local->next->local);
+  CHECK(!local->next->next);
 }
 
 static ULONG references(void) {

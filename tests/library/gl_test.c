@@ -100,7 +100,8 @@ UNIT_TEST(a_clock_that_fails_the_check_gives_no_gpu_time) {
   fg_profiler *profiler = fg_gl_create(&(fg_gl_desc){.get_proc = get_slow_clock});
   assert_true(frame(profiler, 1));
   const fg_section *root = next_frame(profiler)->root;
-  assert_true(isnan(root->duration) && isnan(root->children->duration));
+  assert_true(isnan(root->duration));
+  assert_true(isnan(root->children->duration));
   assert_true(root->cpu_duration > 0);
   fg_profiler_destroy(profiler);
 }
@@ -123,13 +124,19 @@ UNIT_TEST(a_frame_is_a_tree) {
   const fg_section *second = first->next, *post = shadows->next;
   assert_int_equal(polled->index, 1);
   assert_string_equal(second->name, "light");
-  assert_true(!root->parent && !root->next && !second->next && !post->children && !post->next);
-  assert_true(second->parent == shadows && post->parent == root);
+  assert_null(root->parent);
+  assert_null(root->next);
+  assert_null(second->next);
+  assert_null(post->children);
+  assert_null(post->next);
+  assert_ptr_equal(second->parent, shadows);
+  assert_ptr_equal(post->parent, root);
   const double times[] = {root->start, shadows->start, first->start, first->end, second->start,
                           second->end, shadows->end,   post->start,  post->end,  root->end};
   for (size_t i = 1; i < sizeof times / sizeof *times; i++)
     assert_true(times[i - 1] <= times[i]);
-  assert_true(first->duration > 0 && fabs(first->end - first->start - first->duration) < 1e-9);
+  assert_true(first->duration > 0);
+  assert_true(fabs(first->end - first->start - first->duration) < 1e-9);
   assert_true(polled->frame_time >= root->cpu_duration);
 
   char text[1024] = {0}, names[5][16];
@@ -185,7 +192,8 @@ UNIT_TEST(misuse_gives_an_error_and_drops_its_frame_alone) {
   fg_frame_begin(profiler);
   fg_section_begin(profiler, "open");
   expect_refused(fg_frame_begin(profiler), "the last frame is still open");
-  assert_true(section(profiler, "a", 0) && fg_frame_end(profiler));
+  assert_true(section(profiler, "a", 0));
+  assert_true(fg_frame_end(profiler));
   expect_dropped(profiler, "the last frame is still open");
   const fg_frame *twice = next_frame(profiler);
   assert_null(twice->dropped);
@@ -194,7 +202,9 @@ UNIT_TEST(misuse_gives_an_error_and_drops_its_frame_alone) {
   expect_text(fg_last_error(), "given back already");
 
   const fg_totals *totals = fg_profiler_totals(profiler);
-  assert_true(totals->dropped == 8 && totals->measured == 8 && totals->in_flight == 0);
+  assert_int_equal(totals->dropped, 8);
+  assert_int_equal(totals->measured, 8);
+  assert_int_equal(totals->in_flight, 0);
   expect_refused(fg_profiler_memory(profiler), "OpenGL has no figures");
   fg_frame_begin(profiler);
   fg_profiler_destroy(profiler);
@@ -232,7 +242,8 @@ UNIT_TEST(a_caller_that_never_polls_stops_allocating) {
   long settled = 0;
   for (int i = 0; i < FRAMES; i++) {
     if (i == SETTLED) settled = allocations;
-    assert_true(frame(profiler, 0) && fg_profiler_wait(profiler));
+    assert_true(frame(profiler, 0));
+    assert_true(fg_profiler_wait(profiler));
   }
   assert_true(settled > 0);
   assert_int_equal(allocations, settled);
@@ -271,23 +282,31 @@ UNIT_TEST(any_allocation_may_fail) {
   }
 }
 
-// Gives NULL if it saw a frame or an error that is not its own.
+// These two give what went wrong, or NULL: cmocka's asserts work only on the main thread.
+static char *check_own_frame(fg_profiler *profiler, const char *name, uint64_t index) {
+  if (!fg_frame_begin(profiler)) return "fg_frame_begin failed";
+  if (!section(profiler, name, 0)) return "a section failed";
+  if (!fg_frame_end(profiler)) return "fg_frame_end failed";
+  if (!fg_profiler_wait(profiler)) return "fg_profiler_wait failed";
+  const fg_frame *polled = fg_frame_poll(profiler);
+  if (!polled) return "no frame came";
+  if (polled->index != index) return "a frame came out of order";
+  if (polled->dropped) return "a frame was dropped";
+  if (strcmp(polled->root->children->name, name) != 0) return "it saw another thread's section";
+  fg_frame_recycle(profiler, polled);
+  return NULL;
+}
+
 static void *profile_alone(void *name) {
   open_context(false);
   fg_profiler *profiler =
       fg_gl_create(&(fg_gl_desc){.get_proc = eglGetProcAddress, .timer = FG_GL_TIMER_SERIAL});
-  bool sound = !*fg_last_error();
-  for (uint64_t index = 1; index <= 40 && sound; index++) {
-    sound = fg_frame_begin(profiler) && section(profiler, name, 0) && fg_frame_end(profiler) &&
-            fg_profiler_wait(profiler);
-    const fg_frame *polled = fg_frame_poll(profiler);
-    sound = sound && polled && polled->index == index && !polled->dropped &&
-            strcmp(polled->root->children->name, name) == 0;
-    fg_frame_recycle(profiler, polled);
-  }
+  char *problem = *fg_last_error() ? "it began with an error" : NULL;
+  for (uint64_t index = 1; index <= 40 && !problem; index++)
+    problem = check_own_frame(profiler, name, index);
   fg_profiler_destroy(profiler);
   eglReleaseThread();
-  return sound ? name : NULL;
+  return problem;
 }
 
 UNIT_TEST(threads_each_have_a_profiler) {
@@ -297,9 +316,9 @@ UNIT_TEST(threads_each_have_a_profiler) {
   for (int i = 0; i < 3; i++)
     assert_int_equal(pthread_create(&threads[i], NULL, profile_alone, names[i]), 0);
   for (int i = 0; i < 3; i++) {
-    void *result = NULL;
-    pthread_join(threads[i], &result);
-    assert_ptr_equal(result, names[i]);
+    void *problem;
+    assert_int_equal(pthread_join(threads[i], &problem), 0);
+    if (problem) fail_msg("thread %s: %s", names[i], (char *)problem);
   }
 }
 

@@ -92,7 +92,8 @@ static void destroy(fg_profiler *profiler) {
 
 static VkCommandBuffer begin(fg_profiler *profiler) {
   VkCommandBuffer commands = begin_commands(&vk);
-  assert_true(fg_vulkan_set_commands(profiler, commands) && fg_frame_begin(profiler));
+  assert_true(fg_vulkan_set_commands(profiler, commands));
+  assert_true(fg_frame_begin(profiler));
   return commands;
 }
 
@@ -155,10 +156,13 @@ UNIT_TEST(sections_lie_in_render_passes_and_across_command_buffers) {
     fg_section_begin(profiler, "both");
     fg_vulkan_set_commands(profiler, second);
     vkCmdBeginRenderPass(second, &pass, VK_SUBPASS_CONTENTS_INLINE);
-    for (int j = 0; j < counts[i]; j++)
-      assert_true(fg_section_begin(profiler, "inside") && fg_section_end(profiler));
+    for (int j = 0; j < counts[i]; j++) {
+      assert_true(fg_section_begin(profiler, "inside"));
+      assert_true(fg_section_end(profiler));
+    }
     vkCmdEndRenderPass(second);
-    assert_true(fg_section_end(profiler) && fg_frame_end(profiler));
+    assert_true(fg_section_end(profiler));
+    assert_true(fg_frame_end(profiler));
     submit(&vk, first);
     submit(&vk, second);
     expect_measured(profiler);
@@ -245,9 +249,13 @@ UNIT_TEST(memory_comes_by_heap_or_not_at_all) {
   odd.has_budget = true;
   profiler = create(0);
   const fg_heap *heap = fg_profiler_memory(profiler);
-  assert_true(!heap->local && heap->usage == 100 && heap->budget == (uint64_t)8 << 30);
+  assert_false(heap->local);
+  assert_int_equal(heap->usage, 100);
+  assert_int_equal(heap->budget, (uint64_t)8 << 30);
   heap = heap->next;
-  assert_true(heap->local && heap->usage == 101 && heap->budget == (uint64_t)9 << 30);
+  assert_true(heap->local);
+  assert_int_equal(heap->usage, 101);
+  assert_int_equal(heap->budget, (uint64_t)9 << 30);
   assert_null(heap->next);
   destroy(profiler);
 }

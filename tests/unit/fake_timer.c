@@ -75,32 +75,32 @@ fake_timer *fake_open(unsigned valid_bits) {
       .nanoseconds_per_tick = 1,
       .status = FG_TIMER_READY,
   };
-  fake->profiler = fg_recorder_create(&fake->table, fake->counters);
-  assert_non_null(fake->profiler);
+  fake->recorder = fg_recorder_create(&fake->table, fake->counters);
+  assert_non_null(fake->recorder);
   return fake;
 }
 
 void fake_close(fake_timer *fake) {
-  fg_recorder_destroy(fake->profiler);
+  fg_recorder_destroy(fake->recorder);
   assert_int_equal(fake->live_batches, 0);
   test_free(fake);
 }
 
 void fake_begin(fake_timer *fake, fg_boundary_mode mode, size_t expected_sections) {
-  assert_true(fg_recorder_begin_frame(fake->profiler, mode, expected_sections));
+  assert_true(fg_recorder_begin_frame(fake->recorder, mode, expected_sections));
 }
 
 fg_record *fake_frame(fake_timer *fake, int64_t before, int64_t inside) {
   fake_begin(fake, FG_BOUNDARY_ASYNC, 1);
   fake->clock += (uint64_t)before;
-  fg_recorder_enter(fake->profiler, 1, true);
+  fg_recorder_enter(fake->recorder, 1, true);
   fake->clock += (uint64_t)inside;
-  fg_recorder_leave(fake->profiler, true);
-  return fg_recorder_end_frame(fake->profiler, false);
+  fg_recorder_leave(fake->recorder, true);
+  return fg_recorder_end_frame(fake->recorder, false);
 }
 
 fg_record *fake_poll(fake_timer *fake) {
-  fg_record *record = fg_recorder_poll(fake->profiler);
+  fg_record *record = fg_recorder_poll(fake->recorder);
   assert_non_null(record);
   return record;
 }
@@ -115,11 +115,11 @@ void expect_measured(fake_timer *fake, double before, double inside) {
   assert_int_equal(record->dropped, FG_NOT_DROPPED);
   assert_exactly(span_gpu(record, 0), before + inside);
   assert_exactly(span_gpu(record, 1), inside);
-  fg_recorder_recycle(fake->profiler, record);
+  fg_recorder_recycle(fake->recorder, record);
 }
 
 void expect_dropped(fake_timer *fake, fg_drop_reason reason) {
   fg_record *record = fake_poll(fake);
   assert_int_equal(record->dropped, reason);
-  fg_recorder_recycle(fake->profiler, record);
+  fg_recorder_recycle(fake->recorder, record);
 }

@@ -1,4 +1,4 @@
-// A profiler on a timer table whose clock and faults the test controls.
+// A recorder on a timer table whose clock and faults the test controls.
 #pragma once
 
 #include "profiler/recorder.h"
@@ -6,7 +6,7 @@
 
 typedef struct fake_timer {
   fg_timer table;
-  fg_recorder *profiler;
+  fg_recorder *recorder;
   uint64_t counters[FG_COUNTER_COUNT];
 
   uint64_t clock; // in ticks; stamps hold only its valid bits

@@ -26,20 +26,20 @@ static void random_frame(fake_timer *fake, uint64_t *seed) {
     if (steps && depth < DEEPEST && (!depth || below(seed, 2))) {
       path = path * BRANCHES + 1 + below(seed, BRANCHES);
       depth++;
-      fg_recorder_enter(fake->profiler, path, work(fake, seed));
+      fg_recorder_enter(fake->recorder, path, work(fake, seed));
     } else {
       path = (path - 1) / BRANCHES;
       depth--;
-      fg_recorder_leave(fake->profiler, work(fake, seed));
+      fg_recorder_leave(fake->recorder, work(fake, seed));
     }
   }
-  fg_recorder_end_frame(fake->profiler, work(fake, seed));
+  fg_recorder_end_frame(fake->recorder, work(fake, seed));
 }
 
 static void collect(fake_timer *fake, fg_samples *samples) {
-  for (fg_record *record; (record = fg_recorder_poll(fake->profiler));) {
+  for (fg_record *record; (record = fg_recorder_poll(fake->recorder));) {
     assert_true(fg_samples_add(samples, record));
-    fg_recorder_recycle(fake->profiler, record);
+    fg_recorder_recycle(fake->recorder, record);
   }
 }
 
@@ -78,10 +78,12 @@ UNIT_TEST(children_lie_within_their_parents) {
       for (size_t i = 1; i < stored->span_count; i++) {
         const fg_timeline_span *span = &spans[i], *parent = &spans[span->parent];
         assert_int_equal(parent->path, (span->path - 1) / BRANCHES);
-        assert_true(parent->gpu_begin <= span->gpu_begin && span->gpu_begin <= span->gpu_end &&
-                    span->gpu_end <= parent->gpu_end);
-        assert_true(parent->cpu_begin <= span->cpu_begin && span->cpu_begin <= span->cpu_end &&
-                    span->cpu_end <= parent->cpu_end);
+        assert_true(parent->gpu_begin <= span->gpu_begin);
+        assert_true(span->gpu_begin <= span->gpu_end);
+        assert_true(span->gpu_end <= parent->gpu_end);
+        assert_true(parent->cpu_begin <= span->cpu_begin);
+        assert_true(span->cpu_begin <= span->cpu_end);
+        assert_true(span->cpu_end <= parent->cpu_end);
       }
     }
     fg_samples_free(&samples);

@@ -6,19 +6,19 @@
 
 UNIT_TEST(boundaries_with_no_work_between_share_a_timestamp) {
   fake_timer *fake = fake_open(64);
-  fg_recorder *profiler = fake->profiler;
+  fg_recorder *recorder = fake->recorder;
   fake_begin(fake, FG_BOUNDARY_ASYNC, 4);
-  fg_recorder_enter(profiler, 1, false);
-  fg_recorder_enter(profiler, 2, false);
+  fg_recorder_enter(recorder, 1, false);
+  fg_recorder_enter(recorder, 2, false);
   fake->clock += 100;
-  fg_recorder_leave(profiler, true);
-  fg_recorder_enter(profiler, 3, false);
+  fg_recorder_leave(recorder, true);
+  fg_recorder_enter(recorder, 3, false);
   fake->clock += 30;
-  fg_recorder_leave(profiler, true);
-  fg_recorder_leave(profiler, false);
-  fg_recorder_enter(profiler, 4, false);
-  fg_recorder_leave(profiler, false);
-  fg_recorder_end_frame(profiler, false);
+  fg_recorder_leave(recorder, true);
+  fg_recorder_leave(recorder, false);
+  fg_recorder_enter(recorder, 4, false);
+  fg_recorder_leave(recorder, false);
+  fg_recorder_end_frame(recorder, false);
   assert_string_equal(fake->calls, "rsss");
 
   const fg_record *record = fake_poll(fake);
@@ -36,10 +36,10 @@ UNIT_TEST(boundaries_with_no_work_between_share_a_timestamp) {
 UNIT_TEST(serial_waits_on_both_sides_of_each_timestamp) {
   fake_timer *fake = fake_open(64);
   fake_begin(fake, FG_BOUNDARY_SERIAL, 1);
-  fg_recorder_enter(fake->profiler, 1, false);
+  fg_recorder_enter(fake->recorder, 1, false);
   fake->clock += 100;
-  fg_recorder_leave(fake->profiler, true);
-  fg_recorder_end_frame(fake->profiler, false);
+  fg_recorder_leave(fake->recorder, true);
+  fg_recorder_end_frame(fake->recorder, false);
   assert_string_equal(fake->calls, "rwswwsw");
   expect_measured(fake, 0, 100);
   fake_close(fake);
@@ -49,7 +49,7 @@ UNIT_TEST(serial_waits_are_not_cpu_time) {
   fake_timer *fake = fake_open(64);
   fake->wait_ns = 10 * MS;
   fake_begin(fake, FG_BOUNDARY_SERIAL, 0);
-  fg_recorder_end_frame(fake->profiler, true);
+  fg_recorder_end_frame(fake->recorder, true);
   const fg_record *record = fake_poll(fake);
   const fg_boundary *last = &record->boundaries.items[1];
   assert_true(last->cpu >= last->cpu_net + 20 * MS);
@@ -62,12 +62,12 @@ UNIT_TEST(cpu_times_agree_with_the_system_clock) {
   uint64_t began = fg_now();
   fake_begin(fake, FG_BOUNDARY_ASYNC, 1);
   fg_sleep(2 * MS);
-  fg_recorder_enter(fake->profiler, 1, true);
+  fg_recorder_enter(fake->recorder, 1, true);
   uint64_t entered = fg_now();
   fg_sleep(5 * MS);
   uint64_t inside = fg_now() - entered;
-  fg_recorder_leave(fake->profiler, true);
-  const fg_boundary *points = fg_recorder_end_frame(fake->profiler, false)->boundaries.items;
+  fg_recorder_leave(fake->recorder, true);
+  const fg_boundary *points = fg_recorder_end_frame(fake->recorder, false)->boundaries.items;
   uint64_t whole = fg_now() - began;
   assert_in_range(points[2].cpu - points[1].cpu, inside / 100 * 99, whole - MS);
   fake_close(fake);
@@ -79,10 +79,10 @@ UNIT_TEST(without_timestamps_counters_still_include_children) {
   *counter = 1000;
   fake_begin(fake, FG_BOUNDARY_NONE, 1);
   *counter += 5;
-  fg_recorder_enter(fake->profiler, 1, true);
+  fg_recorder_enter(fake->recorder, 1, true);
   *counter += 7;
-  fg_recorder_leave(fake->profiler, true);
-  fg_recorder_end_frame(fake->profiler, true);
+  fg_recorder_leave(fake->recorder, true);
+  fg_recorder_end_frame(fake->recorder, true);
   const fg_record *record = fake_poll(fake);
   assert_int_equal(record->spans.items[0].counters[FG_COUNTER_SCRIPT], 12);
   assert_int_equal(record->spans.items[1].counters[FG_COUNTER_SCRIPT], 7);
@@ -96,11 +96,11 @@ UNIT_TEST(a_frame_may_outgrow_what_was_expected) {
   fake_timer *fake = fake_open(64);
   fake_begin(fake, FG_BOUNDARY_ASYNC, 0);
   for (uint32_t i = 1; i <= SECTIONS; i++) {
-    fg_recorder_enter(fake->profiler, i, true);
+    fg_recorder_enter(fake->recorder, i, true);
     fake->clock += i;
-    fg_recorder_leave(fake->profiler, true);
+    fg_recorder_leave(fake->recorder, true);
   }
-  fg_recorder_end_frame(fake->profiler, true);
+  fg_recorder_end_frame(fake->recorder, true);
   const fg_record *record = fake_poll(fake);
   assert_int_equal(record->dropped, FG_NOT_DROPPED);
   for (uint32_t i = 1; i <= SECTIONS; i++)
@@ -121,11 +121,11 @@ UNIT_TEST(a_steady_frame_reuses_its_queries) {
 UNIT_TEST(unbalanced_sections_drop_their_frame_alone) {
   fake_timer *fake = fake_open(64);
   fake_begin(fake, FG_BOUNDARY_ASYNC, 1);
-  fg_recorder_enter(fake->profiler, 1, true);
-  fg_recorder_end_frame(fake->profiler, true);
+  fg_recorder_enter(fake->recorder, 1, true);
+  fg_recorder_end_frame(fake->recorder, true);
   fake_begin(fake, FG_BOUNDARY_ASYNC, 1);
-  fg_recorder_leave(fake->profiler, true);
-  fg_recorder_end_frame(fake->profiler, true);
+  fg_recorder_leave(fake->recorder, true);
+  fg_recorder_end_frame(fake->recorder, true);
   expect_dropped(fake, FG_DROP_INCOMPLETE);
   expect_dropped(fake, FG_DROP_INCOMPLETE);
   fake_frame(fake, 1, 2);

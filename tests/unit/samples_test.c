@@ -10,7 +10,7 @@ static void store(fake_timer *fake, fg_samples *samples, uint32_t index) {
   fg_record *record = fake_poll(fake);
   record->index = index;
   assert_true(fg_samples_add(samples, record));
-  fg_recorder_recycle(fake->profiler, record);
+  fg_recorder_recycle(fake->recorder, record);
 }
 
 static const fg_column *column(const fg_samples *samples, uint32_t path, fg_metric metric) {
@@ -29,15 +29,15 @@ UNIT_TEST(repeated_entries_are_summed_and_self_time_leaves_children_out) {
     fake_begin(fake, FG_BOUNDARY_ASYNC, 6);
     for (int entry = 0; entry < 3; entry++) {
       fake->clock += 1;
-      fg_recorder_enter(fake->profiler, OUTER, true);
+      fg_recorder_enter(fake->recorder, OUTER, true);
       fake->clock += 10;
-      fg_recorder_enter(fake->profiler, INNER, true);
+      fg_recorder_enter(fake->recorder, INNER, true);
       fake->clock += 100;
       fake->counters[FG_COUNTER_SCRIPT] += 4;
-      fg_recorder_leave(fake->profiler, true);
-      fg_recorder_leave(fake->profiler, false);
+      fg_recorder_leave(fake->recorder, true);
+      fg_recorder_leave(fake->recorder, false);
     }
-    fg_recorder_end_frame(fake->profiler, false);
+    fg_recorder_end_frame(fake->recorder, false);
     store(fake, &samples, frame + 1);
 
     const double gpu[] = {333, 330, 300}, self[] = {3, 30, 300}, entries[] = {1, 3, 3};
@@ -94,7 +94,7 @@ UNIT_TEST(only_measured_frames_in_which_a_section_ran_give_it_rows) {
   fake_timer *fake = fake_open(64);
   fg_samples samples = {0};
   fake_begin(fake, FG_BOUNDARY_ASYNC, 0);
-  fg_recorder_end_frame(fake->profiler, true);
+  fg_recorder_end_frame(fake->recorder, true);
   fake_frame(fake, 100, -1);
   fake_frame(fake, 1, 2);
   for (uint32_t index = 1; index <= 3; index++)

@@ -14,7 +14,8 @@ static fg_stream_writer write_stream(void) {
   fg_paths paths;
   fg_error error;
   uint32_t world = 0;
-  assert_true(fg_paths_init(&paths) && fg_paths_child(&paths, 0, "world", 5, &world, &error));
+  assert_true(fg_paths_init(&paths));
+  assert_true(fg_paths_child(&paths, 0, "world", 5, &world, &error));
   fg_boundary boundaries[] = {{0, 0, 0}, {10, 1, 1}, {40, 5, 4}};
   fg_span spans[] = {{0, 0, 0, 2, {[FG_COUNTER_DRAW_CALLS] = 5}},
                      {world, 0, 1, 2, {[FG_COUNTER_DRAW_CALLS] = 4}}};
@@ -24,7 +25,8 @@ static fg_stream_writer write_stream(void) {
                              .mode = FG_BOUNDARY_SERIAL,
                              .counters = 1U << FG_COUNTER_DRAW_CALLS,
                              .gauges = 1U << FG_GAUGE_FRAME_TIME};
-  assert_true(fg_stream_put_start(&writer) && fg_stream_put_source(&writer, &source));
+  assert_true(fg_stream_put_start(&writer));
+  assert_true(fg_stream_put_source(&writer, &source));
   assert_true(fg_stream_put_memory(&writer, 1, &(fg_stream_memory){"gpu", "local", 2, 3}, 1));
   assert_true(fg_stream_put_calls(&writer, 1, &(fg_stream_call){"glClear", 2, 3}, 1));
   for (record.index = 1; record.index <= FRAMES; record.index++) {
@@ -90,7 +92,9 @@ UNIT_TEST(a_cut_stream_yields_its_whole_frames) {
   for (size_t size = 1; size < writer.bytes.count; size++) {
     reading seen = read_stream(writer.bytes.items, size, size);
     assert_int_equal(seen.last, FG_STREAM_STARVED);
-    assert_int_equal(seen.frames - frames, seen.frames > frames && seen.unread == 0);
+    // A frame appears with its last byte.
+    assert_in_range(seen.frames, frames, frames + 1);
+    if (seen.frames > frames) assert_int_equal(seen.unread, 0);
     frames = seen.frames;
     fg_samples_free(&seen.samples);
   }
@@ -121,7 +125,8 @@ UNIT_TEST(what_a_later_release_may_add_is_skipped) {
   name[0] = 'X';
   assert_true(fg_stream_put_note(&writer, FG_STREAM_END + 1, "news"));
   reading seen = read_stream(writer.bytes.items, writer.bytes.count, 100);
-  assert_true(seen.frames == FRAMES && seen.unread == 0);
+  assert_int_equal(seen.frames, FRAMES);
+  assert_int_equal(seen.unread, 0);
   assert_exactly(figure(&seen, 1, FG_METRIC_GPU), 30);
   assert_true(isnan(figure(&seen, 1, FG_METRIC_COUNTERS + FG_COUNTER_DRAW_CALLS)));
   fg_samples_free(&seen.samples);

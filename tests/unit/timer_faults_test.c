@@ -32,7 +32,8 @@ UNIT_TEST(zero_bits_give_no_gpu_time_and_no_queries) {
   fake_frame(fake, 1000, 3000);
   const fg_record *record = fake_poll(fake);
   assert_int_equal(record->dropped, FG_NOT_DROPPED);
-  assert_true(isnan(span_gpu(record, 0)) && isnan(span_gpu(record, 1)));
+  assert_true(isnan(span_gpu(record, 0)));
+  assert_true(isnan(span_gpu(record, 1)));
   assert_string_equal(fake->calls, "");
   fake_close(fake);
 }
@@ -58,7 +59,7 @@ UNIT_TEST(disjoint_voids_every_frame_in_flight_and_no_other) {
   expect_dropped(fake, FG_DROP_DISJOINT);
   expect_dropped(fake, FG_DROP_DISJOINT);
   expect_measured(fake, 3, 4);
-  assert_null(fg_recorder_poll(fake->profiler));
+  assert_null(fg_recorder_poll(fake->recorder));
   fake_close(fake);
 }
 
@@ -68,13 +69,13 @@ UNIT_TEST(late_results_arrive_whole_and_in_order) {
   fake->status = FG_TIMER_PENDING;
   for (int i = 1; i <= FRAMES; i++) {
     fake_frame(fake, i, 7 * i);
-    assert_null(fg_recorder_poll(fake->profiler));
+    assert_null(fg_recorder_poll(fake->recorder));
   }
-  assert_int_equal(fg_recorder_in_flight(fake->profiler), FRAMES);
+  assert_int_equal(fg_recorder_in_flight(fake->recorder), FRAMES);
   fake->status = FG_TIMER_READY;
   for (int i = 1; i <= FRAMES; i++)
     expect_measured(fake, i, 7 * i);
-  assert_int_equal(fg_recorder_in_flight(fake->profiler), 0);
+  assert_int_equal(fg_recorder_in_flight(fake->recorder), 0);
   fake_close(fake);
 }
 
@@ -130,13 +131,13 @@ UNIT_TEST(a_lost_device_yields_nothing_ever_again) {
   fake_frame(fake, 1, 2);
   fake_frame(fake, 3, 4);
   expect_measured(fake, 1, 2);
-  assert_false(fg_recorder_lost(fake->profiler));
+  assert_false(fg_recorder_lost(fake->recorder));
   fake->status = FG_TIMER_LOST;
-  assert_null(fg_recorder_poll(fake->profiler));
+  assert_null(fg_recorder_poll(fake->recorder));
   fake->status = FG_TIMER_READY;
   fake_frame(fake, 5, 6);
-  assert_null(fg_recorder_poll(fake->profiler));
-  assert_true(fg_recorder_lost(fake->profiler));
+  assert_null(fg_recorder_poll(fake->recorder));
+  assert_true(fg_recorder_lost(fake->recorder));
   fake_close(fake);
 }
 
