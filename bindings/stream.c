@@ -149,8 +149,10 @@ static int store(lua_State *L) {
 static int entered(lua_State *L) {
   const fg_record *frame = frame_of(L);
   bool found = false;
-  for (size_t i = 0; i < frame->spans.count && !found; i++, lua_pop(L, 1))
+  for (size_t i = 0; i < frame->spans.count && !found; i++) {
     found = lua_geti(L, 2, frame->spans.items[i].path + 1) != LUA_TNIL;
+    lua_pop(L, 1);
+  }
   lua_pushboolean(L, found);
   return 1;
 }

@@ -14,32 +14,46 @@
 local DRAWS = "fg_frames_draw(context, context->draw_framebuffer);"
 local WORKS = "fg_frames_work(context);"
 
+-- Vendors name the same parameter differently. Gives the first of the names that the call has.
+---@param has Parameters
+---@param ... string
+---@return string?
+local function parameter(has, ...)
+  for _, name in ipairs { ... } do
+    if has[name] then
+      return name
+    end
+  end
+end
+
 ---@param has Parameters
 ---@return string
 local function count_draw(has)
-  local indexed, repeats = has.indices and "true" or "false", has.primcount and "primcount"
   if not (has.mode and has.count) then
     return "fg_count_hidden_draw(context);"
-  elseif has.count:find "*" then
-    return ("fg_count_draws(context, mode, %s, count, %s, 1);"):format(
-      indexed,
-      repeats or "drawcount"
-    )
   end
-  repeats = repeats or has.instancecount and "instancecount" or "1"
-  return ("fg_count_draws(context, mode, %s, &count, 1, %s);"):format(indexed, repeats)
+  local indexed = tostring(has.indices ~= nil)
+  local is_multi_draw = has.count:find "*"
+  if is_multi_draw then
+    local draws = parameter(has, "primcount") or "drawcount"
+    return ("fg_count_draws(context, mode, %s, count, %s, 1);"):format(indexed, draws)
+  end
+  local instances = parameter(has, "primcount", "instancecount") or "1"
+  return ("fg_count_draws(context, mode, %s, &count, 1, %s);"):format(indexed, instances)
 end
 
 ---@param has Parameters
 ---@return string
 local function count_image(has)
-  local data = has.pixels and "pixels" or has.bits and "bits" or "data"
-  local size = has.imageSize and "(uint64_t)imageSize"
-    or ("fg_image_size(width, %s, %s, format, type)"):format(
-      has.height and "height" or "1",
-      has.depth and "depth" or "1"
-    )
-  return ("fg_count_image(context, %s, %s);"):format(data, size)
+  local data = parameter(has, "pixels", "bits") or "data"
+  if has.imageSize then
+    return ("fg_count_image(context, %s, (uint64_t)imageSize);"):format(data)
+  end
+  return ("fg_count_image(context, %s, fg_image_size(width, %s, %s, format, type));"):format(
+    data,
+    parameter(has, "height") or "1",
+    parameter(has, "depth") or "1"
+  )
 end
 
 ---@param has Parameters
@@ -52,7 +66,7 @@ local function count_map(has, name)
   local query = name:gsub("Map(%a*Buffer)", "Get%1Parameteriv"):gsub("OES$", "")
   return ('if (result) fg_count_whole_map(context, "%s", %s, access);'):format(
     query,
-    has.target and "target" or "buffer"
+    parameter(has, "target") or "buffer"
   )
 end
 
@@ -174,7 +188,7 @@ return {
     {
       calls = { "glGetIntegerv", "glGetInteger64v", "glGetBooleanv", "glGetFloatv" },
       after = function(has)
-        local out = has.data and "data" or has.params and "params" or "result"
+        local out = parameter(has, "data", "params") or "result"
         return ("if (pname == GL_GPU_DISJOINT_EXT && context->es) *%s = fg_track_disjoint(context, *%s != 0);"):format(
           out,
           out

@@ -16,7 +16,7 @@ local function stem_of(name)
   return name
 end
 
-local used = {}
+local used = {} -- the patterns that have matched a call
 
 ---@param name string
 ---@param patterns string[]
@@ -24,7 +24,10 @@ local used = {}
 local function matches(name, patterns)
   -- Other vendors' calls end in capitals too, and mean other things.
   local stem = stem_of(name):gsub("SwapBuffersWithDamage", "SwapBuffers")
-  for _, pattern in ipairs(stem:find "%u%u$" and {} or patterns) do
+  if stem:find "%u%u$" then
+    return false
+  end
+  for _, pattern in ipairs(patterns) do
     if stem:match("^" .. pattern .. "$") then
       used[pattern] = true
       return true
@@ -50,7 +53,9 @@ local function bits_of(name, rule)
   local names = rule and rule.group or ""
   for _, group in ipairs(groups) do
     for _, patterns in ipairs(group.calls) do
-      names = matches(name, patterns) and names .. " " .. group.name or names
+      if matches(name, patterns) then
+        names = names .. " " .. group.name
+      end
     end
   end
   return "0" .. names:upper():gsub("%s*(%S+)", " | 1U << FG_COUNTER_%1")
@@ -77,14 +82,18 @@ FG_EXPORT $result $name($parameters) {
 ---@param rule CallRule?
 ---@return string
 local function hook(call, number, rule)
-  local has, arguments = {}, prototypes.arguments(call)
+  local has = {}
   for declaration in call.parameters:gmatch "[^,]+" do
     has[declaration:match "([%w_]+)%s*$"] = declaration
   end
   local function code(part)
-    return type(part) == "function" and part(has, call.name) or part or ""
+    if type(part) == "function" then
+      return part(has, call.name)
+    end
+    return part or ""
   end
-  local returns, listed = call.result ~= "void", table.concat(arguments, ", ")
+  local returns = call.result ~= "void"
+  local listed = table.concat(prototypes.arguments(call), ", ")
   local fields = {
     name = call.name,
     result = call.result,
@@ -107,11 +116,14 @@ for _, call in ipairs(prototypes.read(core_header)) do
   core[call.name] = true
 end
 for _, name in ipairs(definitions.own) do
-  own[name], chosen[#chosen + 1] = true, { name = name }
+  own[name] = true
+  chosen[#chosen + 1] = { name = name }
 end
 for _, call in ipairs(prototypes.read(all_header)) do
   local wanted = rule_of(call.name) or core[call.name] or bits_of(call.name) ~= "0"
-  chosen[#chosen + 1] = wanted and not own[call.name] and call or nil
+  if wanted and not own[call.name] then
+    chosen[#chosen + 1] = call
+  end
 end
 for _, rule in ipairs(definitions.rules) do
   for _, pattern in ipairs(rule.calls) do
@@ -125,11 +137,12 @@ source:write '// Generated from calls.lua.\n#include "inject/frames.h"\n#include
 header:write "// Generated from calls.lua.\n#pragma once\n\nenum {\n"
 local rows = {}
 for position, call in ipairs(prototypes.sorted(chosen)) do
-  local rule = not own[call.name] and rule_of(call.name) or nil
+  local rule
   if own[call.name] then
     source:write(("FG_EXPORT void %s(void);\n"):format(call.name))
     header:write(("  FG_HOOK_%s = %d,\n"):format(call.name, position - 1))
   else
+    rule = rule_of(call.name)
     source:write(hook(call, position - 1, rule))
   end
   rows[position] = ('  {.name = "%s", .function = (fg_proc)%s, .groups = %s, .tracks = %s},\n'):format(

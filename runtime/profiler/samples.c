@@ -79,9 +79,12 @@ static bool append_row(fg_samples *samples, const fg_record *record, uint32_t pa
     if (!column_append(&section->columns[i], rows, sums->values[i])) return false;
     sums->values[i] = 0;
   }
-  for (int i = 0; i < FG_GAUGE_COUNT && (path == FG_ROOT_PATH || rows == 0); i++) {
-    double value = path == FG_ROOT_PATH ? record->gauges[i] : NAN;
-    if (!column_append(&section->columns[FG_METRIC_GAUGES + i], rows, value)) return false;
+  // Only the frame has gauges. In any other section, one row makes each the constant NAN.
+  if (path == FG_ROOT_PATH || rows == 0) {
+    for (int i = 0; i < FG_GAUGE_COUNT; i++) {
+      double value = path == FG_ROOT_PATH ? record->gauges[i] : NAN;
+      if (!column_append(&section->columns[FG_METRIC_GAUGES + i], rows, value)) return false;
+    }
   }
   return column_append(&section->missed, rows, (double)(samples->frames.count - rows));
 }

@@ -151,8 +151,8 @@ static bool put_frame(fg_stream_writer *writer, const fg_record *record, fg_drop
 }
 
 bool fg_stream_put_frame(fg_stream_writer *writer, const fg_paths *paths, const fg_record *record) {
-  return (put_new_sections(writer, paths) && put_frame(writer, record, record->dropped)) ||
-         put_frame(writer, record, FG_DROP_INCOMPLETE);
+  if (put_new_sections(writer, paths) && put_frame(writer, record, record->dropped)) return true;
+  return put_frame(writer, record, FG_DROP_INCOMPLETE);
 }
 
 bool fg_stream_put_memory(fg_stream_writer *writer, uint64_t time, const fg_stream_memory *figures,

@@ -73,6 +73,7 @@ bool fg_stream_feed(fg_stream_reader *reader, const void *bytes, size_t size) {
   return true;
 }
 
+// Notes the fault unless `sound`. False once there is any, from this call or an earlier one.
 static bool require(fg_stream_reader *reader, bool sound, const char *fault) {
   if (!sound && !reader->fault) reader->fault = fault;
   return !reader->fault;
@@ -177,6 +178,11 @@ static void take_section(fg_stream_reader *reader, source *from) {
     require(reader, FG_PUSH(from->paths, path), "out of memory");
 }
 
+// On any of its clocks.
+static bool is_before(const fg_boundary *a, const fg_boundary *b) {
+  return a->gpu < b->gpu || a->cpu < b->cpu || a->cpu_net < b->cpu_net;
+}
+
 static void take_boundaries(fg_stream_reader *reader) {
   fg_record *record = &reader->record;
   size_t count = (size_t)take(reader, 4);
@@ -188,10 +194,7 @@ static void take_boundaries(fg_stream_reader *reader) {
     next->gpu = take_real(reader);
     next->cpu = take_figure(reader, false);
     next->cpu_net = take_figure(reader, false);
-    require(reader,
-            i == 0 || !(next->gpu < next[-1].gpu || next->cpu < next[-1].cpu ||
-                        next->cpu_net < next[-1].cpu_net),
-            "a frame's times run backwards");
+    if (i > 0) require(reader, !is_before(next, next - 1), "a frame's times run backwards");
   }
   record->boundaries.count = count;
 }

@@ -152,18 +152,23 @@ static bool read_version(gl_timer *gl, fg_get_proc get_proc, fg_error *error) {
 }
 
 static bool load_waits(gl_timer *gl, fg_get_proc get_proc, fg_error *error) {
-  if (gl->version < (gl->es ? 30 : 32) && !has_extension(gl, "GL_ARB_sync"))
+  long first_with_fences = gl->es ? 30 : 32;
+  if (gl->version < first_with_fences && !has_extension(gl, "GL_ARB_sync"))
     return load(get_proc, "glFinish", &gl->glFinish, error);
   return load(get_proc, "glFenceSync", &gl->glFenceSync, error) &&
          load(get_proc, "glClientWaitSync", &gl->glClientWaitSync, error) &&
          load(get_proc, "glDeleteSync", &gl->glDeleteSync, error);
 }
 
+static bool has_timestamps(const gl_timer *gl) {
+  if (gl->es) return gl->reports_disjoint; // one extension gives both
+  return gl->version >= 33 || has_extension(gl, "GL_ARB_timer_query");
+}
+
 // Leaves `bits` at 0 if the context has no timestamps.
 static bool load_queries(gl_timer *gl, fg_get_proc get_proc, GLint *bits, fg_error *error) {
   gl->reports_disjoint = has_extension(gl, "GL_EXT_disjoint_timer_query");
-  if (gl->es ? !gl->reports_disjoint : gl->version < 33 && !has_extension(gl, "GL_ARB_timer_query"))
-    return true;
+  if (!has_timestamps(gl)) return true;
   const fg_symbol symbols[] = {
       {"glGenQueries", &gl->glGenQueries},
       {"glDeleteQueries", &gl->glDeleteQueries},

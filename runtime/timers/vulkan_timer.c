@@ -54,9 +54,10 @@ static bool reserve(void *self, void **batch, size_t count) {
   VkEventCreateInfo event = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
   if (vk->vkCreateQueryPool(vk->device, &pool, NULL, &made.pool) != VK_SUCCESS) return false;
   if (vk->vkCreateEvent(vk->device, &event, NULL, &made.finished) == VK_SUCCESS) {
-    query_batch *queries = *batch = malloc(sizeof made);
+    query_batch *queries = malloc(sizeof made);
     if (queries) {
       *queries = made;
+      *batch = queries;
       return true;
     }
     vk->vkDestroyEvent(vk->device, made.finished, NULL);
@@ -91,6 +92,7 @@ static void end_batch(void *self, void *batch) {
   vk->last_ended = queries;
 }
 
+// A queue runs in order, so if a later frame has finished and this one has not, it never will.
 static bool is_overtaken(const vulkan_timer *vk, const query_batch *queries) {
   for (const query_batch *later = queries->later; later; later = later->later)
     if (vk->vkGetEventStatus(vk->device, later->finished) == VK_EVENT_SET) return true;
@@ -139,8 +141,9 @@ static bool read_valid_bits(const fg_vulkan_queue *queue,
     return fg_fail(error, FG_UNAVAILABLE, "queue family %u has neither graphics nor compute",
                    queue->family);
   *bits = families[queue->family].timestampValidBits;
-  return *bits ||
-         fg_fail(error, FG_UNAVAILABLE, "queue family %u has no timestamps", queue->family);
+  if (*bits == 0)
+    return fg_fail(error, FG_UNAVAILABLE, "queue family %u has no timestamps", queue->family);
+  return true;
 }
 
 bool fg_vulkan_timer_create(fg_timer *timer, const fg_vulkan_queue *queue, uint32_t most_stamps,
