@@ -102,6 +102,7 @@ int fgl_open_source(lua_State *L);
 int fgl_open_sqlite(lua_State *L);
 int fgl_open_stream(lua_State *L);
 int fgl_open_system(lua_State *L);
+int fgl_open_timer_check(lua_State *L);
 int fgl_open_breadcrumbs(lua_State *L);
 int fgl_open_window(lua_State *L);
 int fgl_open_world(lua_State *L);

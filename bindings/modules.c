@@ -27,6 +27,7 @@ static int open_native(lua_State *L) {
       {"sqlite", fgl_open_sqlite},
       {"stream", fgl_open_stream},
       {"system", fgl_open_system},
+      {"timer_check", fgl_open_timer_check},
       {"window", fgl_open_window},
       {"world", fgl_open_world},
       {NULL, NULL},

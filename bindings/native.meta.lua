@@ -228,6 +228,7 @@
 ---@field sqlite { open: fun(path: string, create: boolean, seconds: integer): native.Database?, string?, integer? }
 ---@field stream { MAGIC: string, tree: fun(): native.StreamTree }
 ---@field system native.System
+---@field timer_check { run: fun(): TimerCheck }
 ---@field breadcrumbs native.Breadcrumbs
 ---@field window native.Window
 ---@field world { new: function }

@@ -23,6 +23,12 @@ foreach(driver llvmpipe zink)
   set_tests_properties(faults/${driver} PROPERTIES RUN_SERIAL TRUE TIMEOUT 300)
 endforeach()
 
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_executable(gl_loads_test gl_loads_test.c)
+target_include_directories(gl_loads_test PRIVATE .. "${PROJECT_SOURCE_DIR}/examples")
+target_link_libraries(gl_loads_test PRIVATE fg_timers EGL OpenGL PkgConfig::CMOCKA)
+fg_add_test(faults/gl_loads "LIBGL_ALWAYS_SOFTWARE=1;GALLIUM_DRIVER=llvmpipe" gl_loads_test)
+
 # Not instrumented: it runs before a sanitizer is ready.
 add_library(faulty_allocator MODULE allocator.c)
 target_compile_options(faulty_allocator PRIVATE -fno-sanitize=all)

@@ -1,4 +1,5 @@
--- Runs under the preloaded allocator.c.
+-- A steady frame allocates nothing, and any allocation may fail without a leak or a false pass.
+-- It runs under the preloaded allocator.c, which logs allocations and can make one fail.
 
 local errors = require "framegate.util.errors"
 local fg = require "framegate"
@@ -21,7 +22,8 @@ end
 
 local function count(event)
   local file <close> = assert(io.open(LOG))
-  return select(2, file:read("a"):gsub(event, ""))
+  local _, matches = file:read("a"):gsub(event, "")
+  return matches
 end
 
 local SCENES = {
@@ -93,12 +95,14 @@ for _, scene in ipairs(SCENES) do
       local leaked = 0
       for number, outcome in ipairs(outcomes[scene]) do
         local stop = outcome.stop
-        local right = outcome.failed and stop and stop.exhausted and stop.status == "unmeasured"
-          or not outcome.failed and not stop
-        assert(
-          right,
-          ("allocation %d: %s"):format(number, stop and stop.message or "the run passed")
-        )
+        local place = ("allocation %d: "):format(number)
+        if outcome.failed then
+          assert(stop, place .. "the run passed")
+          assert(stop.exhausted, place .. "not reported as a lack of memory: " .. stop.message)
+          assert(stop.status == "unmeasured", place .. "the status is " .. stop.status)
+        elseif stop then
+          error(place .. "none failed, but the run stopped: " .. stop.message)
+        end
         leaked = leaked + outcome.leaked -- what Lua collects may go a run later
       end
       assert(leaked == 0, leaked .. " blocks leaked")

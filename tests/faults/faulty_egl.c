@@ -1,10 +1,10 @@
 // A libEGL.so.1 that forwards to the real one, and spoils its timestamp queries.
 //
 //   TIMER_FAULT         one of FAULT_NAMES
-//   TIMER_FAULT_FRAMES  "FIRST-LAST": only these frames of the victim, the scene that is
-//                       VICTIM_WIDTH wide. Unset, every frame is hit, the timer check's too
-//   TIMER_TRUTH         a file that gets "FRAME NANOSECONDS" for each of the victim's stamps, as
-//                       the driver gave it, counted from the first of its frame
+//   TIMER_FAULT_FRAMES  "FIRST-LAST": only these frames of the marked scene, which is
+//                       MARKED_WIDTH wide. Unset, every frame is hit, the timer check's too
+//   TIMER_TRUTH         a file that gets "FRAME NANOSECONDS" for each stamp of the marked scene,
+//                       as the driver gave it, counted from the first of its frame
 #include <dlfcn.h>
 #include <glad/gl.h>
 #include <inttypes.h>
@@ -15,7 +15,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { VICTIM_WIDTH = 100, MAX_QUERIES = 1 << 16, NARROW_BITS = 30, GPU_DISJOINT = 0x8FBB };
+enum { MARKED_WIDTH = 100, MAX_QUERIES = 1 << 16, NARROW_BITS = 30, GPU_DISJOINT = 0x8FBB };
 static const uint64_t LATENESS_NS = 50000000, HOUR_NS = 3600000000000;
 
 typedef enum fault_kind {
@@ -43,7 +43,7 @@ static const char *const FAULT_NAMES[FAULT_COUNT] = {
 
 typedef struct query {
   fault_kind fault;
-  long frame; // of the victim, from 1; 0 in any other scene
+  long frame; // of the marked scene, from 1; 0 in any other
   int place;  // among its frame's stamps
   bool after_dispatch;
   uint64_t issued;
@@ -68,9 +68,9 @@ static long first_frame, last_frame = LONG_MAX;
 static FILE *truth;
 
 static query queries[MAX_QUERIES];
-static long victim_frames;
+static long marked_frames;
 static int stamps_in_frame;
-static bool in_victim, dispatched, disjoint, lost, reset_reported;
+static bool in_marked_scene, dispatched, disjoint, lost, reset_reported;
 
 static uint64_t now(void) {
   struct timespec time;
@@ -84,14 +84,18 @@ static query *find_query(GLuint id) {
 }
 
 static void hook_glViewport(GLint x, GLint y, GLsizei width, GLsizei height) {
-  in_victim = width == VICTIM_WIDTH;
+  in_marked_scene = width == MARKED_WIDTH;
   real.glViewport(x, y, width, height);
 }
 
-// A flush ends each frame.
-static void hook_glFlush(void) {
-  victim_frames += in_victim && stamps_in_frame > 0;
+// A scene's frame ends in a flush, and one of the timer check in a poll for its results.
+static void end_frame(void) {
+  if (in_marked_scene && stamps_in_frame > 0) marked_frames++;
   stamps_in_frame = 0;
+}
+
+static void hook_glFlush(void) {
+  end_frame();
   real.glFlush();
 }
 
@@ -101,12 +105,12 @@ static void hook_glDispatchCompute(GLuint x, GLuint y, GLuint z) {
 }
 
 static void hook_glQueryCounter(GLuint id, GLenum target) {
-  long frame = in_victim ? victim_frames + 1 : 0;
+  long frame = in_marked_scene ? marked_frames + 1 : 0;
   fault_kind hit = frame >= first_frame && frame <= last_frame ? fault : NONE;
   *find_query(id) = (query){hit, frame, stamps_in_frame++, dispatched, now()};
   dispatched = false;
-  disjoint |= hit == DISJOINT;
-  lost |= hit == RESET || hit == SILENT_LOSS;
+  if (hit == DISJOINT) disjoint = true;
+  if (hit == RESET || hit == SILENT_LOSS) lost = true;
   real.glQueryCounter(id, target);
 }
 
@@ -124,6 +128,7 @@ static bool withheld(const query *stamp) {
 static void hook_glGetQueryObjectuiv(GLuint id, GLenum name, GLuint *value) {
   real.glGetQueryObjectuiv(id, name, value);
   if (name != GL_QUERY_RESULT_AVAILABLE) return;
+  end_frame();
   if (withheld(find_query(id))) *value = GL_FALSE;
   if (lost) *value = GL_TRUE;
 }

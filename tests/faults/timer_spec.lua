@@ -2,7 +2,7 @@
 
 local json = require "dkjson"
 
-local FRAMES = 12 -- as in victim.lua
+local FRAMES = 12 -- as in measured_scenes.lua
 
 local function take_file(path)
   local file <close> = assert(io.open(path))
@@ -10,7 +10,7 @@ local function take_file(path)
   return file:read "a"
 end
 
---- Runs victim.lua. `truth` holds the driver's own stamps for each frame of its first test.
+--- Runs measured_scenes.lua. `truth` holds the driver's own stamps for each frame of its first test.
 local function run_with(fault, frames)
   local report, truth = os.tmpname(), os.tmpname()
   local command = table.concat({
@@ -18,14 +18,16 @@ local function run_with(fault, frames)
     "TIMER_FAULT=" .. fault,
     frames and "TIMER_FAULT_FRAMES=" .. frames or "",
     ("TIMER_TRUTH='%s'"):format(truth),
-    ([["$FRAMEGATE" test victim.lua --json '%s' 2>&1]]):format(report),
+    ([["$FRAMEGATE" test measured_scenes.lua --json '%s' 2>&1]]):format(report),
   }, " ")
   local process = assert(io.popen(command))
   local result = { output = process:read "a", truth = {} }
-  result.exit = select(3, process:close())
+  local _, _, exit = process:close()
+  result.exit = exit
   for frame, elapsed in take_file(truth):gmatch "(%d+) (%d+)" do
-    local stamps = result.truth[tonumber(frame)] or {}
-    result.truth[tonumber(frame)], stamps[#stamps + 1] = stamps, tonumber(elapsed)
+    local index = tonumber(frame)
+    result.truth[index] = result.truth[index] or {}
+    table.insert(result.truth[index], tonumber(elapsed))
   end
   result.tests = assert(json.decode(take_file(report)), result.output).tests
   return result
@@ -65,7 +67,9 @@ local function expect_true_figures(result)
     dropped[frame.index] = frame.reason
   end
   for frame = 1, FRAMES + #run.dropped do
-    kept[#kept + 1] = not dropped[frame] and assert(result.truth[frame]) or nil
+    if not dropped[frame] then
+      kept[#kept + 1] = assert(result.truth[frame])
+    end
   end
   assert.equal(FRAMES, run.frames)
   for index, ends in ipairs { { 1, 3 }, { 1, 2 }, { 2, 3 } } do -- frame, first, second
@@ -109,6 +113,17 @@ describe("a timer that is always wrong", function()
       for _, test in ipairs(result.tests) do
         expect_no_gpu_time(test)
       end
+    end)
+  end
+
+  for _, case in ipairs {
+    { "never", "never delivered its timestamps" },
+    { "silent_loss", "the device was lost" },
+  } do
+    it("ends the timer check with the reason: " .. case[1], function()
+      local result = run_with(case[1])
+      expect_statuses(result, 3, "unmeasured", "unmeasured", "unmeasured")
+      expect_said(result, case[2])
     end)
   end
 

@@ -1,33 +1,34 @@
-local timer_verdict = require "framegate.results.timer_verdict"
+-- What a result of the timer check means for a run. tests/unit/timer_check_test.c tests the check.
 
-local DRAWS = { { name = "draw 1 unit" }, { name = "draw 3 units" } }
-local ALL = { DRAWS[1], DRAWS[2], { name = "compute 2 units", compute = true } }
+local why_untrusted = require("framegate.results.timer_verdict").why_untrusted
 
---- The attempt at which the check ends, if each gives these times in both modes.
-local function last_attempt(loads, reference, timed)
-  local check =
-    timer_verdict.judge(loads, { { reference = reference, async = timed, serial = timed } })
-  for attempts = 1, 100 do
-    if timer_verdict.is_final(check, loads, attempts) then
-      return attempts
-    end
-  end
-end
+-- A device that needs serial boundaries, and times compute wrongly even with those.
+local CHECK = {
+  loads = { { name = "draw 1 unit", reference_ms = 0.5 } },
+  modes = { async = { draw = false, compute = false }, serial = { draw = true, compute = false } },
+  draw = "serial",
+}
 
-describe("the timer check", function()
-  it("ends as soon as a mode agrees", function()
-    assert.equal(1, last_attempt(ALL, { 0.5, 1.5, 1 }, { 0.6, 1.5, 1 }))
-    assert.equal(1, last_attempt(DRAWS, { 0.5, 1.5 }, { 0.6, 1.5 }))
+describe("the reason not to trust GPU time", function()
+  it("is absent for a mode that agrees on the run's kind of work", function()
+    assert.is_nil(why_untrusted(CHECK, "serial", false))
   end)
 
-  it("refuses a timer that is wrong about long work", function()
-    assert.equal(3, last_attempt(ALL, { 8, 24, 16 }, { 16, 48, 32 }))
-    assert.equal(3, last_attempt(ALL, { 2, 6, 16 }, { 2, 6, 0.1 }))
+  it("names the run's mode if another would do", function()
+    assert.equal(
+      "async timestamps disagree with known draw work on this device",
+      why_untrusted(CHECK, "async", false)
+    )
   end)
 
-  it("goes on, up to a bound, while the work in doubt is short", function()
-    assert.equal(5, last_attempt(ALL, { 2.3, 9.3, 5.4 }, { 4.1, 9.4, 5.7 }))
-    assert.equal(5, last_attempt(ALL, { 8, 24, 2 }, { 8, 24, 4 }))
-    assert.equal(5, last_attempt(DRAWS, { 2, 9 }, {}))
+  it("names the kind of work if no mode would do", function()
+    assert.equal(
+      "in neither boundary mode do this device's timestamps agree with known compute work",
+      why_untrusted(CHECK, "serial", true)
+    )
+  end)
+
+  it("says that a device has no timestamps", function()
+    assert.equal("this device has no timestamps", why_untrusted({ loads = {} }, "async", false))
   end)
 end)

@@ -3,7 +3,7 @@
 local fg = require "framegate"
 local gfx = fg.gfx
 
-local VICTIM_WIDTH = 100 -- by which faulty_egl.c knows the scene
+local MARKED_WIDTH = 100 -- by which faulty_egl.c knows the scene
 
 local scene = fg.scene {
   params = { compute = false },
@@ -43,6 +43,6 @@ local function declare(name, params, width, limit)
   end)
 end
 
-declare("draws", {}, VICTIM_WIDTH, "60s")
+declare("draws", {}, MARKED_WIDTH, "60s")
 declare("dispatches", { compute = true }, 64, "60s")
 declare("needs only the CPU clock", {}, 64, { cpu = "60s" })

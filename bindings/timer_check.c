@@ -1,0 +1,74 @@
+// `native.timer_check`: runs the timer check on the open device, and gives its result as a
+// TimerCheck (results/timer_verdict.lua), which is also the form that result files store.
+#include "profiler/timer_check.h"
+
+#include <math.h>
+
+#include "gfx/device.h"
+#include "host.h"
+
+static const double NS_PER_MS = 1e6;
+
+static void set_list(lua_State *L, const char *key, const double *values, size_t count,
+                     double unit) {
+  lua_newtable(L);
+  for (size_t i = 0; i < count; i++) {
+    lua_pushnumber(L, values[i] / unit);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, key);
+}
+
+static void set_loads(lua_State *L, const fg_timer_check *check) {
+  lua_newtable(L);
+  for (size_t i = 0; i < check->load_count; i++) {
+    lua_newtable(L);
+    fgl_set_string(L, "name", check->loads[i].name);
+    fgl_set_number(L, "reference_ms", check->loads[i].reference / NS_PER_MS);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, "loads");
+}
+
+static void set_mode(lua_State *L, const char *key, const fg_checked_mode *mode,
+                     size_t load_count) {
+  size_t count = mode->measured ? load_count : 0;
+  lua_newtable(L);
+  set_list(L, "ms", mode->times, count, NS_PER_MS);
+  set_list(L, "ratios", mode->ratios, count, 1);
+  fgl_set_boolean(L, "draw", mode->agrees[FG_LOAD_DRAW]);
+  fgl_set_boolean(L, "compute", mode->agrees[FG_LOAD_COMPUTE]);
+  if (!isnan(mode->boundary_cost))
+    fgl_set_number(L, "boundary_ms", mode->boundary_cost / NS_PER_MS);
+  lua_setfield(L, -2, key);
+}
+
+static void set_verdict(lua_State *L, const char *key, fg_boundary_mode mode) {
+  if (mode == FG_BOUNDARY_ASYNC) fgl_set_string(L, key, "async");
+  if (mode == FG_BOUNDARY_SERIAL) fgl_set_string(L, key, "serial");
+}
+
+static int run(lua_State *L) {
+  fg_device *device = fgl_host(L)->device;
+  if (!device) fgl_fail(L, "no device is open");
+  fg_timer_check check;
+  fg_error error;
+  if (!fg_device_check_timer(device, &check, &error)) fgl_raise(L, &error);
+
+  lua_newtable(L);
+  set_loads(L, &check);
+  if (check.load_count == 0) return 1;
+  lua_newtable(L);
+  set_mode(L, "async", &check.async, check.load_count);
+  set_mode(L, "serial", &check.serial, check.load_count);
+  lua_setfield(L, -2, "modes");
+  set_verdict(L, "draw", check.verdict[FG_LOAD_DRAW]);
+  set_verdict(L, "compute", check.verdict[FG_LOAD_COMPUTE]);
+  return 1;
+}
+
+int fgl_open_timer_check(lua_State *L) {
+  static const luaL_Reg functions[] = {{"run", run}, {NULL, NULL}};
+  luaL_newlib(L, functions);
+  return 1;
+}
