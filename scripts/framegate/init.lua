@@ -36,7 +36,7 @@ local fg = {
   world = native.world.new,
   canvas = native.canvas.new,
 
-  run = require("framegate.api.run").run,
+  run = require("framegate.api.run").measure,
   load = require("framegate.api.load").load,
   compare = require("framegate.api.compare").new,
   sweep = require("framegate.api.whatif.sweep").run,

@@ -7,18 +7,15 @@ local limit = require "framegate.analysis.budget.limit"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
-local program = require "framegate.measure.program"
 local quantity = require "framegate.util.quantity"
 local run_options = require "framegate.measure.run_options"
-local scene_run = require "framegate.measure.scene.scene_run"
-local scenes = require "framegate.scene"
 local section_paths = require "framegate.results.section_paths"
-local serving = require "framegate.measure.serving"
-local side = require "framegate.measure.scene.side"
 local tables = require "framegate.util.tables"
+local timing = require "framegate.measure.timing"
 local turns = require "framegate.analysis.compare.turns"
 local verdict = require "framegate.analysis.compare.verdict"
 local wording = require "framegate.results.wording"
+local workload = require "framegate.measure.workload"
 
 local compare = {}
 
@@ -60,7 +57,9 @@ local function publish(state)
   end, state.checks)
   tables.append(document.warnings, rounds:remarks())
   local numbers = context.test.comparisons
-  numbers[#numbers + 1] = not tables.find(numbers, state) and state or nil
+  if not tables.find(numbers, state) then
+    table.insert(numbers, state)
+  end
   context.emit("comparison", { number = tables.find(numbers, state), document = document })
 end
 
@@ -70,9 +69,7 @@ end
 local function require_matches(rounds, pattern)
   local common, matches = rounds:partition(), section_paths.matcher(pattern)
   local function matching(list)
-    return tables.map(list, function(path)
-      return matches(path) and path or nil
-    end)
+    return tables.filter(list, matches)
   end
   local found = matching(common)
   if not found[1] and matching(rounds.paths)[1] then
@@ -105,7 +102,9 @@ function Comparison:ratio(path, metric)
   local rounds = state_of(self).turns.rounds
   options.check_value("comparison:ratio", "the path", path, options.name)
   local found = require_matches(rounds, path)
-  metric = metric == nil and "gpu" or metric
+  if metric == nil then
+    metric = "gpu"
+  end
   check_metric("comparison:ratio", metric, found[1])
   if found[2] then
     errors.raise('comparison:ratio: "%s" matches %d sections, and one is needed', path, #found)
@@ -132,7 +131,7 @@ local function collect(demands, within, given, chooser)
   end
   local value, key = limit.for_device(given, chooser, within.key)
   local label = within.path and ('budget "%s"'):format(within.path) or "comparison:budget"
-  if within.metric or within.path and not limit.is_table(value) then
+  if within.metric or (within.path and not limit.is_table(value)) then
     local metric, percent =
       metrics.require(label, within.metric), verdict.require_limit(label, value)
     demands[#demands + 1] =
@@ -183,7 +182,7 @@ function Comparison:budget(limits)
   end
   native.breadcrumbs.mark("comparing " .. state.name)
   state.turns:measure(function()
-    return not serving.wanted and verdict.is_open(judge())
+    return not context.server() and verdict.is_open(judge())
   end)
   native.breadcrumbs.mark()
   local checks = judge()
@@ -196,12 +195,12 @@ function Comparison:budget(limits)
   end
 end
 
----@param scene fg.Scene
----@param other fg.Scene
+---@param work Workload
+---@param other Workload
 ---@return table<string, any> params those that the other has too, with another value
-local function own_params(scene, other)
+local function own_params(work, other)
   local differing = {}
-  for name, value in pairs(scene.params) do
+  for name, value in pairs(work.params) do
     if other.params[name] ~= nil and value ~= other.params[name] then
       differing[name] = value
     end
@@ -209,14 +208,16 @@ local function own_params(scene, other)
   return differing
 end
 
----@param scene fg.Scene
----@param other fg.Scene
----@return string
-local function title_of(scene, other)
-  local own, others = program.of(scene), program.of(other)
-  local command = own and others and scene.name == other.name and tostring(own.command[1])
-  local name = others and command ~= tostring(others.command[1]) and command or scene.name
-  return (name .. " " .. wording.params(own_params(scene, other))):match "^(.-) ?$"
+---@param work Workload
+---@param other Workload
+---@return string title that tells it from the other
+local function title_of(work, other)
+  local title = work.name
+  if work.name == other.name and work.label ~= other.label then
+    title = work.label
+  end
+  local params = wording.params(own_params(work, other))
+  return params == "" and title or title .. " " .. params
 end
 
 ---@param a fg.Scene
@@ -224,25 +225,24 @@ end
 ---@param given fg.CompareOptions?
 ---@return fg.Comparison
 function compare.new(a, b, given)
-  options.check_value("fg.compare", "the first scene", a, scenes.rule)
-  options.check_value("fg.compare", "the second scene", b, scenes.rule)
+  local base = workload.of("fg.compare", "the first scene", a)
+  local new = workload.of("fg.compare", "the second scene", b)
   local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
-  local plan = run_options.settle(b, own, context.settings)
+  local plan = run_options.settle(new, own, context.settings)
   -- --set must not erase the very difference that is being measured.
   local sides = {
-    base = scene_run.apply_set(a)(own_params(a, b)),
-    new = scene_run.apply_set(b)(own_params(b, a)),
+    base = workload.apply_set(base):with(own_params(base, new)),
+    new = workload.apply_set(new):with(own_params(new, base)),
   }
   native.breadcrumbs.mark("comparing " .. plan.name)
-  plan.mode = scene_run.common_mode({ sides.base, sides.new }, plan)
+  plan.mode = timing.common_mode({ sides.base, sides.new }, plan)
 
   local measured = turns.new(function(name)
-    return side.open(sides[name], plan)
-  end, { frames = plan.frames, warmup = plan.warmup, seconds = seconds })
-  measured.progress = function(round)
-    context.progress(plan.name, math.min(round, turns.LEAST_ROUNDS), turns.LEAST_ROUNDS)
-  end
+    return sides[name]:open_turns(plan)
+  end, { frames = plan.frames, warmup = plan.warmup, seconds = seconds }, function(done, total)
+    context.progress(plan.name, done, total)
+  end)
   measured:measure(function()
     return false
   end)

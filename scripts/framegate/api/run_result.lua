@@ -46,8 +46,12 @@ local function attach(measurement)
     attached[measurement] = context.test.run_count
     local document, out = run_document.build(measurement), context.settings.out
     local last = measurement.picture
-    document.picture = last and context.settings.thumbnails and picture.thumbnail(last) or nil
-    document.image = last and out and context.image_stem() .. ".png"
+    if last and context.settings.thumbnails then
+      document.picture = picture.thumbnail(last)
+    end
+    if last and out then
+      document.image = context.image_stem() .. ".png"
+    end
     context.emit("run", document)
     if last and out then
       picture.save(last, filepath.join(out, document.image))
@@ -137,8 +141,12 @@ function Run:has(path, metric)
     return false, section_paths.explain_no_match(path, data:paths())
   end
   for _, section in ipairs(sections) do
-    local reason = metrics.check_path(known, section.path) or select(2, data:values(section, known))
-    if reason then
+    local wrong_path = metrics.check_path(known, section.path)
+    if wrong_path then
+      return false, wrong_path
+    end
+    local values, reason = data:values(section, known)
+    if not values then
       return false, reason
     end
   end
@@ -164,7 +172,9 @@ function Run:frame(number)
       cpu_end = span.cpu_end,
       children = {},
     }
-    table.insert(span.parent and nodes[span.parent].children or {}, nodes[at])
+    if span.parent then
+      table.insert(nodes[span.parent].children, nodes[at])
+    end
   end
   return nodes[1]
 end

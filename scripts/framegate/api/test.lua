@@ -95,27 +95,33 @@ end
 ---Runs `fn` as a test.
 ---@param title string
 ---@param fn function
+---@param server RunServer? if the test runs as one side of --against
 ---@return Stop?
-function test.attempt(title, fn)
-  context.test, errors.first_unmeasured =
-    {
-      runs = setmetatable({}, { __mode = "k" }),
-      run_count = 0,
-      comparisons = {},
-      title = title,
-      image_count = 0,
-    }, nil
+function test.attempt(title, fn, server)
+  context.test = {
+    runs = setmetatable({}, { __mode = "k" }),
+    run_count = 0,
+    comparisons = {},
+    title = title,
+    image_count = 0,
+    server = server,
+  }
+  errors.first_unmeasured = nil
   native.breadcrumbs.mark()
   local stop = errors.catch(fn)
   context.test = nil
   collectgarbage() -- or the next test's frames would pay for this one's garbage
-  local swallowed = (not stop or stop.status == "skipped") and errors.first_unmeasured
-  return swallowed or stop
+  if not stop or stop.status == "skipped" then
+    -- Catching a "could not measure" does not make the test pass.
+    return errors.first_unmeasured or stop
+  end
+  return stop
 end
 
 ---@param name string
+---@param server RunServer?
 ---@return Stop?
-function test.run(name)
+function test.run(name, server)
   local body = bodies[name]
   return test.attempt((body.place or "") .. " " .. name, function()
     for _, requirement in ipairs(body.requires) do
@@ -125,7 +131,7 @@ function test.run(name)
       end
     end
     body.fn()
-  end)
+  end, server)
 end
 
 return test

@@ -32,11 +32,16 @@ local text = require "framegate.util.text"
 ---@field comparisons table[] in the order of the results
 ---@field title string its file and name
 ---@field image_count integer
+---@field server RunServer?
+
+---@class RunServer Steps in at each run of a test that is one side of --against.
+---@field offer fun(self: RunServer, work: Workload, plan: RunPlan)
+---@field shorten fun(self: RunServer, plan: RunPlan): RunPlan
 
 ---@class Context
 ---@field settings Settings
 ---@field test RunningTest?
----@field emit fun(kind: string, value: any) sends an event to the supervisor
+---@field supervisor Channel set when the worker starts
 ---@field deadline number when to give up and say why, shortly before the supervisor would
 local context = { settings = { platform = "egl", set = {} }, deadline = math.huge }
 
@@ -45,6 +50,20 @@ function context.require_test(call)
   if not context.test then
     errors.raise("%s works only inside fg.test", call)
   end
+end
+
+---Sends an event to the supervisor; supervisor/init.lua lists the kinds.
+---@param kind string
+---@param value any
+function context.emit(kind, value)
+  if not context.settings.silent then
+    context.supervisor:send { event = kind, value = value }
+  end
+end
+
+---@return RunServer?
+function context.server()
+  return context.test and context.test.server
 end
 
 local progress_due = 0

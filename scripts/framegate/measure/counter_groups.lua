@@ -49,11 +49,8 @@ function counter_groups.define(name, calls)
   options.check_value("fg.counter_group", "the name", name, NAME)
   check_calls(calls)
   local existing = metrics.find(name)
-  if
-    existing
-    and existing.calls
-    and table.concat(existing.calls, " ") == table.concat(calls, " ")
-  then
+  local existing_calls = existing and existing.calls or {}
+  if table.concat(existing_calls, " ") == table.concat(calls, " ") then
     return
   elseif existing or stats.exists(name) then
     errors.raise('fg.counter_group: "%s" already names a metric or a statistic', name)

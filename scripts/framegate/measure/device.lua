@@ -41,31 +41,39 @@ function device.open(platform, index)
   return opened, problem
 end
 
----The first GPU among those that fit, or else the first software renderer.
+---The first GPU among those that fit --device, or else the first software renderer.
 ---@param settings Settings
 ---@return Device? device
 ---@return string? problem
 local function choose(settings)
   local count, problem = native.device.count(settings.platform)
-  local number = settings.device and settings.device:match "^%d%d?$" and tonumber(settings.device)
-  local name = not number and (settings.device or ""):lower()
+  if not count then
+    return nil, problem
+  end
+  local wanted = settings.device or ""
+  local number = tonumber(wanted:match "^%d%d?$")
   local fallback, seen = nil, {}
-  for index = 0, (count or 0) - 1 do
+  for index = 0, count - 1 do
     local opened, cause = device.open(settings.platform, index)
-    local fits = index == number
-      or (opened and name and opened.renderer:lower():find(name, 1, true))
-    if fits and opened and (not opened.software or (not fallback and index == count - 1)) then
-      return opened
+    local fits
+    if number then
+      fits = index == number
+    else
+      fits = opened and opened.renderer:lower():find(wanted:lower(), 1, true)
     end
-    fallback = fallback or (fits and index or nil)
+    local is_only_choice = not fallback and index == count - 1
+    if fits and opened and (not opened.software or is_only_choice) then
+      return opened
+    elseif fits and not fallback then
+      fallback = index
+    end
     seen[#seen + 1] = ("%d: %s"):format(index, opened and opened.renderer or cause)
     problem = problem or cause
   end
   if fallback then
     return device.open(settings.platform, fallback)
-  elseif count and settings.device then
-    return nil,
-      ('--device "%s" matches none of %s'):format(settings.device, table.concat(seen, "; "))
+  elseif settings.device then
+    return nil, ('--device "%s" matches none of %s'):format(wanted, table.concat(seen, "; "))
   end
   return nil, problem
 end

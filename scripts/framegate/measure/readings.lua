@@ -43,7 +43,7 @@ function Frequency:add_to(data)
 end
 
 ---@class Readings
----@field watch MemoryWatch
+---@field monitor MemoryWatch
 ---@field frequency Frequency
 ---@field memory_driver table<integer, integer> by frame index
 ---@field tracked integer? the scene's own bytes at the last reading
@@ -54,7 +54,7 @@ Readings.__index = Readings
 ---@return Readings
 function readings.start(device)
   return setmetatable({
-    watch = memory_monitor.start(device),
+    monitor = memory_monitor.start(device),
     frequency = readings.frequency(),
     memory_driver = {},
   }, Readings)
@@ -63,10 +63,10 @@ end
 ---@param source native.Source
 function Readings:read_memory(source)
   -- Only if need be: the frames after a drain find an empty queue, and seem quicker than they are.
-  if self.watch.disturbs then
+  if self.monitor.disturbs then
     source:drain()
   end
-  self.watch:read()
+  self.monitor:read()
   self.tracked = source:memory()
 end
 
@@ -75,7 +75,7 @@ end
 function Readings:at_edge(source)
   self.frequency:note()
   self:read_memory(source)
-  self.watch:note_clocks()
+  self.monitor:note_clocks()
 end
 
 ---@param source native.Source
@@ -84,19 +84,19 @@ end
 function Readings:after_frame(source, index, frames)
   if index == frames then
     self:at_edge(source)
-  elseif not self.watch.disturbs then
-    self.watch:read()
+  elseif not self.monitor.disturbs then
+    self.monitor:read()
   elseif index % math.max(1, frames // 10) == 0 and source:memory() ~= self.tracked then
     self:read_memory(source) -- so that a leak shows, while a steady scene is never paused
   end
-  self.memory_driver[index] = self.watch.usage
+  self.memory_driver[index] = self.monitor.usage
 end
 
 ---Adds the metrics to a run, or the reasons why they are missing.
 ---@param data RunData
 function Readings:add_to(data)
-  local unavailable = self.watch.unavailable
-  data.readings.memory_driver = tables.map(data.samples:indices(), function(index)
+  local unavailable = self.monitor.unavailable
+  data.readings.memory_driver = tables.filter_map(data.samples:indices(), function(index)
     return self.memory_driver[index]
   end)
   if #data.readings.memory_driver < data.frames then

@@ -2,12 +2,12 @@
 
 local errors = require "framegate.util.errors"
 local options = require "framegate.util.options"
-local program = require "framegate.measure.program"
 
 local run_options = {}
 
 run_options.WARMUP, run_options.WARMUP_SECONDS = 10, 0.2
 
+local DEFAULT_FRAMES = 120
 local FRAMES = options.integer(1, 10000000)
 
 run_options.rules = {
@@ -35,22 +35,26 @@ run_options.rules = {
 ---@field mode string? the boundary mode, where another run has already decided it
 ---@field pipeline boolean
 
----@param scene fg.Scene
+---@param work { name: string, has_end: boolean? } a workload
 ---@param own fg.RunOptions already checked
 ---@param settings Settings
 ---@return RunPlan
-function run_options.settle(scene, own, settings)
+function run_options.settle(work, own, settings)
   local size = settings.size or own.size or { 1280, 720 }
-  local frames = settings.frames or own.frames or 120
-  if frames == "all" and not program.of(scene) then
-    errors.raise('frames = "all" is for programs; the scene %s never ends', scene.name)
+  local warmup = settings.warmup or own.warmup
+  local frames = settings.frames or own.frames or DEFAULT_FRAMES
+  local to_exit = frames == "all"
+  if to_exit and not work.has_end then
+    errors.raise('frames = "all" is for programs; the scene %s never ends', work.name)
+  elseif to_exit then
+    frames = DEFAULT_FRAMES
   end
   return {
-    name = own.name or scene.name,
-    frames = frames == "all" and 120 or math.floor(frames --[[@as number]]),
-    to_exit = frames == "all",
+    name = own.name or work.name,
+    frames = math.floor(frames --[[@as number]]),
+    to_exit = to_exit,
     sized = (settings.size or own.size) ~= nil,
-    warmup = settings.warmup or own.warmup and math.floor(own.warmup),
+    warmup = warmup and math.floor(warmup),
     size = { math.floor(size[1]), math.floor(size[2]) },
     timer = settings.timer or own.timer or "auto",
     pipeline = settings.pipeline or own.pipeline or false,

@@ -1,24 +1,16 @@
--- Turns frame streams into a measurement. It does not know whether their bytes come from a running
--- program or from a file.
+-- Reads frame streams, and keeps the frames that count. It does not know whether their bytes come from
+-- a running program or from a file. stream_measurement.lua makes a measurement of what it kept.
 
 local changes = require "framegate.measure.memory.changes"
-local context = require "framegate.measure.context"
-local costs = require "framegate.results.costs"
-local device = require "framegate.measure.device"
-local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
-local run_data = require "framegate.results.run_data"
-local run_warnings = require "framegate.results.run_warnings"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
-local timer_verdict = require "framegate.results.timer_verdict"
 
 local stream_collector = {}
 
 local MOST_WARNINGS = 20
-local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
 
 ---@class Window Which of the frames count.
 ---@field frames number math.huge for all
@@ -26,6 +18,7 @@ local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
 ---@field warmup_seconds number? that the warm-up lasts at least
 ---@field start string? a section, at whose first frame the warm-up begins
 ---@field source integer? the only one whose frames count
+---@field place (fun(source: StreamSource): integer?)? in turns: the index for the frame that has come
 
 ---@class StreamSource: native.StreamEvent One profiler.
 ---@field api string
@@ -43,19 +36,7 @@ local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
 ---@field finished boolean?
 ---@field stored integer
 
----@class Origin Where a run's frames came from, if not from a scene.
----@field api string
----@field renderer string
----@field timer_checked boolean
----@field command string[]?
----@field executable string?
-
----@class Vouching What is known of the timer.
----@field check TimerCheck?
----@field renderer string? that the check ran on
----@field forced boolean? whether the mode was the user's choice
-
----@class Recording
+---@class StreamCollector
 ---@field window Window
 ---@field tree native.StreamTree
 ---@field samples native.Samples
@@ -67,26 +48,26 @@ local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
 ---@field hints table<string, boolean>
 ---@field sources StreamSource[] those with a stored frame
 ---@field warnings string[]
----@field choose (fun(feed: Feed, source: StreamSource): integer?)? replaces the window
----@field on_source fun(source: StreamSource, feed: Feed)?
----@field package feeds integer
+---@field package on_source fun(source: StreamSource, pid: integer?)?
 ---@field usage integer? for the frames to come, as is the budget
 ---@field budget integer?
----@field package readings table<string, table<integer, integer>> by metric and frame
----@field package memory { changes: MemoryChanges, events: MemoryEvent[], began: number? }
----@field package unavailable table<string, string>
----@field package calls table<string, CallCost>
+---@field readings table<string, table<integer, integer>> by metric and frame
+---@field memory { changes: MemoryChanges, events: MemoryEvent[], began: number? }
+---@field unavailable table<string, string>
+---@field calls table<string, CallCost>
 ---@field package names string[] each path, by number
 ---@field package starts table<integer, true> the paths that match `window.start`
 ---@field package last StreamSource?
----@field package alternations integer
-local Recording = {}
-Recording.__index = Recording
+---@field alternations integer how often the source changed from one stored frame to the next
+local StreamCollector = {}
+StreamCollector.__index = StreamCollector
 
 ---@param window Window
----@return Recording
-function stream_collector.new(window)
+---@param on_source fun(source: StreamSource, pid: integer?)? told of each profiler before its frames
+---@return StreamCollector
+function stream_collector.new(window, on_source)
   return setmetatable({
+    on_source = on_source,
     window = window,
     tree = native.stream.tree(),
     samples = native.samples.new(),
@@ -103,17 +84,16 @@ function stream_collector.new(window)
     names = {},
     starts = {},
     alternations = 0,
-    feeds = 0,
-  }, Recording)
+  }, StreamCollector)
 end
 
 ---@return boolean
-function Recording:is_full()
+function StreamCollector:is_full()
   return self.samples:count() >= self.window.frames
 end
 
 ---@param warning string?
-function Recording:warn(warning)
+function StreamCollector:warn(warning)
   if #self.warnings < MOST_WARNINGS and not tables.find(self.warnings, warning) then
     self.warnings[#self.warnings + 1] = warning
   end
@@ -121,54 +101,60 @@ end
 
 ---Every section that has turned up so far, measured or not.
 ---@return string[]
-function Recording:paths()
+function StreamCollector:paths()
   local names, start = self.names, self.window.start
   for _, node in ipairs(self.tree:paths(#names + 1)) do
-    local path = node.parent and names[node.parent] .. "/" .. section_paths.escape(node.name)
-      or node.name
+    local path = node.name
+    if node.parent then
+      path = names[node.parent] .. "/" .. section_paths.escape(node.name)
+    end
     names[#names + 1] = path
-    self.starts[#names] = start and (node.name == start or section_paths.matcher(start)(path))
-      or nil
+    if start and (node.name == start or section_paths.matcher(start)(path)) then
+      self.starts[#names] = true
+    end
   end
   return names
 end
 
----@class Feed One stream.
----@field number integer in the order opened
----@field recording Recording
+---@class Stream One stream.
+---@field pid integer? of the process that sends it
+---@field collector StreamCollector
 ---@field reader native.StreamReader
 ---@field sources table<integer, StreamSource>
-local Feed = {}
-Feed.__index = Feed
+local Stream = {}
+Stream.__index = Stream
 
----@return Feed
-function Recording:open()
-  self.feeds = self.feeds + 1
-  return setmetatable(
-    { number = self.feeds, recording = self, reader = self.tree:reader(), sources = {} },
-    Feed
-  )
+---@param pid integer?
+---@return Stream
+function StreamCollector:open(pid)
+  local stream = { pid = pid, collector = self, reader = self.tree:reader(), sources = {} }
+  return setmetatable(stream, Stream)
+end
+
+---Whether this frame is the one at which the warm-up begins.
+---@param self StreamCollector
+---@param stream Stream
+---@return boolean
+local function is_start(self, stream)
+  self:paths() -- brings `starts` up to date
+  return not self.window.start or stream.reader:entered(self.starts)
 end
 
 ---The index under which to store a frame, if it counts.
----@param self Recording
----@param feed Feed
+---@param self StreamCollector
+---@param stream Stream
 ---@param frame native.StreamEvent
 ---@return integer?
-local function place_of(self, feed, frame)
+local function place_of(self, stream, frame)
   local window = self.window
   if window.source and frame.source ~= window.source then
     return nil
   end
-  if
-    not self.started
-    and self:paths()
-    and (not window.start or feed.reader:entered(self.starts))
-  then
+  if not self.started and is_start(self, stream) then
     self.started = frame.time
   end
-  if self.choose then
-    return self.choose(feed, feed.sources[frame.source])
+  if window.place then
+    return window.place(stream.sources[frame.source])
   elseif not self.started or self:is_full() then
     return nil
   end
@@ -180,94 +166,102 @@ local function place_of(self, feed, frame)
   return self.stored + 1
 end
 
----For each kind of event: a function of the recording, the event and its feed.
+---For each kind of event: a function of the collector, the event and its stream.
 local handlers = {}
 
-function handlers.source(into, event, feed)
-  feed.sources[event.source] = tables.merge(event, { calls = {}, stored = 0 })
-  into.hints.linked = into.hints.linked or not event.preloaded
-  if into.on_source then
-    into.on_source(feed.sources[event.source], feed)
+function handlers.source(collector, event, stream)
+  stream.sources[event.source] = tables.merge(event, { calls = {}, stored = 0 })
+  collector.hints.linked = collector.hints.linked or not event.preloaded
+  if collector.on_source then
+    collector.on_source(stream.sources[event.source], stream.pid)
   end
 end
 
-function handlers.frame(into, event, feed)
-  local source = feed.sources[event.source]
+function handlers.frame(collector, event, stream)
+  local source = stream.sources[event.source]
   local calls = source.calls[event.index] or {}
-  source.calls[event.index], into.seen = nil, into.seen + 1
-  local index = place_of(into, feed, event)
+  source.calls[event.index] = nil
+  collector.seen = collector.seen + 1
+  local index = place_of(collector, stream, event)
   if not index then
     return
   end
-  feed.reader:store(into.samples, index)
+  stream.reader:store(collector.samples, index)
   if source.stored == 0 then
-    table.insert(into.sources, source)
-  elseif into.last ~= source then
-    into.alternations = into.alternations + 1
+    table.insert(collector.sources, source)
+  elseif collector.last ~= source then
+    collector.alternations = collector.alternations + 1
   end
-  into.stored, source.stored, into.last = into.stored + 1, source.stored + 1, source
-  into.readings.memory_driver[index], into.readings.memory_budget[index] = into.usage, into.budget
+  collector.stored, source.stored = collector.stored + 1, source.stored + 1
+  collector.last = source
+  collector.readings.memory_driver[index], collector.readings.memory_budget[index] =
+    collector.usage, collector.budget
   for _, call in ipairs(calls) do
-    local total = into.calls[call.name] or { name = call.name, ms = 0, count = 0 }
-    into.calls[call.name], total.ms, total.count =
-      total, total.ms + call.ms, total.count + call.count
+    local total = collector.calls[call.name] or { name = call.name, ms = 0, count = 0 }
+    total.ms, total.count = total.ms + call.ms, total.count + call.count
+    collector.calls[call.name] = total
   end
 end
 
-function handlers.calls(_, event, feed)
-  feed.sources[event.source].calls[event.index] = event
+function handlers.calls(_, event, stream)
+  stream.sources[event.source].calls[event.index] = event
 end
 
-function handlers.memory(into, event)
+function handlers.memory(collector, event)
   local usage, budget = 0, 0 ---@type integer, integer?
   for _, figure in ipairs(event) do
-    usage, budget = usage + figure.usage, budget and figure.budget and budget + figure.budget
+    usage = usage + figure.usage
+    if budget and figure.budget then
+      budget = budget + figure.budget
+    else
+      budget = nil
+    end
   end
-  into.usage, into.budget = event[1] and usage, event[1] and budget
-  local memory = into.memory
+  collector.usage, collector.budget = event[1] and usage, event[1] and budget
+  local memory = collector.memory
   memory.began = memory.began or event.time
   tables.append(memory.events, memory.changes:note(event, event.time - memory.began))
 end
 
-function handlers.warning(into, event)
-  into:warn(text.line(event.text))
+function handlers.warning(collector, event)
+  collector:warn(text.line(event.text))
 end
 
-function handlers.unavailable(into, event)
+function handlers.unavailable(collector, event)
   if metrics.find(event.metric) then
-    into.unavailable[event.metric] = text.line(event.text)
+    collector.unavailable[event.metric] = text.line(event.text)
   end
 end
 
-function handlers.hint(into, event)
-  into.hints[event.text] = true
+function handlers.hint(collector, event)
+  collector.hints[event.text] = true
 end
 
-function handlers.lost(into)
-  into.lost = true
+function handlers.lost(collector)
+  collector.lost = true
 end
 
-function handlers.finish(_, event, feed)
-  feed.sources[event.source].finished = true
+function handlers.finish(_, event, stream)
+  stream.sources[event.source].finished = true
 end
 
 ---Takes in every whole record that has arrived.
 ---@param bytes string
 ---@return string? problem after which the stream yields nothing more
-function Feed:push(bytes)
+function Stream:push(bytes)
   self.reader:feed(bytes)
   while true do
     local event, problem = self.reader:next()
     if not event then
       return problem
     end
-    handlers[event.kind](self.recording, event, self)
+    handlers[event.kind](self.collector, event, self)
   end
 end
 
 ---For when no more bytes will come: whether the stream lacks its proper end.
 ---@return boolean
-function Feed:is_cut()
+function Stream:is_cut()
   for _, source in pairs(self.sources) do
     if not source.finished then
       return true
@@ -279,151 +273,12 @@ end
 ---Takes a last reading from outside the program for the last frame, and why some frames have none.
 ---@param usage integer?
 ---@param unavailable table<string, string?>
-function Recording:revise_memory(usage, unavailable)
+function StreamCollector:revise_memory(usage, unavailable)
   local readings = self.readings.memory_driver
-  readings[self.stored] = readings[self.stored] and usage or readings[self.stored]
+  if readings[self.stored] and usage then
+    readings[self.stored] = usage
+  end
   self.unavailable = tables.merge(unavailable, self.unavailable)
-end
-
----@param self Recording
----@param metric Metric
----@return boolean
-local function is_streamed(self, metric)
-  for _, source in ipairs(self.sources) do
-    if not (ALWAYS_THERE[metric.name] or source.columns[metric.column or metric.name]) then
-      return false
-    end
-  end
-  return true
-end
-
----Gives the run a metric's readings, or the reason why it lacks the metric.
----@param self Recording
----@param data RunData
----@param metric Metric
-local function settle_metric(self, data, metric)
-  local name, reason = metric.name, nil
-  local given, is_count = self.unavailable[name], metrics.is_exact(metric) and not metric.frame_only
-  if self.readings[name] then
-    data.readings[name] = tables.map(self.samples:indices(), function(index)
-      return self.readings[name][index]
-    end)
-    reason = #data.readings[name] < data.frames and "the program did not report it" or nil
-  elseif name == "cpu_load_scaled" then
-    reason = "the CPU's frequency was not read"
-  elseif not is_streamed(self, metric) then
-    local of_calls = metric.group or is_count and not metric.pipeline
-    reason = of_calls and "only the preloaded library counts and times driver calls"
-      or "it is measured for scenes alone"
-  elseif given and is_count then
-    -- Sections without the calls that hide it still have a count.
-    data.gaps[name] = not data:column(data.sections[1], metric) and given or nil
-  elseif not data:column(data.sections[1], metric) then
-    reason = name:find "^gpu" and "the device has no timestamps" or "some frames have no figure"
-  end
-  data.unavailable[name] = reason and (given or reason)
-end
-
----@param vouching Vouching
----@return boolean
-function Recording:is_checked(vouching)
-  local first = self.sources[1]
-  return vouching.check ~= nil
-    and first.api:find "^gl" ~= nil
-    and first.renderer == vouching.renderer
-end
-
----@param vouching Vouching
----@return Origin
-function Recording:origin(vouching)
-  local first = self.sources[1]
-  local checked = first.timer_checked or self:is_checked(vouching)
-  return { api = first.api, renderer = first.renderer, timer_checked = checked }
-end
-
----Why the timer check does not vouch for the GPU times, where it applies.
----@param vouching Vouching
----@return string?
-function Recording:objection(vouching)
-  if not self:is_checked(vouching) or self.unavailable.gpu then
-    return nil
-  end
-  local dispatches = false
-  for _, count in ipairs(self.samples:column(1, "dispatches") or {}) do
-    dispatches = dispatches or count > 0
-  end
-  return timer_verdict.why_untrusted(
-    vouching.check --[[@as TimerCheck]],
-    self.sources[1].mode,
-    dispatches
-  )
-end
-
----There must be a measured frame.
----@param vouching Vouching
----@return RunData
-function Recording:data(vouching)
-  local first = self.sources[1]
-  for _, source in ipairs(self.sources) do
-    if source.renderer ~= first.renderer or source.mode ~= first.mode then
-      local problem = "the frames come from two timers: %s on %s, and %s on %s"
-      errors.unmeasured(
-        text.line(problem:format(first.mode, first.renderer, source.mode, source.renderer))
-      )
-    end
-  end
-  if context.settings.require_gpu and device.is_software(first.renderer) then
-    errors.unmeasured(
-      "--require-gpu: the frames were rendered in software, by " .. text.line(first.renderer)
-    )
-  end
-  local data = run_data.new(self.samples, self.tree:paths())
-  for _, metric in ipairs(metrics.all) do
-    settle_metric(self, data, metric)
-  end
-  local refusal = not vouching.forced and self:objection(vouching) or data.unavailable.gpu
-  data.unavailable.gpu, data.unavailable.gpu_self = refusal, refusal
-  return data
-end
-
----There must be a measured frame. Without `vouching`, the run is marked "timer unchecked".
----@param name string
----@param vouching Vouching?
----@return Measurement
-function Recording:measurement(name, vouching)
-  vouching = vouching or {}
-  local first, data = self.sources[1], self:data(vouching)
-  local totals = tables.map(tables.keys(self.calls), function(call)
-    return self.calls[call]
-  end)
-  ---@type Measurement
-  local measurement = {
-    name = name,
-    scene = name,
-    params = {},
-    size = { first.width, first.height },
-    warmup = self.warmup,
-    timer = first.mode,
-    data = data,
-    dropped = self.samples:dropped(),
-    warnings = tables.merge(self.warnings),
-    calls = costs.of_calls(totals, self.stored),
-    origin = self:origin(vouching),
-    driver_memory = self.memory.events[1] and { source = first.api, events = self.memory.events },
-  }
-  local warnings, objection = measurement.warnings, vouching.forced and self:objection(vouching)
-  if not measurement.origin.timer_checked and not data.unavailable.gpu then
-    local warning = "timer unchecked: %s timestamps on %s were not compared with known work"
-    warnings[#warnings + 1] = text.line(warning:format(first.api, first.renderer))
-  elseif objection then
-    warnings[#warnings + 1] = ("timer %s was forced, but %s"):format(first.mode, objection)
-  end
-  if self.alternations > #self.sources then
-    local warning = "the frames of %d contexts or queues alternate, and are all in this one run"
-    warnings[#warnings + 1] = warning:format(#self.sources)
-  end
-  tables.append(warnings, run_warnings.warnings(measurement, device.is_software(first.renderer)))
-  return measurement
 end
 
 return stream_collector

@@ -2,6 +2,7 @@
 
 local errors = require "framegate.util.errors"
 local options = require "framegate.util.options"
+local scene_params = require "framegate.scene.params"
 local script_file = require "framegate.util.script_file"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
@@ -9,6 +10,8 @@ local tables = require "framegate.util.tables"
 local scene = {}
 
 local Scene = options.strict("scene", {}, { "description", "setup", "finish" })
+
+scene.METATABLE = Scene
 
 local RULES = {
   name = options.name,
@@ -24,48 +27,17 @@ local RULES = {
 function scene.new(definition)
   definition = options.check("fg.scene", definition, RULES)
   options.check_value("fg.scene", "frame", definition.frame, options.callback)
-  local params = tables.merge(definition.params or {})
-  for name in pairs(params) do
-    options.check_value("fg.scene", "a parameter's name", name, options.name)
-  end
+  local params = scene_params.declare(definition.params)
   return setmetatable(tables.merge({ name = "scene" }, definition, { params = params }), Scene)
-end
-
----@param default any
----@return Rule
-local function rule_like(default)
-  if script_file.is(default) or type(default) == "string" then
-    return script_file.or_string
-  end
-  -- `false` is also the way to declare a parameter that has no default.
-  return default ~= false and options[type(default)] or options.anything
 end
 
 ---@param self fg.Scene
 ---@param params table<string, any>?
 ---@return fg.Scene
 function Scene.__call(self, params)
-  local call = "scene " .. self.name
-  options.check_value(call, "the parameters", params == nil and {} or params, options.table)
-  for _, name in ipairs(tables.keys(params or {})) do
-    if self.params[name] == nil then
-      errors.raise("%s: %s", call, suggest.unknown("parameter", name, tables.keys(self.params)))
-    end
-    options.check_value(call, name, (params or {})[name], rule_like(self.params[name]))
-  end
-  return setmetatable(
-    tables.merge(self, { params = tables.merge(self.params, params or {}) }),
-    Scene
-  )
+  local changed = scene_params.change(self.name, self.params, params)
+  return setmetatable(tables.merge(self, { params = changed }), Scene)
 end
-
----@type Rule
-scene.rule = {
-  expects = "a scene, from fg.scene or fg.scenes, or a program",
-  accepts = function(value)
-    return getmetatable(value) == Scene
-  end,
-}
 
 local BOOLEANS = {
   ["true"] = true,
@@ -89,7 +61,11 @@ function scene.parse_param(name, typed, current, label)
   local value = typed ---@type any
   if type(current) == "number" then
     value = tonumber(typed)
-    value = options.number.accepts(value) and (math.tointeger(value) or value) or nil
+    if options.number.accepts(value) then
+      value = math.tointeger(value) or value
+    else
+      value = nil
+    end
   elseif type(current) == "boolean" then
     value = BOOLEANS[typed:lower()]
   elseif script_file.is(current) then
@@ -105,7 +81,7 @@ end
 
 ---@return string[]
 function scene.built_in_names()
-  return tables.map(tables.keys(package.preload), function(module)
+  return tables.filter_map(tables.keys(package.preload), function(module)
     return module:match "^framegate%.scenes%.([%w_]+)$"
   end)
 end

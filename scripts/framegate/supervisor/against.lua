@@ -90,8 +90,8 @@ function Server:turn(index, measured)
   self:ask("turn", { index = index, measured = measured })
 end
 
-function Server:take()
-  return self:ask "take"
+function Server:collect()
+  return self:ask "collect"
 end
 
 ---@class Pairing
@@ -132,8 +132,8 @@ end
 local function identify(runs, run)
   local size = not run.origin and run.size or nil -- a program chooses its own
   local key = run_document.key(run.name, run.params, size)
-  local twins = tables.map(runs, function(other)
-    return run_document.key(other.name, other.params, size and other.size) == key and other or nil
+  local twins = tables.filter(runs, function(other)
+    return run_document.key(other.name, other.params, size and other.size) == key
   end)
   return {
     name = run.name,
@@ -158,21 +158,17 @@ end
 ---@param document ComparisonDocument
 ---@return Check[]
 function Against:compare(pairing, run, document)
-  local measured = turns.new(
-    function(side)
-      return self:serve(pairing, side)
-    end,
+  local function open(side)
+    return self:serve(pairing, side)
+  end
+  local function progress(done, total)
+    if self.supervisor.settings.progress then
+      self.supervisor.console:progress("against the base: " .. run.name, done, total)
+    end
+  end
+  local plan =
     { frames = run.frames, warmup = self.supervisor.settings.warmup, seconds = self.gate.seconds }
-  )
-  measured.progress = self.supervisor.settings.progress
-      and function(round)
-        self.supervisor.console:progress(
-          "against the base: " .. run.name,
-          math.min(round, turns.LEAST_ROUNDS),
-          turns.LEAST_ROUNDS
-        )
-      end
-    or nil
+  local measured = turns.new(open, plan, progress)
   local rounds, common = measured.rounds, {}
   local function estimate(path, metric)
     return rounds:estimate(path, metric, #common)
@@ -228,8 +224,8 @@ end
 ---@param declared Declaration
 function Against:extend(test, declared)
   local began = native.system.now()
-  local runs = tables.map(test.stop and {} or test.runs, function(run)
-    return not run.probe and run or nil
+  local runs = tables.filter(test.stop and {} or test.runs, function(run)
+    return not run.probe
   end)
   for _, run in ipairs(runs) do
     local document = verdict.document(wording.title(run), self.base.label, true)
@@ -270,8 +266,9 @@ function Against:removed_tests(base_files, kept)
   for _, path in ipairs(base_files) do
     for _, declared in ipairs(self:tests_in(path)) do
       local file = self.base:name(path)
-      removed[#removed + 1] = not kept(file, declared) and { file = file, name = declared.name }
-        or nil
+      if not kept(file, declared) then
+        table.insert(removed, { file = file, name = declared.name })
+      end
     end
   end
   return removed

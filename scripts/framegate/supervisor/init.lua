@@ -46,36 +46,73 @@ function supervisor.new(command, settings, console, timeout)
   }, Supervisor)
 end
 
----@param kind string
----@param value any
-function Supervisor:on_event(kind, value)
-  local list = self.current and self.current[kind .. "s"]
-  if kind == "comparison" and list then
-    list[value.number] = value.document
-  elseif list then
-    list[#list + 1] = value
-  elseif self.listeners[kind] then
-    self.listeners[kind](value)
-  elseif kind == "progress" then
-    self.console:progress(value.name, value.done, value.total)
-  elseif kind == "set_used" then
-    self.sets_used[value] = true
-  elseif kind == "timer_check" then
-    self.invocation.timer_check, self.settings.timer_check = value, value
-  elseif kind == "device" and not self.invocation.device then
-    -- Later workers must not drift to another device, should this one vanish.
-    self.invocation.device, self.settings.device = value, tostring(value.index)
-    self.console:device(value)
-  elseif kind == "device" and value.renderer ~= self.invocation.device.renderer then
-    self:add_problem { status = "unmeasured", message = "the device changed to " .. value.renderer }
+---@param list string a field of TestResult
+---@return fun(self: Supervisor, value: any)
+local function add_to_test(list)
+  return function(self, value)
+    if self.current then -- a script may also measure outside its tests
+      table.insert(self.current[list], value)
+    end
   end
 end
+
+---@param self Supervisor
+---@param device Device
+local function note_device(self, device)
+  if not self.invocation.device then
+    self.invocation.device = device
+    -- Later workers must not drift to another device, should this one vanish.
+    self.settings.device = tostring(device.index)
+    self.console:device(device)
+  elseif device.renderer ~= self.invocation.device.renderer then
+    self:add_problem { status = "unmeasured", message = "the device changed to " .. device.renderer }
+  end
+end
+
+---@param kind string
+---@return fun(self: Supervisor, value: any)
+local function tell_listener(kind)
+  return function(self, value)
+    if self.listeners[kind] then
+      self.listeners[kind](value)
+    end
+  end
+end
+
+---Every kind of event that a worker sends with context.emit, and what becomes of it.
+---@type table<string, fun(self: Supervisor, value: any)>
+local EVENTS = {
+  run = add_to_test "runs",
+  check = add_to_test "checks",
+  record = add_to_test "records",
+  sweep = add_to_test "sweeps",
+  fit = add_to_test "fits",
+  comparison = function(self, comparison) -- a later version replaces an earlier
+    if self.current then
+      self.current.comparisons[comparison.number] = comparison.document
+    end
+  end,
+  device = note_device,
+  checking_timer = function() end, -- the worker's handle stops the test's clock
+  timer_check = function(self, check)
+    self.invocation.timer_check = check
+    self.settings.timer_check = check -- for later workers
+  end,
+  progress = function(self, progress)
+    self.console:progress(progress.name, progress.done, progress.total)
+  end,
+  set_used = function(self, name)
+    self.sets_used[name] = true
+  end,
+  read = tell_listener "read", -- for --watch
+  state = tell_listener "state", -- of the viewer
+}
 
 ---@return Worker
 function Supervisor:start_worker()
   return worker_handle.start(self.settings, {
     event = function(kind, value)
-      self:on_event(kind, value)
+      EVENTS[kind](self, value)
     end,
     output = function(stream, bytes)
       self.console:pass_on(stream, bytes)

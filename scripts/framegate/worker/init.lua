@@ -5,21 +5,34 @@ local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local file_changes = require "framegate.util.file_changes"
+local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
+local request_loop = require "framegate.worker.request_loop"
 local scene_file = require "framegate.worker.scene_file"
 local script = require "framegate.worker.script"
-local serving = require "framegate.measure.serving"
 local tables = require "framegate.util.tables"
 local test = require "framegate.api.test"
 local text = require "framegate.util.text"
+local turn_server = require "framegate.worker.turn_server"
 
 local worker = {}
 
 local profiled ---@type fg.Scene
 
----Each takes the request's argument, and returns what stopped it, if anything, and its answer.
----@type table<string, fun(argument: any): Stop?, any>
+---The real paths of the users' files that this worker has read as one side of --against.
+---@type table<string, boolean>
+local files_read = {}
+
+---@param path string
+local function note_read(path)
+  local real = native.system.real_path(path)
+  if real and not filepath.is_kernel_file(real) then
+    files_read[real] = true
+  end
+end
+
+---@type table<string, RequestHandler>
 local requests = {}
 
 function requests.configure(settings)
@@ -31,7 +44,7 @@ function requests.configure(settings)
     native.system.set_variable(name, value)
   end
   if settings.silent then
-    serving.note_reads()
+    files.listen(note_read)
   end
 end
 
@@ -43,15 +56,14 @@ local read_reporter ---@type ReadListener? for the test file that was loaded las
 
 ---Tells the supervisor of each file that is read on behalf of a test file.
 ---@param test_file string
----@param emit fun(kind: string, value: any)
-local function report_reads(test_file, emit)
+local function report_reads(test_file)
   if read_reporter then
     read_reporter:close()
   end
   read_reporter = files.listen(function(path)
-    if not (path:match "^/proc/" or path:match "^/sys/") then
+    if not filepath.is_kernel_file(path) then
       -- As bytes, since JSON would mend a name that is not UTF-8.
-      emit(
+      context.emit(
         "read",
         { by = test_file, path = { path:byte(1, 4096) }, stamp = file_changes.stamp(path) }
       )
@@ -61,7 +73,7 @@ end
 
 function requests.load(path)
   if context.settings.watch then
-    report_reads(path, context.emit)
+    report_reads(path)
   end
   local stop = errors.catch(script.run, path)
   return stop or errors.first_unmeasured, test.declared
@@ -72,14 +84,11 @@ function requests.run(index)
   return test.run(test.declared[index].name)
 end
 
-local served ---@type Side
-
 ---Replies once the test has reached the wanted run, from inside that call.
 function requests.serve(request)
   for _, declared in ipairs(test.declared) do
     if text.valid(declared.name) == request.test then
-      serving.wanted = request.wanted
-      return test.run(declared.name)
+      return test.run(declared.name, turn_server.new(request.wanted, files_read))
         or {
           status = "skipped",
           message = "the test makes no run with this name, these parameters and this size",
@@ -89,26 +98,20 @@ function requests.serve(request)
   return { status = "skipped", message = "the test is gone" }
 end
 
-function requests.turn(turn)
-  return errors.catch(served.turn, served, turn.index, turn.measured)
-end
-
-function requests.take()
-  local stop, take = errors.catch(served.take, served)
-  return stop, take and tables.merge(take, { files = tables.keys(serving.files) })
-end
-
 function requests.load_scene(name)
   return errors.catch(function()
-    profiled = type(name) == "table" and require("framegate.measure.program").typed(name)
-      or scene_file.find(name)
+    if type(name) == "table" then
+      profiled = require("framegate.measure.program").typed(name)
+    else
+      profiled = scene_file.find(name)
+    end
     return { name = profiled.name, params = tables.keys(profiled.params) }
   end)
 end
 
 function requests.profile(image)
   return test.attempt(profiled.name, function()
-    local run = require("framegate.api.run").run(profiled)
+    local run = require("framegate.api.run").measure(profiled)
     if image then
       run:save_image(image)
     end
@@ -139,21 +142,6 @@ function requests.describe_device(wanted)
   return problem and { status = "unmeasured", message = problem }, opened
 end
 
----@param supervisor Channel
-local function answer_requests(supervisor)
-  while supervisor.messages[1] or supervisor:read() do
-    local message = table.remove(supervisor.messages, 1)
-    if message and message.request == "quit" then
-      return
-    elseif message then
-      context.deadline = message.deadline or math.huge
-      local stop, answer = requests[message.request](message.argument)
-      local plain = stop and { status = stop.status, message = stop.message, place = stop.place }
-      supervisor:send { reply = { stop = plain, answer = answer, spent = native.device.lost() } }
-    end
-  end
-end
-
 ---@return integer status
 function worker.serve()
   local descriptor, breadcrumbs = native.process.inherited()
@@ -162,21 +150,9 @@ function worker.serve()
     return 2
   end
   native.system.limit_memory(errors.SCRIPT_GIB << 30)
-  local supervisor = channel.new(descriptor)
+  context.supervisor = channel.new(descriptor)
   io.stdout:setvbuf "no" -- so that nothing printed is lost in a crash
-  function context.emit(kind, value)
-    if not context.settings.silent then
-      supervisor:send { event = kind, value = value }
-    end
-  end
-  local exit = os.exit -- before a script's is put in its place
-  function serving.take_over(opened)
-    served = opened
-    supervisor:send { reply = native.json.object {} }
-    answer_requests(supervisor)
-    exit(0)
-  end
-  answer_requests(supervisor)
+  request_loop.answer(requests)
   return 0
 end
 

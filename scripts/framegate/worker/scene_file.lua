@@ -13,6 +13,7 @@ local script_file = require "framegate.util.script_file"
 local source = require "framegate.scene.shader.source"
 local standalone = require "framegate.worker.shader.standalone"
 local tables = require "framegate.util.tables"
+local workload = require "framegate.measure.workload"
 
 local scene_file = {}
 
@@ -123,7 +124,7 @@ function scene_file.find(name)
   if returned == nil and name:find "_test%.lua$" then
     errors.raise("%s returns no scene; `framegate test` runs a test file", name)
   end
-  options.check_value(name, "what the file returns", returned, scene.rule)
+  options.check_value(name, "what the file returns", returned, workload.rule)
   return returned
 end
 

@@ -10,7 +10,7 @@ local rounds = {}
 local TINY_MS = 1e-6
 rounds.TINY_MS = TINY_MS
 
----@class Take One side's frames in one round.
+---@class TurnSamples One side's frames in one round.
 ---@field paths string[] in tree order
 ---@field values table<string, table<string, (number|false)[]>> by path, metric and turn; false where it did not run
 ---@field files string[]? that a worker read to get there
@@ -78,8 +78,8 @@ local function pair_counts(base, new, void)
   return turns > 0 and { base = before / turns, new = after / turns } or nil
 end
 
----@param base Take
----@param new Take
+---@param base TurnSamples
+---@param new TurnSamples
 ---@param is_exact fun(metric: string): boolean
 function Rounds:add(base, new, is_exact)
   self.count = self.count + 1
@@ -94,14 +94,17 @@ function Rounds:add(base, new, is_exact)
   end
   local void = {}
   for _, side in ipairs { "new", "base" } do
-    local take = side == "new" and new or base
-    self.files[side] = take.files
-    for _, turn in ipairs(take.dropped) do
+    local samples = side == "new" and new or base
+    self.files[side] = samples.files
+    for _, turn in ipairs(samples.dropped) do
       void[turn] = true
     end
-    for _, path in ipairs(take.paths) do
-      self.paths[#self.paths + 1] = not self.figures[path] and path or nil
-      self.figures[path], self.seen[side][path] = self.figures[path] or {}, true
+    for _, path in ipairs(samples.paths) do
+      if not self.figures[path] then
+        table.insert(self.paths, path)
+        self.figures[path] = {}
+      end
+      self.seen[side][path] = true
     end
   end
   for path, by_metric in pairs(new.values) do
@@ -136,18 +139,21 @@ end
 function Rounds:partition()
   local common, added, removed = {}, {}, {}
   for _, path in ipairs(self.paths) do
-    table.insert(
-      not self.seen.base[path] and added or not self.seen.new[path] and removed or common,
-      path
-    )
+    if not self.seen.base[path] then
+      table.insert(added, path)
+    elseif not self.seen.new[path] then
+      table.insert(removed, path)
+    else
+      table.insert(common, path)
+    end
   end
   return common, added, removed
 end
 
 ---@return string[]
 function Rounds:shared_files()
-  return tables.map(self.files.base or {}, function(path)
-    return tables.find(self.files.new or {}, path) and path or nil
+  return tables.filter(self.files.base or {}, function(path)
+    return tables.find(self.files.new or {}, path)
   end)
 end
 
@@ -162,7 +168,7 @@ end
 ---@param key string
 ---@return number[]
 local function column(list, key)
-  return tables.map(list, function(figure)
+  return tables.filter_map(list, function(figure)
     return figure[key]
   end)
 end

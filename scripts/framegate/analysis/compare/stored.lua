@@ -1,5 +1,6 @@
 -- Compares two stored results. Their frames were not taken in turns, so this is a hint, not a gate.
 
+local filepath = require "framegate.util.filepath"
 local interval = require "framegate.analysis.compare.interval"
 local results = require "framegate.results"
 local rounds = require "framegate.analysis.compare.rounds"
@@ -21,7 +22,8 @@ local WARNING =
 local function ends(run, section, tested)
   local gpu = section.metrics.gpu
   if gpu.samples then
-    return select(2, interval.of_median(gpu.samples, tested))
+    local _, low, high = interval.of_median(gpu.samples, tested)
+    return low, high
   end
   local frames = section.frames and #section.frames or run.frames
   local same = interval.rank(frames, interval.RISK / tested) > 0 and gpu.min or nil
@@ -49,8 +51,10 @@ local function compare_runs(base, new, document, gate)
     after[section.path] = section
     table.insert(before[section.path] and common or document.added, section.path)
   end
-  document.removed = tables.map(base.sections, function(section)
-    return not after[section.path] and section.path or nil
+  document.removed = tables.filter_map(base.sections, function(section)
+    if not after[section.path] then
+      return section.path
+    end
   end)
   local function estimate(path, metric)
     local old, now = before[path].metrics[metric], after[path].metrics[metric]
@@ -80,7 +84,7 @@ end
 ---@param test TestResult
 ---@return string
 local function title_of(test)
-  return test.file:match "[^/]*$" .. "\0" .. test.name
+  return filepath.name(test.file) .. "\0" .. test.name
 end
 
 ---Calls `visit` with each run that can be paired, and the key that pairs it.
@@ -143,8 +147,10 @@ function stored.compare(new, base, label, gate)
   for _, test in ipairs(new.tests) do
     present[title_of(test)] = true
   end
-  local removed = tables.map(base.tests, function(test)
-    return not present[title_of(test)] and { file = test.file, name = test.name } or nil
+  local removed = tables.filter_map(base.tests, function(test)
+    if not present[title_of(test)] then
+      return { file = test.file, name = test.name }
+    end
   end)
   results.conclude_against(new, label, removed, gate)
   return refusal

@@ -8,21 +8,21 @@ local turn_samples = {}
 ---@param samples native.Samples whose frames have their turns as indices
 ---@param data RunData? nil if every frame was dropped
 ---@param turns integer
----@param wanted string[]? the metrics to take; all by default
----@return Take
+---@param wanted string[]? the metrics to collect; all by default
+---@return TurnSamples
 function turn_samples.of(samples, data, turns, wanted)
   local dropped = tables.map(samples:dropped(), function(frame)
     return frame.index
   end)
-  local taken = { paths = {}, values = {}, dropped = dropped, unavailable = {} }
+  local collected = { paths = {}, values = {}, dropped = dropped, unavailable = {} }
   if not data then
-    return taken
+    return collected
   end
   local turn_of = samples:indices()
-  taken.unavailable = data.unavailable
+  collected.unavailable = data.unavailable
   for number, section in ipairs(data.sections) do
     local positions = data:positions(section)
-    taken.paths[number], taken.values[section.path] = section.path, {}
+    collected.paths[number], collected.values[section.path] = section.path, {}
     for _, name in ipairs(wanted or metrics.names()) do
       local column = not data.unavailable[name]
         and data:column(section, metrics.find(name) --[[@as Metric]])
@@ -33,10 +33,10 @@ function turn_samples.of(samples, data, turns, wanted)
       for row, value in ipairs(column or {}) do
         by_turn[turn_of[positions[row]]] = value
       end
-      taken.values[section.path][name] = column and by_turn or nil
+      collected.values[section.path][name] = column and by_turn or nil
     end
   end
-  return taken
+  return collected
 end
 
 return turn_samples

@@ -13,7 +13,7 @@ local WARMUP, MOST_ROUNDS = 5, 500
 
 ---@class Side One workload, freshly set up. Closing it frees it.
 ---@field turn fun(self: Side, index: integer, measured: boolean) returns when the GPU has finished
----@field take fun(self: Side): Take
+---@field collect fun(self: Side, metrics: string[]?): TurnSamples of all metrics by default
 
 ---@class Turns
 ---@field open fun(side: "base"|"new"): Side
@@ -22,16 +22,18 @@ local WARMUP, MOST_ROUNDS = 5, 500
 ---@field seconds number the time after which no further round starts
 ---@field spent number
 ---@field rounds Rounds
----@field progress fun(round: integer)?
+---@field progress fun(done: integer, total: integer)
 local Turns = {}
 Turns.__index = Turns
 
 ---@param open fun(side: "base"|"new"): Side
 ---@param plan { frames: integer, warmup: integer?, seconds: number? }
+---@param progress fun(done: integer, total: integer)
 ---@return Turns
-function turns.new(open, plan)
+function turns.new(open, plan, progress)
   return setmetatable({
     open = open,
+    progress = progress,
     frames = plan.frames,
     warmup = plan.warmup or WARMUP,
     seconds = plan.seconds or turns.DEFAULT_SECONDS,
@@ -66,8 +68,8 @@ function Turns:round()
     sides[leader]:turn(index, pair > 0)
     sides[3 - leader]:turn(index, pair > 0)
   end
-  local takes = { [names[1]] = first:take(), [names[2]] = second:take() }
-  self.rounds:add(takes.base, takes.new, is_exact)
+  local samples = { [names[1]] = first:collect(), [names[2]] = second:collect() }
+  self.rounds:add(samples.base, samples.new, is_exact)
   self.spent = self.spent + now() - began
 end
 
@@ -78,9 +80,7 @@ function Turns:measure(is_open)
     self.rounds.count < turns.LEAST_ROUNDS
     or (self.spent < self.seconds and self.rounds.count < MOST_ROUNDS and is_open())
   do
-    if self.progress then
-      self.progress(self.rounds.count)
-    end
+    self.progress(math.min(self.rounds.count, turns.LEAST_ROUNDS), turns.LEAST_ROUNDS)
     self:round()
   end
 end

@@ -149,10 +149,8 @@ local function find_culprit(sections)
   local function added(section)
     return section.new - section.base
   end
-  local slower = tables.map(sections, function(section)
-    return (section.verdict == "regressed" or (section.interval and section.interval[1] > 0))
-        and section
-      or nil
+  local slower = tables.filter(sections, function(section)
+    return section.verdict == "regressed" or (section.interval and section.interval[1] > 0)
   end)
   for _, section in ipairs(slower) do
     if section.verdict == "regressed" and (not culprit or added(section) > added(culprit)) then
@@ -172,6 +170,17 @@ local function find_culprit(sections)
   return culprit and culprit.path
 end
 
+---@param estimate Estimate
+---@return string verdict for a section that has no limit
+local function direction(estimate)
+  if estimate.low and estimate.low > 1 then
+    return "slower"
+  elseif estimate.high and estimate.high < 1 then
+    return "faster"
+  end
+  return "same"
+end
+
 ---Fills in the document's sections, its culprit and its warnings about speed-ups.
 ---@param document ComparisonDocument
 ---@param common string[] paths
@@ -185,7 +194,7 @@ function verdict.describe(document, common, estimate, checks)
       judged[check.path] = VERDICTS[check.status]
     end
   end
-  document.sections = tables.map(common, function(path)
+  document.sections = tables.filter_map(common, function(path)
     local gpu = estimate(path, "gpu")
     if not gpu then
       return nil
@@ -209,16 +218,12 @@ function verdict.describe(document, common, estimate, checks)
       new = gpu.new,
       change = percent_of(gpu.ratio),
       interval = gpu.low and { percent_of(gpu.low), percent_of(gpu.high) },
-      verdict = judged[path]
-        or (gpu.low or 0) > 1 and "slower"
-        or (gpu.high or 1) < 1 and "faster"
-        or "same",
-      counts = tables.map(verdict.COUNTS, function(metric)
+      verdict = judged[path] or direction(gpu),
+      counts = tables.filter_map(verdict.COUNTS, function(metric)
         local count = estimate(path, metric)
-        return count
-            and count.base ~= count.new
-            and { metric = metric, base = count.base, new = count.new }
-          or nil
+        if count and count.base ~= count.new then
+          return { metric = metric, base = count.base, new = count.new }
+        end
       end),
     }
   end)

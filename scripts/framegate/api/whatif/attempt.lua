@@ -6,13 +6,13 @@ local native = require "framegate.native"
 local attempt = {}
 
 ---A lost device still ends the test, and so does a skip.
----@param fn function|fg.Scene
+---@param fn function
 ---@param ... any
 ---@return Stop? stop
 ---@return any result
 function attempt.point(fn, ...)
   local before = errors.first_unmeasured
-  local stop, result = errors.catch(fn --[[@as function]], ...)
+  local stop, result = errors.catch(fn, ...)
   if stop and (native.device.lost() or stop.status == "skipped") then
     errors.rethrow(stop)
   end

@@ -2,11 +2,6 @@
 
 local attempt = require "framegate.api.whatif.attempt"
 local context = require "framegate.measure.context"
-local native = require "framegate.native"
-local program = require "framegate.measure.program"
-local program_run = require "framegate.measure.program.program_run"
-local sampling = require "framegate.measure.scene.sampling"
-local scene_run = require "framegate.measure.scene.scene_run"
 local turns = require "framegate.analysis.compare.turns"
 
 local batch = {}
@@ -14,14 +9,13 @@ local batch = {}
 local MOST_AT_ONCE = 64
 
 ---@class Point
----@field scene fg.Scene?
+---@field work Workload?
 ---@field plan RunPlan
 ---@field params table<string, any>
 ---@field values any[]
 ---@field stop Stop? why it was not measured
 ---@field measurement Measurement?
----@field trial Trial?
----@field samples native.Samples?
+---@field side SceneSide?
 
 ---@class Batch
 ---@field open Point[]
@@ -30,7 +24,7 @@ Batch.__index = Batch
 
 function Batch:__close()
   for _, point in ipairs(self.open) do
-    point.trial:close()
+    point.side:close()
   end
 end
 
@@ -45,7 +39,7 @@ function Batch:each(step)
   for _, point in ipairs(open) do
     point.stop = point.stop or attempt.point(step, point)
     if point.stop then
-      point.trial:close()
+      point.side:close()
     end
   end
 end
@@ -61,13 +55,15 @@ function Batch:fill(points, first, room)
     if room <= 0 or #self.open == MOST_AT_ONCE then
       return number
     elseif not point.stop then
-      local stop, opened = attempt.point(scene_run.open, point.scene, point.plan)
-      if stop and stop.exhausted and self.open[1] then
-        return number
+      local stop, side = attempt.point(point.work.open_turns, point.work, point.plan)
+      if side then
+        point.side = side
+        table.insert(self.open, point)
+        room = room - side:memory()
+      elseif stop and stop.exhausted and self.open[1] then
+        return number -- it may fit once the others are gone
       end
-      point.stop, point.trial, point.samples = stop, opened, native.samples.new()
-      self.open[#self.open + 1] = opened and point
-      room = room - (opened and opened.running.source:memory() or 0)
+      point.stop = stop
     end
   end
   return #points + 1
@@ -77,51 +73,47 @@ end
 ---@param frames integer
 function Batch:measure(name, frames)
   self:each(function(point)
-    point.trial:warm_up()
-    point.trial.running.source:drain()
+    point.side:warm_up()
   end)
   for index = 1, frames do
     context.progress(name, index - 1, frames)
     self:each(function(point)
-      point.trial.running:step(point.trial.mode, index, point.samples)
-      point.trial.running.source:drain()
+      point.side:turn(index, true)
     end)
   end
   self:each(function(point)
-    sampling.replace_dropped(point.trial.running, point.trial.mode, point.samples, frames)
-    point.measurement = point.trial:conclude(point.trial:data(point.samples, true))
+    point.measurement = point.side:conclude()
   end)
 end
 
----One after the other, since a program's memory is not known until it runs.
 ---@param points Point[]
 ---@return integer batches
-local function measure_programs(points)
+local function measure_one_by_one(points)
   for _, point in ipairs(points) do
     if not point.stop then
-      point.stop, point.measurement = attempt.point(program_run.measure, point.scene, point.plan)
+      point.stop, point.measurement = attempt.point(point.work.measure, point.work, point.plan)
     end
   end
   return #points
 end
 
 ---Gives each point a measurement or a stop.
+---@param work Workload that the points are of
 ---@param points Point[]
 ---@param room number bytes of resources that may be alive together
 ---@return integer batches
-function batch.measure(points, room)
-  for _, point in ipairs(points) do
-    if point.scene and program.of(point.scene) then
-      return measure_programs(points)
-    end
+function batch.measure(work, points, room)
+  if not work.memory_is_known then
+    return measure_one_by_one(points)
   end
-  scene_run.prepare()
   local first, batches = 1, 0
   while first <= #points do
     local current <close> = setmetatable({ open = {} }, Batch)
     first = current:fill(points, first, room)
     current:measure(points[1].plan.name, points[1].plan.frames)
-    batches = batches + (current.open[1] and 1 or 0)
+    if current.open[1] then
+      batches = batches + 1
+    end
   end
   return batches
 end

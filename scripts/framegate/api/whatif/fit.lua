@@ -5,14 +5,12 @@ local budget = require "framegate.analysis.budget"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
-local measure = require "framegate.api.run"
 local options = require "framegate.util.options"
 local results = require "framegate.results"
 local run_options = require "framegate.measure.run_options"
 local run_result = require "framegate.api.run_result"
-local scene_run = require "framegate.measure.scene.scene_run"
-local scenes = require "framegate.scene"
 local search = require "framegate.analysis.whatif.search"
+local workload = require "framegate.measure.workload"
 
 local fit = {}
 
@@ -56,7 +54,11 @@ local function tightest(checks)
       errors.unmeasured(check.reason)
     end
     local load = results.limit_usage(check)
-    load = check.status == "failed" and math.max(load, 1 + 1e-9) or math.min(load, 1)
+    if check.status == "failed" then
+      load = math.max(load, 1 + 1e-9)
+    else
+      load = math.min(load, 1)
+    end
     if load > most then
       worst, most = check, load
     end
@@ -72,17 +74,18 @@ end
 ---@return fg.Run? run
 ---@return boolean? capped
 function fit.run(scene, ranges, limits, given)
-  options.check_value("fg.fit", "the scene", scene, scenes.rule)
+  local work = workload.of("fg.fit", "the scene", scene)
   local name, min, max = read_range(ranges)
   local own = options.check("fg.fit", given, run_options.rules)
-  local plan = run_options.settle(scene, own, context.settings)
-  scene = scene_run.apply_set(scene) { [name] = min }
+  local plan = run_options.settle(work, own, context.settings)
+  work = workload.apply_set(work):with { [name] = min }
   ---@type FitDocument
   local document = { name = plan.name, parameter = name, probes = {} }
   local fitting = {} ---@type table<integer, Measurement>
 
   local value = search.largest(min, max, function(candidate)
-    local stop, measurement = attempt.point(measure.alone, scene { [name] = candidate }, plan)
+    local probe = work:with { [name] = candidate }
+    local stop, measurement = attempt.point(probe.measure, probe, plan)
     if stop and not stop.exhausted then
       errors.rethrow(stop)
     elseif stop then
@@ -93,7 +96,9 @@ function fit.run(scene, ranges, limits, given)
     local check, load = tightest(budget.check(measurement.data, limits, chooser))
     local fits, exact = check.status == "passed", check.unit == "count" or check.unit == "bytes"
     table.insert(document.probes, { value = candidate, fits = fits, check = check })
-    fitting[candidate] = fits and measurement or fitting[candidate]
+    if fits then
+      fitting[candidate] = measurement
+    end
     return fits, exact or load > NEAR_EDGE or load < 1 / NEAR_EDGE
   end)
 

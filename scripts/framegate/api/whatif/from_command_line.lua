@@ -17,9 +17,10 @@ function from_command_line.sweep(scene, question)
     values[name] = tables.map(list, function(word)
       if scene.params[name] ~= nil then
         return scenes.parse_param(name, word, scene.params[name], name)
+      elseif name ~= "size" then
+        return word -- fg.sweep refuses the unknown name
       end
-      return name ~= "size" and word
-        or run_options.parse_size(word)
+      return run_options.parse_size(word)
         or errors.raise('size: each value must be like 1920x1080, not "%s"', word)
     end)
   end

@@ -7,18 +7,15 @@ local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
-local program = require "framegate.measure.program"
 local quantity = require "framegate.util.quantity"
 local run_document = require "framegate.results.run_document"
 local run_options = require "framegate.measure.run_options"
 local run_result = require "framegate.api.run_result"
-local scene_run = require "framegate.measure.scene.scene_run"
-local scenes = require "framegate.scene"
-local serving = require "framegate.measure.serving"
 local stats = require "framegate.util.stats"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
 local unit_costs = require "framegate.analysis.whatif.unit_costs"
+local workload = require "framegate.measure.workload"
 
 local sweep = {}
 
@@ -48,23 +45,20 @@ local RULES = tables.merge(run_options.rules, {
 ---@field batches integer
 ---@field costs UnitCost[]
 
----@param scene fg.Scene
+---@param work Workload
 ---@param given any
 ---@return string[] axes by name
 ---@return any[][] combinations with the last axis changing fastest
-local function combine(scene, given)
+local function combine(work, given)
   options.check_value("fg.sweep", "the parameters", given, options.filled_table)
   local axes, combinations = tables.keys(given), { {} }
   for _, axis in ipairs(axes) do
-    if scene.params[axis] == nil and (axis ~= "size" or program.of(scene)) then
-      errors.raise(
-        "fg.sweep: %s",
-        suggest.unknown(
-          "parameter",
-          axis,
-          tables.keys(tables.merge(scene.params, { size = axis ~= "size" or nil }))
-        )
-      )
+    if work.params[axis] == nil and not (axis == "size" and work.takes_size) then
+      local known = tables.merge(work.params)
+      if axis ~= "size" then
+        known.size = true
+      end
+      errors.raise("fg.sweep: %s", suggest.unknown("parameter", axis, tables.keys(known)))
     end
     options.check_value(
       "fg.sweep",
@@ -87,15 +81,15 @@ local function combine(scene, given)
   return axes, combinations
 end
 
----@param scene fg.Scene
+---@param work Workload
 ---@param plan RunPlan
 ---@param axes string[]
 ---@param values any[]
 ---@return Point
-local function make_point(scene, plan, axes, values)
+local function make_point(work, plan, axes, values)
   local point, params = { plan = plan, values = tables.merge(values) }, {}
   for at, axis in ipairs(axes) do
-    if scene.params[axis] == nil then
+    if work.params[axis] == nil then
       options.check_value("fg.sweep", "each size", values[at], run_options.rules.size)
       point.plan = tables.merge(plan, { size = tables.map(values[at], math.floor) })
       point.values[at] = table.concat(point.plan.size, "x")
@@ -103,9 +97,39 @@ local function make_point(scene, plan, axes, values)
       params[axis] = values[at]
     end
   end
-  point.stop, point.scene = attempt.point(scene, params)
-  point.params = tables.merge(scene.params, params)
+  point.stop, point.work = attempt.point(work.with, work, params)
+  point.params = tables.merge(work.params, params)
   return point
+end
+
+---@param points Point[]
+---@return string metric GPU time, unless a point lacks it
+local function metric_of(points)
+  for _, point in ipairs(points) do
+    if point.measurement and point.measurement.data.unavailable.gpu then
+      return "cpu"
+    end
+  end
+  return "gpu"
+end
+
+---The medians of the frame and its children. Those that are new become columns, while there is room.
+---@param document SweepDocument
+---@param data RunData
+---@return table<string, number>
+local function medians_of(document, data)
+  local metric, ms = metrics.find(document.metric), {}
+  for _, section in ipairs(data.sections) do
+    local is_column = tables.find(document.paths, section.path) ~= nil
+    if not is_column and section.depth <= 1 and #document.paths < MOST_COLUMNS then
+      table.insert(document.paths, section.path)
+      is_column = true
+    end
+    if is_column then
+      ms[section.path] = stats.median(data:values(section, metric --[[@as Metric]]) or {})
+    end
+  end
+  return ms
 end
 
 ---@param name string
@@ -117,29 +141,19 @@ local function describe(name, axes, points, batches)
   local document = {
     name = name,
     axes = axes,
-    metric = "gpu",
+    metric = metric_of(points),
     paths = {},
     points = {},
     batches = batches,
     costs = {},
   }
-  for _, point in ipairs(points) do
-    document.metric = point.measurement and point.measurement.data.unavailable.gpu and "cpu"
-      or document.metric
-  end
   for number, point in ipairs(points) do
-    local ms, data = native.json.object {}, point.measurement and point.measurement.data
-    for _, section in ipairs(data and data.sections or {}) do
-      local known = tables.find(document.paths, section.path)
-      if data and section.depth <= 1 and (known or #document.paths < MOST_COLUMNS) then
-        document.paths[known or #document.paths + 1] = section.path
-        ms[section.path] =
-          stats.median(data:values(section, metrics.find(document.metric) --[[@as Metric]]) or {})
-      end
-    end
-    local values = setmetatable(run_document.params(point.values), nil)
-    document.points[number] =
-      { values = values, ms = ms, problem = point.stop and point.stop.message }
+    local ms = point.measurement and medians_of(document, point.measurement.data) or {}
+    document.points[number] = {
+      values = setmetatable(run_document.params(point.values), nil), -- an array, in JSON
+      ms = native.json.object(ms),
+      problem = point.stop and point.stop.message,
+    }
   end
   document.costs = unit_costs.of(document)
   return document
@@ -150,23 +164,24 @@ end
 ---@param given fg.SweepOptions?
 ---@return fg.Run[]
 function sweep.run(scene, values, given)
-  options.check_value("fg.sweep", "the scene", scene, scenes.rule)
+  local work = workload.of("fg.sweep", "the scene", scene)
   local own = options.check("fg.sweep", given, RULES)
   local room = quantity.parse(own.memory or "1GiB") --[[@as Quantity]]
-  local plan = run_options.settle(scene, own, context.settings)
-  scene = scene_run.apply_set(scene)
-  local axes, combinations = combine(scene, values)
+  local plan = run_options.settle(work, own, context.settings)
+  work = workload.apply_set(work)
+  local axes, combinations = combine(work, values)
   local points = tables.map(combinations, function(combination)
-    local point = make_point(scene, plan, axes, combination)
-    if point.scene then
-      serving.offer(point.scene, point.plan)
+    local point = make_point(work, plan, axes, combination)
+    local server = context.server()
+    if server and point.work then
+      server:offer(point.work, point.plan)
+      point.plan = server:shorten(point.plan)
     end
-    point.plan = serving.shorten(point.plan)
     return point
   end)
 
   native.breadcrumbs.mark("sweeping " .. plan.name)
-  local batches = batch.measure(points, room.value)
+  local batches = batch.measure(work, points, room.value)
   native.breadcrumbs.mark()
   local measured = false
   for _, point in ipairs(points) do
@@ -180,8 +195,10 @@ function sweep.run(scene, values, given)
   end
   context.emit("sweep", describe(plan.name, axes, points, batches))
   return tables.map(points, function(point)
-    return point.measurement and run_result.new(point.measurement)
-      or run_result.unmeasured(point.params, point.plan.size, point.stop.message)
+    if point.measurement then
+      return run_result.new(point.measurement)
+    end
+    return run_result.unmeasured(point.params, point.plan.size, point.stop.message)
   end)
 end
 

@@ -55,15 +55,14 @@ local function own_groups()
   return table.concat(groups, ";")
 end
 
----@param subject fg.Scene
+---@param description Program
 ---@param ours table<string, string> how to reach the runner, and what it wants
 ---@return string[] each as NAME=VALUE
-function environment.of(subject, ours)
-  local description = program.of(subject) --[[@as Program]]
+function environment.of(description, ours)
   -- Mesa and NVIDIA each have a variable that turns vsync off.
   local all = { vblank_mode = "0", __GL_SYNC_TO_VBLANK = "0" }
   for name, value in pairs(description.env) do
-    all[name] = program.spell(value, subject.params)
+    all[name] = program.spell(value, description.params)
   end
   local function put_first(name, value)
     local rest = all[name] or os.getenv(name) or ""

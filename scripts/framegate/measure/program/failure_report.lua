@@ -1,4 +1,4 @@
--- Says why a program gave too few frames: how far it got, the likely cause, and its last words.
+-- Says why a program gave too few frames: how far it got, the likely cause, and its last output.
 
 local program = require "framegate.measure.program"
 local section_paths = require "framegate.results.section_paths"
@@ -25,15 +25,15 @@ end
 -- Mesa says this of a variable that the runner set.
 local OUR_OWN_NOISE = "^ATTENTION: default value of option vblank_mode overridden"
 
----@param session Session
+---@param running ProgramProcess
 ---@return string?
-local function why_no_frames(session)
-  local hints, delimiter = session.recording.hints, session.program.delimiter
+local function why_no_frames(running)
+  local hints, delimiter = running.collector.hints, running.program.delimiter
   local function is_set(name)
-    return (session.program.env[name] or os.getenv(name) or "") ~= ""
+    return (running.program.env[name] or os.getenv(name) or "") ~= ""
   end
   if hints.linked then
-    return session.recording.warnings[1]
+    return running.collector.warnings[1]
       or "it made a profiler, but marked no frame with fg_frame_begin and fg_frame_end"
   elseif hints.context then
     local verb = delimiter == "swap" and "swaps" or "calls " .. delimiter
@@ -47,7 +47,7 @@ local function why_no_frames(session)
       end
     end
     return cause
-  elseif session.output:lower():find "open.* display" and is_set "DISPLAY" then
+  elseif running.output:lower():find "open.* display" and is_set "DISPLAY" then
     return "no display: the one that DISPLAY names cannot be opened"
   elseif not (is_set "DISPLAY" or is_set "WAYLAND_DISPLAY") then
     return "no display (DISPLAY is not set; try xvfb-run), or not an OpenGL program"
@@ -55,66 +55,89 @@ local function why_no_frames(session)
   return "not an OpenGL program, or one that cannot be preloaded into (static, setuid or 32-bit)"
 end
 
----@param session Session
+---@param running ProgramProcess whose ending is an error
 ---@return string?
-local function likely_cause(session)
-  local recording, window = session.recording, session.recording.window
-  if (session.ending or ""):find("error " .. session.program.cwd .. ":", 1, true) == 1 then
+local function why_not_started(running)
+  local function is_about(name)
+    return (running.ending or ""):find("error " .. name .. ":", 1, true) == 1
+  end
+  local command = running.command[1]
+  if is_about(running.program.cwd) then
     return "its cwd is not a folder that it can enter"
-  elseif (session.ending or ""):find "^error" then
-    local command = session.command[1]
-    return command:find " " and 'no shell splits the command; write { "game", "--flag" }'
-      or not command:find "/" and session.ending:find("error " .. command .. ":", 1, true) and ('"%s" is looked for on PATH; a file in cwd is "./%s"'):format(
-        command,
-        command
-      )
-      or nil
-  elseif recording.seen == 0 then
-    return not (session.ending or ""):find "^signal" and why_no_frames(session) or nil
-  elseif not recording.started then
-    local known = tables.map(recording:paths(), section_paths.short)
-    return ('the section "%s" never appeared%s'):format(
-      window.start,
-      suggest.hint(window.start, known)
-    )
-  elseif recording.stored - recording.samples:count() > recording.samples:count() // 2 then
-    return recording.hints.linked and recording.warnings[1] or nil
-  elseif session.ending == "exit 0" and session.cut then
-    return "a process ended abruptly; did a wrapper script hide a crash?"
-  elseif session.ending == "exit 0" and recording.choose then
-    return "it has too few frames for a round of a comparison"
-  elseif session.ending == "exit 0" then
-    return recording.stored == 0 and "the warm-up took all its frames; set a lower warmup"
-      or 'it has too few frames; ask for fewer, or for frames = "all"'
+  elseif command:find " " then
+    return 'no shell splits the command; write { "game", "--flag" }'
+  elseif is_about(command) and not command:find "/" then
+    return ('"%s" is looked for on PATH; a file in cwd is "./%s"'):format(command, command)
   end
 end
 
----@param session Session
+---@param running ProgramProcess that exited with status 0
 ---@return string
-local function progress(session)
-  local recording, wanted = session.recording, session.recording.window.frames
-  if recording.seen == 0 then
-    return (session.ending or ""):find "^error" and "" or ", with no frames"
+local function why_early_exit(running)
+  if running.cut then
+    return "a process ended abruptly; did a wrapper script hide a crash?"
+  elseif running.collector.window.place then
+    return "it has too few frames for a round of a comparison"
+  elseif running.collector.stored == 0 then
+    return "the warm-up took all its frames; set a lower warmup"
+  end
+  return 'it has too few frames; ask for fewer, or for frames = "all"'
+end
+
+---@param running ProgramProcess
+---@return string?
+local function likely_cause(running)
+  local collector, ending = running.collector, running.ending or ""
+  local measured = collector.samples:count()
+  if ending:find "^error" then
+    return why_not_started(running)
+  elseif collector.seen == 0 then
+    if not ending:find "^signal" then
+      return why_no_frames(running)
+    end
+  elseif not collector.started then
+    local start, known = collector.window.start, tables.map(collector:paths(), section_paths.short)
+    return ('the section "%s" never appeared%s'):format(start, suggest.hint(start, known))
+  elseif collector.stored - measured > measured // 2 then
+    -- The C library's first warning says how it was misused.
+    return collector.hints.linked and collector.warnings[1] or nil
+  elseif ending == "exit 0" then
+    return why_early_exit(running)
+  end
+end
+
+---@param running ProgramProcess
+---@return string
+local function progress(running)
+  local collector, wanted = running.collector, running.collector.window.frames
+  if collector.seen == 0 then
+    return (running.ending or ""):find "^error" and "" or ", with no frames"
   end
   return (", after %s (%d%s measured)"):format(
-    text.count(recording.seen, "frame"),
-    recording.samples:count(),
+    text.count(collector.seen, "frame"),
+    collector.samples:count(),
     wanted < math.huge and " of " .. wanted or ""
   )
 end
 
----@param session Session
+---@param running ProgramProcess
 ---@param what string that the program did
 ---@return string
-function failure_report.describe(session, what)
-  local lines, cause =
-    { text.line(session.name .. " " .. what .. progress(session)) }, likely_cause(session)
-  lines[2] = cause and "likely cause: " .. text.line(cause)
-  local output = {}
-  for line in session.output:gmatch "[^\r\n]+" do
-    output[#output + 1] = not line:find(OUR_OWN_NOISE) and "  " .. text.lines(line) or nil
+function failure_report.describe(running, what)
+  local lines = { text.line(running.name .. " " .. what .. progress(running)) }
+  local cause = likely_cause(running)
+  if cause then
+    table.insert(lines, "likely cause: " .. text.line(cause))
   end
-  lines[#lines + 1] = output[1] and "the end of its output:"
+  local output = {}
+  for line in running.output:gmatch "[^\r\n]+" do
+    if not line:find(OUR_OWN_NOISE) then
+      table.insert(output, "  " .. text.lines(line))
+    end
+  end
+  if output[1] then
+    table.insert(lines, "the end of its output:")
+  end
   table.move(output, math.max(1, #output - SHOWN_LINES + 1), #output, #lines + 1, lines)
   return table.concat(lines, "\n")
 end

@@ -1,10 +1,11 @@
 -- fg.program: a command that stands where a scene can.
 
 local errors = require "framegate.util.errors"
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
 local quantity = require "framegate.util.quantity"
-local scene = require "framegate.scene"
+local scene_params = require "framegate.scene.params"
 local script_file = require "framegate.util.script_file"
 local tables = require "framegate.util.tables"
 
@@ -14,6 +15,8 @@ program.DELIMITERS = { "swap", "glFinish", "glFlush" }
 local DEFAULT_SECONDS = 60
 
 ---@class Program
+---@field name string
+---@field params table<string, any>
 ---@field command (string|number|fg.File)[]
 ---@field env table<string, string|number|fg.File>
 ---@field cwd string
@@ -26,7 +29,7 @@ local WORD = {
   expects = "a string without zero bytes, a number or an fg.file",
   accepts = function(value)
     return type(value) == "number"
-      or script_file.or_string.accepts(value) and not tostring(value):find "%z"
+      or (script_file.or_string.accepts(value) and not tostring(value):find "%z")
   end,
 }
 
@@ -48,10 +51,43 @@ local RULES = {
   timeout = quantity.duration_rule,
 }
 
----Kept apart from the scene, so that scripts see none of it. Each program has a `frame` function of
----its own, which its copies with other parameters share.
----@type table<function, Program>
+---What fg.program gives a script has a scene's fields, so that it can stand where a scene does.
+local METATABLE = options.strict("scene", {
+  frame = function()
+    errors.raise "a program draws its own frames; run it with fg.run or `framegate profile --`"
+  end,
+}, { "description", "setup", "finish" })
+program.METATABLE = METATABLE
+
+---Kept apart from that value, so that scripts see none of it.
+---@type table<fg.Scene, Program>
 local programs = setmetatable({}, { __mode = "k" })
+
+---@param description Program
+---@return fg.Scene
+local function public_value(description)
+  local value = setmetatable({ name = description.name, params = description.params }, METATABLE)
+  programs[value] = description
+  return value
+end
+
+---@param value fg.Scene from fg.program
+---@return Program
+function program.describe(value)
+  return tables.merge(programs[value], { name = value.name, params = value.params })
+end
+
+---@param description Program
+---@param changes table<string, any>?
+---@return Program
+function program.with_params(description, changes)
+  local params = scene_params.change(description.name, description.params, changes)
+  return tables.merge(description, { params = params })
+end
+
+function METATABLE.__call(value, changes)
+  return public_value(program.with_params(program.describe(value), changes))
+end
 
 ---A parameter that reaches nothing would label runs with a value that they never had.
 ---@param params table<string, any>
@@ -60,7 +96,9 @@ local programs = setmetatable({}, { __mode = "k" })
 local function check_params_used(params, command, env)
   local words = {}
   for _, word in pairs(tables.merge(command, env)) do
-    words[#words + 1] = type(word) == "string" and word or nil -- an fg.file is not filled in
+    if type(word) == "string" then -- an fg.file is not filled in
+      words[#words + 1] = word
+    end
   end
   local all = table.concat(words, "\0")
   for _, name in ipairs(tables.keys(params)) do
@@ -94,15 +132,12 @@ function program.new(given)
   local start = options.check("fg.program: start", own.start, { section = options.name })
   options.check_value(call, "cwd", own.cwd or ".", WORD)
 
-  local made = scene.new {
-    name = own.name or tostring(command[1]):match "[^/]+$" or "program",
-    params = own.params,
-    frame = function()
-      errors.raise "a program draws its own frames; run it with fg.run or `framegate profile --`"
-    end,
-  }
-  check_params_used(made.params, command, own.env or {})
-  programs[made.frame] = {
+  local params = scene_params.declare(own.params)
+  check_params_used(params, command, own.env or {})
+  local file_name = filepath.name(tostring(command[1]))
+  return public_value {
+    name = own.name or (file_name ~= "" and file_name) or "program",
+    params = params,
     command = command,
     env = tables.merge(own.env or {}),
     cwd = script_file.path_of(own.cwd or "."),
@@ -110,7 +145,6 @@ function program.new(given)
     delimiter = own.delimiter or "swap",
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,
   }
-  return made
 end
 
 ---@class TypedProgram From the command line.
@@ -130,10 +164,11 @@ function program.typed(typed)
   return program.new(tables.merge(given, { start = start, delimiter = typed.delimiter }))
 end
 
----@param subject fg.Scene
----@return Program?
-function program.of(subject)
-  return programs[subject.frame]
+---The program may work in another folder.
+---@param file any an fg.file
+---@return string
+local function absolute(file)
+  return filepath.join(native.system.real_path "." or ".", tostring(file))
 end
 
 ---A word as the program gets it, with each {name} of a parameter filled in.
@@ -141,19 +176,18 @@ end
 ---@param params table<string, any>
 ---@return string
 function program.spell(word, params)
-  local path = script_file.is(word) and tostring(word)
-  if path then -- the program may work in another folder
-    return path:find "^/" and path or native.system.real_path "." .. "/" .. path
+  if script_file.is(word) then
+    return absolute(word)
   end
-  return (
-    tostring(word):gsub("{([^{}]+)}", function(name)
-      return params[name] ~= nil
-        and program.spell(
-          script_file.is(params[name]) and params[name] or tostring(params[name]),
-          {}
-        )
-    end)
-  )
+  local spelled = tostring(word):gsub("{([^{}]+)}", function(name)
+    local value = params[name]
+    if script_file.is(value) then
+      return absolute(value)
+    elseif value ~= nil then
+      return tostring(value)
+    end
+  end)
+  return spelled
 end
 
 return program

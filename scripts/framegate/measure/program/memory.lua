@@ -7,8 +7,7 @@ local tables = require "framegate.util.tables"
 local memory = {}
 
 ---@class ProgramMemory
----@field session Session
----@field watch MemoryWatch?
+---@field monitor MemoryMonitor?
 ---@field pid integer?
 ---@field document DriverMemory?
 ---@field warnings string[]?
@@ -16,67 +15,60 @@ local memory = {}
 local Follower = {}
 Follower.__index = Follower
 
----@param session Session
 ---@return ProgramMemory
-function memory.follow(session)
-  local self = setmetatable({ session = session }, Follower)
-  function session.recording.on_source(source, feed)
-    for _, connection in pairs(session.connections) do
-      if
-        connection.feed == feed
-        and connection.pid
-        and source.preloaded
-        and connection.pid ~= self.pid
-      then
-        self:watch_process(source, connection.pid)
-      end
-    end
-  end
-  return self
+function memory.new_follower()
+  return setmetatable({}, Follower)
 end
 
+---Turns to the process that has most lately begun to draw.
+---@param collector StreamCollector
 ---@param source StreamSource
----@param pid integer
-function Follower:watch_process(source, pid)
+---@param pid integer?
+function Follower:note_source(collector, source, pid)
+  if not pid or pid == self.pid or not source.preloaded then
+    return
+  end
   local own = device.find()
   self.pid = pid
-  self.watch = memory_monitor.start {
+  self.monitor = memory_monitor.start {
     renderer = source.renderer,
     vendor = source.vendor,
     software = device.is_software(source.renderer),
     pid = pid,
     elsewhere = not own or own.renderer ~= source.renderer,
   }
-  self.session.recording.usage = self.watch.usage
+  collector.usage = self.monitor.usage
 end
 
 ---For between batches of frames.
-function Follower:read()
-  local watch, recording = self.watch, self.session.recording
-  if not watch or not watch.source then
+---@param collector StreamCollector
+function Follower:read(collector)
+  local monitor = self.monitor
+  if not monitor or not monitor.source then
     return
-  elseif recording.stored == 0 then
-    watch:note_warm_up()
-  elseif not watch.disturbs then
-    watch:read()
+  elseif collector.stored == 0 then
+    monitor:note_warm_up()
+  elseif not monitor.disturbs then
+    monitor:read()
   end
   -- A reading also fails when the program has just ended, and its last frames are still to be read.
-  if watch.usage or self.late then
-    recording.usage = watch.usage
+  if monitor.usage or self.late then
+    collector.usage = monitor.usage
   end
-  self.late = not watch.usage
+  self.late = not monitor.usage
 end
 
 ---For after the last frame, while the program may still run.
-function Follower:finish()
-  local watch, recording = self.watch, self.session.recording
-  if not watch then
+---@param collector StreamCollector
+function Follower:finish(collector)
+  local monitor = self.monitor
+  if not monitor then
     return
-  elseif watch.usage then
-    watch:note_clocks()
+  elseif monitor.usage then
+    monitor:note_clocks()
   end
-  recording:revise_memory(watch.usage, watch.unavailable)
-  self.document, self.warnings = watch:finish()
+  collector:revise_memory(monitor.usage, monitor.unavailable)
+  self.document, self.warnings = monitor:finish()
 end
 
 ---@param measurement Measurement

@@ -29,16 +29,15 @@ local REAPER_SECONDS = 3
 
 ---One stream of frames: a connection to the socket, or the pipe.
 ---@class FrameInput: Input
----@field feed Feed
+---@field stream Stream
 ---@field pid integer? of the sender; the pipe has none
 ---@field executable string?
 
----@class Session
+---@class ProgramProcess
 ---@field name string
----@field subject fg.Scene
 ---@field program Program
 ---@field command string[]
----@field recording Recording
+---@field collector StreamCollector
 ---@field connections FrameInput[] that are open, oldest first
 ---@field of_source table<StreamSource, FrameInput>
 ---@field output string the end of what it has printed
@@ -52,8 +51,8 @@ local REAPER_SECONDS = 3
 ---@field package writing_ends native.Descriptor[] of the two pipes
 ---@field package reaper native.Child?
 ---@field package busy boolean?
-local Session = {}
-Session.__index = Session
+local ProgramProcess = {}
+ProgramProcess.__index = ProgramProcess
 
 ---@generic A, B
 ---@param first A?
@@ -67,52 +66,50 @@ local function require_success(first, second)
   return first, second
 end
 
----@param subject fg.Scene
----@param recording Recording
----@return Session
-function program_process.new(subject, recording)
-  local description = program.of(subject) --[[@as Program]]
+---@param description Program
+---@param collector StreamCollector
+---@return ProgramProcess
+function program_process.new(description, collector)
   return setmetatable({
-    name = subject.name,
-    subject = subject,
+    name = description.name,
     program = description,
     command = tables.map(description.command, function(word)
-      return program.spell(word, subject.params)
+      return program.spell(word, description.params)
     end),
-    recording = recording,
+    collector = collector,
     connections = {},
     of_source = {},
     output = "",
     writing_ends = {},
-  }, Session)
+  }, ProgramProcess)
 end
 
 ---@param connection FrameInput
 ---@param bytes string? nil at the end of the stream
-function Session:receive_frames(connection, bytes)
+function ProgramProcess:receive_frames(connection, bytes)
   if bytes then
     self.busy = self.busy or #bytes > BUSY_BYTES
-    local problem = connection.feed:push(bytes)
+    local problem = connection.stream:push(bytes)
     if problem then
       self:fail("sent a stream of frames that cannot be read: " .. problem)
     end
   else
-    self.cut = self.cut or connection.feed:is_cut()
+    self.cut = self.cut or connection.stream:is_cut()
     table.remove(self.connections, tables.find(self.connections, connection))
   end
-  for _, source in pairs(connection.feed.sources) do
+  for _, source in pairs(connection.stream.sources) do
     self.of_source[source] = connection
   end
 end
 
 ---@param descriptor native.Descriptor
 ---@param pid integer?
-function Session:add_connection(descriptor, pid)
+function ProgramProcess:add_connection(descriptor, pid)
   local connection
   connection = poll.reader(descriptor, function(bytes)
     self:receive_frames(connection, bytes)
   end) --[[@as FrameInput]]
-  connection.feed = self.recording:open()
+  connection.stream = self.collector:open(pid)
   if pid then
     connection.pid = pid
     connection.executable = native.system.real_path(("/proc/%d/exe"):format(pid))
@@ -122,7 +119,7 @@ end
 
 ---Opens the two ways by which frames can come: a socket, and a pipe for senders that only have files.
 ---@return table<string, string> variables that tell the program of them
-function Session:listen_for_frames()
+function ProgramProcess:listen_for_frames()
   local listener, socket_name = require_success(native.descriptor.listen())
   local function accept()
     local descriptor, pid = listener:accept()
@@ -138,7 +135,7 @@ function Session:listen_for_frames()
 end
 
 ---@return native.Descriptor writing_end for the program's stdout and stderr
-function Session:open_output()
+function ProgramProcess:open_output()
   local pipe, their_pipe = require_success(native.descriptor.pipe())
   table.insert(self.writing_ends, their_pipe)
   self.output_pipe = poll.reader(pipe, function(bytes)
@@ -148,7 +145,7 @@ function Session:open_output()
 end
 
 ---@return native.Descriptor other_end for the reaper
-function Session:open_control()
+function ProgramProcess:open_control()
   local socket, their_socket = require_success(native.descriptor.socket_pair())
   self.control = poll.reader(socket, function(bytes)
     if not bytes then
@@ -162,10 +159,10 @@ function Session:open_control()
 end
 
 ---@param variables table<string, string> for the environment: what to measure, and how
-function Session:start(variables)
+function ProgramProcess:start(variables)
   local addresses = self:listen_for_frames()
   local arguments = { "--reaper", self.program.cwd }
-  tables.append(arguments, environment.of(self.subject, tables.merge(variables, addresses)))
+  tables.append(arguments, environment.of(self.program, tables.merge(variables, addresses)))
   table.insert(arguments, "--")
   tables.append(arguments, self.command)
   local output = self:open_output()
@@ -175,7 +172,7 @@ end
 
 ---Lets a context that waits for its turn make one more frame. One that has gone is ignored.
 ---@param source StreamSource?
-function Session:give_turn(source)
+function ProgramProcess:give_turn(source)
   local connection = self.of_source[source]
   if connection then
     connection.descriptor:send "\1"
@@ -185,7 +182,7 @@ end
 local function discard() end
 
 ---Ends the program, and whatever it started.
-function Session:close()
+function ProgramProcess:close()
   -- Closing the control socket is what tells the reaper to.
   for _, name in ipairs { "control", "listener" } do
     if self[name] then
@@ -218,11 +215,11 @@ function Session:close()
   poll.close(pipes)
   self.connections = {}
 end
-Session.__close = Session.close
+ProgramProcess.__close = ProgramProcess.close
 
 ---Ends the test as "could not measure".
 ---@param what string that the program did
-function Session:fail(what)
+function ProgramProcess:fail(what)
   local message = failure_report.describe(self, what)
   self:close()
   errors.unmeasured(message)
@@ -231,7 +228,7 @@ end
 ---Takes in whatever has arrived, or waits a little for something.
 ---@param eager boolean whether a frame should end the wait
 ---@return boolean anything
-function Session:receive(eager)
+function ProgramProcess:receive(eager)
   local others = { self.listener, self.output_pipe, self.control }
   local seconds = 0
   if eager or self.ending then
@@ -249,7 +246,7 @@ end
 
 ---A launcher may exit while the program that it started runs on, and a program may leave a daemon.
 ---@return boolean
-function Session:is_over()
+function ProgramProcess:is_over()
   if self.all_gone then
     return true
   elseif not self.ended_at then
@@ -263,7 +260,7 @@ function Session:is_over()
   if self.ending ~= "exit 0" then
     return true
   end
-  local patience = self.recording.seen > 0 and SUCCESSOR_SECONDS or ORPHAN_SECONDS
+  local patience = self.collector.seen > 0 and SUCCESSOR_SECONDS or ORPHAN_SECONDS
   return now() > self.ended_at + patience
 end
 
@@ -271,15 +268,15 @@ end
 ---@param enough fun(): any
 ---@param eager boolean
 ---@return boolean enough
-function Session:await(enough, eager)
-  local recording = self.recording
-  local seen, since = recording.seen, now()
+function ProgramProcess:await(enough, eager)
+  local collector = self.collector
+  local seen, since = collector.seen, now()
   while not enough() do
     local anything = self:receive(eager)
-    if recording.lost then
+    if collector.lost then
       self:fail "lost its device"
-    elseif recording.seen > seen then
-      seen, since = recording.seen, now()
+    elseif collector.seen > seen then
+      seen, since = collector.seen, now()
     elseif not anything and self:is_over() then
       return false
     elseif now() > since + self.program.seconds then

@@ -63,7 +63,10 @@ function warnings.paced(data)
   -- A limiter may sleep between the last draw and the swap, where the GPU's clock runs on.
   local has_slack = stats.median(times(data, root, "gpu") or { 0 }) < 0.8 * usual
     or stats.median(own_time(data, root) or { 0 }) > 0.2 * usual
-  for _, rate in ipairs(has_slack and REFRESH_RATES or {}) do
+  if not has_slack then
+    return nil
+  end
+  for _, rate in ipairs(REFRESH_RATES) do
     if sits_on(intervals, 1000 / rate) then
       local warning = "frames sit on the %d Hz refresh interval although vsync was turned off: "
         .. "frame_time is that of a compositor or a frame limiter"
@@ -76,8 +79,8 @@ end
 ---@param data RunData
 ---@return string?
 function warnings.cpu_in_gpu_time(data)
-  local frame, worst, most, of =
-    stats.median(times(data, data.sections[1], "gpu") or { 0 }), nil, 0, 0
+  local frame = stats.median(times(data, data.sections[1], "gpu") or { 0 })
+  local worst, most, of = nil, 0, 0
   for _, section in ipairs(data.sections) do
     local own, gpu = own_time(data, section), times(data, section, "gpu")
     if own and gpu then
@@ -98,16 +101,15 @@ function warnings.cpu_in_gpu_time(data)
     )
 end
 
----@param asked integer[]?
+---@param asked integer[]
 ---@param size integer[]
 ---@return string?
 function warnings.other_size(asked, size)
-  local warning =
-    "the run asks for %dx%d, but a program chooses its own size; set it in its arguments"
-  return asked
-      and (asked[1] ~= size[1] or asked[2] ~= size[2])
-      and warning:format(asked[1], asked[2])
-    or nil
+  if asked[1] ~= size[1] or asked[2] ~= size[2] then
+    local warning =
+      "the run asks for %dx%d, but a program chooses its own size; set it in its arguments"
+    return warning:format(asked[1], asked[2])
+  end
 end
 
 return warnings

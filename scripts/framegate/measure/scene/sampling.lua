@@ -26,7 +26,10 @@ function sampling.warm_up(running, mode, plan)
   running.source:drain()
   -- The least time counts from here, since the first frame may be all shader compilation.
   local frames, first_ended = 1, now()
-  local ends = plan.warmup and 0 or first_ended + run_options.WARMUP_SECONDS
+  local ends = first_ended
+  if not plan.warmup then
+    ends = ends + run_options.WARMUP_SECONDS
+  end
   while frames < (plan.warmup or run_options.WARMUP) or now() < ends do
     running:step(mode, 1)
     frames = frames + 1

@@ -24,7 +24,7 @@ local WARMUP_FRAMES = 3
 ---@field scene fg.Scene with its own defaults
 ---@field sets Sets
 ---@field plan RunPlan
----@field run Trial? nil once it has failed
+---@field run SceneRun? nil once it has failed
 ---@field live_params table<string, boolean> parameters that can change without a new setup
 ---@field globals GlobalsSnapshot as its scripts left them
 ---@field frames integer that it has run

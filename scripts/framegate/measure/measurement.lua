@@ -1,0 +1,65 @@
+-- What every workload yields: a run's figures, with what reports say about them.
+
+local costs = require "framegate.results.costs"
+local device = require "framegate.measure.device"
+local run_warnings = require "framegate.results.run_warnings"
+local tables = require "framegate.util.tables"
+
+local measurement = {}
+
+---@class Measurement
+---@field name string
+---@field scene string
+---@field params table<string, any>
+---@field size integer[]
+---@field warmup integer
+---@field timer string
+---@field data RunData
+---@field dropped { index: integer, reason: string }[]
+---@field warnings string[]
+---@field picture Picture? a scene's alone, as are the set-up and the memory
+---@field setup Setup?
+---@field first_frame_ms number?
+---@field calls CallCost[]
+---@field memory MemoryDocument?
+---@field origin Origin?
+---@field driver_memory DriverMemory?
+---@field probe boolean? of fg.fit, and so never paired by --against
+
+---@class MeasurementParts What a workload knows of its frames, once they are in.
+---@field name string
+---@field scene string
+---@field params table<string, any>
+---@field size integer[]
+---@field warmup integer
+---@field timer string
+---@field data RunData
+---@field call_totals CallCost[] over all the frames, dropped ones included
+---@field warnings string[] the workload's own
+---@field renderer string
+---@field origin Origin?
+
+---The caller then adds whichever optional fields it has.
+---@param parts MeasurementParts
+---@return Measurement
+function measurement.new(parts)
+  local dropped = parts.data.samples:dropped()
+  ---@type Measurement
+  local made = {
+    name = parts.name,
+    scene = parts.scene,
+    params = parts.params,
+    size = parts.size,
+    warmup = parts.warmup,
+    timer = parts.timer,
+    data = parts.data,
+    dropped = dropped,
+    calls = costs.of_calls(parts.call_totals, parts.data.frames + #dropped),
+    warnings = parts.warnings,
+    origin = parts.origin,
+  }
+  tables.append(made.warnings, run_warnings.warnings(made, device.is_software(parts.renderer)))
+  return made
+end
+
+return measurement

@@ -1,0 +1,48 @@
+-- A program as a workload. It runs in processes of its own, and streams its frames to this one.
+
+local program = require "framegate.measure.program"
+local program_run = require "framegate.measure.program.program_run"
+local program_side = require "framegate.measure.program.side"
+
+local program_workload = {}
+
+---@class ProgramWorkload: Workload
+---@field program Program
+local ProgramWorkload = { has_end = true, takes_size = false, memory_is_known = false }
+ProgramWorkload.__index = ProgramWorkload
+
+---@param description Program
+---@return Workload
+local function of_description(description)
+  return setmetatable({
+    program = description,
+    name = description.name,
+    label = tostring(description.command[1]),
+    params = description.params,
+  }, ProgramWorkload)
+end
+
+---@param value fg.Scene from fg.program
+---@return Workload
+function program_workload.new(value)
+  return of_description(program.describe(value))
+end
+
+function ProgramWorkload:with(params)
+  return of_description(program.with_params(self.program, params))
+end
+
+---It may start to at any time.
+function ProgramWorkload:may_dispatch()
+  return true
+end
+
+function ProgramWorkload:measure(plan)
+  return program_run.measure(self.program, plan)
+end
+
+function ProgramWorkload:open_turns(plan)
+  return program_side.open(self.program, plan)
+end
+
+return program_workload

@@ -1,0 +1,74 @@
+-- A scene as a workload. It runs in this process, on the worker's device.
+
+local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
+local native = require "framegate.native"
+local readings = require "framegate.measure.readings"
+local sampling = require "framegate.measure.scene.sampling"
+local scene_run = require "framegate.measure.scene.scene_run"
+local scene_side = require "framegate.measure.scene.side"
+local tables = require "framegate.util.tables"
+
+local scene_workload = {}
+
+---@class SceneWorkload: Workload
+---@field scene fg.Scene
+local SceneWorkload = { has_end = false, takes_size = true, memory_is_known = true }
+SceneWorkload.__index = SceneWorkload
+
+---@param scene fg.Scene
+---@return Workload
+function scene_workload.new(scene)
+  local self = { scene = scene, name = scene.name, label = scene.name, params = scene.params }
+  return setmetatable(self, SceneWorkload)
+end
+
+function SceneWorkload:with(params)
+  return scene_workload.new(self.scene(params))
+end
+
+function SceneWorkload:may_dispatch(plan)
+  local opened <close> = scene_run.open(self.scene, plan)
+  return opened:may_dispatch()
+end
+
+---@param scene fg.Scene
+---@param plan RunPlan
+---@param outside Readings
+---@return Measurement
+local function measure_frames(scene, plan, outside)
+  context.progress(plan.name, 0, plan.frames)
+  native.breadcrumbs.mark("setting up " .. plan.name)
+  local opened <close> = scene_run.open(scene, plan)
+  local source = opened.running.source
+
+  native.breadcrumbs.mark("running the frames of " .. plan.name)
+  opened:warm_up()
+  outside:at_edge(source)
+  local samples = sampling.measure(opened.running, opened.mode, plan.frames, function(index)
+    outside:after_frame(source, index, plan.frames)
+    context.progress(plan.name, index, plan.frames)
+  end)
+  local data = opened:data(samples, false)
+  outside:add_to(data)
+  native.breadcrumbs.mark("finishing " .. plan.name)
+  return opened:conclude(data)
+end
+
+function SceneWorkload:measure(plan)
+  scene_run.prepare()
+  local outside = readings.start(device.get())
+  local measured = measure_frames(self.scene, plan, outside)
+  native.breadcrumbs.mark()
+  -- The scene is closed by now, so the driver's last figure shows what it gave back.
+  local driver_memory, warnings = outside.monitor:finish()
+  measured.driver_memory = driver_memory
+  tables.append(measured.warnings, warnings)
+  return measured
+end
+
+function SceneWorkload:open_turns(plan)
+  return scene_side.open(self.scene, plan)
+end
+
+return scene_workload

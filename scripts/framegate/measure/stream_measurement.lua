@@ -1,0 +1,170 @@
+-- Makes a measurement of the frames that a stream collector kept: which metrics they have, why they
+-- lack the others, and whether their timer can be trusted.
+
+local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
+local errors = require "framegate.util.errors"
+local measurement = require "framegate.measure.measurement"
+local metrics = require "framegate.results.metrics"
+local run_data = require "framegate.results.run_data"
+local stats = require "framegate.util.stats"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local stream_measurement = {}
+
+local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
+
+---@class Origin Where a run's frames came from, if not from a scene.
+---@field api string
+---@field renderer string
+---@field timer_checked boolean
+---@field command string[]?
+---@field executable string?
+
+---@param collector StreamCollector
+---@param metric Metric
+---@return boolean
+local function is_streamed(collector, metric)
+  for _, source in ipairs(collector.sources) do
+    if not (ALWAYS_THERE[metric.name] or source.columns[metric.column or metric.name]) then
+      return false
+    end
+  end
+  return true
+end
+
+---Gives the run a metric's readings, if it comes from outside the frames.
+---@param collector StreamCollector
+---@param data RunData
+---@param metric Metric
+---@return string? reason why the run lacks the metric
+local function settle_metric(collector, data, metric)
+  local name = metric.name
+  local is_count = metrics.is_exact(metric) and not metric.frame_only
+  if collector.readings[name] then
+    data.readings[name] = tables.filter_map(collector.samples:indices(), function(index)
+      return collector.readings[name][index]
+    end)
+    if #data.readings[name] < data.frames then
+      return "the program did not report it"
+    end
+  elseif name == "cpu_load_scaled" then
+    return "the CPU's frequency was not read"
+  elseif not is_streamed(collector, metric) then
+    if metric.group or (is_count and not metric.pipeline) then
+      return "only the preloaded library counts and times driver calls"
+    end
+    return "it is measured for scenes alone"
+  elseif not data:column(data.sections[1], metric) then
+    if is_count and collector.unavailable[name] then
+      -- Sections without the calls that hide it still have a count.
+      data.gaps[name] = collector.unavailable[name]
+    elseif name:find "^gpu" then
+      return "the device has no timestamps"
+    else
+      return "some frames have no figure"
+    end
+  end
+end
+
+---@param collector StreamCollector
+---@param timer Timing
+---@return Origin
+function stream_measurement.origin(collector, timer)
+  local first = collector.sources[1]
+  local checked = first.timer_checked or timer:covers(first.api, first.renderer)
+  return { api = first.api, renderer = first.renderer, timer_checked = checked }
+end
+
+---@param collector StreamCollector
+---@param timer Timing
+---@return string? reason why the timer check does not back the GPU times, where it applies
+function stream_measurement.why_untrusted(collector, timer)
+  local first = collector.sources[1]
+  if not timer:covers(first.api, first.renderer) or collector.unavailable.gpu then
+    return nil
+  end
+  local dispatches = stats.sum(collector.samples:column(1, "dispatches") or {})
+  return timer:why_untrusted(first.mode, dispatches > 0)
+end
+
+---@param sources StreamSource[]
+local function check_sources(sources)
+  local first = sources[1]
+  for _, source in ipairs(sources) do
+    if source.renderer ~= first.renderer or source.mode ~= first.mode then
+      local problem = "the frames come from two timers: %s on %s, and %s on %s"
+      errors.unmeasured(
+        text.line(problem:format(first.mode, first.renderer, source.mode, source.renderer))
+      )
+    end
+  end
+  if context.settings.require_gpu and device.is_software(first.renderer) then
+    errors.unmeasured(
+      "--require-gpu: the frames were rendered in software, by " .. text.line(first.renderer)
+    )
+  end
+end
+
+---There must be a measured frame.
+---@param collector StreamCollector
+---@param timer Timing
+---@return RunData
+function stream_measurement.data(collector, timer)
+  check_sources(collector.sources)
+  local data = run_data.new(collector.samples, collector.tree:paths())
+  for _, metric in ipairs(metrics.all) do
+    local reason = settle_metric(collector, data, metric)
+    if reason then
+      -- The program's own reason says more.
+      data.unavailable[metric.name] = collector.unavailable[metric.name] or reason
+    end
+  end
+  timer:refuse_gpu_time(data, stream_measurement.why_untrusted(collector, timer))
+  return data
+end
+
+---There must be a measured frame.
+---@param collector StreamCollector
+---@param timer Timing
+---@param name string
+---@return Measurement
+function stream_measurement.new(collector, timer, name)
+  local first = collector.sources[1]
+  local data = stream_measurement.data(collector, timer)
+  local origin = stream_measurement.origin(collector, timer)
+  local warnings = tables.merge(collector.warnings)
+  if not origin.timer_checked and not data.unavailable.gpu then
+    local warning = "timer unchecked: %s timestamps on %s were not compared with known work"
+    warnings[#warnings + 1] = text.line(warning:format(first.api, first.renderer))
+  else
+    local untrusted = stream_measurement.why_untrusted(collector, timer)
+    warnings[#warnings + 1] = timer:warn_of_forced_mode(first.mode, untrusted)
+  end
+  if collector.alternations > #collector.sources then
+    local warning = "the frames of %d contexts or queues alternate, and are all in this one run"
+    warnings[#warnings + 1] = warning:format(#collector.sources)
+  end
+  local measured = measurement.new {
+    name = name,
+    scene = name,
+    params = {},
+    size = { first.width, first.height },
+    warmup = collector.warmup,
+    timer = first.mode,
+    data = data,
+    call_totals = tables.map(tables.keys(collector.calls), function(call)
+      return collector.calls[call]
+    end),
+    warnings = warnings,
+    renderer = first.renderer,
+    origin = origin,
+  }
+  if collector.memory.events[1] then
+    measured.driver_memory = { source = first.api, events = collector.memory.events }
+  end
+  return measured
+end
+
+return stream_measurement
