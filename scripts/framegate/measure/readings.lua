@@ -43,7 +43,7 @@ function Frequency:add_to(data)
 end
 
 ---@class Readings
----@field monitor MemoryWatch
+---@field monitor MemoryMonitor
 ---@field frequency Frequency
 ---@field memory_driver table<integer, integer> by frame index
 ---@field tracked integer? the scene's own bytes at the last reading

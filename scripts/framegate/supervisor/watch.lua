@@ -22,7 +22,7 @@ local OUTPUT_STREAK = 3
 ---@class Watch
 ---@field roots string[]
 ---@field paths string[] the test files
----@field inputs table<string, table<string, Watched>> by test file, then by test
+---@field inputs table<string, table<string, FileChanges>> by test file, then by test
 ---@field standing table<string, TestResult[]> the latest results, by test file
 ---@field sets_used table<string, boolean> the --set names that a scene of any round has taken
 ---@field change_streaks table<string, integer> by input, the rounds in a row that it changed during
@@ -32,7 +32,7 @@ Watch.__index = Watch
 
 ---@param path string
 ---@param name string
----@return Watched
+---@return FileChanges
 function Watch:inputs_of(path, name)
   self.inputs[path] = self.inputs[path] or {}
   self.inputs[path][name] = self.inputs[path][name] or file_changes.new()

@@ -28,25 +28,25 @@ function file_changes.stamp(path)
   )
 end
 
----@class Watched
+---@class FileChanges
 ---@field stamps table<string, string> as each was when first read
 ---@field unsettled string? the changes that the last look found
-local Watched = {}
-Watched.__index = Watched
+local FileChanges = {}
+FileChanges.__index = FileChanges
 
----@return Watched
+---@return FileChanges
 function file_changes.new()
-  return setmetatable({ stamps = {} }, Watched)
+  return setmetatable({ stamps = {} }, FileChanges)
 end
 
 ---@param path string
 ---@param stamp string? from just before it was read; the default is now
-function Watched:add(path, stamp)
+function FileChanges:add(path, stamp)
   self.stamps[path] = self.stamps[path] or stamp or file_changes.stamp(path)
 end
 
 ---After an error: its cure may be a file that does not exist yet.
-function Watched:add_folders()
+function FileChanges:add_folders()
   for _, path in ipairs(tables.keys(self.stamps)) do
     if system.kind(path) ~= "folder" then
       self.stamps[filepath.folder(path)] = file_changes.stamp(filepath.folder(path))
@@ -56,7 +56,7 @@ end
 
 ---Gives nothing while a file is still being written, and each change only once.
 ---@return string[] paths
-function Watched:take_changes()
+function FileChanges:take_changes()
   local changed, stamps = {}, {}
   for _, path in ipairs(tables.keys(self.stamps)) do
     local stamp = file_changes.stamp(path)

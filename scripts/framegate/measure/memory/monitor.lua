@@ -26,7 +26,7 @@ local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory 
 ---@field device_wide DeviceWideMemory? of every process together
 ---@field clocks { before: GpuClocks, after: GpuClocks }?
 
----@class MemoryWatch
+---@class MemoryMonitor
 ---@field usage integer? bytes on the adapter in use, in all segments
 ---@field disturbs boolean whether a reading can stall the GPU
 ---@field unavailable { memory_driver: string?, memory_budget: string? }
@@ -42,7 +42,7 @@ local Monitor = {}
 Monitor.__index = Monitor
 
 ---A failure is final: the largest of some of the readings could pass a budget that it should not.
----@param self MemoryWatch
+---@param self MemoryMonitor
 local function take_reading(self)
   if not self.source or self.unavailable.memory_driver then
     return
@@ -61,7 +61,7 @@ end
 
 ---Takes the first reading.
 ---@param device Renderer|Device
----@return MemoryWatch
+---@return MemoryMonitor
 function memory_monitor.start(device)
   local source, problem = sources.find(device)
   local device_wide

@@ -30,7 +30,7 @@ local FRAMES_WHILE_PAUSED = 15
 ---@field pinned Figures?
 ---@field pinned_label string?
 ---@field memory MemoryDocument?
----@field driver_memory MemoryWatch
+---@field driver_memory MemoryMonitor
 ---@field problem Stop? why the files on disk are not what is running
 ---@field stopped_by Stop? the last error of a frame, if no earlier version was left to run
 ---@field warnings string[] from the scene's setup

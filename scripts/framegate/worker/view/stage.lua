@@ -36,7 +36,7 @@ local WARMUP_FRAMES = 3
 ---@field fallback Version? the one before a reload, until the new one has run for a while
 ---@field index integer of the frame on screen
 ---@field history History
----@field files Watched
+---@field files FileChanges
 ---@field listener ReadListener adds each file that is read to `files`
 local Stage = {}
 Stage.__index = Stage
