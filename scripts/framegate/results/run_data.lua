@@ -131,10 +131,7 @@ function RunData:column(section, metric)
   if readings then
     return tables.merge(readings)
   end
-  local samples = self.samples
-  if metric.pipeline and self.pipeline then
-    samples = self.pipeline
-  end
+  local samples = metric.pipeline and self.pipeline or self.samples
   return samples:column(section.id, metric.column or metric.name, DIVISORS[metric.unit])
 end
 

@@ -9,6 +9,8 @@ local text = require "framegate.util.text"
 
 local run_warnings = {}
 
+local NAN = 0 / 0
+
 local DROP_REASONS = {
   disjoint = "the GPU's clock was disturbed",
   backwards = "the clock ran backwards",
@@ -44,10 +46,7 @@ end
 ---@return number median NaN if the source has no such figure, so that no comparison holds
 local function median(data, section, column)
   local values = data.samples:column(section.id, column, 1e6)
-  if not values then
-    return 0 / 0
-  end
-  return stats.median(values) or 0 / 0
+  return values and stats.median(values) or NAN
 end
 
 ---@param data RunData

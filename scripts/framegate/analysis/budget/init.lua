@@ -11,7 +11,7 @@ local tables = require "framegate.util.tables"
 
 local budget = {}
 
----@class Rule One limit of a budget.
+---@class BudgetRule One limit of a budget.
 ---@field pattern string
 ---@field metric Metric
 ---@field statistic string?
@@ -50,7 +50,7 @@ local function keys_of(label, entries)
 end
 
 ---Adds a rule for each limit in `given`, which may nest by metric, by statistic and by device.
----@param rules Rule[]
+---@param rules BudgetRule[]
 ---@param within { pattern: string, metric: Metric?, statistic: string?, key: string? } what the enclosing tables chose
 ---@param given any a limit, or a table of them
 ---@param chooser Chooser
@@ -97,14 +97,14 @@ end
 
 ---@param given any
 ---@param chooser Chooser
----@return Rule[]
+---@return BudgetRule[]
 local function read_rules(given, chooser)
   for _, other in ipairs(limit.alternatives(given)) do
     read_rules(other, limit.ANY_DEVICE) -- only for the errors that it raises
   end
   local entries, key = limit.for_device(given, chooser)
   options.check_value("run:budget", "the budget", entries, options.table)
-  local rules = {} ---@type Rule[]
+  local rules = {} ---@type BudgetRule[]
   for _, pattern in ipairs(keys_of("run:budget", entries)) do
     options.check_value(
       "run:budget",
@@ -165,7 +165,7 @@ local function largest_parts(data, section, metric, statistic)
 end
 
 ---With no statistic named, exact figures are judged by their worst frame on either side.
----@param rule Rule
+---@param rule BudgetRule
 ---@param values number[]?
 ---@return string
 local function statistic_for(rule, values)
@@ -186,7 +186,7 @@ end
 
 ---@param data RunData
 ---@param section Section
----@param rule Rule
+---@param rule BudgetRule
 ---@return Check
 local function judge(data, section, rule)
   local metric, bounds = rule.metric, rule.bounds
