@@ -1,5 +1,6 @@
-// JSON through Jansson. A table is an array if it has a first element or is empty, unless its
-// metatable is `json.object`. Numbers that JSON lacks are errors, and broken UTF-8 becomes U+FFFD.
+// native.json: JSON through Jansson. A table is an array if it has a first element or is empty,
+// unless its metatable is `json.object`. Numbers that JSON lacks are errors, and broken UTF-8
+// becomes U+FFFD.
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -33,6 +34,7 @@ static const char *push_text(lua_State *L, int index, size_t *length) {
   return text;
 }
 
+// Whether the table on top of the stack becomes an object, not an array.
 static bool is_object(lua_State *L) {
   if (luaL_getmetafield(L, -1, "__name") != LUA_TNIL) {
     lua_pop(L, 1);
@@ -60,15 +62,18 @@ static json_t *convert_shallow(lua_State *L) {
   return value;
 }
 
-static void fill(lua_State *L, json_t *container, int depth) { // NOLINT(misc-no-recursion): bounded
+// Converts the contents of the table on top of the stack into `container`.
+// NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it
+static void fill(lua_State *L, json_t *container, int depth) {
   if (depth > MAX_DEPTH) luaL_error(L, "a table nests too deeply for JSON");
   luaL_checkstack(L, 8, NULL);
   int table = lua_gettop(L);
   if (json_is_array(container)) {
-    for (lua_Integer i = 1; lua_rawgeti(L, table, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
+    for (lua_Integer i = 1; lua_rawgeti(L, table, i) != LUA_TNIL; i++) {
       json_t *item = convert_shallow(L);
       if (json_array_append_new(container, item)) fgl_out_of_memory(L);
       if (lua_istable(L, -1)) fill(L, item, depth + 1);
+      lua_pop(L, 1);
     }
   } else {
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, table + 1)) {

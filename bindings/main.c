@@ -1,9 +1,12 @@
-// Starts Lua, and hands the command line to the embedded scripts.
+// The executable: it starts Lua, and hands the command line to scripts/framegate/main.lua.
+// The supervisor and its workers both begin here. A reaper needs no Lua.
 #include <stdio.h>
 #include <string.h>
 
 #include "host.h"
 #include "os/reaper.h"
+
+enum { EXIT_UNMEASURED = 3 };
 
 static int run(lua_State *L) {
   char **arguments = lua_touserdata(L, 1);
@@ -24,15 +27,17 @@ int main(int argc, char **argv) {
   lua_State *L = luaL_newstate();
   if (!L) {
     fputs("error: out of memory\n", stderr);
-    return 3;
+    return EXIT_UNMEASURED;
   }
   *(fg_host **)lua_getextraspace(L) = &host;
   fgl_meter_memory(L, &host.memory);
   lua_pushcfunction(L, run);
   lua_pushlightuserdata(L, argv);
-  bool ran = lua_pcall(L, 1, 1, 0) == LUA_OK;
-  if (!ran) fprintf(stderr, "error: %s\n", lua_tostring(L, -1));
-  int status = ran ? (int)lua_tointeger(L, -1) : 3;
+  int status = EXIT_UNMEASURED;
+  if (lua_pcall(L, 1, 1, 0) == LUA_OK)
+    status = (int)lua_tointeger(L, -1);
+  else
+    fprintf(stderr, "error: %s\n", lua_tostring(L, -1));
   lua_close(L);
   fgl_close_device(&host);
   return status;

@@ -46,8 +46,8 @@ static int open_native(lua_State *L) {
 static int load_embedded(lua_State *L) {
   const fg_embedded_file *file = lua_touserdata(L, lua_upvalueindex(1));
   const char *shown = luaL_gsub(L, file->name, "framegate/scenes/", "scenes/");
-  if (luaL_loadbuffer(L, file->data, (size_t)(file->end - file->data),
-                      lua_pushfstring(L, "=%s", shown)))
+  const char *chunk_name = lua_pushfstring(L, "=%s", shown);
+  if (luaL_loadbuffer(L, file->data, (size_t)(file->end - file->data), chunk_name) != LUA_OK)
     return lua_error(L);
   lua_call(L, 0, 1);
   return 1;
@@ -57,12 +57,13 @@ static int load_embedded(lua_State *L) {
 static void preload_modules(lua_State *L) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   int preload = lua_gettop(L);
-  for (const fg_embedded_file *file = fg_lua_files; file->name; file++, lua_settop(L, preload)) {
+  for (const fg_embedded_file *file = fg_lua_files; file->name; file++) {
     const char *stem = luaL_gsub(L, luaL_gsub(L, file->name, "/init.lua", ""), ".lua", "");
     luaL_gsub(L, stem, "/", ".");
     lua_pushlightuserdata(L, (void *)file);
     lua_pushcclosure(L, load_embedded, 1);
     lua_rawset(L, preload);
+    lua_settop(L, preload);
   }
   lua_pushcfunction(L, open_native);
   lua_setfield(L, preload, "framegate.native");

@@ -1,16 +1,17 @@
-// SQLite, for the run store. Values are always bound, never spliced into a statement. A failed call
-// gives nil, a message and SQLite's primary result code.
+// native.sqlite: SQLite, for the run store. Values are always bound, never spliced into a
+// statement. A failed call gives nil, a message and SQLite's primary result code.
 #include <sqlite3.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "host.h"
+#include "os/files.h"
 
 static const char DATABASE[] = "database", STATEMENT[] = "statement";
 
 static int push_failure(lua_State *L, sqlite3 *database) {
   int code = sqlite3_errcode(database);
-  int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database) : 0;
+  bool from_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+  int cause = from_system ? sqlite3_system_errno(database) : 0;
   lua_pushnil(L);
   if (cause) {
     lua_pushfstring(L, "%s (%s)", sqlite3_errmsg(database), strerror(cause));
@@ -108,9 +109,9 @@ static int last_id(lua_State *L) {
 
 // Lua cannot open the file to find this out: closing any descriptor of it drops SQLite's locks.
 static int file_size(lua_State *L) {
-  struct stat file;
-  if (stat(sqlite3_db_filename(check_database(L), "main"), &file)) return 0;
-  lua_pushinteger(L, file.st_size);
+  fg_file_info file;
+  if (!fg_file_inspect(sqlite3_db_filename(check_database(L), "main"), &file)) return 0;
+  lua_pushinteger(L, file.size);
   return 1;
 }
 

@@ -1,4 +1,5 @@
-# A script. Where an archive is missing, the linker takes the shared library and says nothing.
+# A script that fails the static build if the executable needs a shared library beyond the C library.
+# Where an archive is missing, the linker takes the shared library and says nothing.
 execute_process(COMMAND "${OBJDUMP}" -p "${EXECUTABLE}" OUTPUT_VARIABLE headers
                 COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "NEEDED +[^\n]+" needed "${headers}")

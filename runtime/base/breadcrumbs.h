@@ -1,4 +1,5 @@
-// Where a process is, kept in plain memory that another process can read after a crash or a hang.
+// How far a worker has come: its script's line, its activity and its open sections. They are kept
+// in plain memory, so that the supervisor can read them after a crash or a hang.
 #pragma once
 
 #include <stdint.h>

@@ -1,3 +1,4 @@
+// Apart from symbols.c, so that what never loads a library need not link dlopen.
 #include "base/symbols.h"
 
 #include <dlfcn.h>

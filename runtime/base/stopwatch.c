@@ -8,20 +8,20 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool is_kernels_clock(void) {
-  int before = errno;
+static bool kernel_uses_counter(void) {
+  int saved_errno = errno; // this may run inside a user's program
   char name[8] = "";
   int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
                   O_RDONLY | O_CLOEXEC);
   bool found = file >= 0 && read(file, name, sizeof name - 1) > 0 && strcmp(name, "tsc\n") == 0;
   if (file >= 0) close(file);
-  errno = before;
+  errno = saved_errno;
   return found;
 }
 
 static bool has_counter(void) {
   static enum { UNKNOWN, YES, NO } _Atomic answer;
-  if (answer == UNKNOWN) answer = is_kernels_clock() ? YES : NO;
+  if (answer == UNKNOWN) answer = kernel_uses_counter() ? YES : NO;
   return answer == YES;
 }
 

@@ -1,6 +1,7 @@
-// Many cheap readings within one frame. The system's clock waits for the CPU's pipeline to drain,
-// which would be most of a section's cost. So these are counts of the time-stamp counter, where the
-// kernel trusts that as its own clock, and the system's clock at both ends gives their length.
+// A cheap clock for the many CPU readings within one frame. clock_gettime waits for the CPU's
+// pipeline to drain, which would be most of a section's cost. So where the kernel itself trusts the
+// time-stamp counter, readings are raw counts. The system's clock, read at both ends of the frame,
+// turns them into nanoseconds.
 #pragma once
 
 #include <stdbool.h>

@@ -23,23 +23,27 @@ typedef struct process {
   pid_t pid, parent;
 } process;
 
+static _Noreturn void fail_to_start(const char *culprit) {
+  dprintf(FG_REAPER_CONTROL, "error %s: %s\n", culprit, strerror(errno));
+  _exit(127);
+}
+
 static _Noreturn void become_program(char **words) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
   setpgid(0, 0); // a script that signals its own group must not end the reaper
-  const char *culprit = *words;
-  if (chdir(*words++) == 0) {
-    for (; strcmp(*words, "--") != 0; words++)
-      putenv(*words);
-    culprit = words[1];
-    execvp(words[1], words + 1);
-  }
-  dprintf(FG_REAPER_CONTROL, "error %s: %s\n", culprit, strerror(errno));
-  _exit(127);
+  if (chdir(words[0]) != 0) fail_to_start(words[0]);
+  char **word = words + 1;
+  for (; strcmp(*word, "--") != 0; word++)
+    putenv(*word);
+  char **command = word + 1;
+  execvp(command[0], command);
+  fail_to_start(command[0]);
 }
 
-// Returns whether any child is left.
+// Collects the children that have ended, and reports the program's end. Returns whether any child
+// is left.
 static bool reap(pid_t program) {
   int status;
   pid_t ended;
@@ -61,7 +65,8 @@ static pid_t parent_of(pid_t pid) {
   text[fread(text, 1, sizeof text - 1, file)] = 0;
   fclose(file);
   const char *name_end = strrchr(text, ')'); // then " S PARENT"
-  return name_end && strlen(name_end) > 4 ? (pid_t)strtol(name_end + 4, NULL, 10) : 0;
+  if (!name_end || strlen(name_end) <= 4) return 0;
+  return (pid_t)strtol(name_end + 4, NULL, 10);
 }
 
 // By ancestry, since a process can leave its group and its session.
@@ -89,17 +94,28 @@ static void signal_descendants(int number) {
 
 static void end_all(pid_t program) {
   signal_descendants(SIGTERM);
-  for (uint64_t began = fg_now(); reap(program) && fg_now() - began < 2 * GRACE_NS;) {
+  uint64_t began = fg_now();
+  while (reap(program) && fg_now() - began < 2 * GRACE_NS) {
     if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
     fg_sleep(1000000);
   }
 }
 
 static bool has_command(char **words) {
-  if (!*words++) return false;
-  while (*words && strcmp(*words, "--") != 0)
-    words++;
-  return *words && words[1];
+  if (!words[0]) return false;
+  for (char **word = words + 1; *word; word++)
+    if (strcmp(*word, "--") == 0) return word[1] != NULL;
+  return false;
+}
+
+// Waits for a signal or for the worker. Returns false if all that happened is that a child ended.
+static bool wait_for_order_to_stop(int signals) {
+  struct pollfd ends[] = {{FG_REAPER_CONTROL, POLLIN, 0}, {signals, POLLIN, 0}};
+  poll(ends, FG_COUNT(ends), -1);
+  if (ends[0].revents) return true; // the worker never writes, so it has hung up
+  if (!ends[1].revents) return false;
+  struct signalfd_siginfo caught;
+  return read(signals, &caught, sizeof caught) < 0 || caught.ssi_signo != SIGCHLD;
 }
 
 int fg_reaper_main(char **words) {
@@ -120,11 +136,7 @@ int fg_reaper_main(char **words) {
   if (program < 0) dprintf(FG_REAPER_CONTROL, "error %s\n", strerror(errno));
 
   while (reap(program)) {
-    struct pollfd ends[] = {{FG_REAPER_CONTROL, POLLIN, 0}, {signals, POLLIN, 0}};
-    struct signalfd_siginfo caught = {.ssi_signo = SIGCHLD};
-    poll(ends, FG_COUNT(ends), -1);
-    bool failed = ends[1].revents && read(signals, &caught, sizeof caught) < 0;
-    if (failed || ends[0].revents || caught.ssi_signo != SIGCHLD) {
+    if (wait_for_order_to_stop(signals)) {
       end_all(program);
       break;
     }

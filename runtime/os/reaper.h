@@ -1,5 +1,6 @@
 // The process between a worker and a program under test. It adopts whatever the program leaves
-// behind, and ends it all once the worker hangs up or dies: politely, then by force.
+// behind, and ends it all once the worker hangs up or dies: with SIGTERM, then with SIGKILL.
+// It is this executable, started as `framegate --reaper` by measure/program/process.lua.
 #pragma once
 
 // A socket to the worker. The reaper writes one line to it: "error CAUSE" if the program could not

@@ -73,14 +73,17 @@ local function by_apitrace(scratch, display)
     local calls, medians = {}, {}
     for nanoseconds, name in profile:gmatch "\ncall %d+ %d+ (%d+) [%d -]+ (gl%a+)" do
       if name == "glDrawArrays" or name == "glDispatchCompute" then
-        calls[#calls + 1] = { ms = nanoseconds / 1e6, compute = name == "glDispatchCompute" or nil }
+        calls[#calls + 1] = { ms = nanoseconds / 1e6, compute = name == "glDispatchCompute" }
       end
     end
     for index, section in ipairs(SECTIONS) do
       local times = {}
       for frame = 1, FRAMES do -- those before are the warm-up's, and the timer check's
         local call = calls[#calls - frame * #SECTIONS + index]
-        assert(call.compute == section.compute, "the trace should end with the scene's frames")
+        assert(
+          call.compute == (section.compute == true),
+          "the trace should end with the scene's frames"
+        )
         times[frame] = call.ms
       end
       medians[index] = stats.median(times)
@@ -89,6 +92,7 @@ local function by_apitrace(scratch, display)
   end
 end
 
+--- Sets each section's loop count so that it takes about as long as it is meant to.
 local function calibrate()
   for _, section in ipairs(SECTIONS) do
     loops[section.name] = 32
@@ -172,11 +176,11 @@ local auto = { way = "auto", title = ("auto (%s)"):format(rounds[1].auto.mode) }
 
 fg.test(("gpu is within %d%% of the fenced CPU clock"):format(TARGET_PERCENT), function()
   fg.record("the fenced clock on a draw of one pixel", time_one_pixel(), { unit = "ms" })
-  compare({ way = "fenced", title = "fenced CPU" }, {
-    auto,
-    { way = "async", title = "bare timestamps" },
-    rounds[1].apitrace and { way = "apitrace", title = "apitrace --pgpu" },
-  })
+  local columns = { auto, { way = "async", title = "bare timestamps" } }
+  if rounds[1].apitrace then
+    table.insert(columns, { way = "apitrace", title = "apitrace --pgpu" })
+  end
+  compare({ way = "fenced", title = "fenced CPU" }, columns)
 end)
 
 fg.test(("%d ms of Lua inside a section leaves its gpu alone"):format(LUA_MS), function()

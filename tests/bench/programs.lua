@@ -14,7 +14,9 @@ local tables = require "framegate.util.tables"
 local turns = require "framegate.analysis.compare.turns"
 
 local ROUNDS = tonumber(os.getenv "ROUNDS") or 15
-local SCENES, FRAMES, SLICE_SECONDS = { "build", "shadow", "desktop" }, 40, 0.008
+local SCENES = { "build", "shadow", "desktop" }
+local FRAMES = 40
+local SLICE_SECONDS = 0.008
 local GLMARK2 = "glmark2 -s 400x300"
   .. (" -b %s:duration=1000:nframes=" .. FRAMES):rep(#SCENES):format(table.unpack(SCENES))
 local PROFILE = shell.framegate .. " profile --frames all --warmup 0 --timer %s --"
@@ -46,24 +48,29 @@ end
 
 -- glmark2 begins a scene's line once that is set up, and ends it after the last frame.
 local function is_drawing(copy)
-  return assert(files.read(copy.log, 1 << 20)):find "\n%[[^\n]*$" and 1 or 0
+  return assert(files.read(copy.log, 1 << 20)):find "\n%[[^\n]*$" ~= nil
 end
 
+--- Lets one copy run for a slice. Gives whether it is still alive.
 local function run_slice(bench, copy)
-  local before, began = is_drawing(copy), native.system.now()
+  local was_drawing = is_drawing(copy)
+  local began = native.system.now()
   bench.signals:write(("kill -CONT %d\n"):format(copy.pid))
   native.system.sleep(SLICE_SECONDS)
   bench.signals:write(("kill -STOP %d\n"):format(copy.pid))
-  copy.seconds = copy.seconds + (native.system.now() - began) * (before + is_drawing(copy)) / 2
+  local seconds = native.system.now() - began
+  -- A slice in which the drawing starts or stops counts half.
+  local share = (was_drawing and 0.5 or 0) + (is_drawing(copy) and 0.5 or 0)
+  copy.seconds = copy.seconds + seconds * share
   local status = proc.status(copy.pid)
   return status and not status.exited
 end
 
 local function run_round(bench)
-  local running, seconds =
-    tables.map(tables.keys(WAYS), function(way)
-      return start(bench, way)
-    end), {}
+  local running = tables.map(tables.keys(WAYS), function(way)
+    return start(bench, way)
+  end)
+  local seconds = {}
   while running[1] do
     for last = #running, 1, -1 do
       local chosen = turns.random(last)
@@ -75,7 +82,9 @@ local function run_round(bench)
         if not copy.job:close() then
           print(copy.way .. " failed" .. (output:match "BadDrawable" and " with BadDrawable" or ""))
         end
-        assert(assert(files.read(copy.log, 1 << 20)):find "Score" and copy.seconds > 0, output)
+        local log = assert(files.read(copy.log, 1 << 20))
+        assert(log:find "Score", "glmark2 did not finish:\n" .. output)
+        assert(copy.seconds > 0, "glmark2 was never seen drawing:\n" .. output)
         local measured = tonumber(output:match "(%d+) frames") or 0
         assert(not WAYS[copy.way]:find "profile" or measured > 0.9 * FRAMES * #SCENES, output)
         seconds[copy.way] = copy.seconds

@@ -1,4 +1,4 @@
--- How often --against cries wolf, and how often it catches +5%, beside a bursty neighbour. The same
+-- How often --against raises a false alarm, and how often it catches +5%, beside a bursty neighbour. The same
 -- trials are also judged one run after the other. TRIALS sets how many of each kind, for each load;
 -- the figures in the docs take TRIALS=50, and most of an hour. TRIAL_LOG names a file for each trial's line.
 
@@ -65,20 +65,19 @@ local function write_side(scratch, side, load, passes, width)
   scratch:write(side .. "/load_test.lua", TEST:format(load.texels, load.body, passes, width))
 end
 
---- Gives the exit status, the seconds taken, and the test's results.
+--- Gives the test's results, the exit status, and the seconds taken.
 local function run(scratch, side, arguments)
+  local command = "cd %s && %s test %s --json r.json %s >/dev/null 2>&1"
+  command = command:format(shell.quote(scratch.path), shell.framegate, side, arguments)
   local began = native.system.now()
-  local _, _, status = os.execute(
-    ("cd %s && %s test %s --json r.json %s >/dev/null 2>&1"):format(
-      shell.quote(scratch.path),
-      shell.framegate,
-      side,
-      arguments
-    )
-  )
-  return status,
-    native.system.now() - began,
-    native.json.decode(assert(files.read(scratch.path .. "/r.json", 1 << 30))).tests[1]
+  local _, _, status = os.execute(command)
+  local seconds = native.system.now() - began
+  local results = native.json.decode(assert(files.read(scratch.path .. "/r.json", 1 << 30)))
+  return results.tests[1], status, seconds
+end
+
+local function one_if(condition)
+  return condition and 1 or 0
 end
 
 local function gpu_of(test)
@@ -90,48 +89,57 @@ local function sequential_fails(base, new)
   local wins, pairs_count = 0, #base * #new
   for _, before in ipairs(base) do
     for _, after in ipairs(new) do
-      wins = wins + (after > before * 1.03 and 1 or 0)
+      wins = wins + one_if(after > before * 1.03)
     end
   end
   return (wins - pairs_count / 2) / math.sqrt(pairs_count * (#base + #new + 1) / 12) > 2.326
 end
 
---- In turns, where the sides share the caches and a frame may take longer than alone.
+--- Finds the width at which a frame takes FRAME_MS.
+--- It measures in turns, where the sides share the caches and a frame may take longer than alone.
 local function calibrate(scratch, load)
   local width, ms = 64, nil
   for step = 1, 4 do
     write_side(scratch, "base", load, PASSES, width)
     write_side(scratch, "new", load, PASSES, width)
-    local test = select(3, run(scratch, "new", "--against base --compare-time 1"))
+    local test = run(scratch, "new", "--against base --compare-time 1")
     ms = test.comparisons[1].sections[1].base
-    width = step < 4 and math.ceil(width * FRAME_MS / ms) or width
+    if step < 4 then
+      width = math.ceil(width * FRAME_MS / ms)
+    end
   end
   return width, ms
 end
 
 local function measure(scratch, load, width)
-  local tally =
-    { alarms = 0, caught = 0, solo_alarms = 0, solo_caught = 0, seconds = {}, changes = {} }
+  local tally = {
+    alarms = 0,
+    caught = 0,
+    sequential_alarms = 0,
+    sequential_caught = 0,
+    seconds = {},
+    changes = {},
+  }
   for trial = 1, 2 * TRIALS do
     local slower = trial % 2 == 0
-    write_side(scratch, "new", load, PASSES + (slower and 1 or 0), width)
+    write_side(scratch, "new", load, PASSES + one_if(slower), width)
     local neighbour =
       shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
-    local base = select(3, run(scratch, "base", ""))
-    local status, seconds, new = run(scratch, "new", "--against base --max-regression 3%")
+    local base = run(scratch, "base", "")
+    local new, status, seconds = run(scratch, "new", "--against base --max-regression 3%")
     os.execute("kill " .. neighbour)
-    local before, after, comparison = gpu_of(base), gpu_of(new), new.comparisons[1] or {}
-    local solo_fails = before and after and sequential_fails(before.samples, after.samples) and 1
-      or 0
+    local before, after = gpu_of(base), gpu_of(new)
+    local comparison = new.comparisons[1] or {}
+    local flagged = before and after and sequential_fails(before.samples, after.samples)
     local frame = (comparison.sections or {})[1] or {}
     tally.seconds[trial] = seconds
     if slower then
-      tally.caught, tally.solo_caught =
-        tally.caught + (status == 1 and 1 or 0), tally.solo_caught + solo_fails
+      tally.caught = tally.caught + one_if(status == 1)
+      tally.sequential_caught = tally.sequential_caught + one_if(flagged)
       tally.changes[#tally.changes + 1] = frame.change
     else
-      tally.alarms, tally.solo_alarms =
-        tally.alarms + (status ~= 0 and 1 or 0), tally.solo_alarms + solo_fails
+      tally.alarms = tally.alarms + one_if(status ~= 0)
+      tally.sequential_alarms = tally.sequential_alarms + one_if(flagged)
     end
     local log <close> = os.getenv "TRIAL_LOG" and io.open(os.getenv "TRIAL_LOG", "a")
     if log then
@@ -140,12 +148,12 @@ local function measure(scratch, load, width)
           load.name,
           slower and "slower" or "equal",
           status,
-          solo_fails,
+          one_if(flagged),
           seconds,
           comparison.rounds or 0,
           frame.base or 0,
           frame.change or 0,
-          comparison.not_compared or new.stop and new.stop.message or ""
+          comparison.not_compared or (new.stop or {}).message or ""
         )
       )
     end
@@ -163,9 +171,9 @@ for _, load in ipairs(LOADS) do
     )
     print(
       ("one after the other: %d of %d false alarms, %d of %d caught"):format(
-        tally.solo_alarms,
+        tally.sequential_alarms,
         TRIALS,
-        tally.solo_caught,
+        tally.sequential_caught,
         TRIALS
       )
     )

@@ -55,11 +55,13 @@ local function cost(scratch, arguments)
 end
 
 local function compare(scratch, small, large, most_time)
-  local times, sizes, seconds, mebibytes = {}, {}, nil, nil
+  local times, sizes = {}, {}
+  local seconds, mebibytes
   for round = 1, ROUNDS do
     local small_seconds, small_mebibytes = cost(scratch, small)
     seconds, mebibytes = cost(scratch, large)
-    times[round], sizes[round] = seconds / small_seconds, mebibytes / small_mebibytes
+    times[round] = seconds / small_seconds
+    sizes[round] = mebibytes / small_mebibytes
   end
   print(("the larger job takes %.2f s and %.0f MiB"):format(seconds, mebibytes))
   fg.record("time, over the smaller job's", stats.median(times), { limit = most_time or 10 })

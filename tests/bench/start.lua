@@ -16,16 +16,23 @@ local scene = fg.scene {
 fg.test("t", function() fg.run(scene, { frames = 3, size = { 64, 64 } }):budget { frame = "1s" } end)
 ]]
 
+local function time_of(command)
+  local _, seconds = shell.run(command)
+  return seconds
+end
+
 fg.test("a test starts and ends quickly", function()
   local scratch <close> = shell.scratch()
   local test = shell.framegate .. " test " .. scratch:write("a_test.lua", TEST)
   -- With --device, the supervisor would start one more worker to check it.
-  test = test .. (shell.run(test):find(fg.device().renderer, 1, true) and "" or shell.same_device())
+  if not shell.run(test):find(fg.device().renderer, 1, true) then
+    test = test .. shell.same_device()
+  end
   local bare, short, usual = {}, {}, {}
   for round = 1, ROUNDS do
-    bare[round] = select(2, shell.run(shell.bare(1, 1)))
-    short[round] = select(2, shell.run(test .. " --warmup 1")) / bare[round]
-    usual[round] = select(2, shell.run(test)) / bare[round]
+    bare[round] = time_of(shell.bare(1, 1))
+    short[round] = time_of(test .. " --warmup 1") / bare[round]
+    usual[round] = time_of(test) / bare[round]
   end
   fg.record("the bare program", 1000 * stats.median(bare), { unit = "ms" })
   fg.record("with one frame of warm-up, over that", stats.median(short), { limit = 5 })

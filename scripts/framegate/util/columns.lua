@@ -18,8 +18,10 @@ function columns.align(rows, alignment)
   for number, row in ipairs(rows) do
     local cells = {}
     for at, cell in ipairs(row) do
-      local width = alignment:sub(at, at) == "r" and -widths[at] or widths[at]
-      cells[#cells + 1] = width ~= 0 and text.pad(cell, width) or nil
+      local width = widths[at]
+      if width > 0 then -- a column with no text at all is left out
+        cells[#cells + 1] = text.pad(cell, alignment:sub(at, at) == "r" and -width or width)
+      end
     end
     lines[number] = table.concat(cells, "  "):gsub(" +$", "")
   end

@@ -9,13 +9,17 @@ local csv = {}
 ---@param value any
 ---@return string
 function csv.cell(value)
-  if type(value) == "number" then
-    return (math.type(value) == "integer" and "%d" or "%.15g"):format(value)
+  if value == nil then
+    return ""
+  elseif math.type(value) == "integer" then
+    return ("%d"):format(value)
+  elseif type(value) == "number" then
+    return ("%.15g"):format(value)
   elseif type(value) == "string" then
-    local guard = (value:match "^%s*[=+@-]" or value:match "^['\t]") and "'" or ""
-    return '"' .. guard .. text.lines(value):gsub('"', '""') .. '"'
+    local needs_guard = value:match "^%s*[=+@-]" or value:match "^['\t]"
+    return '"' .. (needs_guard and "'" or "") .. text.lines(value):gsub('"', '""') .. '"'
   end
-  return value == nil and "" or value and "1" or "0"
+  return value and "1" or "0"
 end
 
 ---@param ... any nil is an empty cell

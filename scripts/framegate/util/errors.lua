@@ -1,11 +1,14 @@
 -- The ways in which a script can stop, and how each is told apart when it is caught.
+-- The API and the bindings raise through this module; whoever runs a test calls `errors.catch`.
 
 local errors = {}
 
+---The limit on a script's Lua memory.
 errors.SCRIPT_GIB = 4
 
 ---@alias Status "passed"|"failed"|"error"|"unmeasured"|"skipped"
 
+---Why a test or a script did not run to its end.
 ---@class Stop
 ---@field status Status
 ---@field message string
@@ -17,7 +20,10 @@ local Stop = {}
 ---@param stop Stop
 ---@return string
 function Stop.__tostring(stop)
-  return stop.place and stop.place .. ": " .. stop.message or stop.message
+  if stop.place then
+    return stop.place .. ": " .. stop.message
+  end
+  return stop.message
 end
 
 ---Script errors are raised as plain strings, as `pcall` users expect. This keeps the last one's parts.
@@ -45,7 +51,10 @@ end
 ---@param message string
 ---@param ... any
 function errors.raise(message, ...)
-  errors.raise_at(errors.place(), select("#", ...) > 0 and message:format(...) or message)
+  if select("#", ...) > 0 then
+    message = message:format(...)
+  end
+  errors.raise_at(errors.place(), message)
 end
 
 ---@param status Status
@@ -55,12 +64,16 @@ local function new_stop(status, message)
   return setmetatable({ status = status, message = message, place = errors.place() }, Stop)
 end
 
+---Raises a stop again, such as one that `errors.catch` gave.
 ---@param stop Stop
 function errors.rethrow(stop)
-  errors.first_unmeasured = errors.first_unmeasured or (stop.status == "unmeasured" and stop or nil)
+  if stop.status == "unmeasured" and not errors.first_unmeasured then
+    errors.first_unmeasured = stop
+  end
   error(setmetatable(stop, Stop))
 end
 
+---Ends the test as "could not measure".
 ---@param message string
 function errors.unmeasured(message)
   errors.rethrow(new_stop("unmeasured", message))
@@ -86,16 +99,18 @@ function errors.skip(reason)
   error(new_stop("skipped", reason))
 end
 
+---Raises at the line that opened the section, if that is known. The bindings call it.
 ---@param opener function?
 ---@param line integer
 ---@param name string
 function errors.section_left_open(opener, line, name)
   local file = opener and debug.getinfo(opener, "S").source:match "^@(.*)"
   local advice = 'pass a function, or write: local _ <close> = fg.section "%s"'
-  errors.raise_at(
-    file and line > 0 and file .. ":" .. line or errors.place(),
-    ('section "%s" is never closed; ' .. advice):format(name, name)
-  )
+  local place = errors.place()
+  if file and line > 0 then
+    place = file .. ":" .. line
+  end
+  errors.raise_at(place, ('section "%s" is never closed; ' .. advice):format(name, name))
 end
 
 ---A `<close>` value for a function that makes `object`, and hands it on only if nothing is raised.
@@ -104,7 +119,9 @@ end
 function errors.close_on_error(object)
   return setmetatable({}, {
     __close = function(_, raised)
-      return raised ~= nil and object:__close()
+      if raised ~= nil then
+        object:__close()
+      end
     end,
   })
 end
@@ -127,6 +144,7 @@ local function split_place(message)
   return message, errors.place()
 end
 
+---The handler of `xpcall`: it runs while the stack that raised is still there.
 ---@param raised any
 ---@return Stop
 local function classify(raised)
@@ -137,7 +155,8 @@ local function classify(raised)
   end
   local thrower = debug.getinfo(2, "f")
   local message, place = split_place(tostring(raised))
-  local status = thrower and thrower.func == assert and "failed" or "error"
+  local from_assert = thrower and thrower.func == assert
+  local status = from_assert and "failed" or "error"
   return setmetatable({ status = status, message = message, place = place }, Stop)
 end
 
@@ -156,8 +175,10 @@ function errors.catch(fn, ...)
     local message =
       "not enough memory: the script passed its limit of %d GiB, or the machine has no more"
     return { status = "error", message = message:format(errors.SCRIPT_GIB), exhausted = true }
+  elseif type(result) == "table" then
+    return result
   end
-  return type(result) == "table" and result or { status = "error", message = tostring(result) }
+  return { status = "error", message = tostring(result) }
 end
 
 return errors

@@ -1,4 +1,5 @@
--- A set of files that were read, and which of them have been saved since.
+-- A set of files that were read, and which of them have been saved since. --watch and the
+-- viewer reload by it. It polls, and compares stamps: texts that change when a file does.
 
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
@@ -20,12 +21,10 @@ function file_changes.stamp(path)
     return system.stamp(path) or ""
   end
   table.sort(names)
-  return table.concat(
-    tables.map(names, function(name)
-      return name:match "^[^.].*"
-    end),
-    "/"
-  )
+  local visible = tables.filter(names, function(name)
+    return name:sub(1, 1) ~= "."
+  end)
+  return table.concat(visible, "/")
 end
 
 ---@class FileChanges
@@ -45,11 +44,12 @@ function FileChanges:add(path, stamp)
   self.stamps[path] = self.stamps[path] or stamp or file_changes.stamp(path)
 end
 
----After an error: its cure may be a file that does not exist yet.
+---Also watches each file's folder, since the cure for an error may be a file that is not there yet.
 function FileChanges:add_folders()
   for _, path in ipairs(tables.keys(self.stamps)) do
     if system.kind(path) ~= "folder" then
-      self.stamps[filepath.folder(path)] = file_changes.stamp(filepath.folder(path))
+      local folder = filepath.folder(path)
+      self.stamps[folder] = file_changes.stamp(folder)
     end
   end
 end
@@ -61,7 +61,8 @@ function FileChanges:take_changes()
   for _, path in ipairs(tables.keys(self.stamps)) do
     local stamp = file_changes.stamp(path)
     if stamp ~= self.stamps[path] then
-      changed[#changed + 1], stamps[#stamps + 1] = path, stamp
+      table.insert(changed, path)
+      table.insert(stamps, stamp)
     end
   end
   local before = self.unsettled

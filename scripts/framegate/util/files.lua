@@ -37,15 +37,24 @@ function files.listen(notify)
 end
 
 ---@param folder string
+---@param name string of one entry
+---@return string[] entries that very one if it is there, or else those that differ only in case
+local function entries_named(folder, name)
+  if system.kind(filepath.join(folder, name)) then
+    return { name }
+  end
+  return tables.filter(system.list(folder) or {}, function(entry)
+    return entry:lower() == name:lower()
+  end)
+end
+
+---@param folder string
 ---@param name string
 ---@return string? path if each part of the name matches one entry alone, in any letter case
 local function find_in_any_case(folder, name)
-  local path = name:sub(1, 1) == "/" and "/" or folder
+  local path = filepath.is_absolute(name) and "/" or folder
   for part in name:gmatch "[^/]+" do
-    local matches = { system.kind(filepath.join(path, part)) and part }
-    for _, entry in ipairs(not matches[1] and system.list(path) or {}) do
-      matches[#matches + 1] = entry:lower() == part:lower() and entry or nil
-    end
+    local matches = entries_named(path, part)
     if #matches ~= 1 then
       return nil
     end
@@ -72,7 +81,7 @@ function files.locate(folders, names)
   end
 end
 
----For reading.
+---Opens a file for reading, and tells the listeners.
 ---@param path string
 ---@return file*? file
 ---@return string? problem
@@ -96,9 +105,10 @@ function files.read(path, limit)
   repeat
     local piece, cause = file:read(1 << 20)
     size = size + #(piece or "")
-    if cause or size > limit then
-      return nil,
-        ("%s: %s"):format(path, cause or ("larger than the limit of %d MiB"):format(limit >> 20))
+    if cause then
+      return nil, ("%s: %s"):format(path, cause)
+    elseif size > limit then
+      return nil, ("%s: larger than the limit of %d MiB"):format(path, limit >> 20)
     end
     pieces[#pieces + 1] = piece
   until not piece
@@ -124,12 +134,11 @@ function files.make_folders(path)
     return nil, path .. ": Not a directory"
   end
   local parent = filepath.folder(path)
-  local made, problem = true, nil ---@type boolean?, string?
   if parent ~= path then
-    made, problem = files.make_folders(parent)
-  end
-  if not made then
-    return nil, problem
+    local made, problem = files.make_folders(parent)
+    if not made then
+      return nil, problem
+    end
   end
   return system.make_folder(path)
 end
@@ -154,7 +163,8 @@ function files.temporary_folder(prefix)
   if not path then
     return nil, problem
   end
-  return setmetatable({ path = path }, TemporaryFolder)
+  local folder = setmetatable({ path = path }, TemporaryFolder)
+  return folder
 end
 
 ---A device or a pipe is written in place. Anything else is written beside itself, then renamed.
@@ -174,7 +184,8 @@ end
 ---@return nil
 ---@return string
 local function cannot_write(path, cause)
-  return nil, ("cannot write %s: %s"):format(path, (cause or ""):match("[^:]*$"):gsub("^ ", ""))
+  local reason = (cause or ""):match("[^:]*$"):gsub("^ ", "") -- without the name of the draft
+  return nil, ("cannot write %s: %s"):format(path, reason)
 end
 
 ---@param path string
@@ -185,10 +196,11 @@ local function open_draft(path, draft)
   if system.kind(path) == "folder" or path:match "/$" or path == "" then
     return cannot_write(path, "It names a folder")
   end
-  local file, cause = nil, select(2, files.make_folders(filepath.folder(path)))
-  if not cause then
-    file, cause = io.open(draft or path, draft and "wb" or "ab")
+  local made, problem = files.make_folders(filepath.folder(path))
+  if not made then
+    return cannot_write(path, problem)
   end
+  local file, cause = io.open(draft or path, draft and "wb" or "ab")
   if not file then
     return cannot_write(path, cause)
   end
@@ -209,6 +221,16 @@ function files.check_writable(path)
   return file and true, problem
 end
 
+---@param file file*
+---@param content string
+---@return string? cause of a failure
+local function write_and_close(file, content)
+  local _, write_cause = file:write(content)
+  local _, sync_cause = system.sync(file)
+  local _, close_cause = file:close()
+  return close_cause or write_cause or sync_cause
+end
+
 ---Replaces a file with the whole of `content`, or leaves it as it was.
 ---@param path string
 ---@param content string
@@ -220,10 +242,12 @@ function files.write(path, content)
   if not file then
     return nil, problem
   end
-  local cause = select(2, file:write(content)) or select(2, system.sync(file))
-  cause = select(2, file:close()) or cause
+  local cause = write_and_close(file, content)
   if draft then
-    cause = cause or select(2, os.rename(draft, destination))
+    if not cause then
+      local _, rename_cause = os.rename(draft, destination)
+      cause = rename_cause
+    end
     os.remove(draft)
   end
   if cause then

@@ -1,7 +1,8 @@
--- Figures as people read them.
+-- Figures as people read them: times, sizes, counts and changes, each with the digits that it needs.
 
 local format = {}
 
+---1234567 gives "1,234,567".
 ---@param value number
 ---@return string
 local function grouped(value)
@@ -14,11 +15,16 @@ end
 ---@return string
 local function milliseconds(value, extra)
   local size = math.abs(value)
-  local decimals = size >= 100 and 1
-    or (size >= 0.1 or size == 0) and 2
-    or size >= 0.001 and 3
-    or size >= 0.0001 and 4
-    or 6
+  local decimals = 6
+  if size >= 100 then
+    decimals = 1
+  elseif size >= 0.1 or size == 0 then
+    decimals = 2
+  elseif size >= 0.001 then
+    decimals = 3
+  elseif size >= 0.0001 then
+    decimals = 4
+  end
   return ("%." .. decimals + extra .. "f ms"):format(value)
 end
 
@@ -50,7 +56,10 @@ function format.value(value, unit, extra)
   end
   local whole = value == math.floor(value) or (math.abs(value) >= 1000 and extra == 0)
   local number = whole and grouped(value) or ("%." .. 4 + extra .. "g"):format(value)
-  return (unit == nil or unit == "count") and number or number .. " " .. unit
+  if unit == nil or unit == "count" then
+    return number
+  end
+  return number .. " " .. unit
 end
 
 ---Two different figures, with as many digits as it takes to tell them apart.
@@ -71,9 +80,12 @@ end
 ---@return string
 function format.change(percent)
   local size = math.abs(percent)
-  return (size >= 10 and "%+.0f%%" or (size >= 0.01 or size == 0) and "%+.1f%%" or "%+.1g%%"):format(
-    percent
-  )
+  if size >= 10 then
+    return ("%+.0f%%"):format(percent)
+  elseif size >= 0.01 or size == 0 then
+    return ("%+.1f%%"):format(percent)
+  end
+  return ("%+.1g%%"):format(percent)
 end
 
 return format

@@ -4,6 +4,7 @@ local tables = require "framegate.util.tables"
 
 local json_schema = {}
 
+---The types of JSON that `type` does not name.
 ---@type table<string, fun(value: any): boolean>
 local TYPES = {
   object = function(value)
@@ -17,20 +18,30 @@ local TYPES = {
   end,
 }
 
+---@param value any
+---@param name string
+---@return boolean
+local function has_type(value, name)
+  if TYPES[name] then
+    return TYPES[name](value)
+  end
+  return type(value) == name
+end
+
 ---@param root table
 ---@param rule table
 ---@param value any
 ---@return string? problem
 ---@return string? path to it
 local function check(root, rule, value)
-  rule = rule["$ref"] and root["$defs"][rule["$ref"]:match "[^/]*$"] or rule
-  if
-    rule.type and not (TYPES[rule.type] and TYPES[rule.type](value) or type(value) == rule.type)
-  then
+  if rule["$ref"] then
+    rule = root["$defs"][rule["$ref"]:match "[^/]*$"]
+  end
+  if rule.type and not has_type(value, rule.type) then
     return "is not of type " .. rule.type, ""
   elseif rule.enum and not tables.find(rule.enum, value) then
     return "has an unknown value", ""
-  elseif rule.minimum and value < rule.minimum or rule.minItems and #value < rule.minItems then
+  elseif (rule.minimum and value < rule.minimum) or (rule.minItems and #value < rule.minItems) then
     return "is too small", ""
   end
   for _, key in ipairs(rule.required or {}) do
@@ -38,12 +49,16 @@ local function check(root, rule, value)
       return "is missing", "." .. key
     end
   end
-  for key, item in pairs(type(value) == "table" and value or {}) do
+  if type(value) ~= "table" then
+    return nil
+  end
+  for key, item in pairs(value) do
     local inner = rule.items or (rule.properties or {})[key] or rule.additionalProperties
     if inner then
       local problem, path = check(root, inner, item)
       if problem then
-        return problem, (rule.items and ("[%d]"):format(key - 1) or "." .. key) .. path
+        local step = rule.items and ("[%d]"):format(key - 1) or "." .. key
+        return problem, step .. path
       end
     end
   end

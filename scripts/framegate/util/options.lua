@@ -1,4 +1,5 @@
--- Checks of option tables. A rule is a test of a value, with the words for what it accepts.
+-- Checks the option tables that scripts pass to the API. A rule is a test of one value, with the
+-- words that an error message uses for what it accepts.
 
 local errors = require "framegate.util.errors"
 local suggest = require "framegate.util.suggest"
@@ -99,12 +100,13 @@ function options.array(expects, item, length)
           return false
         end
       end
-      return #value == (length or #value)
+      return length == nil or #value == length
     end,
   }
 end
 
----@param call string
+---Raises unless the rule accepts the value.
+---@param call string the API function, for the message
 ---@param key string
 ---@param value any
 ---@param rule Rule

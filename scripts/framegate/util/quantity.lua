@@ -1,4 +1,5 @@
--- Reads a number with a unit, as people type it.
+-- Reads a number with a unit, as people type it: "4 ms", "60fps", "1,5 GB". Budgets and time-outs
+-- are given this way.
 
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
@@ -44,6 +45,13 @@ local SPELLINGS = {
   ["\u{2212}"] = "-",
 }
 
+-- As patterns, for 1,234.5 and 1.234,5 and 1 234,5.
+local SEPARATORS = {
+  { thousands = ",", decimal = "%." },
+  { thousands = "%.", decimal = "," },
+  { thousands = " ", decimal = "[.,]" },
+}
+
 ---The digits without their thousands separators, if they are grouped in threes.
 ---@param digits string
 ---@param separator string a pattern
@@ -65,9 +73,9 @@ local function plain_number(digits)
   elseif digits:match "^%d*[.,]?%d*$" then
     return (digits:gsub(",", "."))
   end
-  for _, style in ipairs { { ",", "%." }, { "%.", "," }, { " ", "[.,]" } } do
-    local whole, fraction = digits:match("^(.-)" .. style[2] .. "(%d+)$")
-    local plain = ungroup(whole or digits, style[1])
+  for _, style in ipairs(SEPARATORS) do
+    local whole, fraction = digits:match("^(.-)" .. style.decimal .. "(%d+)$")
+    local plain = ungroup(whole or digits, style.thousands)
     if plain then
       return plain .. "." .. (fraction or "")
     end
@@ -80,10 +88,13 @@ end
 local function parse_text(typed)
   local cleaned = typed:gsub(utf8.charpattern, SPELLINGS):lower()
   local sign, digits, rest = cleaned:match "^%s*([+-]?)%s*([%d., ]*%d%.?)(.*)$"
-  local exponent, name = (rest or ""):match "^(e[+-]?%d+)(.*)$"
-  name = (name or rest or ""):match "^%s*(.-)%s*$"
-  local plain, problem = plain_number(digits or "?")
-  local value = plain and tonumber(sign .. plain .. (exponent or ""))
+  if not digits then
+    return nil, "is not a number"
+  end
+  local exponent = rest:match "^e[+-]?%d+" or ""
+  local name = rest:sub(#exponent + 1):match "^%s*(.-)%s*$"
+  local plain, problem = plain_number(digits)
+  local value = plain and tonumber(sign .. plain .. exponent)
   local known = UNITS[name]
   if not value then
     return nil, problem or "is not a number"
@@ -107,12 +118,16 @@ function quantity.parse(given)
   elseif type(given) == "string" and #given <= 80 then
     parsed, problem = parse_text(given)
   end
-  if parsed and parsed.value < 0 then
-    parsed, problem = nil, "is negative"
-  elseif parsed and parsed.value == math.huge then
-    parsed, problem = nil, "is infinite"
+  if parsed then
+    if parsed.value < 0 then
+      problem = "is negative"
+    elseif parsed.value == math.huge then
+      problem = "is infinite"
+    else
+      return parsed
+    end
   end
-  return parsed, not parsed and suggest.describe(given) .. " " .. problem or nil
+  return nil, suggest.describe(given) .. " " .. problem
 end
 
 ---A bare number is refused: it could as well be milliseconds, like every other time, as seconds.
@@ -120,12 +135,10 @@ end
 ---@return number?
 function quantity.seconds(given)
   local parsed = quantity.parse(given)
-  return parsed
-      and parsed.unit == "ms"
-      and not parsed.rate
-      and parsed.value > 0
-      and parsed.value / 1000
-    or nil
+  if parsed and parsed.unit == "ms" and not parsed.rate and parsed.value > 0 then
+    return parsed.value / 1000
+  end
+  return nil
 end
 
 ---@type Rule

@@ -1,4 +1,4 @@
--- fg.file: a file beside the calling script.
+-- fg.file: a file that a script names. Its path is relative to the script, not to the working folder.
 
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
@@ -36,7 +36,8 @@ end
 ---The folder of the calling script, or the working one if there is none.
 ---@return string
 function script_file.script_folder()
-  return filepath.folder(((errors.place() or ""):gsub(":%d+$", "")))
+  local script = (errors.place() or ""):gsub(":%d+$", "") -- a place is "file:line"
+  return filepath.folder(script)
 end
 
 ---@param path string
@@ -56,7 +57,10 @@ end
 ---@param given string|fg.File
 ---@return string
 function script_file.path_of(given)
-  return (script_file.is(given) and given or script_file.new(given --[[@as string]])).path
+  if script_file.is(given) then
+    return given.path
+  end
+  return script_file.new(given --[[@as string]]).path
 end
 
 ---@type Rule

@@ -1,4 +1,4 @@
--- Statistics of a run's samples.
+-- Statistics of a run's samples, by the names that budgets and reports use: median, p99 and so on.
 
 local stats = {}
 
@@ -22,7 +22,10 @@ function stats.percentile(sorted, percent)
   local rank = 1 + (#sorted - 1) * percent / 100
   local below = math.floor(rank)
   local low, high = sorted[below], sorted[math.min(below + 1, #sorted)]
-  return (low == high or rank == below) and low or low + (high - low) * (rank - below)
+  if low == high or rank == below then
+    return low
+  end
+  return low + (high - low) * (rank - below)
 end
 
 ---@param values number[]
@@ -41,41 +44,50 @@ function stats.sum(values)
   return sum
 end
 
----Those that describe a spread or a trend give nil for a single value, which has neither.
+---The statistics that are not percentiles. A spread or a trend is nil for a single value, which has neither.
 ---@type table<string, fun(values: number[]): number?>
-local others = { sum = stats.sum }
+local non_percentiles = { sum = stats.sum }
 
-function others.mean(values)
+function non_percentiles.mean(values)
   return stats.sum(values) / #values
 end
 
-function others.stddev(values)
-  local mean, squares = others.mean(values), 0.0
+function non_percentiles.stddev(values)
+  local mean, squares = non_percentiles.mean(values), 0.0
   for _, value in ipairs(values) do
     squares = squares + (value - mean) ^ 2
   end
   return #values > 1 and math.sqrt(squares / (#values - 1)) or nil
 end
 
-function others.growth(values)
+---The median of the last tenth of the values, less that of the first tenth.
+function non_percentiles.growth(values)
   local tenth = math.max(1, #values // 10)
   local first = stats.percentile(stats.sorted(values, 1, tenth), 50)
   local last = stats.percentile(stats.sorted(values, #values - tenth + 1), 50)
   return #values > 1 and last - first or nil
 end
 
----@param name any
----@return number?
+local NAMED_PERCENTILES = { min = 0, median = 50, max = 100 }
+
+---@param name any such as "p99.9" or "median"
+---@return number? percent nil if it names no percentile
 local function percent_of(name)
-  local digits = type(name) == "string" and (name:match "^p(%d+)$" or name:match "^p(%d+%.%d+)$")
-  local percent = digits and tonumber(digits) or ({ min = 0, median = 50, max = 100 })[name]
-  return percent and percent <= 100 and percent or nil
+  if type(name) ~= "string" then
+    return nil
+  end
+  local digits = name:match "^p(%d+)$" or name:match "^p(%d+%.%d+)$"
+  if not digits then
+    return NAMED_PERCENTILES[name]
+  end
+  local percent = tonumber(digits)
+  return percent <= 100 and percent or nil
 end
 
 ---@param name any
 ---@return boolean
 function stats.exists(name)
-  return others[name] ~= nil or percent_of(name) ~= nil
+  return non_percentiles[name] ~= nil or percent_of(name) ~= nil
 end
 
 ---@param name string
@@ -86,7 +98,7 @@ function stats.compute(name, values)
   if percent then
     return stats.percentile(stats.sorted(values), percent)
   end
-  return others[name](values)
+  return non_percentiles[name](values)
 end
 
 return stats

@@ -1,8 +1,10 @@
--- The words for a value that was not expected.
+-- Parts of error messages: how a wrong value is shown, and the "did you mean" that follows it.
 
 local suggest = {}
 
 local LONGEST_COMPARED = 300
+local LONGEST_QUOTED = 80
+local MOST_LISTED = 24
 
 ---Edits between two words, where swapping two neighbours counts as one.
 ---@param a string
@@ -34,11 +36,16 @@ function suggest.closest(word, candidates)
   if type(word) ~= "string" or #word > LONGEST_COMPARED then
     return nil
   end
-  local best, least = nil, math.min(math.max(#word, 1), math.max(1, (#word + 1) // 3) + 1)
+  -- About a third of the letters may differ, but never all of them.
+  local allowed = math.min(math.max(1, (#word + 1) // 3), math.max(0, #word - 1))
+  local best
   for _, candidate in ipairs(candidates) do
-    local edits = math.abs(#candidate - #word) < least and distance(word:lower(), candidate:lower())
-    if edits and edits < least then
-      best, least = candidate, edits
+    if math.abs(#candidate - #word) <= allowed then
+      local edits = distance(word:lower(), candidate:lower())
+      if edits <= allowed then
+        best = candidate
+        allowed = edits - 1 -- only a closer one replaces it
+      end
     end
   end
   return best
@@ -48,15 +55,18 @@ end
 ---@return string
 function suggest.describe(value)
   if type(value) == "string" then
-    return #value <= 80 and '"' .. value .. '"' or ("a string of %d bytes"):format(#value)
+    return #value <= LONGEST_QUOTED and '"' .. value .. '"'
+      or ("a string of %d bytes"):format(#value)
   elseif type(value) == "table" then
     return #value > 0 and ("an array of %d"):format(#value) or "a table"
   elseif type(value) == "function" or type(value) == "thread" then
     return "a " .. type(value)
   elseif type(value) == "userdata" then
     return "a " .. tostring(value):gsub(": 0x.*", "")
+  elseif value ~= value then
+    return "nan" -- whatever its sign
   end
-  return value ~= value and "nan" or tostring(value)
+  return tostring(value)
 end
 
 ---The end of a message: the closest candidate, or else the first few.
@@ -70,8 +80,8 @@ function suggest.hint(word, candidates)
   elseif #candidates == 0 then
     return "; there are none"
   end
-  local shown = table.concat(candidates, ", ", 1, math.min(#candidates, 24))
-  return "; choose from " .. shown .. (#candidates > 24 and ", ..." or "")
+  local shown = table.concat(candidates, ", ", 1, math.min(#candidates, MOST_LISTED))
+  return "; choose from " .. shown .. (#candidates > MOST_LISTED and ", ..." or "")
 end
 
 ---@param what string

@@ -3,6 +3,8 @@
 local text = {}
 
 local REPLACEMENT = "\u{FFFD}"
+-- By byte-order mark, as string.unpack spells it.
+local UTF16_ORDER = { ["\xFF\xFE"] = "<", ["\xFE\xFF"] = ">" }
 
 ---Replaces each byte that is not part of valid UTF-8.
 ---@param value string
@@ -29,6 +31,7 @@ end
 ---@param value string
 ---@return string
 function text.lines(value)
+  -- ASCII controls, then U+0080 to U+009F, then U+FFFE and U+FFFF, which XML forbids.
   local shown = text.valid(value):gsub("[\0-\8\11-\31\127]", spell_out)
   return (shown:gsub("\xC2[\x80-\x9F]", spell_out):gsub("\xEF\xBF[\xBE\xBF]", REPLACEMENT))
 end
@@ -59,15 +62,18 @@ end
 ---@param order string "<" or ">"
 ---@return string
 local function from_utf16(bytes, order)
-  local pieces, high = {}, nil
+  local pieces = {}
+  local high -- the first half of a surrogate pair
   for at = 3, #bytes - 1, 2 do
     local unit = string.unpack(order .. "I2", bytes, at)
     if unit >= 0xD800 and unit < 0xDC00 then
       high = unit
     else
-      local paired = high and unit >= 0xDC00 and unit < 0xE000
-      pieces[#pieces + 1] =
-        utf8.char(paired and 0x10000 + (high - 0xD800 << 10) + unit - 0xDC00 or unit)
+      local code_point = unit
+      if high and unit >= 0xDC00 and unit < 0xE000 then
+        code_point = 0x10000 + ((high - 0xD800) << 10) + (unit - 0xDC00)
+      end
+      pieces[#pieces + 1] = utf8.char(code_point)
       high = nil
     end
   end
@@ -78,8 +84,13 @@ end
 ---@param bytes string
 ---@return string
 function text.decode(bytes)
-  local order = ({ ["\xFF\xFE"] = "<", ["\xFE\xFF"] = ">" })[bytes:sub(1, 2)]
-  local decoded = order and from_utf16(bytes, order) or bytes:gsub("^\xEF\xBB\xBF", "")
+  local order = UTF16_ORDER[bytes:sub(1, 2)]
+  local decoded
+  if order then
+    decoded = from_utf16(bytes, order)
+  else
+    decoded = bytes:gsub("^\xEF\xBB\xBF", "")
+  end
   return (decoded:gsub("\r\n?", "\n"))
 end
 

@@ -117,7 +117,7 @@ function ProgramProcess:add_connection(descriptor, pid)
   table.insert(self.connections, connection)
 end
 
----Opens the two ways by which frames can come: a socket, and a pipe for senders that only have files.
+---Opens the two ways by which frames can come: a socket, and a pipe for programs under Wine.
 ---@return table<string, string> variables that tell the program of them
 function ProgramProcess:listen_for_frames()
   local listener, socket_name = require_success(native.descriptor.listen())
