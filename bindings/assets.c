@@ -11,7 +11,7 @@ static int refuse(lua_State *L, const fg_error *error) {
   return fgl_push_failure(L, error->message);
 }
 
-static void push_floats(lua_State *L, const char *key, const float *values, int count) {
+static void set_floats(lua_State *L, const char *key, const float *values, int count) {
   lua_createtable(L, count, 0);
   for (int i = 0; i < count; i++) {
     lua_pushnumber(L, values[i]);
@@ -27,7 +27,7 @@ static void set_bytes(lua_State *L, const char *key, const void *bytes, size_t s
 }
 
 static void set_size(lua_State *L, int width, int height) {
-  push_floats(L, "size", (float[]){(float)width, (float)height}, 2);
+  set_floats(L, "size", (float[]){(float)width, (float)height}, 2);
 }
 
 // image(bytes, format): a table of size, format and data; or nil and why not.
@@ -86,8 +86,8 @@ static void push_material(lua_State *L, const fg_model_material *material) {
       "texture", "normal_texture", "metallic_roughness_texture", "emissive_texture"};
   static const char *const wraps[] = {"clamp", "repeat", "mirror"};
   lua_newtable(L);
-  push_floats(L, "color", material->color, 3);
-  push_floats(L, "emissive", material->emissive, 3);
+  set_floats(L, "color", material->color, 3);
+  set_floats(L, "emissive", material->emissive, 3);
   fgl_set_number(L, "roughness", material->roughness);
   fgl_set_number(L, "metallic", material->metallic);
   fgl_set_number(L, "alpha_cutoff", material->alpha_cutoff);
@@ -119,7 +119,7 @@ static void push_mesh(lua_State *L, const fg_model_mesh *mesh) {
 static void push_part(lua_State *L, const fg_model_part *part) {
   lua_newtable(L);
   fgl_set_integer(L, "mesh", (lua_Integer)part->mesh + 1);
-  push_floats(L, "matrix", part->matrix, 16);
+  set_floats(L, "matrix", part->matrix, 16);
 }
 
 #define SET_LIST(L, key, array, push_item)     \
@@ -153,8 +153,8 @@ static int import_model(lua_State *L) {
   SET_LIST(L, "materials", model->materials, push_material);
   SET_LIST(L, "meshes", model->meshes, push_mesh);
   SET_LIST(L, "parts", model->parts, push_part);
-  push_floats(L, "low", model->bounds.low, 3);
-  push_floats(L, "high", model->bounds.high, 3);
+  set_floats(L, "low", model->bounds.low, 3);
+  set_floats(L, "high", model->bounds.high, 3);
   return 1;
 }
 

@@ -29,7 +29,7 @@ typedef struct method {
   fg_canvas *canvas;
 } method;
 
-// Its address is a key in the registry.
+// Its address is the registry's key for the canvas that was drawn on last.
 static const char LAST_USED = 0;
 
 static method begin(lua_State *L, const char *call) {

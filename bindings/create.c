@@ -29,17 +29,26 @@ static void read_extent(const fgl_options *options, fg_texture_desc *desc) {
   int size[3] = {0};
   fgl_require_option(options, "size");
   bool volume = fgl_option_integers(options, "size", size, 2, 3) == 3;
-  bool cube = fgl_option_boolean(options, "cube", false), array = fgl_has_option(options, "layers");
+  bool cube = fgl_option_boolean(options, "cube", false);
+  bool array = fgl_has_option(options, "layers");
   if (volume + cube + array > 1)
     fgl_fail(options->L, "gfx.texture: give only one of layers, cube and a third size");
   if (volume && size[2] < 1) fgl_fail(options->L, "gfx.texture: a depth of %d is empty", size[2]);
-  desc->kind = volume  ? FG_TEXTURE_3D
-               : cube  ? FG_TEXTURE_CUBE
-               : array ? FG_TEXTURE_ARRAY
-                       : FG_TEXTURE_2D;
+  desc->kind = FG_TEXTURE_2D;
+  if (volume) desc->kind = FG_TEXTURE_3D;
+  if (cube) desc->kind = FG_TEXTURE_CUBE;
+  if (array) desc->kind = FG_TEXTURE_ARRAY;
   desc->width = size[0];
   desc->height = size[1];
   desc->layers = (int)fgl_option_integer(options, "layers", size[2], 1, INT_MAX);
+}
+
+// `mipmaps` is a boolean, or a number of levels.
+static int read_levels(const fgl_options *options) {
+  lua_State *L = options->L;
+  if (!fgl_push_option(options, "mipmaps")) return 1;
+  if (lua_isboolean(L, -1)) return lua_toboolean(L, -1) ? FG_ALL_LEVELS : 1;
+  return (int)fgl_to_integer(L, -1, options->call, "mipmaps", 1, 32);
 }
 
 int fgl_texture(lua_State *L) {
@@ -62,10 +71,7 @@ int fgl_texture(lua_State *L) {
   };
   read_extent(&options, &desc);
   desc.data = fgl_option_string(&options, "data", &desc.size);
-  if (fgl_push_option(&options, "mipmaps"))
-    desc.levels = !lua_isboolean(L, -1) ? (int)fgl_to_integer(L, -1, options.call, "mipmaps", 1, 32)
-                  : lua_toboolean(L, -1) ? FG_ALL_LEVELS
-                                         : 1;
+  desc.levels = read_levels(&options);
   fgl_resource *texture = fgl_new_resource(L, FG_TEXTURE);
   texture->handle = fg_texture_create(gfx, &desc);
   fgl_check(L, gfx, texture->handle);
@@ -87,9 +93,10 @@ static void read_attribute(lua_State *L, fg_attribute_desc *desc) {
   desc->normalized = fgl_option_boolean(&options, "normalized", false);
   desc->per_instance = fgl_option_boolean(&options, "per_instance", false);
   desc->buffer = fgl_option_resource(&options, "buffer", FG_BUFFER);
-  if (fgl_push_option(&options, "data") == (desc->buffer != 0))
-    fgl_fail(L, "%s: give either data or buffer", call);
-  if (!desc->buffer) {
+  bool has_data = fgl_push_option(&options, "data");
+  bool has_buffer = desc->buffer != 0;
+  if (has_data == has_buffer) fgl_fail(L, "%s: give either data or buffer", call);
+  if (has_data) {
     desc->data = fgl_to_data(L, call, "data", desc->type, &desc->size);
     lua_replace(L, index);
   }
@@ -136,7 +143,8 @@ int fgl_mesh(lua_State *L) {
   int segments = (int)fgl_option_integer(&options, "segments", 0, 1, INT_MAX);
   read_attributes(&options, &desc);
   read_indices(&options, &desc);
-  if (shape >= 0 ? desc.attribute_count || desc.indices || desc.primitive : segments)
+  bool has_geometry = desc.attribute_count || desc.indices || desc.primitive;
+  if ((shape >= 0 && has_geometry) || (shape < 0 && segments))
     fgl_fail(L, "gfx.mesh: give either shape and segments, or attributes, indices and primitive");
   fgl_resource *mesh = fgl_new_resource(L, FG_MESH);
   mesh->handle = shape >= 0 ? fg_mesh_create_shape(gfx, shape, segments, desc.label)

@@ -62,6 +62,21 @@ int fgl_pack(lua_State *L) {
   return 1;
 }
 
+static void push_scalar(lua_State *L, fg_scalar type, scalar value) {
+  if (type == FG_F32)
+    lua_pushnumber(L, value.f32);
+  else if (type == FG_F16)
+    lua_pushnumber(L, fg_from_half(value.u16));
+  else if (type == FG_I32)
+    lua_pushinteger(L, value.i32);
+  else if (type == FG_U32)
+    lua_pushinteger(L, value.u32);
+  else if (type == FG_U16)
+    lua_pushinteger(L, value.u16);
+  else
+    lua_pushinteger(L, value.u8);
+}
+
 int fgl_unpack(lua_State *L) {
   fg_scalar type = fgl_to_enum(L, 1, "gfx.unpack", "type", fg_scalar_names);
   if (lua_type(L, 2) != LUA_TSTRING) fgl_bad_value(L, 2, "gfx.unpack", "the data", "a string");
@@ -73,12 +88,7 @@ int fgl_unpack(lua_State *L) {
   for (size_t i = 0; i < size / width; i++) {
     scalar value = {0};
     memcpy(&value, bytes + i * width, width);
-    if (type == FG_F32 || type == FG_F16)
-      lua_pushnumber(L, type == FG_F32 ? value.f32 : fg_from_half(value.u16));
-    else if (type == FG_I32)
-      lua_pushinteger(L, value.i32);
-    else
-      lua_pushinteger(L, type == FG_U32 ? value.u32 : type == FG_U16 ? value.u16 : value.u8);
+    push_scalar(L, type, value);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;

@@ -71,18 +71,15 @@ static int decode(lua_State *L) {
   size_t size;
   const uint8_t *bytes = (const uint8_t *)luaL_checklstring(L, 1, &size);
   int width = 0, height = 0, channels;
-  bool known =
-      size <= INT32_MAX && stbi_info_from_memory(bytes, (int)size, &width, &height, &channels);
-  bool fits = width > 0 && height > 0 && width <= MAX_SIDE && height <= MAX_SIDE;
+  if (size > INT32_MAX || !stbi_info_from_memory(bytes, (int)size, &width, &height, &channels))
+    return fgl_push_failure(L, "it is not an image");
+  if (width < 1 || height < 1 || width > MAX_SIDE || height > MAX_SIDE)
+    return fgl_push_failure(L, "it is too large");
   luaL_Buffer result;
-  size_t length = known && fits ? (size_t)width * (size_t)height * 3 : 0;
+  size_t length = (size_t)width * (size_t)height * 3;
   char *rgb = luaL_buffinitsize(L, &result, length);
-  uint8_t *decoded =
-      length ? stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 3) : NULL;
-  if (!decoded)
-    return fgl_push_failure(L, !known  ? "it is not an image"
-                               : !fits ? "it is too large"
-                                       : "it is cut or damaged");
+  uint8_t *decoded = stbi_load_from_memory(bytes, (int)size, &width, &height, &channels, 3);
+  if (!decoded) return fgl_push_failure(L, "it is cut or damaged");
   memcpy(rgb, decoded, length);
   stbi_image_free(decoded);
   luaL_pushresultsize(&result, length);

@@ -16,7 +16,8 @@ static int adapters(lua_State *L) {
     lua_pushstring(L, uuid.text);
     lua_rawseti(L, -2, ++found);
   }
-  return count && !found ? fgl_push_failure(L, error.message) : 1;
+  if (count > 0 && found == 0) return fgl_push_failure(L, error.message);
+  return 1;
 }
 
 // processes(uuid): bytes by pid, or false where the driver has no figure. A process with both

@@ -37,6 +37,7 @@ void fgl_bad_value(lua_State *L, int index, const char *call, const char *key,
   fgl_fail(L, "%s: %s must be %s, not %s", call, key, expected, lua_tostring(L, -1));
 }
 
+// A bit for the key's first letter. With these, most absent keys need no look-up in the table.
 static uint32_t initial_of(const char *key) {
   return 1U << (key[0] & 31);
 }

@@ -80,10 +80,12 @@ static int update(lua_State *L) {
 }
 
 static int read_data(lua_State *L) {
-  static const char *const keys[] = {"level", NULL};
+  static const char *const texture_keys[] = {"level", NULL};
+  static const char *const no_keys[] = {NULL};
   const fgl_resource *self = self_of(L);
   fg_gfx *gfx = fgl_host(L)->gfx;
-  fgl_options options = fgl_read_options(L, 2, "read", self->kind == FG_TEXTURE ? keys : keys + 1);
+  const char *const *keys = self->kind == FG_TEXTURE ? texture_keys : no_keys;
+  fgl_options options = fgl_read_options(L, 2, "read", keys);
   int level = (int)fgl_option_integer(&options, "level", 0, 0, INT_MAX);
   size_t size = fg_data_size(gfx, self->handle, level);
   fgl_check(L, gfx, size);

@@ -60,7 +60,8 @@ static int close_section(lua_State *L) {
     innermost->open = false;
     lua_getiuservalue(L, -1, OUTER);
     lua_setfield(L, LUA_REGISTRYINDEX, INNERMOST);
-    fgl_check(L, gfx, fg_section_close(gfx) || unwinding);
+    bool closed = fg_section_close(gfx);
+    if (!unwinding) fgl_check(L, gfx, closed);
   }
   return 0;
 }
@@ -91,7 +92,10 @@ int fgl_section(lua_State *L) {
 static int close_pass(lua_State *L) {
   const uint64_t *owner = lua_touserdata(L, 1);
   fg_gfx *gfx = fgl_host(L)->gfx;
-  if (is_current(L, *owner)) fgl_check(L, gfx, fg_pass_end(gfx) || !lua_isnoneornil(L, 2));
+  bool unwinding = !lua_isnoneornil(L, 2);
+  if (!is_current(L, *owner)) return 0;
+  bool ended = fg_pass_end(gfx);
+  if (!unwinding) fgl_check(L, gfx, ended);
   return 0;
 }
 

@@ -1,4 +1,4 @@
-// Compiling finished sources, and binding `uniforms` by name. framegate.shader prepares the
+// Compiling finished sources, and binding `uniforms` by name. framegate.scene.shader prepares the
 // sources.
 #include <limits.h>
 
@@ -58,6 +58,7 @@ int fgl_shader_uniforms(lua_State *L) {
   return 1;
 }
 
+// The numbers that a script gives one uniform, as they are gathered.
 typedef struct assignment {
   lua_State *L;
   const char *call;
@@ -67,6 +68,7 @@ typedef struct assignment {
   int slots;          // where the shader's table is on the stack
 } assignment;
 
+// Numbers past the driver's length of an array are allowed up to its declared length.
 static void check_surplus(const assignment *to) {
   lua_State *L = to->L;
   const fg_uniform_info *uniform = to->uniform;
@@ -92,7 +94,8 @@ static void gather(assignment *to, int depth) { // NOLINT(misc-no-recursion): th
     return;
   }
   if (to->count >= to->room) check_surplus(to);
-  uint32_t dropped, *scalar = to->count < to->room ? &to->scalars[to->count] : &dropped;
+  uint32_t dropped;
+  uint32_t *scalar = to->count < to->room ? &to->scalars[to->count] : &dropped;
   to->count++;
   if (lua_isboolean(L, -1) && uniform->scalar != FG_F32)
     *scalar = (uint32_t)lua_toboolean(L, -1);

@@ -51,7 +51,8 @@ static const char *name_of_unread_kind(const uint8_t *file, size_t size) {
 
 bool fg_image_open(fg_image *image, const void *file, size_t size, fg_error *error) {
   *image = (fg_image){.file = file, .file_size = size};
-  int channels, length = size <= INT32_MAX ? (int)size : 0;
+  int channels;
+  int length = size <= INT32_MAX ? (int)size : 0;
   const char *kind = name_of_unread_kind(file, size);
   if (kind)
     return fg_fail(error, FG_INVALID, "is a %s file; save it as PNG, JPEG, TGA, HDR or BMP", kind);
@@ -133,7 +134,8 @@ bool fg_image_decode(const fg_image *image, fg_format format, void *texels, fg_e
   void *samples = decode_samples(&from, &width, &height);
   bool whole = samples && !from.cut && width == image->width && height == image->height;
   size_t row_size = (size_t)image->width * fg_formats[format].bytes;
-  for (size_t row = 0, rows = whole ? (size_t)height : 0; row < rows; row++)
+  size_t rows = (size_t)image->height;
+  for (size_t row = 0; whole && row < rows; row++)
     convert_row(image, samples, row, format, (uint8_t *)texels + (rows - 1 - row) * row_size);
   stbi_image_free(samples);
   if (whole) return true;

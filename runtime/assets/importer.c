@@ -22,12 +22,13 @@ typedef struct open_file {
 
 static size_t read_items(struct aiFile *file, char *to, size_t item_size, size_t count) {
   open_file *from = (open_file *)file;
+  if (item_size == 0) return 0;
   size_t left = from->size - from->at;
   // As fread does, it copies a last item that is only partly there.
-  size_t size = item_size && count <= left / item_size ? item_size * count : item_size ? left : 0;
+  size_t size = count <= left / item_size ? item_size * count : left;
   memcpy(to, from->bytes + from->at, size);
   from->at += size;
-  return item_size ? size / item_size : 0;
+  return size / item_size;
 }
 
 static size_t tell(struct aiFile *file) {
@@ -40,9 +41,9 @@ static size_t size_of(struct aiFile *file) {
 
 static enum aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
   open_file *from = (open_file *)file;
-  size_t at = offset + (origin == aiOrigin_CUR   ? from->at
-                        : origin == aiOrigin_END ? from->size
-                                                 : 0);
+  size_t at = offset;
+  if (origin == aiOrigin_CUR) at += from->at;
+  if (origin == aiOrigin_END) at += from->size;
   if (at > from->size) return aiReturn_FAILURE;
   from->at = at;
   return aiReturn_SUCCESS;
@@ -55,8 +56,10 @@ static void flush(struct aiFile *file) {
 static struct aiFile *open_path(struct aiFileIO *io, const char *path, const char *mode) {
   const file_system *system = (file_system *)io;
   size_t size = 0;
-  const char *bytes = mode[0] == 'r' ? system->read(system->context, path, &size) : NULL;
-  open_file *opened = bytes ? malloc(sizeof *opened) : NULL;
+  if (mode[0] != 'r') return NULL;
+  const char *bytes = system->read(system->context, path, &size);
+  if (!bytes) return NULL;
+  open_file *opened = malloc(sizeof *opened);
   if (!opened) return NULL;
   *opened = (open_file){.file = {.ReadProc = read_items,
                                  .TellProc = tell,
@@ -83,7 +86,7 @@ static bool load_library(fg_error *error) {
 }
 
 // Assimp's later steps trust every index.
-static bool has_sound_faces(const struct aiMesh *mesh) {
+static bool has_valid_faces(const struct aiMesh *mesh) {
   for (unsigned face = 0; face < mesh->mNumFaces; face++) {
     if (!mesh->mFaces || mesh->mFaces[face].mNumIndices == 0) return false;
     for (unsigned i = 0; i < mesh->mFaces[face].mNumIndices; i++)
@@ -104,7 +107,7 @@ const struct aiScene *fg_import(const char *path, fg_model_reader read, void *co
   bool has_faces = false;
   for (unsigned i = 0; i < scene->mNumMeshes; i++) {
     has_faces |= scene->mMeshes[i]->mNumFaces > 0;
-    if (has_sound_faces(scene->mMeshes[i])) continue;
+    if (has_valid_faces(scene->mMeshes[i])) continue;
     fg_assimp.aiReleaseImport(scene);
     fg_fail(error, FG_INVALID, "a face is empty, or names a vertex that is not there");
     return NULL;

@@ -32,7 +32,7 @@ static bool get_string(const struct aiMaterial *material, const char *key, unsig
          value->length > 0;
 }
 
-static const char *last_part(const char *path) {
+static const char *base_name(const char *path) {
   for (const char *at = path; *at; at++)
     if (*at == '/' || *at == '\\') path = at + 1;
   return path;
@@ -44,13 +44,13 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
     unsigned long index = strtoul(name + 1, NULL, 10);
     return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
   }
-  const struct aiTexture *namesake = NULL;
+  const struct aiTexture *same_base_name = NULL;
   for (unsigned i = 0; i < scene->mNumTextures; i++) {
     const char *file = scene->mTextures[i]->mFilename.data;
     if (strcmp(file, name) == 0) return scene->mTextures[i];
-    if (strcmp(last_part(file), last_part(name)) == 0) namesake = scene->mTextures[i];
+    if (strcmp(base_name(file), base_name(name)) == 0) same_base_name = scene->mTextures[i];
   }
-  return namesake;
+  return same_base_name;
 }
 
 static bool read_map(const struct aiScene *scene, const struct aiMaterial *from,
@@ -59,15 +59,19 @@ static bool read_map(const struct aiScene *scene, const struct aiMaterial *from,
   if (!get_string(from, AI_MATKEY_TEXTURE(type, 0), &name)) return false;
   snprintf(map->name, sizeof map->name, "%s", name.data);
   int mode = get_integer(from, AI_MATKEY_MAPPINGMODE_U(type, 0));
-  map->wrap = mode == aiTextureMapMode_Mirror ? FG_WRAP_MIRROR
-              : mode == aiTextureMapMode_Wrap ? FG_WRAP_REPEAT
-                                              : FG_WRAP_CLAMP;
+  map->wrap = FG_WRAP_CLAMP;
+  if (mode == aiTextureMapMode_Mirror) map->wrap = FG_WRAP_MIRROR;
+  if (mode == aiTextureMapMode_Wrap) map->wrap = FG_WRAP_REPEAT;
   const struct aiTexture *texture = find_embedded(scene, name.data);
   if (!texture || !texture->pcData) return true;
   map->embedded = texture->pcData;
+  if (texture->mHeight == 0) { // a whole image file, whose length is in mWidth
+    map->size = texture->mWidth;
+    return true;
+  }
+  map->width = (int)texture->mWidth;
   map->height = (int)texture->mHeight;
-  map->width = map->height ? (int)texture->mWidth : 0;
-  map->size = map->height ? (size_t)texture->mWidth * texture->mHeight * 4 : texture->mWidth;
+  map->size = (size_t)texture->mWidth * texture->mHeight * 4;
   return true;
 }
 

@@ -24,7 +24,9 @@ static bool is_gltf(const struct aiScene *scene) {
 static bool copy_indices(const struct aiMesh *from, fg_model_mesh *mesh) {
   if (!from->mNumFaces) return true;
   size_t corners = from->mFaces[0].mNumIndices;
-  mesh->primitive = corners == 1 ? FG_POINTS : corners == 2 ? FG_LINES : FG_TRIANGLES;
+  mesh->primitive = FG_TRIANGLES;
+  if (corners == 1) mesh->primitive = FG_POINTS;
+  if (corners == 2) mesh->primitive = FG_LINES;
   mesh->indices = malloc(from->mNumFaces * corners * sizeof(uint32_t));
   for (unsigned face = 0; mesh->indices && face < from->mNumFaces; face++) {
     if (from->mFaces[face].mNumIndices != corners || corners > 3) continue;
@@ -38,9 +40,8 @@ static bool copy_indices(const struct aiMesh *from, fg_model_mesh *mesh) {
 static bool copy_uvs(const struct aiMesh *from, const fg_model_material *material,
                      fg_model_mesh *mesh) {
   unsigned set = material->uv_set;
-  const struct aiVector3D *uvs =
-      from->mTextureCoords[set < AI_MAX_NUMBER_OF_TEXTURECOORDS && from->mTextureCoords[set] ? set
-                                                                                             : 0];
+  if (set >= AI_MAX_NUMBER_OF_TEXTURECOORDS || !from->mTextureCoords[set]) set = 0;
+  const struct aiVector3D *uvs = from->mTextureCoords[set];
   if (!uvs) return true;
   mesh->uvs = malloc(mesh->vertex_count * 2 * sizeof(float));
   for (size_t i = 0; mesh->uvs && i < mesh->vertex_count; i++)
@@ -77,10 +78,10 @@ static bool add_mesh(fg_model *model, const struct aiMesh *from, bool gltf, fg_e
   for (size_t i = 0; i < mesh->vertex_count * 3; i++)
     if (!isfinite(mesh->positions[i]))
       return fg_fail(error, FG_INVALID, "a vertex's position is infinite, or not a number");
-  return (copy_indices(from, mesh) &&
-          copy_uvs(from, &model->materials.items[mesh->material], mesh) &&
-          copy_colors(from, gltf, mesh)) ||
-         fg_fail_memory(error);
+  bool copied = copy_indices(from, mesh) &&
+                copy_uvs(from, &model->materials.items[mesh->material], mesh) &&
+                copy_colors(from, gltf, mesh);
+  return copied || fg_fail_memory(error);
 }
 
 static bool add_part(fg_model *model, size_t index, mat4 matrix, fg_error *error) {
@@ -89,6 +90,7 @@ static bool add_part(fg_model *model, size_t index, mat4 matrix, fg_error *error
   if (model->parts.count == MAX_PARTS)
     return fg_fail(error, FG_INVALID, "it has more than the limit of %d parts", MAX_PARTS);
   const fg_model_mesh *mesh = &model->meshes.items[index];
+  if (!mesh->vertex_count) return true;
   for (size_t i = 0; i < mesh->vertex_count; i++) {
     vec3 point;
     memcpy(point, mesh->positions + 3 * i, sizeof point);
@@ -100,7 +102,7 @@ static bool add_part(fg_model *model, size_t index, mat4 matrix, fg_error *error
   }
   fg_model_part part = {.mesh = index};
   memcpy(part.matrix, matrix, sizeof part.matrix);
-  return !mesh->vertex_count || FG_PUSH(model->parts, part) || fg_fail_memory(error);
+  return FG_PUSH(model->parts, part) || fg_fail_memory(error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than Assimp has already gone

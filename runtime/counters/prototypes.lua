@@ -1,4 +1,4 @@
--- Reads the calls that one of glad's headers declares.
+-- Reads the calls that one of glad's headers declares, for the scripts that generate wrappers.
 
 local prototypes = {}
 
@@ -40,7 +40,9 @@ end
 function prototypes.arguments(call)
   local arguments = {}
   for parameter in call.parameters:gmatch "[^,]+" do
-    arguments[#arguments + 1] = parameter ~= "void" and parameter:match "([%w_]+)%s*$" or nil
+    if parameter ~= "void" then
+      arguments[#arguments + 1] = parameter:match "([%w_]+)%s*$"
+    end
   end
   return arguments
 end

@@ -118,7 +118,8 @@ fg_handle fg_mesh_create(fg_gfx *gfx, const fg_mesh_desc *desc) {
   fg_mesh *mesh = fg_resource_add(gfx, FG_MESH, sizeof *mesh, desc->label);
   if (!mesh) return 0;
   mesh->primitive = desc->primitive;
-  bool ok = add_attributes(gfx, mesh, desc) && (!desc->indices || add_indices(gfx, mesh, desc));
+  bool ok = add_attributes(gfx, mesh, desc);
+  if (ok && desc->indices) ok = add_indices(gfx, mesh, desc);
   return fg_resource_commit(gfx, &mesh->base, ok);
 }
 
@@ -150,12 +151,14 @@ bool fg_mesh_layout(fg_gfx *gfx, fg_mesh *mesh, const fg_shader *shader, uint32_
   fg_layout added = {.shader = shader->base.handle};
   for (int i = 0; i < shader->input_count; i++) {
     const fg_input *input = &shader->inputs[i];
-    int index = added.attribute_of_input[i] = find_attribute(mesh, input->name);
+    int index = find_attribute(mesh, input->name);
     if (index < 0) return refuse_missing(gfx, mesh, input->name);
+    added.attribute_of_input[i] = index;
     const fg_attribute_desc *desc = &mesh->attributes[index].desc;
     bool fractional = desc->type == FG_F32 || desc->type == FG_F16;
-    if ((input->type->scalar != FG_F32 && fractional) ||
-        (input->type->components == 16) != (desc->components == 16))
+    bool wants_integers = input->type->scalar != FG_F32;
+    bool only_one_is_a_matrix = (input->type->components == 16) != (desc->components == 16);
+    if ((wants_integers && fractional) || only_one_is_a_matrix)
       return FG_REFUSE(gfx, "the shader reads \"%s\" as %s, but the mesh has %d x %s", input->name,
                        input->type->name, desc->components, fg_scalar_names[desc->type]);
   }

@@ -23,10 +23,11 @@ static vertex point_on(fg_shape shape, int face, float u, float v) {
   float around = 2 * (float)M_PI * u, up = (float)M_PI * (v - 0.5F);
   const float radial[3] = {cosf(up) * sinf(around), sinf(up), cosf(up) * cosf(around)};
   for (int i = 0; i < 3; i++) {
-    float in_face = (u - 0.5F) * axes[1][i] + (v - 0.5F) * axes[2][i];
     point.normal[i] = shape == FG_SHAPE_SPHERE ? radial[i] : axes[0][i];
-    point.position[i] = (shape == FG_SHAPE_PLANE ? 0 : 0.5F * point.normal[i]) +
-                        (shape == FG_SHAPE_SPHERE ? 0 : in_face);
+    // A sphere has only the step outwards, a plane only the step within its face, and a cube both.
+    if (shape != FG_SHAPE_PLANE) point.position[i] += 0.5F * point.normal[i];
+    if (shape != FG_SHAPE_SPHERE)
+      point.position[i] += (u - 0.5F) * axes[1][i] + (v - 0.5F) * axes[2][i];
   }
   return point;
 }
@@ -79,7 +80,11 @@ fg_handle fg_mesh_create_shape(fg_gfx *gfx, fg_shape shape, int segments, const 
   if (segments < least || segments > MAX_SEGMENTS)
     return FG_REFUSE(gfx, "segments must be from %d to %d, not %d", least, MAX_SEGMENTS, segments);
 
-  grid size = {shape == FG_SHAPE_CUBE ? 6 : 1, segments, sphere ? segments / 2 : segments};
+  grid size = {
+      .faces = shape == FG_SHAPE_CUBE ? 6 : 1,
+      .columns = segments,
+      .rows = sphere ? segments / 2 : segments,
+  };
   size_t vertex_count = (size_t)size.faces * (size_t)(size.columns + 1) * (size_t)(size.rows + 1);
   size_t index_count = (size_t)size.faces * (size_t)size.columns * (size_t)size.rows * 6;
   vertex *vertices = malloc(vertex_count * sizeof *vertices);

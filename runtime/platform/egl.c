@@ -104,10 +104,11 @@ static void close_context(void *opened) {
 
 // Returns what went wrong, or NULL.
 static const char *connect(context *self, int device) {
-  self->display =
-      egl.device_count > 0
-          ? egl.get_platform_display(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], NULL)
-          : egl.get_platform_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
+  if (egl.device_count > 0)
+    self->display = egl.get_platform_display(EGL_PLATFORM_DEVICE_EXT, egl.devices[device], NULL);
+  else
+    self->display =
+        egl.get_platform_display(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
   if (!self->display) return "EGL found no driver";
   if (!egl.initialize(self->display, NULL, NULL)) return "EGL could not start the driver";
   self->handle = create_context(self->display);

@@ -38,6 +38,7 @@
 
 static struct { FUNCTIONS(FG_SYMBOL_MEMBER) } glfw;
 
+// There is one device, if the library loads.
 static int count_devices(fg_error *error) {
 #define ENTRY(name) FG_SYMBOL_ENTRY(glfw, name)
   const fg_symbol symbols[] = {FUNCTIONS(ENTRY)};

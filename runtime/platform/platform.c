@@ -26,9 +26,10 @@ bool fg_next_context_request(fg_context_request *request) {
     *request = (fg_context_request){4, 6, true};
   else if (request->reports_resets)
     request->reports_resets = false;
+  else if (request->major == 4 && request->minor > 0)
+    *request = (fg_context_request){4, request->minor - 1, true};
   else if (request->major == 4)
-    *request = request->minor ? (fg_context_request){4, request->minor - 1, true}
-                              : (fg_context_request){3, 3, true};
+    *request = (fg_context_request){3, 3, true};
   else
     return false;
   return true;

@@ -35,6 +35,7 @@
 
 static struct { FUNCTIONS(FG_SYMBOL_MEMBER) } sdl;
 
+// There is one device, if the library loads.
 static int count_devices(fg_error *error) {
 #define ENTRY(name) FG_SYMBOL_ENTRY(sdl, name)
   const fg_symbol symbols[] = {FUNCTIONS(ENTRY)};

@@ -96,8 +96,8 @@ static bool draw_batch(void *context) {
 
 bool fg_canvas_add(fg_canvas *canvas, const fg_quad *quad, fg_handle image) {
   bool other_image = image && canvas->image && image != canvas->image;
-  if ((other_image || canvas->count == FG_BATCH_SHAPES) && !fg_flush_deferred(canvas->gfx))
-    return false;
+  bool needs_new_batch = other_image || canvas->count == FG_BATCH_SHAPES;
+  if (needs_new_batch && !fg_flush_deferred(canvas->gfx)) return false;
   if (!canvas->count && !fg_defer(canvas->gfx, draw_batch, canvas)) return false;
   if (image) canvas->image = image;
   fg_quad *added = &canvas->quads[canvas->count++];
@@ -107,5 +107,6 @@ bool fg_canvas_add(fg_canvas *canvas, const fg_quad *quad, fg_handle image) {
 }
 
 bool fg_canvas_end_call(fg_canvas *canvas) {
-  return (canvas->batch && fg_gfx_in_frame(canvas->gfx)) || fg_flush_deferred(canvas->gfx);
+  if (canvas->batch && fg_gfx_in_frame(canvas->gfx)) return true;
+  return fg_flush_deferred(canvas->gfx);
 }

@@ -157,6 +157,7 @@ static glyph_slot *find_slot(const fg_glyphs *glyphs, uint64_t key) {
   return &glyphs->slots[index];
 }
 
+// A full atlas is replaced by a larger one, or at the largest size emptied.
 static bool find_room(fg_glyphs *glyphs, stbrp_rect *room) {
   while (glyphs->slots_used >= glyphs->slot_count / 2 ||
          !stbrp_pack_rects(&glyphs->packer, room, 1)) {

@@ -145,6 +145,7 @@ const fg_object *fg_world_get_object(const fg_world *world, fg_handle object) {
   return entry ? &entry->desc : NULL;
 }
 
+// Works out an object's matrices, and its box in the world.
 static void place(fg_world_object *object, fg_bounds bounds) {
   fg_object *desc = &object->desc;
   vec4 *to_world = object->to_world;
@@ -220,9 +221,8 @@ bool fg_world_put_light(fg_world *world, fg_handle *handle, const fg_light *ligh
     return true;
   }
   if (!create_shadow_map(world->gfx, &entry)) return false;
-  if ((!old || fg_world_release_image(world->gfx, &old->shadow)) &&
-      store(world, &world->lights, handle, &entry, sizeof entry))
-    return true;
+  bool old_map_gone = !old || fg_world_release_image(world->gfx, &old->shadow);
+  if (old_map_gone && store(world, &world->lights, handle, &entry, sizeof entry)) return true;
   fg_world_release_image(world->gfx, &entry.shadow);
   return false;
 }

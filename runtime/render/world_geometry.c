@@ -18,13 +18,13 @@ static bool set_maps(fg_gfx *gfx, const fg_world_shader *shader, const fg_materi
          FG_SET_FLOATS(gfx, shader, alpha_cutoff, &material->alpha_cutoff, 1);
 }
 
+// fg_world_program says how the variants are numbered.
 static int program_of(const fg_world_object *object, bool textured, bool detailed, bool colored) {
-  int program = colored    ? FG_PROGRAM_COLORED_SURFACE + (detailed   ? 4
-                                                           : textured ? 2
-                                                                      : 0)
-                : detailed ? FG_PROGRAM_RICH_SURFACE
-                           : FG_PROGRAM_SURFACE + (textured ? 2 : 0);
-  return program + (object->has_normals ? 1 : 0);
+  int normals = object->has_normals ? 1 : 0;
+  if (colored && detailed) return FG_PROGRAM_COLORED_SURFACE + 4 + normals;
+  if (detailed) return FG_PROGRAM_RICH_SURFACE + normals;
+  int first = colored ? FG_PROGRAM_COLORED_SURFACE : FG_PROGRAM_SURFACE;
+  return first + (textured ? 2 : 0) + normals;
 }
 
 static bool draw_object(fg_world *world, fg_world_object *object) {
@@ -42,6 +42,11 @@ static bool draw_object(fg_world *world, fg_world_object *object) {
       .mesh = object->desc.mesh,
       .state = {.depth = FG_DEPTH_LESS, .cull = fg_world_cull_of(world, object)},
   };
+  if (detailed) {
+    if (!set_maps(gfx, shader, material)) return false;
+  } else if (texture) {
+    if (!FG_SET_TEXTURE(gfx, shader, color_map, texture)) return false;
+  }
   return FG_SET_FLOATS(gfx, shader, to_clip, to_clip, 16) &&
          FG_SET_FLOATS(gfx, shader, to_world, object->to_world, 16) &&
          FG_SET_FLOATS(gfx, shader, normal_matrix, object->normal_matrix, 9) &&
@@ -49,10 +54,7 @@ static bool draw_object(fg_world *world, fg_world_object *object) {
          FG_SET_FLOATS(gfx, shader, base_color, material->color, 3) &&
          FG_SET_FLOATS(gfx, shader, emissive, material->emissive, 3) &&
          FG_SET_FLOATS(gfx, shader, roughness, &material->roughness, 1) &&
-         FG_SET_FLOATS(gfx, shader, metallic, &material->metallic, 1) &&
-         (detailed ? set_maps(gfx, shader, material)
-                   : !texture || FG_SET_TEXTURE(gfx, shader, color_map, texture)) &&
-         fg_draw(gfx, &draw);
+         FG_SET_FLOATS(gfx, shader, metallic, &material->metallic, 1) && fg_draw(gfx, &draw);
 }
 
 static bool set_view(fg_world *world, int first_program, int end) {
@@ -66,12 +68,12 @@ static bool set_view(fg_world *world, int first_program, int end) {
 }
 
 static bool draw_objects(fg_world *world) {
-  if (!set_view(world, FG_PROGRAM_SURFACE, FG_PROGRAM_LIGHT) ||
-      (world->has_rich_shaders && !set_view(world, FG_PROGRAM_RICH_SURFACE, FG_PROGRAM_COUNT)))
+  if (!set_view(world, FG_PROGRAM_SURFACE, FG_PROGRAM_LIGHT)) return false;
+  if (world->has_rich_shaders && !set_view(world, FG_PROGRAM_RICH_SURFACE, FG_PROGRAM_COUNT))
     return false;
   for (size_t i = 0; i < world->objects.slots.count; i++) {
     fg_world_object *object = world->objects.slots.items[i].object;
-    if (!object || !object->desc.visible || !fg_world_keeps(world, object, world->view.planes))
+    if (!object || !object->desc.visible || !fg_world_in_frustum(world, object, world->view.planes))
       continue;
     if (!draw_object(world, object)) return false;
   }

@@ -31,7 +31,7 @@ typedef enum fg_world_program {
 #define FG_WORLD_UNIFORMS(X)                                                                 \
   X(to_clip) X(to_world) X(normal_matrix) X(eye) X(facing)                                   \
   X(base_color) X(color) X(emissive) X(ambient) X(roughness) X(metallic) X(color_map)        \
-X(bump_map) X(finish_map) X(emissive_map) X(has_maps) X(alpha_cutoff)                      \
+  X(bump_map) X(finish_map) X(emissive_map) X(has_maps) X(alpha_cutoff)                      \
   X(albedo_map) X(normal_map) X(distance_map) X(pixel_to_ray)                                \
   X(light_offset) X(light_direction) X(light_range) X(cone)                                  \
   X(shadow_map) X(to_shadow) X(shadow_lens) X(shadow_texel) X(shadow_size)                   \
@@ -131,7 +131,9 @@ static inline fg_cull fg_world_cull_of(const fg_world *world, const fg_world_obj
   return object->mirrored ? FG_CULL_FRONT : FG_CULL_BACK;
 }
 
-static inline bool fg_world_keeps(const fg_world *world, fg_world_object *object, vec4 planes[6]) {
+// Always true while culling is off.
+static inline bool fg_world_in_frustum(const fg_world *world, fg_world_object *object,
+                                       vec4 planes[6]) {
   return !world->settings.culling || glm_aabb_frustum(object->box, planes);
 }
 

@@ -64,13 +64,13 @@ static bool draw_light(fg_world *world, fg_world_light *light) {
       .mesh = volume,
       .state = {FG_BLEND_ADD, FG_DEPTH_GREATER, FG_CULL_FRONT, .depth_read_only = true},
   };
+  if (desc->casts_shadow && !set_shadow(world, shader, light)) return false;
   return FG_SET_FLOATS(gfx, shader, to_clip, to_clip, 16) &&
          FG_SET_FLOATS(gfx, shader, color, color, 3) &&
          FG_SET_FLOATS(gfx, shader, light_offset, offset, 3) &&
          FG_SET_FLOATS(gfx, shader, light_direction, desc->direction, 3) &&
          FG_SET_FLOATS(gfx, shader, light_range, &desc->range, 1) &&
-         FG_SET_FLOATS(gfx, shader, cone, cone, 2) &&
-         (!desc->casts_shadow || set_shadow(world, shader, light)) && fg_draw(gfx, &draw);
+         FG_SET_FLOATS(gfx, shader, cone, cone, 2) && fg_draw(gfx, &draw);
 }
 
 // Takes (x, y, 1) in pixels to the point on that pixel's ray that is 1 in front of the eye.

@@ -114,8 +114,10 @@ static fg_handle create_screen(fg_gfx *gfx) {
 
 bool fg_world_create_volumes(fg_world *world) {
   world->sphere = fg_mesh_create_shape(world->gfx, FG_SHAPE_SPHERE, 16, "world light volumes");
-  world->cone = world->sphere ? create_cone(world->gfx) : 0;
-  world->screen = world->cone ? create_screen(world->gfx) : 0;
+  if (!world->sphere) return false;
+  world->cone = create_cone(world->gfx);
+  if (!world->cone) return false;
+  world->screen = create_screen(world->gfx);
   return world->screen != 0;
 }
 

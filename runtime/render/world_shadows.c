@@ -17,7 +17,7 @@ static bool draw_casters(fg_world *world, mat4 to_shadow) {
   glm_frustum_planes(to_shadow, planes);
   for (size_t i = 0; i < world->objects.slots.count; i++) {
     fg_world_object *object = caster_at(world, i);
-    if (!object || !fg_world_keeps(world, object, planes)) continue;
+    if (!object || !fg_world_in_frustum(world, object, planes)) continue;
     mat4 to_clip;
     glm_mat4_mul(to_shadow, object->to_world, to_clip);
     fg_draw_desc draw = {
@@ -52,7 +52,8 @@ static void frustum_box(fg_world *world, mat4 to_light, vec3 box[2]) {
   float spread = tanf(glm_rad(world->camera.fov) / 2);
   glm_aabb_invalidate(box);
   for (int i = 0; i < 8; i++) {
-    float depth = i & 4 ? world->camera.far : world->camera.near, up = depth * spread;
+    float depth = i & 4 ? world->camera.far : world->camera.near;
+    float up = depth * spread;
     vec3 corner = {(i & 1 ? up : -up) * world->view.aspect, i & 2 ? up : -up, -depth};
     glm_mat4_mulv3(from_view, corner, 1, corner);
     glm_vec3_minv(box[0], corner, box[0]);
@@ -158,7 +159,8 @@ bool fg_world_draw_shadows(fg_world *world) {
     char name[32];
     int length = snprintf(name, sizeof name, "light %zu", i + 1);
     if (!fg_section_open(world->gfx, name, (size_t)length)) return false;
-    bool drawn = !fg_world_light_in_view(world, &light->desc) || draw_map(world, light);
+    bool drawn = true;
+    if (fg_world_light_in_view(world, &light->desc)) drawn = draw_map(world, light);
     if (!fg_section_close(world->gfx) || !drawn) return false;
   }
   return true;

@@ -95,6 +95,7 @@ static int compare(const void *a, const void *b) {
   return (difference > 0) - (difference < 0);
 }
 
+// With no `bases`, the median of the values themselves.
 static double median_ratio(const double *values, const double *bases) {
   double ratios[ROUNDS];
   for (int i = 0; i < ROUNDS; i++)
@@ -141,7 +142,7 @@ int main(int argc, char **argv) {
               {.name = "a scene, back to back", .frame = scene_frame, .target = 0.5},
               {.name = "Tracy's GL zone", .frame = tracy_frame}};
   if (argc > 1) load_tracy(argv[1]);
-  size_t count = FG_COUNT(ways) - !tracy_zones;
+  size_t count = tracy_zones ? FG_COUNT(ways) : FG_COUNT(ways) - 1;
   set_up();
   for (size_t round = 0; round < ROUNDS; round++)
     for (size_t i = round; i < round + count; i++)

@@ -42,10 +42,8 @@ function targets.paths(input)
   section_paths.matcher(pattern)(path)
   if name ~= "" then
     assert(section_paths.matcher(section_paths.short(path))(path), "a path does not match itself")
-    assert(
-      section_paths.matcher "a/*"(path) and not section_paths.matcher "a/*/*"(path),
-      "a name is not one name"
-    )
+    assert(section_paths.matcher "a/*"(path), "a name does not match one *")
+    assert(not section_paths.matcher "a/*/*"(path), "a name counts as two")
   end
 end
 
@@ -66,10 +64,8 @@ function targets.shaders(input)
   )
   if source then
     assert(source.text:match "^#version ", "the version does not come first")
-    assert(
-      select(2, source.text:gsub("\n", "")) == #source.lines,
-      "the lines have lost their origins"
-    )
+    local _, line_count = source.text:gsub("\n", "")
+    assert(line_count == #source.lines, "the lines have lost their origins")
     try(require("framegate.scene.shader.compiler_log").explain, log, source)
     try(require("framegate.scene.shader.declarations").find, { source.code })
     try(require("framegate.worker.shader.vertex_stage").for_fragment, source)
@@ -90,7 +86,10 @@ end
 function targets.stream(input)
   write("a.fgcap", input)
   local run = try(fg.load, native.system.real_path "a.fgcap")
-  for _, path in ipairs(run and run:sections() or {}) do
+  if not run then
+    return
+  end
+  for _, path in ipairs(run:sections()) do
     for _, metric in ipairs { "gpu", "gpu_self", "cpu", "frame_time", "draw_calls" } do
       for _, value in ipairs(run:has(path, metric) and run:samples(path, metric) or {}) do
         assert(value >= 0 and value < math.huge, ("an impossible %s: %s"):format(metric, value))
@@ -103,7 +102,10 @@ function targets.results(input)
   local results_file = require "framegate.output.results_file"
   write("r.json", input)
   local document = results_file.read "r.json"
-  for _, output in ipairs(document and require("framegate.output.report").outputs or {}) do
+  if not document then
+    return
+  end
+  for _, output in ipairs(require("framegate.output.report").outputs) do
     require("framegate.output.report." .. output.name).render(results_file.merge { document })
   end
 end
