@@ -5,24 +5,45 @@
 #include "base/clock.h"
 #include "gfx/gfx_internal.h"
 #include "profiler/interval.h"
+#include "profiler/session.h"
 
 enum { FRAMES_IN_FLIGHT = 2, MAX_UNREAD_FRAMES = 64 };
 
 struct fg_loop {
   fg_gfx *gfx;
   fg_breadcrumbs *breadcrumbs;
-  fg_recorder *profiler;
+  fg_session session;
+  bool store_failed; // in the last poll, for lack of memory
   fg_fence *fences[FRAMES_IN_FLIGHT];
   size_t next_fence;
   fg_interval interval; // not begun after a pause, which is no part of any frame
   fg_call_total call_totals[];
 };
 
+static void store_frame(void *self, fg_record *record) {
+  fg_loop *loop = self;
+  if (record->destination && !fg_samples_add(record->destination, record))
+    loop->store_failed = true;
+}
+
+// Stops a collection at any failure, which it leaves in the scene's error.
+static bool check_scene(void *self) {
+  fg_loop *loop = self;
+  fg_gfx *gfx = loop->gfx;
+  bool store_failed = loop->store_failed;
+  loop->store_failed = false;
+  if (!fg_gfx_check(gfx)) return false;
+  if (store_failed) return fg_fail_memory(&gfx->error);
+  if (loop->session.lost) return fg_device_lose(gfx->device, &gfx->error);
+  return true;
+}
+
 fg_loop *fg_loop_create(fg_gfx *gfx, fg_breadcrumbs *breadcrumbs) {
   size_t call_count = gfx->device->backend->calls->count;
   fg_loop *loop = calloc(1, sizeof *loop + call_count * sizeof(fg_call_total));
-  if (loop) loop->profiler = fg_recorder_create(&gfx->device->timer, gfx->counters);
-  if (!loop || !loop->profiler) {
+  fg_frame_sink sink = {loop, store_frame, check_scene};
+  if (!loop ||
+      !fg_session_init(&loop->session, &gfx->device->timer, gfx->counters, &gfx->paths, sink)) {
     free(loop);
     fg_fail_memory(&gfx->error);
     return NULL;
@@ -46,7 +67,7 @@ static void wait_for_all(fg_loop *loop) {
 void fg_loop_destroy(fg_loop *loop) {
   if (!loop) return;
   wait_for_all(loop); // or this scene's work would slow the next one's
-  fg_recorder_destroy(loop->profiler);
+  fg_session_free(&loop->session);
   free(loop);
 }
 
@@ -75,39 +96,31 @@ static bool end_recording(fg_gfx *gfx) {
   if (gfx->open_path != FG_ROOT_PATH)
     return FG_REFUSE(gfx, "section \"%s\" is still open at the end of the frame",
                      gfx->paths.nodes.items[gfx->open_path].name);
-  return gfx->pass_depth == 0 || FG_REFUSE(gfx, "a pass is still open at the end of the frame");
+  if (gfx->pass_depth > 0) return FG_REFUSE(gfx, "a pass is still open at the end of the frame");
+  return true;
 }
 
+// Sections were named and balanced as they were recorded, so these two need no stack.
 static void enter_section(void *self, uint32_t path, bool after_work) {
   fg_loop *loop = self;
   const fg_path *node = &loop->gfx->paths.nodes.items[path];
-  fg_recorder_enter(loop->profiler, path, after_work);
+  fg_recorder_enter(loop->session.recorder, path, after_work);
   fg_breadcrumbs_enter(loop->breadcrumbs, node->name, node->length);
 }
 
 static void leave_section(void *self, bool after_work) {
   fg_loop *loop = self;
-  fg_recorder_leave(loop->profiler, after_work);
+  fg_recorder_leave(loop->session.recorder, after_work);
   fg_breadcrumbs_leave(loop->breadcrumbs);
 }
 
-// Collects finished frames, and goes on until no more than `unread` are left.
+// Collects finished frames, and waits until no more than `unread` are left.
 static bool collect(fg_loop *loop, size_t unread) {
-  fg_gfx *gfx = loop->gfx;
-  for (uint64_t deadline = 0;; fg_sleep(100000)) {
-    if (!fg_gfx_check(gfx)) return false;
-    for (fg_record *record; (record = fg_recorder_poll(loop->profiler));) {
-      bool stored = !record->destination || fg_samples_add(record->destination, record);
-      fg_recorder_recycle(loop->profiler, record);
-      if (!stored) return fg_fail_memory(&gfx->error);
-    }
-    if (fg_recorder_lost(loop->profiler)) return fg_device_lose(gfx->device, &gfx->error);
-    if (fg_recorder_in_flight(loop->profiler) <= unread) return true;
-    if (!deadline) deadline = fg_now() + FG_LATEST_RESULT_NS;
-    if (fg_now() > deadline)
-      return fg_fail(&gfx->error, FG_UNAVAILABLE,
-                     "the driver finished a frame, but never delivered its timestamps");
-  }
+  fg_wait_result result = fg_session_wait(&loop->session, unread);
+  if (result == FG_WAIT_TIMED_OUT)
+    return fg_fail(&loop->gfx->error, FG_UNAVAILABLE,
+                   "the driver finished a frame, but never delivered its timestamps");
+  return result == FG_WAIT_DONE;
 }
 
 // Returns whether any command came after the last boundary.
@@ -123,7 +136,8 @@ static bool replay(fg_loop *loop, const fg_frame_plan *plan) {
 bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
   fg_gfx *gfx = loop->gfx;
   gfx->script_scale = fg_stopwatch_scale(&gfx->recording);
-  uint64_t recorded = fg_now(), script = recorded - gfx->recording.began;
+  uint64_t recorded = fg_now();
+  uint64_t script = recorded - gfx->recording.began;
   if (!end_recording(gfx)) return false;
 
   size_t slot = loop->next_fence++ % FRAMES_IN_FLIGHT;
@@ -131,11 +145,11 @@ bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
   uint64_t queued = fg_now() - recorded;
 
   gfx->counters[FG_COUNTER_SCRIPT] = 0;
-  if (!fg_recorder_begin_frame(loop->profiler, plan->mode, gfx->section_count))
-    return fg_fail_memory(&gfx->error);
+  loop->session.expected_sections = gfx->section_count;
+  if (!fg_session_begin_frame(&loop->session, plan->mode)) return fg_fail_memory(&gfx->error);
   bool after_work = replay(loop, plan);
   gfx->counters[FG_COUNTER_SCRIPT] = script;
-  fg_record *record = fg_recorder_end_frame(loop->profiler, after_work);
+  fg_record *record = fg_session_end_frame(&loop->session, after_work);
   loop->fences[slot] = gfx->device->backend->submit(gfx->device);
 
   record->index = plan->index;
