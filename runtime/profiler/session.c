@@ -23,27 +23,32 @@ bool fg_session_begin_frame(fg_session *session, fg_boundary_mode mode) {
   return session->in_frame;
 }
 
-// Both return whether the next boundary still needs a timestamp of its own.
+// Returns whether the next boundary still needs a timestamp of its own.
 static bool leave_sections(fg_session *session, unsigned count, bool after_work) {
-  for (unsigned i = 0; i < count; i++)
-    fg_recorder_leave(session->recorder, after_work && i == 0);
-  return after_work && count == 0;
-}
-
-// Enters the last `count` sections on the way down to `path`.
-static bool enter_sections(fg_session *session, uint32_t path, unsigned count, bool after_work) {
-  if (count == 0) return after_work;
-  uint32_t parent = session->stack.paths->nodes.items[path].parent;
-  after_work = enter_sections(session, parent, count - 1, after_work);
-  fg_recorder_enter(session->recorder, path, after_work);
-  return false;
+  for (unsigned i = 0; i < count; i++) {
+    fg_recorder_leave(session->recorder, after_work);
+    after_work = false;
+  }
+  return after_work;
 }
 
 void fg_session_follow_stack(fg_session *session, bool after_work) {
   fg_section_stack *stack = &session->stack;
   after_work = leave_sections(session, stack->to_leave, after_work);
-  enter_sections(session, stack->top, stack->to_enter, after_work);
-  stack->to_leave = stack->to_enter = 0;
+  stack->to_leave = 0;
+
+  // The tree leads from the top outwards, but sections are entered from the outside in.
+  uint32_t innermost_first[FG_MAX_SECTION_DEPTH];
+  unsigned count = 0;
+  for (uint32_t path = stack->top; count < stack->to_enter; count++) {
+    innermost_first[count] = path;
+    path = stack->paths->nodes.items[path].parent;
+  }
+  while (count > 0) {
+    fg_recorder_enter(session->recorder, innermost_first[--count], after_work);
+    after_work = false;
+  }
+  stack->to_enter = 0;
 }
 
 fg_record *fg_session_end_frame(fg_session *session, bool after_work) {
