@@ -47,10 +47,11 @@ static inline void fg_replay_count(uint64_t *counters, const fg_command *command
 }
 
 // Gives sections to the listener, and every other command to `execute`. Returns whether any command
-// came after the last section's boundary. It is inline so that `execute` is a direct call.
-static inline bool fg_replay_each(const fg_replay *replay,
-                                  void (*execute)(void *self, const fg_command *command),
-                                  void *self) {
+// came after the last section's boundary. It is inline so that the compiler can inline `execute`
+// too.
+__attribute__((always_inline)) static inline bool
+fg_replay_each(const fg_replay *replay, void (*execute)(void *self, const fg_command *command),
+               void *self) {
   const fg_section_listener *listener = replay->listener;
   uint64_t *counters = replay->counters;
   bool after_work = false;

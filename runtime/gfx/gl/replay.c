@@ -153,7 +153,7 @@ static fg_resource *resource_of(const void *command) {
   return ((const fg_resource_command *)command)->resource;
 }
 
-static void execute(void *self, const fg_command *head) {
+static inline void execute(void *self, const fg_command *head) {
   fg_gl_device *device = self;
   const void *command = head;
   switch (head->kind) {
@@ -200,23 +200,19 @@ static void execute(void *self, const fg_command *head) {
   }
 }
 
-static bool replay_all(fg_gl_device *device, const fg_replay *replay) {
+bool fg_gl_replay(fg_device *base, const fg_replay *replay) {
+  fg_gl_device *device = (fg_gl_device *)base;
+  fg_replay own = *replay;
+  fg_gl_statistics statistics;
+  if (replay->count_shader_runs) {
+    fg_gl_statistics_begin(&statistics, device, replay->listener);
+    own.listener = &statistics.listener;
+  }
   // Another scene, or the timer check, may have had the context since the last replay.
   fg_gl_state_forget(&device->state);
   device->replay = replay;
-  bool after_work = fg_replay_each(replay, execute, device);
+  bool after_work = fg_replay_each(&own, execute, device);
   device->replay = NULL;
-  return after_work;
-}
-
-bool fg_gl_replay(fg_device *base, const fg_replay *replay) {
-  fg_gl_device *device = (fg_gl_device *)base;
-  if (!replay->count_shader_runs) return replay_all(device, replay);
-  fg_gl_statistics statistics;
-  fg_gl_statistics_begin(&statistics, device, replay->listener);
-  fg_replay counted = *replay;
-  counted.listener = &statistics.listener;
-  bool after_work = replay_all(device, &counted);
-  fg_gl_statistics_end(&statistics);
+  if (replay->count_shader_runs) fg_gl_statistics_end(&statistics);
   return after_work;
 }
