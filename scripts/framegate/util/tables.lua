@@ -31,12 +31,12 @@ end
 
 ---@generic T
 ---@param list T[]
----@param transform fun(item: T, index: integer): any nil leaves the item out
+---@param transform fun(item: T, index: integer): any
 ---@return any[]
 function tables.map(list, transform)
   local results = {}
   for index, item in ipairs(list) do
-    results[#results + 1] = transform(item, index)
+    results[index] = transform(item, index)
   end
   return results
 end
