@@ -50,7 +50,6 @@ include(cmake/Static.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(bindings)
-target_link_libraries(fg_bindings PUBLIC fg_gfx_gl) # the backend that bindings/device.c chooses
 if(FG_STATIC)
   fg_keep_static(framegate)
 endif()

@@ -59,10 +59,22 @@ local function judge_lua(layer, line)
   end
 end
 
----The build gives each C layer only the headers that it may use; a relative path would get round that.
+local ABOVE_THE_BACKEND =
+  { "^bindings/", "^runtime/gfx/[^/]*$", "^runtime/render/", "^runtime/assets/" }
+
+---The build gives each C layer only the headers that it may use. A relative path would get round
+---that, and so would the system's own headers of a graphics API.
+---@param path string
 ---@param line string
 ---@return string? problem
-local function judge_c(line)
+local function judge_c(path, line)
+  local folder = line:match '^%s*#%s*include%s*["<](%w+)/'
+  local is_graphics_api = folder and (folder:find "^E?GL" or folder == "vulkan")
+  for _, pattern in ipairs(ABOVE_THE_BACKEND) do
+    if is_graphics_api and path:find(pattern) then
+      return "only a backend may include a graphics API"
+    end
+  end
   if line:find '^%s*#%s*include%s*["<][^">]*%.%./' then
     return 'include a header as "LAYER/name.h", not through ".."'
   end
@@ -91,7 +103,7 @@ for _, path in ipairs(arg) do
       if is_lua then
         report(path .. ":" .. number, judge_lua(layer, line))
       else
-        report(path .. ":" .. number, judge_c(line))
+        report(path .. ":" .. number, judge_c(path, line))
       end
     end
   end
