@@ -2,6 +2,8 @@
 // util/poll.lua reads from them. Failures come back as nil and a message, as they do from `io`.
 #include "os/descriptor.h"
 
+#include <errno.h>
+
 #include "descriptor.h"
 
 static const char DESCRIPTOR[] = "descriptor";
@@ -42,6 +44,16 @@ static int send_all(lua_State *L) {
   size_t size;
   const char *bytes = luaL_checklstring(L, 2, &size);
   return luaL_fileresult(L, fg_descriptor_send(*fgl_descriptor(L, 1), bytes, size), NULL);
+}
+
+// descriptor:try_lock("shared" or "exclusive"): false if another's lock is in the way.
+static int try_lock(lua_State *L) {
+  static const char *const kinds[] = {"shared", "exclusive", NULL};
+  bool exclusive = luaL_checkoption(L, 2, NULL, kinds) == 1;
+  bool locked = fg_descriptor_try_lock(*fgl_descriptor(L, 1), exclusive);
+  if (!locked && errno != EWOULDBLOCK) return luaL_fileresult(L, 0, "cannot lock");
+  lua_pushboolean(L, locked);
+  return 1;
 }
 
 // listener:accept(): a connection and the pid at its other end, or nothing if none is waiting.
@@ -127,10 +139,10 @@ static int wait_for_any(lua_State *L) {
 }
 
 int fgl_open_descriptor(lua_State *L) {
-  static const luaL_Reg methods[] = {{"read", read_some},         {"send", send_all},
-                                     {"accept", accept_next},     {"number", number},
-                                     {"close", close_descriptor}, {"__close", close_descriptor},
-                                     {"__gc", close_descriptor},  {NULL, NULL}};
+  static const luaL_Reg methods[] = {
+      {"read", read_some},        {"send", send_all},          {"accept", accept_next},
+      {"number", number},         {"close", close_descriptor}, {"__close", close_descriptor},
+      {"__gc", close_descriptor}, {"try_lock", try_lock},      {NULL, NULL}};
   static const luaL_Reg functions[] = {{"pipe", new_pipe},
                                        {"socket_pair", new_socket_pair},
                                        {"listen", new_listener},

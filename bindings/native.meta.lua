@@ -147,6 +147,7 @@
 ---@field read fun(self: native.Descriptor): string?
 ---@field send fun(self: native.Descriptor, bytes: string): boolean?
 ---@field accept fun(self: native.Descriptor): native.Descriptor?, integer
+---@field try_lock fun(self: native.Descriptor, kind: "shared"|"exclusive"): boolean?, string?
 ---@field number fun(self: native.Descriptor): integer
 ---@field close fun(self: native.Descriptor)
 

@@ -10,7 +10,7 @@ build_packages=(
   libegl1 libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(
-  git procps python3-jsonschema
+  git git-lfs procps python3-jsonschema
   libcmocka-dev lua-busted lua-dkjson lua-filesystem
   sqlite3 strace
   mesa-vulkan-drivers libgl1 libglx-mesa0 xvfb xauth xdotool bsdutils

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -27,6 +28,10 @@ int fg_descriptor_adopt(int number) {
 
 int fg_descriptor_open(const char *path) {
   return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool fg_descriptor_try_lock(int descriptor, bool exclusive) {
+  return flock(descriptor, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB) == 0;
 }
 
 size_t fg_descriptor_read(int descriptor, void *bytes, size_t room) {

@@ -17,6 +17,10 @@ int fg_descriptor_adopt(int number);
 
 int fg_descriptor_open(const char *path);
 
+// Takes or changes an advisory lock on a file or a folder, which lasts until the descriptor is
+// closed. It never blocks: errno is EWOULDBLOCK if another's lock is in the way.
+bool fg_descriptor_try_lock(int descriptor, bool exclusive);
+
 // Blocks for the next bytes, and returns how many came. 0 is the end, or an error.
 size_t fg_descriptor_read(int descriptor, void *bytes, size_t room);
 
