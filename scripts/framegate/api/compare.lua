@@ -116,6 +116,7 @@ function Comparison:ratio(path, metric)
     )
   end
   ---@cast estimate Estimate
+  context.note_figure_read()
   return estimate.ratio,
     estimate.low, --[[@as number]]
     estimate.high --[[@as number]]

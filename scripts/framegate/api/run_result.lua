@@ -26,6 +26,36 @@ local RUN = options.strict("run", Run, { "problem", "setup_time", "first_frame_t
 ---@type table<Run, Measurement>
 local measurements = setmetatable({}, { __mode = "k" })
 
+---The fields that are figures. The object does not hold them, so that reading one is noticed.
+---@param self Run
+---@return table<string, number>
+local function figure_fields(self)
+  local measurement = measurements[self] or {}
+  return {
+    setup_time = measurement.setup and measurement.setup.ms,
+    first_frame_time = measurement.first_frame_ms,
+  }
+end
+
+local find_method = RUN.__index
+
+function RUN.__index(self, key)
+  local figure = figure_fields(self)[key]
+  if not figure then
+    return find_method(self, key)
+  end
+  context.note_figure_read()
+  return figure
+end
+
+function RUN.__pairs(self)
+  local fields = figure_fields(self)
+  for key, value in next, self do
+    fields[key] = value
+  end
+  return next, fields
+end
+
 ---@param self any
 ---@return Measurement
 local function measurement_of(self)
@@ -69,8 +99,6 @@ function run_result.new(measurement)
     timer = measurement.timer,
     params = tables.merge(measurement.params),
     size = tables.merge(measurement.size),
-    setup_time = measurement.setup and measurement.setup.ms,
-    first_frame_time = measurement.first_frame_ms,
   }, RUN)
   measurements[self] = measurement
   if context.test then
@@ -112,6 +140,7 @@ local function values_of(self, call, path, metric)
     errors.raise("%s: %s", call, misfit)
   end
   local values, reason = data:values(sections[1], metric)
+  context.note_figure_read()
   return values or errors.unmeasured(reason --[[@as string]]) --[[@as number[] ]]
 end
 
@@ -137,6 +166,7 @@ function Run:has(path, metric)
   local data = measurement_of(self).data
   options.check_value("run:has", "the path", path, options.name)
   local known, sections = metrics.require("run:has", metric), data:matches(path)
+  context.note_figure_read()
   if #sections == 0 then
     return false, section_paths.explain_no_match(path, data:paths())
   end
@@ -154,12 +184,14 @@ function Run:has(path, metric)
 end
 
 function Run:sections()
+  context.note_figure_read()
   return measurement_of(self).data:paths()
 end
 
 function Run:frame(number)
   local data = measurement_of(self).data
   options.check_value("run:frame", "the frame", number, options.integer(1, data.frames))
+  context.note_figure_read()
   local nodes = {}
   for at, span in ipairs((data:timeline(number))) do
     local section = data.by_id[span.path]
@@ -189,6 +221,7 @@ end
 
 function Run:memory()
   local memory = of_scene("run:memory", measurement_of(self).memory)
+  context.note_figure_read()
   local summary = { bytes = memory.bytes, peak = memory.peak, kinds = {}, labels = {} }
   for _, account in ipairs(memory.kinds) do
     summary.kinds[account.kind] = account.bytes

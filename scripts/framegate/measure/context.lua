@@ -32,6 +32,7 @@ local text = require "framegate.util.text"
 ---@field comparisons table[] in the order of the results
 ---@field title string its file and name
 ---@field image_count integer
+---@field read_figures boolean?
 ---@field server RunServer?
 
 ---@class RunServer Steps in at each run of a test that is one side of --against.
@@ -58,6 +59,14 @@ end
 function context.emit(kind, value)
   if not context.settings.silent then
     context.supervisor:send { event = kind, value = value }
+  end
+end
+
+---Notes that the script was given a figure. It may assert on that, so its test checks something.
+function context.note_figure_read()
+  if context.test and not context.test.read_figures then
+    context.test.read_figures = true
+    context.emit("read_figures", true)
   end
 end
 

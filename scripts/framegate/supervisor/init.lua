@@ -92,6 +92,11 @@ local EVENTS = {
       self.current.comparisons[comparison.number] = comparison.document
     end
   end,
+  read_figures = function(self)
+    if self.current then
+      self.current.read_figures = true
+    end
+  end,
   device = note_device,
   checking_timer = function() end, -- the worker's handle stops the test's clock
   timer_check = function(self, check)
