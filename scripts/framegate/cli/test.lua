@@ -1,6 +1,7 @@
 -- `framegate test`: checks its options, then hands the files to supervisor/suite.lua, or with
 -- --watch to supervisor/watch.lua.
 
+local acceptance = require "framegate.analysis.compare.acceptance"
 local against_options = require "framegate.cli.options.against"
 local files = require "framegate.util.files"
 local filter_option = require "framegate.cli.options.filter"
@@ -46,17 +47,14 @@ function command.configure(parser)
   parser:flag("--list", "List the tests instead of running them.")
   parser:flag("--watch", "Keep going, and rerun the tests whose files change.")
   parser:flag("--fail-on-skip", "Count a skipped test as failed.")
+  parser:flag("--strict", "Fail on a skip, on anything removed, and on every doubt about a pass.")
   parser:option("--device-key", "Take this entry of every fg.per_device."):argname "KEY"
   against_options.add(
     parser,
     "Also compare every run, in turns, with the same run there.",
     "REV_OR_DIR"
   )
-  option_types.add_seconds(
-    parser,
-    "--compare-time",
-    "How long a comparison may go on while its verdict is open (default: 60)."
-  )
+  against_options.add_for_turns(parser)
   measure_options.add(parser)
   output_options.add(parser)
 end
@@ -100,6 +98,47 @@ local function check_watch(arguments)
   end
 end
 
+---@param supervisor Supervisor
+---@param paths string[]
+---@param arguments table
+---@return Base?
+---@return string? problem
+---@return Status? status of the problem
+local function open_base(supervisor, paths, arguments)
+  return require("framegate.supervisor.base").open(arguments.against, paths, {
+    build = arguments.build,
+    say = function(line)
+      supervisor.console:line(supervisor.console:paint("dim", text.line(line)))
+    end,
+  })
+end
+
+---Gives a function that runs tests and compares them with the base.
+---@param base Base
+---@param gate Gate
+---@return fun(supervisor: Supervisor, paths: string[], selection: Selection)
+local function comparing_with(base, gate)
+  local malformed = acceptance.add_trailers(gate, base.trailers or {})
+  local known = {} ---@type TestTitle[] over all rounds of --watch
+  return function(supervisor, paths, selection)
+    -- This is asked of every test in the files, before filters and shards leave any out.
+    local function admits(path, name)
+      table.insert(known, { file = path, name = name })
+      return not selection.admits or selection.admits(path, name)
+    end
+    local against = require("framegate.supervisor.against").new(supervisor, base, gate)
+    suite.run(supervisor, paths, tables.merge(selection, { admits = admits }), against)
+
+    -- Only the first shard knows of removed tests, so it speaks for all.
+    local invocation, shard = supervisor.invocation, selection.shard
+    if invocation.against and (not shard or shard.index == 1) then
+      tables.append(known, invocation.against.removed_tests)
+      results.add_warnings(invocation, malformed)
+      results.add_warnings(invocation, acceptance.check_names(gate, known))
+    end
+  end
+end
+
 function command.run(arguments)
   local roots = arguments.paths[1] and arguments.paths or { "." }
   local paths, problem = suite.find_files(roots)
@@ -118,32 +157,38 @@ function command.run(arguments)
     names = arguments.test,
     roots = roots,
     shard = arguments.shard,
-    fail_on_skip = arguments.fail_on_skip,
+    fail_on_skip = arguments.fail_on_skip or arguments.strict,
+    strict = arguments.strict,
   }
   if arguments.list then
     return list(supervisor, paths, selection, arguments.json)
-  end
-  local opened, refusal
-  if gate then
-    opened, refusal = require("framegate.supervisor.base").open(arguments.against, paths)
-  end
-  local base <close> = opened
-  if refusal then
-    return respond.with_error(refusal)
-  end
-  -- --watch calls these two again after each change, with a new supervisor and fewer files.
-  local function run(current, chosen, admits)
-    local against
-    if base and gate then
-      against = require("framegate.supervisor.against").new(current, base, gate)
-    end
-    local narrowed = admits and { admits = admits, roots = chosen } or {}
-    suite.run(current, chosen, tables.merge(selection, narrowed), against)
   end
   local function conclude(current)
     local document = current:finish()
     current.console:summary(document)
     return respond.with_results(document, arguments)
+  end
+  local opened, refusal, status
+  if gate then
+    opened, refusal, status = open_base(supervisor, paths, arguments)
+  end
+  local base <close> = opened
+  if status == "unmeasured" then
+    -- The reports are still written, or those of an earlier pass would stay in their place.
+    supervisor.invocation.shard = selection.shard
+    supervisor:add_problem { status = status, message = refusal or "" }
+    return conclude(supervisor)
+  elseif refusal then
+    return respond.with_error(refusal)
+  end
+  local run_suite = suite.run
+  if base and gate then
+    run_suite = comparing_with(base, gate)
+  end
+  -- --watch calls this again after each change, with a new supervisor and fewer files.
+  local function run(current, chosen, admits)
+    local narrowed = admits and { admits = admits, roots = chosen } or {}
+    run_suite(current, chosen, tables.merge(selection, narrowed))
   end
   if arguments.watch then
     return watch.run(roots, paths, { supervisor = new_supervisor, run = run, conclude = conclude })

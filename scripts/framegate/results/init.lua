@@ -1,6 +1,7 @@
 -- The result document, and the verdicts that follow from it. The supervisor fills one in as tests
 -- end, and every report is made from it alone. schema/results.schema.json describes its JSON.
 
+local accepts = require "framegate.results.accepts"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 
@@ -11,12 +12,10 @@ results.FORMAT_VERSION = 1
 -- A comparison's `not_compared`, when the base has no such test.
 results.NEW_TEST = "the test is new"
 
----@class TestResult
+---@class TestResult: TestTitle
 ---@field invocation integer
 ---@field position integer? among all the selected tests, whichever shard has them
----@field file string
 ---@field line integer?
----@field name string
 ---@field tags string[]
 ---@field status Status
 ---@field stop Stop? what ended it early
@@ -27,12 +26,17 @@ results.NEW_TEST = "the test is new"
 ---@field comparisons ComparisonDocument[]?
 ---@field sweeps SweepDocument[]?
 ---@field fits FitDocument[]?
+---@field read_figures boolean? its script read a figure, as with run:stat, and so may assert on it
+---@field warnings string[]? about the test itself; runs and comparisons have their own
 ---@field output string? the end of what it printed
+
+---@class RemovedTest: TestTitle
+---@field accepted Acceptance?
 
 ---@class Invocation One command's part of a document.
 ---@field id string
 ---@field commit Commit?
----@field against { base: string, removed_tests: { file: string, name: string }[] }?
+---@field against { base: string, removed_tests: RemovedTest[] }?
 ---@field shard Shard?
 ---@field version string
 ---@field command string[]
@@ -41,6 +45,7 @@ results.NEW_TEST = "the test is new"
 ---@field device Device?
 ---@field timer_check TimerCheck?
 ---@field problems Stop[] that belong to no test
+---@field warnings string[]? that belong to no test
 
 ---@class Results
 ---@field format string
@@ -112,7 +117,6 @@ function results.limit_usage(check)
 end
 
 ---Adds a comparison with a base, and lets its checks decide the test's status too.
-
 ---@param test TestResult
 ---@param comparison ComparisonDocument
 ---@param checks Check[]
@@ -125,24 +129,66 @@ function results.add_comparison(test, comparison, checks)
   test.status = results.status_of(test)
 end
 
+---@param owner TestResult|Invocation
+---@param warnings string[] those that it has already are left out
+function results.add_warnings(owner, warnings)
+  for _, warning in ipairs(warnings) do
+    owner.warnings = owner.warnings or {}
+    if not tables.find(owner.warnings, warning) then
+      table.insert(owner.warnings, warning)
+    end
+  end
+end
+
+---@param comparison ComparisonDocument
+---@return string? kind "new", "left_out", "removed" or "problem"; nil if it was compared
+function results.uncompared(comparison)
+  if not comparison.not_compared then
+    return nil
+  elseif comparison.uncompared then
+    return comparison.uncompared
+  end
+  -- Results of 0.1.0 have only the reason.
+  return comparison.not_compared == results.NEW_TEST and "new" or "problem"
+end
+
+---@param document Results
+---@return { test: TestResult, comparison: ComparisonDocument }[] those that --against made
+function results.gate_comparisons(document)
+  local list = {}
+  for _, test in ipairs(document.tests) do
+    for _, comparison in ipairs(test.comparisons or {}) do
+      if comparison.gate then
+        table.insert(list, { test = test, comparison = comparison })
+      end
+    end
+  end
+  return list
+end
+
 ---Notes what a comparison with a base found beyond single tests.
 ---@param document Results
 ---@param base string
----@param removed { file: string, name: string }[]
+---@param removed TestTitle[]
 ---@param gate Gate
 function results.conclude_against(document, base, removed, gate)
   local invocation = document.invocations[1]
-  invocation.against = { base = base, removed_tests = removed }
-  if gate.fail_on_removed then
-    for _, test in ipairs(removed) do
-      local message = 'test "%s" of %s was removed, with --fail-on-removed'
-      table.insert(
-        invocation.problems,
-        { status = "failed", message = message:format(test.name, test.file) }
-      )
+  invocation.against = { base = base, removed_tests = {} }
+  for _, test in ipairs(removed) do
+    local accepted = accepts.widest(gate.accepts, test)
+    table.insert(invocation.against.removed_tests, tables.merge(test, { accepted = accepted }))
+    if gate.fail_on_removed and not accepted then
+      local option = gate.strict and "--strict" or "--fail-on-removed"
+      local message = ('test "%s" of %s was removed, with %s'):format(test.name, test.file, option)
+      table.insert(invocation.problems, { status = "failed", message = message })
     end
   end
-  -- A shard may hold nothing but new tests, and then the merge decides.
+  -- The merge of shards has no gate, and must still know which new runs may go uncompared.
+  for _, entry in ipairs(results.gate_comparisons(document)) do
+    if results.uncompared(entry.comparison) == "new" then
+      entry.comparison.accepted = accepts.widest(gate.accepts, entry.test)
+    end
+  end
   local sharded = invocation.shard and invocation.shard.count > 1
   local problem = results.nothing_compared(document, base, sharded)
   if problem then
@@ -150,20 +196,23 @@ function results.conclude_against(document, base, removed, gate)
   end
 end
 
----A comparison with a base must not pass when it compared no run at all.
+---A comparison with a base must not pass when it compared no run at all, unless each was accepted
+---or left out on purpose.
 ---@param document Results
 ---@param base string
----@param allow_only_new boolean? it is no problem if all the tests are new since the base
+---@param is_shard boolean? it may have only new and removed runs, and then the merge decides
 ---@return Stop?
-function results.nothing_compared(document, base, allow_only_new)
-  local expected_one = #document.tests > 0 and not allow_only_new
-  for _, test in ipairs(document.tests) do
-    for _, comparison in ipairs(test.comparisons or {}) do
-      if comparison.gate and not comparison.not_compared then
-        return nil
-      elseif comparison.gate and comparison.not_compared ~= results.NEW_TEST then
-        expected_one = true
-      end
+function results.nothing_compared(document, base, is_shard)
+  local entries = results.gate_comparisons(document)
+  local expected_one = #entries == 0 and #document.tests > 0 and not is_shard
+  for _, entry in ipairs(entries) do
+    local kind = results.uncompared(entry.comparison)
+    if not kind then
+      return nil
+    end
+    local on_purpose = kind == "left_out" or entry.comparison.accepted
+    if not on_purpose and (kind == "problem" or not is_shard) then
+      expected_one = true
     end
   end
   if expected_one then

@@ -260,6 +260,29 @@ function wording.stop(stop)
   return text.lines(STOP_WORDS[stop.status] .. place .. stop.message)
 end
 
+---@param accepted Acceptance
+---@return string
+function wording.accepted(accepted)
+  local up_to = accepted.percent and " up to " .. format.change(accepted.percent) or ""
+  return text.line(("accepted%s by %s"):format(up_to, accepted.source))
+end
+
+---The warnings that belong to no test, each once.
+---@param document Results
+---@return string[]
+function wording.warnings(document)
+  local lines = {}
+  for _, invocation in ipairs(document.invocations) do
+    for _, warning in ipairs(invocation.warnings or {}) do
+      local line = "warning: " .. text.line(warning)
+      if not tables.find(lines, line) then
+        table.insert(lines, line)
+      end
+    end
+  end
+  return lines
+end
+
 ---@param document Results
 ---@return string[]
 function wording.removed_tests(document)
@@ -269,6 +292,9 @@ function wording.removed_tests(document)
     if against then
       for _, test in ipairs(against.removed_tests) do
         local line = ("removed since %s: %s  %s"):format(against.base, test.file, test.name)
+        if test.accepted then
+          line = ("%s (accepted by %s)"):format(line, test.accepted.source)
+        end
         lines[#lines + 1] = text.line(line)
       end
     end

@@ -3,6 +3,7 @@
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local results = require "framegate.results"
+local strict = require "framegate.results.strict"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -18,6 +19,7 @@ local suite = {}
 ---@field roots string[] the files and folders that the user named
 ---@field shard Shard?
 ---@field fail_on_skip boolean?
+---@field strict boolean?
 ---@field admits (fun(path: string, name: string): boolean)? and be one that this lets through
 
 ---Adds a test file to `found`, or those under a folder. It stops at the first problem.
@@ -157,7 +159,8 @@ function OpenFile:run(index, selection)
     stop = self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
   end
   if stop and stop.status == "skipped" and selection.fail_on_skip then
-    stop.status, stop.message = "failed", "skipped, with --fail-on-skip: " .. stop.message
+    local option = selection.strict and "--strict" or "--fail-on-skip"
+    stop.status, stop.message = "failed", ("skipped, with %s: %s"):format(option, stop.message)
   end
   return stop
 end
@@ -317,6 +320,7 @@ function suite.run(supervisor, paths, selection, against)
     if against then
       against:extend(test, declared)
     end
+    strict.review(test, selection.strict, against and against.gate)
     supervisor.console:test(test)
   end)
   if selection.shard then

@@ -1,5 +1,6 @@
 -- Compares two stored results. Their frames were not taken in turns, so this is a hint, not a gate.
 
+local acceptance = require "framegate.analysis.compare.acceptance"
 local filepath = require "framegate.util.filepath"
 local interval = require "framegate.analysis.compare.interval"
 local results = require "framegate.results"
@@ -13,6 +14,7 @@ local stored = {}
 
 local WARNING =
   "these were not measured in turns: drift and noise between the two runs are not in the interval"
+local VERDICTS_IF_ACCEPTED = { passed = "accepted", unmeasured = "inconclusive" }
 
 ---@param run RunDocument
 ---@param section SectionDocument
@@ -37,12 +39,39 @@ local function ratio(over, under)
   return over and under and (over + rounds.TINY_MS) / (under + rounds.TINY_MS)
 end
 
+---Takes back the checks that did not pass, as far as the test is accepted.
+---@param document ComparisonDocument
+---@param checks Check[]
+---@param accepted Acceptance
+---@param judge fun(percent: number): Check[] the same checks, at another limit
+---@return Check[]
+local function accept_changes(document, checks, accepted, judge)
+  local wider, sections = accepted.percent and judge(accepted.percent), {}
+  for _, section in ipairs(document.sections) do
+    sections[section.path] = section
+  end
+  return tables.filter_map(checks, function(check, number)
+    if check.status == "passed" or (wider and wider[number].high <= check.high) then
+      return check
+    end
+    local replacement, section = wider and wider[number], sections[check.path] or {}
+    local status = replacement and replacement.status or "passed"
+    if status ~= check.status then
+      document.accepted = accepted
+      section.verdict = VERDICTS_IF_ACCEPTED[status]
+    end
+    section.limit = replacement and replacement.high
+    return replacement
+  end)
+end
+
 ---@param base RunDocument
 ---@param new RunDocument
 ---@param document ComparisonDocument
 ---@param gate Gate
+---@param accepted Acceptance?
 ---@return Check[]
-local function compare_runs(base, new, document, gate)
+local function compare_runs(base, new, document, gate, accepted)
   local before, after, common = {}, {}, {}
   for _, section in ipairs(base.sections) do
     before[section.path] = section
@@ -73,11 +102,21 @@ local function compare_runs(base, new, document, gate)
       high = ratio(new_high, base_low),
     }
   end
-  local checks = verdict.gate(common, estimate, gate, new.unavailable.gpu or base.unavailable.gpu)
+  local function judge(percent)
+    local why_no_time = new.unavailable.gpu or base.unavailable.gpu
+    return verdict.gate(common, estimate, tables.merge(gate, { percent = percent }), why_no_time)
+  end
+  local checks = judge(gate.percent)
   document.warnings[1] = WARNING
   verdict.describe(document, common, estimate, checks)
-  tables.append(checks, verdict.removals(document, gate))
-  return checks
+  local removals = verdict.removals(document, gate)
+  if not accepted then
+    tables.append(checks, removals)
+    return checks
+  elseif removals[1] then
+    document.accepted = accepted
+  end
+  return accept_changes(document, checks, accepted, judge)
 end
 
 ---Without the folder, which differs from one checkout to the next.
@@ -87,28 +126,97 @@ local function title_of(test)
   return filepath.name(test.file) .. "\0" .. test.name
 end
 
----Calls `visit` with each run that can be paired, and the key that pairs it.
+---@class StoredRun A run that can be paired.
+---@field key string the same for the same run in any results
+---@field test_key string the same for the same test
+---@field run RunDocument
+---@field test TestResult
+---@field renderer string
+
 ---@param document Results
----@param visit fun(key: string, run: RunDocument, test: TestResult, renderer: string): string?
----@return string? problem the first that `visit` gave
-local function each_run(document, visit)
+---@return StoredRun[]
+---@return table<string, TestResult[]> tests by their keys; one for each device
+local function list_runs(document)
+  local runs, tests = {}, {}
   local namesakes = {} -- files of one name in several folders pair in their order
   for _, test in ipairs(document.tests) do
     local title, device, seen = title_of(test), document.invocations[test.invocation].device, {}
     local files = namesakes[title] or {}
     local number = tables.find(files, test.file) or #files + 1
     namesakes[title], files[number] = files, test.file
+    local test_key = title .. "\0" .. number
+    tests[test_key] = tests[test_key] or {}
+    table.insert(tests[test_key], test)
     for _, run in ipairs(test.runs) do
-      local key =
-        table.concat({ title, number, run_document.key(run.name, run.params, run.size) }, "\0")
-      seen[key] = (seen[key] or 0) + (run.probe and 0 or 1)
-      local renderer = (run.origin or device or {}).renderer or "no device"
-      local problem = not run.probe and visit(key .. seen[key], run, test, renderer)
-      if problem then
-        return problem
+      if not run.probe then
+        local key = test_key .. "\0" .. run_document.key(run.name, run.params, run.size)
+        seen[key] = (seen[key] or 0) + 1
+        table.insert(runs, {
+          key = key .. seen[key],
+          test_key = test_key,
+          run = run,
+          test = test,
+          renderer = (run.origin or device or {}).renderer or "no device",
+        })
       end
     end
   end
+  return runs, tests
+end
+
+---@param entry StoredRun
+---@param twins table<string, RunDocument>? the base's, by renderer
+---@param label string
+---@param gate Gate
+---@return string? refusal
+local function compare_with_twin(entry, twins, label, gate)
+  local run, twin = entry.run, twins and twins[entry.renderer]
+  local document, checks = verdict.document(wording.title(run), label, false), {}
+  if twins and not twin then
+    local refusal = "figures from different devices cannot be compared: %s and %s"
+    return refusal:format(next(twins), entry.renderer)
+  elseif twin and twin.timer ~= run.timer then
+    local refusal = "figures from different boundary modes cannot be compared: %s and %s"
+    return refusal:format(twin.timer, run.timer)
+  elseif twin then
+    checks = compare_runs(twin, run, document, gate, acceptance.find(gate, entry.test))
+  else
+    document.uncompared = "new"
+    document.not_compared = "the base has no run with this test, name, parameters and size"
+  end
+  results.add_comparison(entry.test, document, checks)
+end
+
+---@param test TestResult
+---@param run RunDocument the base's, which the test no longer makes
+---@param label string
+---@param gate Gate
+local function add_removed_run(test, run, label, gate)
+  local document, checks = verdict.document(wording.title(run), label, false), {}
+  document.uncompared = "removed"
+  document.not_compared = "the test no longer makes this run"
+  document.accepted = acceptance.find(gate, test)
+  if gate.fail_on_removed and not document.accepted then
+    local reason = "removed, with " .. (gate.strict and "--strict" or "--fail-on-removed")
+    checks[1] = { name = document.name, status = "failed", reason = reason }
+  end
+  results.add_comparison(test, document, checks)
+end
+
+---@param new Results
+---@param base Results
+---@return TestTitle[] each once, though it may have run on several devices
+local function removed_tests(new, base)
+  local listed = {}
+  for _, test in ipairs(new.tests) do
+    listed[title_of(test)] = true
+  end
+  return tables.filter_map(base.tests, function(test)
+    if not listed[title_of(test)] then
+      listed[title_of(test)] = true
+      return { file = test.file, name = test.name }
+    end
+  end)
 end
 
 ---Adds comparisons and their checks to `new`.
@@ -118,42 +226,33 @@ end
 ---@param gate Gate
 ---@return string? refusal
 function stored.compare(new, base, label, gate)
-  local by_key = {}
-  each_run(base, function(key, run, _, renderer)
-    by_key[key] = tables.merge(by_key[key] or {}, { [renderer] = run })
-  end)
-  local refusal = each_run(new, function(key, run, test, renderer)
-    local document, checks = verdict.document(wording.title(run), label, false), {}
-    local twin = (by_key[key] or {})[renderer]
-    if by_key[key] and not twin then
-      return ("figures from different devices cannot be compared: %s and %s"):format(
-        next(by_key[key]),
-        renderer
-      )
-    elseif twin and twin.timer ~= run.timer then
-      return ("figures from different boundary modes cannot be compared: %s and %s"):format(
-        twin.timer,
-        run.timer
-      )
-    elseif twin then
-      checks = compare_runs(twin, run, document, gate)
-    else
-      document.not_compared = "the base has no run with this test, name, parameters and size"
-    end
-    results.add_comparison(test, document, checks)
-  end)
-
-  local present = {}
-  for _, test in ipairs(new.tests) do
-    present[title_of(test)] = true
+  local base_runs, twins = list_runs(base), {}
+  for _, entry in ipairs(base_runs) do
+    twins[entry.key] = tables.merge(twins[entry.key] or {}, { [entry.renderer] = entry.run })
   end
-  local removed = tables.filter_map(base.tests, function(test)
-    if not present[title_of(test)] then
-      return { file = test.file, name = test.name }
+  local new_runs, new_tests = list_runs(new)
+  local handled = {}
+  for _, entry in ipairs(new_runs) do
+    handled[entry.key] = true
+    local refusal = compare_with_twin(entry, twins[entry.key], label, gate)
+    if refusal then
+      return refusal
     end
-  end)
-  results.conclude_against(new, label, removed, gate)
-  return refusal
+  end
+  for _, entry in ipairs(base_runs) do
+    for _, test in ipairs(new_tests[entry.test_key] or {}) do
+      -- A test that stopped early may only not have reached the run.
+      if not handled[entry.key] and not test.stop then
+        add_removed_run(test, entry.run, label, gate)
+      end
+    end
+    handled[entry.key] = true
+  end
+
+  results.conclude_against(new, label, removed_tests(new, base), gate)
+  local known = tables.merge(new.tests)
+  tables.append(known, base.tests)
+  results.add_warnings(new.invocations[1], acceptance.check_names(gate, known))
 end
 
 return stored

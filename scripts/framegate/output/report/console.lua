@@ -140,10 +140,10 @@ function Console:checks(checks)
   end
 end
 
----@param run RunDocument
+---@param owner RunDocument|TestResult
 ---@param indent string
-function Console:warnings(run, indent)
-  for _, warning in ipairs(run.warnings) do
+function Console:warnings(owner, indent)
+  for _, warning in ipairs(owner.warnings or {}) do
     self:line(indent .. self:paint("warning", "warning: " .. text.line(warning)))
   end
 end
@@ -186,6 +186,7 @@ function Console:test(test)
       self:line(INDENT .. wording.record(record))
     end
   end
+  self:warnings(test, INDENT)
   if test.stop then
     local lead = ""
     if test.stop.status == "skipped" and test.status ~= "skipped" then
@@ -203,6 +204,9 @@ end
 ---@param document Results
 function Console:summary(document)
   for _, line in ipairs(wording.removed_tests(document)) do
+    self:line(self:paint("warning", line))
+  end
+  for _, line in ipairs(wording.warnings(document)) do
     self:line(self:paint("warning", line))
   end
   if #document.tests > 0 then

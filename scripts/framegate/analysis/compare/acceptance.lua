@@ -1,0 +1,110 @@
+-- Regressions that are made on purpose: --accept TEST[=CHANGE], and the same as a commit's
+-- Framegate-Accept trailer. This reads them into a Gate, and points out those that do nothing.
+
+local accepts = require "framegate.results.accepts"
+local quantity = require "framegate.util.quantity"
+local suggest = require "framegate.util.suggest"
+local tables = require "framegate.util.tables"
+
+local acceptance = {}
+
+acceptance.OPTION = "--accept"
+
+---Only a percentage after the last "=" is a CHANGE, since a name may be like "lights=8".
+---@param typed string
+---@param source string
+---@return Accept? nil if it names no test
+function acceptance.parse(typed, source)
+  if not typed:find "%S" then
+    return nil
+  end
+  local test, rest = typed:match "^(.*)=(.*)$"
+  local change = quantity.parse(rest)
+  if not (change and change.unit == "%") then
+    return { test = typed, source = source }
+  end
+  test = test:match "^(.*%S)"
+  return test and { test = test, percent = change.value, source = source, typed = typed }
+end
+
+---A malformed trailer is only warned of: it may be in a commit that can no longer be changed.
+---@param gate Gate
+---@param trailers { value: string, commit: string }[]
+---@return string[] warnings
+function acceptance.add_trailers(gate, trailers)
+  local warnings = {}
+  for _, trailer in ipairs(trailers) do
+    local accept = acceptance.parse(trailer.value, "commit " .. trailer.commit)
+    if accept then
+      table.insert(gate.accepts, accept)
+    else
+      local warning = 'Framegate-Accept in commit %s is ignored: "%s" is not TEST or TEST=CHANGE'
+      table.insert(warnings, warning:format(trailer.commit, trailer.value))
+    end
+  end
+  return warnings
+end
+
+---@param gate Gate
+---@param test TestTitle
+---@return Acceptance? widest of those that name the test
+function acceptance.find(gate, test)
+  return accepts.widest(gate.accepts, test)
+end
+
+---@param accept Accept that names no test
+---@param known TestTitle[]
+---@return string
+local function hint(accept, known)
+  local before_equals = accept.test:match "^(.*%S)%s*="
+  local names, places = {}, {}
+  for _, test in ipairs(known) do
+    if before_equals and accepts.names(before_equals, test) then
+      return ('; a change is a growth in percent, as in "%s=+10%%"'):format(before_equals)
+    end
+    if not tables.find(names, test.name) then
+      table.insert(names, test.name)
+    end
+    table.insert(places, test.file .. ":" .. test.name)
+  end
+  local has_file = accept.test:find "%.lua:" ~= nil
+  return suggest.hint(accept.test, has_file and places or names)
+end
+
+---@param accept Accept
+---@param known TestTitle[]
+---@return string? problem
+local function check_name(accept, known)
+  local named = tables.filter(known, function(test)
+    return accepts.allowance(accept, test)
+  end)
+  if not named[1] then
+    return ('no test here is named "%s"%s'):format(accept.test, hint(accept, known))
+  end
+  for _, test in ipairs(named) do
+    if test.name ~= named[1].name then
+      return ('it names both "%s" and "%s"'):format(named[1].name, test.name)
+    end
+  end
+end
+
+---A misspelt name accepts nothing, and the user should learn why.
+---@param gate Gate
+---@param known TestTitle[] all the tests of both sides, selected or not
+---@return string[] warnings
+function acceptance.check_names(gate, known)
+  local warnings = {}
+  for _, accept in ipairs(gate.accepts) do
+    local problem = check_name(accept, known)
+    if problem then
+      local lead = accept.source
+      if lead ~= acceptance.OPTION then
+        lead = "Framegate-Accept in " .. lead
+      end
+      table.insert(warnings, lead .. ": " .. problem)
+    end
+  end
+  return warnings
+end
+
+return acceptance

@@ -1,0 +1,107 @@
+-- Doubts about a test that passed, which --strict turns into failures. The suite has each test
+-- reviewed as it ends, so the verdict is in the results, and survives a merge of shards.
+
+local accepts = require "framegate.results.accepts"
+local results = require "framegate.results"
+local tables = require "framegate.util.tables"
+local wording = require "framegate.results.wording"
+
+local strict = {}
+
+local NOTHING_CHECKED =
+  "the test checked nothing: no budget or limit was judged, and it read no figure"
+-- The run's warning, from measure/timing.lua.
+local FORCED_TIMER = "^timer %a+ was forced, but "
+
+---A script that reads a figure or a fit's answer is taken to assert on it.
+---@param test TestResult
+---@param gate Gate?
+---@return boolean
+local function checked_something(test, gate)
+  if test.checks[1] or test.read_figures or (test.fits or {})[1] then
+    return true
+  end
+  -- An accepted test may go uncompared.
+  local is_accepted = gate and accepts.widest(gate.accepts, test)
+  for _, comparison in ipairs(test.comparisons or {}) do
+    if comparison.accepted or (comparison.gate and is_accepted) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param run RunDocument
+---@return boolean false too where draws are not counted
+local function drew_nothing(run)
+  local frame = run.sections[1].metrics
+  if not (frame.draw_calls and frame.dispatches) then
+    return false
+  end
+  return frame.draw_calls.max == 0 and frame.dispatches.max == 0
+end
+
+---@param run RunDocument
+---@return string[]
+local function doubts_of_run(run)
+  local doubts = tables.filter(run.warnings, function(warning)
+    return warning:find(FORCED_TIMER)
+  end)
+  local origin = run.origin
+  if origin and not origin.timer_checked and not run.unavailable.gpu then
+    table.insert(doubts, ("its timer is unchecked (%s on %s)"):format(origin.api, origin.renderer))
+  end
+  if origin and drew_nothing(run) then
+    table.insert(doubts, "it drew nothing: no measured frame has a draw or a dispatch")
+  end
+  return doubts
+end
+
+---@param test TestResult
+---@return string[] lines each doubt once, after the first run that has it
+local function doubts_of_figures(test)
+  local lines, seen = {}, {}
+  local function add(subject, doubts)
+    for _, doubt in ipairs(doubts) do
+      if not seen[doubt] then
+        seen[doubt] = true
+        table.insert(lines, subject .. ": " .. doubt)
+      end
+    end
+  end
+  for _, run in ipairs(test.runs) do
+    add(wording.title(run), doubts_of_run(run))
+  end
+  for _, comparison in ipairs(test.comparisons or {}) do
+    add(comparison.name, comparison.doubts or {})
+  end
+  return lines
+end
+
+---@param test TestResult
+---@param message string
+local function fail(test, message)
+  test.stop = { status = "failed", message = message }
+  test.status = results.status_of(test)
+end
+
+---With --strict, any doubt fails the test. Without, one that checked nothing gets a warning.
+---@param test TestResult that has ended, with its comparisons
+---@param is_strict boolean?
+---@param gate Gate?
+function strict.review(test, is_strict, gate)
+  if test.status ~= "passed" then
+    return
+  end
+  local doubts = checked_something(test, gate) and {} or { NOTHING_CHECKED }
+  if not is_strict then
+    results.add_warnings(test, doubts)
+    return
+  end
+  tables.append(doubts, doubts_of_figures(test))
+  if doubts[1] then
+    fail(test, "with --strict: " .. table.concat(doubts, "\nwith --strict: "))
+  end
+end
+
+return strict
