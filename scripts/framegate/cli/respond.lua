@@ -42,6 +42,20 @@ function respond.with_output(pieces, ending)
   return 0
 end
 
+local FAILURES = { "failed", "error", "could not measure" }
+
+---Ends the output of a command that fails with its verdict. The line before may well be
+---"5 passed, 0 failed", and people and scripts go by the last one.
+---@param status integer
+---@return integer status the same
+function respond.with_verdict(status)
+  if FAILURES[status] then
+    io.stdout:write(("result: %s (exit status %d)\n"):format(FAILURES[status], status))
+    io.stdout:flush()
+  end
+  return status
+end
+
 ---Writes the reports that were asked for. The status is the results' own, unless writing failed.
 ---@param document Results
 ---@param arguments table
@@ -51,7 +65,7 @@ function respond.with_results(document, arguments)
   for _, problem in ipairs(report.write(document, arguments)) do
     status = respond.with_error(problem)
   end
-  return status
+  return respond.with_verdict(status)
 end
 
 return respond

@@ -64,6 +64,9 @@ local function describe(test)
       details[#details + 1] = wording.check(check)
     end
   end
+  for _, warning in ipairs(test.warnings or {}) do
+    details[#details + 1] = "warning: " .. text.line(warning)
+  end
   tables.append(details, tables.map(test.records, wording.record))
   if test.stop then
     details[#details + 1] = wording.stop(test.stop)

@@ -161,7 +161,7 @@ function command.run(arguments)
     strict = arguments.strict,
   }
   if arguments.list then
-    return list(supervisor, paths, selection, arguments.json)
+    return respond.with_verdict(list(supervisor, paths, selection, arguments.json))
   end
   local function conclude(current)
     local document = current:finish()
@@ -191,7 +191,8 @@ function command.run(arguments)
     run_suite(current, chosen, tables.merge(selection, narrowed))
   end
   if arguments.watch then
-    return watch.run(roots, paths, { supervisor = new_supervisor, run = run, conclude = conclude })
+    local steps = { supervisor = new_supervisor, run = run, conclude = conclude }
+    return respond.with_verdict(watch.run(roots, paths, steps))
   end
   run(supervisor, paths)
   return conclude(supervisor)

@@ -12,6 +12,20 @@ local wording = {}
 wording.LABELS =
   { passed = "PASS", failed = "FAIL", error = "ERROR", unmeasured = "UNMEASURED", skipped = "SKIP" }
 
+local MOST_LISTED = 5
+
+---The first few, and how many more there are.
+---@param items string[]
+---@param separator string? a comma by default
+---@return string
+function wording.list(items, separator)
+  local shown = table.concat(items, separator or ", ", 1, math.min(#items, MOST_LISTED))
+  if #items > MOST_LISTED then
+    return ("%s and %d more"):format(shown, #items - MOST_LISTED)
+  end
+  return shown
+end
+
 ---@param test { file: string, line: integer? }
 ---@return string
 function wording.place(test)
@@ -213,7 +227,8 @@ function wording.comparison(check)
   if check.statistic == "change" then
     return cells_of_change(check, key)
   elseif not check.value then
-    return { "?", "", limit_of(check), text.line(check.reason) }
+    local unknown = check.status == "failed" and "" or "?" -- what was removed has no figure
+    return { unknown, "", limit_of(check), text.line(check.reason or "") }
   elseif check.status == "passed" then
     return cells_of_pass(check, key)
   end
@@ -240,6 +255,46 @@ function wording.check(check)
   return table.concat(filled, "  ")
 end
 
+---Takes a reason that several checks share out of them, so that it is said once.
+---@param checks Check[]
+---@return Check[] checks in the same order
+---@return string[] lines one for each shared reason
+function wording.share_reasons(checks)
+  local counts, lines = {}, {}
+  for _, check in ipairs(checks) do
+    if check.reason then
+      counts[check.reason] = (counts[check.reason] or 0) + 1
+    end
+  end
+  local stripped = tables.map(checks, function(check)
+    local count = counts[check.reason]
+    if not count or count == 1 then
+      return check
+    end
+    local line = ("for %d checks: %s"):format(count, text.line(check.reason))
+    if not tables.find(lines, line) then
+      table.insert(lines, line)
+    end
+    local copy = tables.merge(check)
+    copy.reason = nil
+    return copy
+  end)
+  return stripped, lines
+end
+
+---@param checks Check[]
+---@return string[] warnings about their limits, each once
+function wording.limit_warnings(checks)
+  local lines = {}
+  for _, check in ipairs(checks) do
+    local line = check.warning and "warning: " .. text.line(check.warning)
+    if line and not tables.find(lines, line) then
+      table.insert(lines, line)
+    end
+  end
+  return lines
+end
+
 ---@param record Record
 ---@return string
 function wording.record(record)
@@ -261,10 +316,11 @@ function wording.stop(stop)
 end
 
 ---@param accepted Acceptance
+---@param quote Quote?
 ---@return string
-function wording.accepted(accepted)
+function wording.accepted(accepted, quote)
   local up_to = accepted.percent and " up to " .. format.change(accepted.percent) or ""
-  return text.line(("accepted%s by %s"):format(up_to, accepted.source))
+  return ("accepted%s by %s"):format(up_to, (quote or text.line)(accepted.source))
 end
 
 ---The warnings that belong to no test, each once.
@@ -302,21 +358,47 @@ function wording.removed_tests(document)
   return lines
 end
 
----@param document Results
----@return string
-function wording.tally(document)
-  local counts = results.tally(document)
-  local parts = { counts.passed .. " passed", counts.failed .. " failed" }
+---@param parts string[]
+---@param counts table<Status, integer>
+local function add_other_faults(parts, counts)
   if counts.error > 0 then
     parts[#parts + 1] = text.count(counts.error, "error")
   end
   if counts.unmeasured > 0 then
     parts[#parts + 1] = counts.unmeasured .. " could not be measured"
   end
+end
+
+---@param document Results
+---@return string
+function wording.tally(document)
+  local counts = results.tally(document)
+  local parts = { counts.passed .. " passed", counts.failed .. " failed" }
+  add_other_faults(parts, counts)
   if counts.skipped > 0 then
     parts[#parts + 1] = counts.skipped .. " skipped"
   end
   return table.concat(parts, ", ")
+end
+
+---What follows the verdict at the top of a page. It is the tally, unless "5 passed, 0 failed"
+---would make a command that fails look good.
+---@param document Results
+---@return string
+function wording.headline(document)
+  local counts, problems = results.tally(document), #results.problems(document)
+  if results.exit_status(document) == 0 or counts.failed > 0 then
+    return wording.tally(document)
+  end
+  local parts = {}
+  add_other_faults(parts, counts)
+  if parts[1] then
+    parts[#parts] = ("%s, of %s"):format(parts[#parts], text.count(#document.tests, "test"))
+  end
+  if problems > 0 then
+    parts[#parts + 1] = text.count(problems, "problem") .. " outside the tests"
+  end
+  return table.concat(parts, "; ")
 end
 
 return wording

@@ -31,6 +31,7 @@ local budget = {}
 ---@field key string?
 ---@field reason string? why it has no value
 ---@field note string? a doubt about a pass
+---@field warning string? about its limit
 ---@field parts { name: string, value: number, unit: string }[]? a failed section's largest children
 ---@field images table<string, string>? a failed picture check's files: actual, expected, difference
 ---@field pictures table<string, Thumbnail>? the same, in small

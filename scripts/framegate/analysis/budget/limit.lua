@@ -151,6 +151,7 @@ end
 ---@field high number?
 ---@field share boolean? the bounds are percentages of the frame
 ---@field key string? the per-device key that gave them
+---@field warning string? they may not mean what was intended
 
 ---@class Subject What a limit is put on.
 ---@field label string for messages
@@ -209,6 +210,18 @@ local function read_bound(given, subject)
   return parsed
 end
 
+---"+3%" is how comparisons spell a change, but here it is a share, as "3%" is.
+---@param given any a bound
+---@param subject Subject
+---@return string?
+local function warn_of_change(given, subject)
+  if subject.shares and type(given) == "string" and given:find "^%s*%+.*%%%s*$" then
+    local warning = '%s: "%s" is a share of the frame here, not a change. For a change, use '
+      .. '--against and the run option `against`, or fg.compare; for a share, drop the "+"'
+    return warning:format(subject.label, given)
+  end
+end
+
 ---Raises a script error if the limit does not suit its subject, on this device or on any other.
 ---@param given any
 ---@param subject Subject
@@ -222,6 +235,7 @@ function limit.bounds(given, subject, chooser, key)
   given, key = limit.for_device(given, chooser, key)
   local ends = getmetatable(given) == Range and given or { high = given }
   local read = {} ---@type table<string, Quantity>
+  local warning ---@type string?
   for _, side in ipairs { "low", "high" } do
     for _, other in ipairs(limit.alternatives(ends[side])) do
       read_bound((limit.for_device(other, limit.ANY_DEVICE)), subject)
@@ -229,6 +243,7 @@ function limit.bounds(given, subject, chooser, key)
     if ends[side] ~= nil then
       given, key = limit.for_device(ends[side], chooser, key)
       read[side] = read_bound(given, subject)
+      warning = warning or warn_of_change(given, subject)
     end
   end
   local low, high = read.low, read.high
@@ -265,7 +280,13 @@ function limit.bounds(given, subject, chooser, key)
       subject.statistic
     )
   end
-  return { low = low and low.value, high = high and high.value, share = share, key = key }
+  return {
+    low = low and low.value,
+    high = high and high.value,
+    share = share,
+    key = key,
+    warning = warning,
+  }
 end
 
 ---Sums of milliseconds carry rounding errors, which must not decide a verdict.

@@ -109,6 +109,9 @@ local function compare_runs(base, new, document, gate, accepted)
   local checks = judge(gate.percent)
   document.warnings[1] = WARNING
   verdict.describe(document, common, estimate, checks)
+  for _, section in ipairs(document.sections) do
+    section.limit = checks[tables.find(common, section.path)].high
+  end
   local removals = verdict.removals(document, gate)
   if not accepted then
     tables.append(checks, removals)

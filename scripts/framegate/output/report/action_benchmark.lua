@@ -25,7 +25,7 @@ end
 ---@param test TestBenchmarks
 ---@return string
 local function verdict_text(test)
-  local lines = { test.message ~= "" and test.message or "passed" }
+  local lines = { test.message ~= "" and test.message or "passed", table.unpack(test.notes) }
   for _, record in ipairs(test.records) do
     if record.remark then
       local name = record.name:sub(#test.name + #" / " + 1)

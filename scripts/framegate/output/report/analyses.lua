@@ -3,6 +3,7 @@
 local changes = require "framegate.output.report.changes"
 local columns = require "framegate.util.columns"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 local what_if = require "framegate.output.report.what_if"
 
 local analyses = {}
@@ -16,29 +17,58 @@ local analyses = {}
 ---@field sweep SweepDocument?
 ---@field comparison ComparisonDocument?
 
+---@param comparison ComparisonDocument
+---@param warned table<string, boolean> the warnings that the test has shown already
+---@return Analysis
+local function of_comparison(comparison, warned)
+  local remarks = changes.remarks(comparison)
+  for _, warning in ipairs(comparison.warnings) do
+    if not warned[warning] then
+      warned[warning] = true
+      table.insert(remarks, "warning: " .. text.line(warning))
+    end
+  end
+  local about =
+    { heading = changes.heading(comparison), remarks = remarks, comparison = comparison }
+  return tables.merge(changes.table(changes.rows(comparison)), about)
+end
+
 ---@param test TestResult
 ---@return Analysis[]
 function analyses.of(test)
-  local list = tables.map(test.comparisons or {}, function(comparison)
-    return {
-      heading = changes.heading(comparison),
-      columns = changes.COLUMNS,
-      alignment = changes.ALIGNMENT,
-      rows = changes.rows(comparison),
-      remarks = changes.remarks(comparison),
-      comparison = comparison,
-    }
+  local warned = {}
+  local list = tables.map(changes.merge_uncompared(test.comparisons or {}), function(comparison)
+    return of_comparison(comparison, warned)
   end)
   tables.append(list, tables.map(test.sweeps or {}, what_if.sweep))
   tables.append(list, tables.map(test.fits or {}, what_if.fit))
   return list
 end
 
----A comparison's table already shows the changes that passed.
+---Whether a check only repeats why its run was not compared.
+---@param test TestResult
 ---@param check Check
 ---@return boolean
-function analyses.covers(check)
-  return check.comparison ~= nil and check.metric == "gpu" and check.status == "passed"
+function analyses.repeats_heading(test, check)
+  local comparison = (test.comparisons or {})[check.comparison]
+  return comparison ~= nil and check.reason ~= nil and check.reason == comparison.not_compared
+end
+
+---A comparison's heading and table already show why it was not made, and the changes that passed.
+---@param test TestResult
+---@param check Check
+---@return boolean
+function analyses.covers(test, check)
+  local comparison = (test.comparisons or {})[check.comparison]
+  if not comparison or check.status ~= "passed" then
+    return analyses.repeats_heading(test, check)
+  end
+  for _, other in ipairs(comparison.others or {}) do
+    if other.path == check.path and other.metric == check.metric then
+      return true
+    end
+  end
+  return check.metric == "gpu"
 end
 
 ---@param analysis Analysis

@@ -1,9 +1,10 @@
 -- GitHub's workflow commands, which put a message beside a line of a pull request. GitHub shows
--- only a step's first ten errors, so a test gets one at most.
+-- only a step's first ten errors, so a test gets one at most. What else a reviewer must know is a notice.
 
 local filepath = require "framegate.util.filepath"
 local findings = require "framegate.output.report.findings"
 local names = require "framegate.output.report.names"
+local overview = require "framegate.output.report.overview"
 local results = require "framegate.results"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
@@ -41,15 +42,17 @@ local function from_workspace(file, folders)
   return filepath.relative_to(folders.workspace, absolute) or path
 end
 
+---@param level "error"|"warning"|"notice"
 ---@param title string
 ---@param message string
 ---@param place string? a file, with or without ":line"
 ---@param folders GithubFolders
 ---@return string
-local function command(title, message, place, folders)
+local function command(level, title, message, place, folders)
   local file, line = (place or ""):match "^(.*):(%d+)$"
   file = file or place
-  return ("::error %s%stitle=%s::%s\n"):format(
+  return ("::%s %s%stitle=%s::%s\n"):format(
+    level,
     file and "file=" .. property(from_workspace(file, folders)) .. "," or "",
     line and "line=" .. line .. "," or "",
     property(names.clip(title, TITLE_BYTES)),
@@ -64,13 +67,20 @@ function annotations.render(document, folders)
   local commands = {}
   for _, problem in ipairs(results.problems(document)) do
     local title = wording.LABELS[problem.status] .. " outside the tests"
-    commands[#commands + 1] = command(title, wording.stop(problem), problem.place, folders)
+    commands[#commands + 1] = command("error", title, wording.stop(problem), problem.place, folders)
   end
   for _, test in ipairs(findings.faulty_tests(document)) do
     local title = wording.LABELS[test.status] .. " " .. names.test(document, test)
     local _, place = findings.cause(test)
     commands[#commands + 1] =
-      command(title, findings.faults(test), place or wording.place(test), folders)
+      command("error", title, findings.faults(test), place or wording.place(test), folders)
+  end
+  for _, warning in ipairs(wording.warnings(document)) do
+    commands[#commands + 1] = command("warning", "framegate", warning, nil, folders)
+  end
+  for _, group in ipairs(overview.groups(document)) do
+    local message = table.concat(group.lines, "\n")
+    commands[#commands + 1] = command("notice", group.title, message, nil, folders)
   end
   return table.concat(commands)
 end

@@ -1,6 +1,7 @@
 -- The result document as a flat list of named figures, for the tools that track benchmarks.
 -- bencher.lua, google_benchmark.lua and action_benchmark.lua each write this list in their format.
 
+local changes = require "framegate.output.report.changes"
 local findings = require "framegate.output.report.findings"
 local metrics = require "framegate.results.metrics"
 local names = require "framegate.output.report.names"
@@ -40,6 +41,7 @@ local OF_EVERY_SECTION = { gpu = true, cpu = true, draw_calls = true }
 ---@field status Status
 ---@field exit_status integer? that it alone would give; a skipped test has none
 ---@field message string why it did not pass
+---@field notes string[] on its comparisons: what was not compared, accepted or changed
 ---@field sections SectionBenchmark[]
 ---@field records RecordBenchmark[]
 
@@ -137,18 +139,40 @@ end
 local function changes_of(test, test_name, name_of)
   local list = {}
   for _, comparison in ipairs(test.comparisons or {}) do
-    for _, section in ipairs(comparison.sections) do
-      list[#list + 1] = {
-        name = name_of(test_name, text.line(comparison.name), text.line(section.path), "change"),
-        value = section.change,
-        unit = "%",
-        smaller_is_better = false,
-        interval = section.interval,
-        remark = (wording.interval(section.interval) .. " " .. section.verdict):match "%S.*",
-      }
+    local rows = tables.merge(comparison.sections)
+    tables.append(rows, comparison.others or {})
+    for _, row in ipairs(rows) do
+      local measure = row.metric and text.line(row.metric) .. " change" or "change"
+      local remark = { wording.interval(row.interval), row.verdict, row.added_in }
+      if row.change then
+        list[#list + 1] = {
+          name = name_of(test_name, text.line(comparison.name), text.line(row.path), measure),
+          value = row.change,
+          unit = "%",
+          smaller_is_better = false,
+          interval = row.interval,
+          remark = text.line(table.concat(remark, " ")):match "%S.*",
+        }
+      end
     end
   end
   return list
+end
+
+---@param test TestResult
+---@return string[]
+local function notes_of(test)
+  local notes = {}
+  for _, comparison in ipairs(changes.merge_uncompared(test.comparisons or {})) do
+    local remarks = changes.remarks(comparison)
+    if comparison.not_compared then
+      table.insert(remarks, 1, changes.method(comparison))
+    end
+    for _, remark in ipairs(remarks) do
+      table.insert(notes, text.line(comparison.name) .. ": " .. remark)
+    end
+  end
+  return notes
 end
 
 ---Equal names are numbered, and the order in which files were merged must not decide how.
@@ -187,6 +211,7 @@ function benchmarks.list(document)
       status = test.status,
       exit_status = test.status ~= "skipped" and results.EXIT_STATUS[test.status] or nil,
       message = (findings.cause(test)),
+      notes = notes_of(test),
       sections = sections_of(test, name, name_of),
       records = records,
     }
@@ -197,6 +222,7 @@ function benchmarks.list(document)
       status = problem.status,
       exit_status = results.EXIT_STATUS[problem.status],
       message = wording.stop(problem),
+      notes = {},
       sections = {},
       records = {},
     }

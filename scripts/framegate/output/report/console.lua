@@ -3,6 +3,7 @@
 local analyses = require "framegate.output.report.analyses"
 local columns = require "framegate.util.columns"
 local native = require "framegate.native"
+local overview = require "framegate.output.report.overview"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -119,7 +120,7 @@ end
 
 ---@param checks Check[]
 function Console:checks(checks)
-  local shown = worth_showing(checks)
+  local shown, reasons = wording.share_reasons(worth_showing(checks))
   local rows = tables.map(shown, function(check)
     local row = { wording.subject(check) }
     tables.append(row, wording.comparison(check))
@@ -135,8 +136,14 @@ function Console:checks(checks)
       self:line(INDENT .. wording.parts(check))
     end
   end
+  for _, reason in ipairs(reasons) do
+    self:line(INDENT .. reason)
+  end
   if #shown < #checks then
     self:line(INDENT .. self:paint("dim", ("and %d more passed"):format(#checks - #shown)))
+  end
+  for _, warning in ipairs(wording.limit_warnings(checks)) do
+    self:line(INDENT .. self:paint("warning", warning))
   end
 end
 
@@ -166,7 +173,7 @@ function Console:test(test)
   local groups = {} -- the checks by their run's number, and under 0 those of no run
   local limited = {} -- the names of the records that a check already shows
   for _, check in ipairs(test.checks) do
-    if not analyses.covers(check) then
+    if not analyses.covers(test, check) then
       groups[check.run or 0] = groups[check.run or 0] or {}
       table.insert(groups[check.run or 0], check)
     end
@@ -211,7 +218,9 @@ function Console:summary(document)
   end
   if #document.tests > 0 then
     local style = results.exit_status(document) == 0 and "passed" or "failed"
-    self:line("\n" .. self:paint(style, wording.tally(document)))
+    local runs = overview.tally(document)
+    self:line(runs and "\n" .. runs or "")
+    self:line(self:paint(style, wording.tally(document)))
   end
   for _, problem in ipairs(results.problems(document)) do
     self:problem(problem)

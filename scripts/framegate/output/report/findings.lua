@@ -9,40 +9,69 @@ local wording = require "framegate.results.wording"
 local findings = {}
 
 ---@param test TestResult
----@param wanted fun(check: Check): boolean
----@return string[] lines each run's checks below its title
-local function check_lines(test, wanted)
-  local lines, titled = {}, nil
-  for _, check in ipairs(test.checks) do
-    if wanted(check) then
-      local run, comparison = test.runs[check.run], (test.comparisons or {})[check.comparison]
-      local owner = run or comparison
-      if owner and owner ~= titled then
-        lines[#lines + 1] = run and wording.run(run) or changes.heading(comparison)
-        local culprit = comparison and changes.culprit(comparison)
-        if culprit and check.status ~= "passed" then
-          lines[#lines + 1] = "  " .. culprit
-        end
-      end
-      titled = owner
-      local indent = owner and "  " or ""
-      lines[#lines + 1] = indent .. wording.check(check)
-      local parts = wording.parts(check)
-      if parts then
-        lines[#lines + 1] = indent .. parts
-      end
+---@param check Check
+---@return string[] lines that go above the checks of its run or its comparison
+local function title_lines(test, check)
+  local run, comparison = test.runs[check.run], (test.comparisons or {})[check.comparison]
+  if run then
+    return { wording.run(run) }
+  elseif not comparison then
+    return {}
+  end
+  local lines = { changes.heading(comparison) }
+  if check.status ~= "passed" then
+    for _, remark in ipairs(changes.remarks(comparison)) do
+      table.insert(lines, "  " .. remark)
     end
   end
   return lines
 end
 
+---@param test TestResult
+---@param wanted fun(check: Check): boolean
+---@return string[] lines each run's checks below its title
+local function check_lines(test, wanted)
+  local lines, titled, uncompared = {}, nil, {}
+  local listed = tables.filter(test.checks, function(check)
+    if wanted(check) and analyses.repeats_heading(test, check) then
+      table.insert(uncompared, test.comparisons[check.comparison])
+      return false
+    end
+    return wanted(check)
+  end)
+  local checks, reasons = wording.share_reasons(listed)
+  for _, check in ipairs(checks) do
+    local owner = test.runs[check.run] or (test.comparisons or {})[check.comparison]
+    if owner ~= titled then
+      tables.append(lines, title_lines(test, check))
+    end
+    titled = owner
+    local indent = owner and "  " or ""
+    lines[#lines + 1] = indent .. wording.check(check)
+    local parts = wording.parts(check)
+    if parts then
+      lines[#lines + 1] = indent .. parts
+    end
+  end
+  -- The causes go first, since a report may cut a long list short.
+  local causes = tables.map(changes.merge_uncompared(uncompared), changes.heading)
+  tables.append(causes, reasons)
+  tables.append(causes, lines)
+  return causes
+end
+
 ---All the reasons why a test did not pass.
 ---@param test TestResult
+---@param is_shown (fun(test: TestResult, check: Check): boolean)? the report has this check elsewhere
 ---@return string
-function findings.faults(test)
-  local lines = check_lines(test, function(check)
+function findings.faults(test, is_shown)
+  local at_fault = tables.filter(test.checks, function(check)
     return check.status ~= "passed"
   end)
+  local lines = check_lines(test, function(check)
+    return check.status ~= "passed" and not (is_shown and is_shown(test, check))
+  end)
+  tables.append(lines, wording.limit_warnings(at_fault))
   if test.stop then
     lines[#lines + 1] = wording.stop(test.stop)
   end
@@ -69,10 +98,19 @@ end
 ---@param test TestResult
 ---@return string[]
 function findings.warnings(test)
-  local lines = {}
+  local lines = wording.limit_warnings(test.checks)
+  local function add(warning)
+    local line = "warning: " .. text.line(warning)
+    if not tables.find(lines, line) then
+      table.insert(lines, line)
+    end
+  end
+  for _, warning in ipairs(test.warnings or {}) do
+    add(warning)
+  end
   for _, run in ipairs(test.runs) do
     for _, warning in ipairs(run.warnings) do
-      lines[#lines + 1] = text.line(("warning: %s: %s"):format(run.name, warning))
+      add(run.name .. ": " .. warning)
     end
   end
   return lines
@@ -83,7 +121,7 @@ end
 ---@return string[]
 function findings.remarks(test)
   local lines = check_lines(test, function(check)
-    return check.status == "passed" and not analyses.covers(check)
+    return check.status == "passed" and not analyses.covers(test, check)
   end)
   tables.append(lines, analyses.all_lines(test))
   tables.append(lines, tables.map(test.records, wording.record))

@@ -51,7 +51,7 @@ end
 ---@param test TestBenchmarks
 ---@return table
 local function verdict_entry(test)
-  local fields = { label = test.status }
+  local fields = { label = test.status, notes = test.notes[1] and table.concat(test.notes, "\n") }
   if test.status == "skipped" then
     fields.skipped, fields.skip_message = true, test.message
   elseif test.status ~= "passed" then

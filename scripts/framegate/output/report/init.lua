@@ -6,6 +6,7 @@
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
+local tables = require "framegate.util.tables"
 
 local report = {}
 
@@ -136,22 +137,52 @@ local function render(name, document, options)
   return content
 end
 
+---@param file { path: string, output: Output }
+---@param document Results
+---@return string? problem
+local function write_file(file, document)
+  local content, problem = render(file.output.name, document)
+  if not content then
+    return problem
+  end
+  local _, write_problem = files.write(file.path, content)
+  return write_problem
+end
+
+---@param document Results
+---@param messages string[]
+---@return Results copy that has them as errors outside the tests
+local function with_errors(document, messages)
+  local problems = tables.merge(document.problems or {})
+  for _, message in ipairs(messages) do
+    table.insert(problems, { status = "error", message = message })
+  end
+  return tables.merge(document, { problems = problems })
+end
+
 ---Writes all that it can.
 ---@param document Results
 ---@param arguments table
 ---@return string[] problems
 function report.write(document, arguments)
-  local problems = {}
+  local problems, written = {}, {}
   for _, file in ipairs(wanted(arguments)) do
-    local content, problem = render(file.output.name, document)
-    if content then
-      local _, write_problem = files.write(file.path, content)
-      problem = write_problem
+    local problem = write_file(file, document)
+    if problem then
+      table.insert(problems, problem)
+    elseif native.system.kind(file.path) == "file" then
+      table.insert(written, file)
     end
-    problems[#problems + 1] = problem
   end
   if arguments.record then
     problems[#problems + 1] = require("framegate.output.store").append(arguments.record, document)
+  end
+  if problems[1] then
+    -- The command now fails, so the reports that were written must not say that it passed.
+    document = with_errors(document, problems)
+    for _, file in ipairs(written) do
+      problems[#problems + 1] = write_file(file, document)
+    end
   end
   if os.getenv "GITHUB_ACTIONS" == "true" then
     local folders = { workspace = os.getenv "GITHUB_WORKSPACE", current = os.getenv "PWD" }

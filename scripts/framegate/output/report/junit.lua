@@ -177,6 +177,18 @@ local function test_suite(suite, case_name)
   return element("testsuite", attributes, children)
 end
 
+---Lines that belong to no test are the output of a suite without tests.
+---@param name string
+---@param lines string[]
+---@return string[] elements none without lines
+local function notes_suite(name, lines)
+  if not lines[1] then
+    return {}
+  end
+  local output = element("system-out", {}, table.concat(lines, "\n"))
+  return { element("testsuite", tables.merge(totals {}, { name = name }), { output }) }
+end
+
 ---@param document Results
 ---@return string
 function junit.render(document)
@@ -190,12 +202,8 @@ function junit.render(document)
     tables.append(all, suite.tests)
     return test_suite(suite, case_name)
   end)
-  local removed = table.concat(wording.removed_tests(document), "\n")
-  if removed ~= "" then
-    local attributes = tables.merge(totals {}, { name = "removed tests" })
-    children[#children + 1] =
-      element("testsuite", attributes, { element("system-out", {}, removed) })
-  end
+  tables.append(children, notes_suite("removed tests", wording.removed_tests(document)))
+  tables.append(children, notes_suite("warnings", wording.warnings(document)))
   return '<?xml version="1.0" encoding="UTF-8"?>\n'
     .. element("testsuites", tables.merge(totals(all), { name = "framegate" }), children)
 end

@@ -175,9 +175,10 @@ function trace.render(document)
   end
   for _, test in ipairs(document.tests) do
     local device, distinct = document.invocations[test.invocation].device, names.distinct()
-    local analysed = analyses.all_lines(test)
+    local analysed, warnings = analyses.all_lines(test), findings.warnings(test)
     process:start(names.test(document, test), {
       analyses = analysed[1] and table.concat(analysed, "\n"),
+      warnings = warnings[1] and table.concat(warnings, "\n"),
       status = test.status,
       place = wording.place(test),
       device = device and wording.device(device),
@@ -194,7 +195,14 @@ function trace.render(document)
       process:add_counters(run, title)
     end
   end
-  return native.json.encode { displayTimeUnit = "ms", traceEvents = process.events } .. "\n"
+  local notes = wording.removed_tests(document)
+  tables.append(notes, wording.warnings(document))
+  local whole = {
+    displayTimeUnit = "ms",
+    traceEvents = process.events,
+    otherData = notes[1] and { notes = table.concat(notes, "\n") },
+  }
+  return native.json.encode(whole) .. "\n"
 end
 
 return trace

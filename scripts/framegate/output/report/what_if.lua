@@ -77,12 +77,16 @@ function what_if.fit(fit)
     local remark = fit.capped and ", and is the most that was tried" or ""
     answer = ("%s = %d fits%s"):format(fit.parameter, fit.value, remark)
   end
+  local remarks = wording.limit_warnings(tables.filter_map(fit.probes, function(probe)
+    return probe.check
+  end))
+  table.insert(remarks, 1, text.line(answer))
   return {
     heading = "fit of " .. text.line(fit.name),
     columns = { text.line(fit.parameter), "", "closest check" },
     alignment = "rll",
     rows = rows,
-    remarks = { text.line(answer) },
+    remarks = remarks,
   }
 end
 

@@ -1,6 +1,7 @@
 -- The part of the page with a test's comparisons, sweeps and fits: their tables, and plots of them.
 
 local analyses = require "framegate.output.report.analyses"
+local changes = require "framegate.output.report.changes"
 local markup = require "framegate.output.report.html.markup"
 local plot = require "framegate.output.report.html.plot"
 local section_paths = require "framegate.results.section_paths"
@@ -14,7 +15,14 @@ local analyses_view = {}
 
 local MOST_PLOTS = 12
 -- By verdict. "slower" and "faster" judge nothing, and take an ordinary colour.
-local COLORS = { regressed = "failed", within = "passed", inconclusive = "unmeasured", same = "c0" }
+local COLORS = {
+  regressed = "failed",
+  within = "passed",
+  inconclusive = "unmeasured",
+  accepted = "unmeasured",
+  grew = "unmeasured",
+  same = "c0",
+}
 
 ---@param sweep SweepDocument
 ---@param line SweepLine
@@ -59,35 +67,40 @@ local function sweep_plots(sweep)
   )
 end
 
----Each section's interval as a bar, on one scale with no change in the middle.
+---@param row ChangeRow
+---@param reach number the change at either end of the scale
+---@return Markup
+local function interval_bar(row, reach)
+  local change = row.change or (row.new > row.base and reach or 0)
+  local ends = row.interval or { change, change }
+  local low = math.min(math.max(ends[1], -reach), 0.99 * reach)
+  local high = math.min(math.max(ends[2], low + reach / 100), reach)
+  return plot.strip(2 * reach, {
+    { class = "track", from = 0, to = 2 * reach },
+    { class = COLORS[row.verdict] or "c1", from = reach + low, to = reach + high },
+    { class = "mark", from = reach },
+  })
+end
+
+---Each row's interval as a bar, on one scale with no change in the middle. GPU times set the scale.
 ---@param analysis Analysis
 ---@param comparison ComparisonDocument
 ---@return Markup?
 local function changes_table(analysis, comparison)
   local reach = 5
   for _, section in ipairs(comparison.sections) do
-    reach = math.max(reach, 1.25 * math.abs(section.change))
+    reach = math.max(reach, 1.25 * math.abs(section.change or 0))
   end
-  local rows = tables.map(comparison.sections, function(section, number)
-    local row, ends = tables.merge(analysis.rows[number]), section.interval or {}
-    local color = COLORS[section.verdict] or "c1"
-    local low = math.max(ends[1] or section.change, -reach)
-    local high = math.min(math.max(ends[2] or section.change, low + reach / 100), reach)
-    row[6] = h("b." .. color, row[6])
-    table.insert(
-      row,
-      6,
-      plot.strip(2 * reach, {
-        { class = "track", from = 0, to = 2 * reach },
-        { class = color, from = reach + low, to = reach + high },
-        { class = "mark", from = reach },
-      })
-    )
-    return row
+  local at = tables.find(analysis.columns, "verdict") --[[@as integer]]
+  local rows = tables.map(changes.rows(comparison), function(row, number)
+    local cells = tables.merge(analysis.rows[number])
+    cells[at] = h("b." .. (COLORS[row.verdict] or "c1"), cells[at])
+    table.insert(cells, at, interval_bar(row, reach))
+    return cells
   end)
   local headings = tables.merge(analysis.columns)
-  table.insert(headings, 6, "faster | slower")
-  return markup.table(headings, "lrrrrwll", rows)
+  table.insert(headings, at, "faster | slower")
+  return markup.table(headings, "l" .. ("r"):rep(at - 2) .. "wll", rows)
 end
 
 ---@param test TestResult

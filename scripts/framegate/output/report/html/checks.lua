@@ -94,7 +94,8 @@ end
 ---@param list Check[]
 ---@return Content
 function checks.render(list)
-  local ranked = checks.ranked(list)
+  local ranked, notes = wording.share_reasons(checks.ranked(list))
+  tables.append(notes, wording.limit_warnings(list))
   local rest = table.move(ranked, SHOWN + 1, #ranked, 1, {})
   local unpassed = tables.filter(rest, function(check)
     return check.status ~= "passed"
@@ -103,6 +104,9 @@ function checks.render(list)
   return {
     table_of(table.move(ranked, 1, SHOWN, 1, {})),
     rest[1] and markup.fold(text.count(#rest, "more check") .. ", " .. outcome, table_of(rest)),
+    tables.map(notes, function(note)
+      return h("p.callout.unmeasured", note)
+    end),
     tables.filter_map(ranked, pictures),
   }
 end

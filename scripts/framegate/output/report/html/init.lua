@@ -3,6 +3,7 @@
 local checks = require "framegate.output.report.html.checks"
 local invocation_view = require "framegate.output.report.html.invocation"
 local markup = require "framegate.output.report.html.markup"
+local overview = require "framegate.output.report.overview"
 local results = require "framegate.results"
 local style = require "framegate.output.report.html.style"
 local tables = require "framegate.util.tables"
@@ -82,7 +83,7 @@ local function callouts(document)
   local list = tables.map(results.problems(document), function(problem)
     return h("pre.callout." .. problem.status, wording.stop(problem))
   end)
-  for _, line in ipairs(wording.removed_tests(document)) do
+  for _, line in ipairs(wording.warnings(document)) do
     list[#list + 1] = h("p.callout.unmeasured", line)
   end
   local software = {}
@@ -100,10 +101,19 @@ local function callouts(document)
   return list
 end
 
+---@param group OverviewGroup
+---@return Markup?
+local function overview_panel(group)
+  local items = tables.map(group.lines, function(line)
+    return h("li", line)
+  end)
+  return markup.panel(group.title, h("ul", items))
+end
+
 ---@param document Results
 ---@return string
 function html.render(document)
-  local verdict, tally = VERDICTS[results.exit_status(document)], wording.tally(document)
+  local verdict, tally = VERDICTS[results.exit_status(document)], wording.headline(document)
   local order = worst_first(document)
   local invocations = tables.map(document.invocations, function(invocation, number)
     local title = document.invocations[2] and h("h4", "Invocation " .. number)
@@ -121,10 +131,13 @@ function html.render(document)
     h("title", ("%s: %s · framegate"):format(wording.LABELS[verdict], tally)),
     h("style", markup.trusted(style)),
   })
+  local runs = overview.tally(document)
   local header = h("header", {
     h("h1", { checks.badge(verdict), " ", tally }),
+    runs and h("p", runs),
     callouts(document),
     verdicts(document, order),
+    tables.map(overview.groups(document), overview_panel),
     invocations,
   })
   local page = h("html", { lang = "en", head, h("body", { header, h("main", tests) }) })

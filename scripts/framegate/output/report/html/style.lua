@@ -31,7 +31,7 @@ h1 { margin: 0 0 12px; font-size: 24px }
 h2 { margin: 0; font-size: 18px }
 h3 { margin: 14px 0 6px; padding-top: 12px; border-top: 1px solid var(--rule); font-size: 14px }
 h4 { margin: 18px 0 6px; font-size: 14px }
-p { margin: 4px 0 }
+p, ul { margin: 4px 0 }
 a { color: var(--link); font-weight: 600; text-decoration: none }
 a:hover { text-decoration: underline }
 pre, code, .cause { font: 12.5px/1.5 ui-monospace, monospace; white-space: pre-wrap }

@@ -20,7 +20,15 @@ local test_view = {}
 local function checks_of(test, run)
   return tables.filter(test.checks, function(check)
     local owner = test.runs[check.run] and check.run
-    return owner == run and not analyses.covers(check)
+    return owner == run and not analyses.covers(test, check)
+  end)
+end
+
+---@param owner TestResult|RunDocument
+---@return Content
+local function warnings_of(owner)
+  return tables.map(owner.warnings or {}, function(warning)
+    return h("p.callout.unmeasured", "warning: " .. text.line(warning))
   end)
 end
 
@@ -34,13 +42,10 @@ local function runs(test, alone)
     local at_fault = own[1] and checks.ranked(own)[1].status ~= "passed"
     local stopped = test.stop and test.status ~= "skipped"
     local last = number == #test.runs and (alone or stopped)
-    local warnings = tables.map(run.warnings, function(warning)
-      return h("p.callout.unmeasured", "warning: " .. text.line(warning))
-    end)
     return h("section.run", {
       h("h3", wording.run(run)),
       checks.render(own),
-      warnings,
+      warnings_of(run),
       markup.fold("Measurements", run_view.render(run, own), at_fault or last),
     })
   end)
@@ -70,6 +75,7 @@ function test_view.render(test, options)
     h("h2", { checks.badge(test.status), " ", h("bdi", text.line(test.name)) }),
     h("p.note", table.concat(about, " · ")),
     test.stop and h("pre.callout." .. test.stop.status, wording.stop(test.stop)),
+    warnings_of(test),
     checks.render(checks_of(test, nil)),
     analyses_view.render(test),
     markup.panel("Recorded figures", records(test)),

@@ -1,0 +1,175 @@
+-- What a reviewer must know of --against besides the failures, gathered over all the tests: what
+-- grew unjudged, and what was accepted, left out, added, changed or removed.
+
+local changes = require "framegate.output.report.changes"
+local names = require "framegate.output.report.names"
+local results = require "framegate.results"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+local wording = require "framegate.results.wording"
+
+local overview = {}
+
+---@class OverviewGroup
+---@field title string
+---@field lines string[]
+
+local ACCEPTED, GREW, LEFT_OUT = "Accepted", "Grew, but was not judged", "Left out"
+local REMOVED, NEW, CHANGED, WARNINGS = "Removed", "New", "Changed", "Warnings of comparisons"
+local ORDER = { ACCEPTED, GREW, LEFT_OUT, REMOVED, NEW, CHANGED, WARNINGS }
+local UNCOMPARED_GROUPS = { left_out = LEFT_OUT, removed = REMOVED, new = NEW }
+
+local OUTCOMES = { "regressed", "inconclusive", "accepted", "within the limits" }
+local UNCOMPARED = { "problem", "left_out", "new", "removed" }
+local UNCOMPARED_WORDS =
+  { problem = "could not be compared", left_out = "left out", new = "new", removed = "removed" }
+
+---@param comparison ComparisonDocument
+---@param verdict string
+---@return ChangeRow[]
+local function rows_with(comparison, verdict)
+  local rows = tables.merge(comparison.sections)
+  tables.append(rows, comparison.others or {})
+  return tables.filter(rows, function(row)
+    return row.verdict == verdict
+  end)
+end
+
+---@param comparison ComparisonDocument
+---@return string one of OUTCOMES or UNCOMPARED
+local function outcome_of(comparison)
+  for _, verdict in ipairs { "regressed", "inconclusive" } do
+    if rows_with(comparison, verdict)[1] then
+      return verdict
+    end
+  end
+  local uncompared = results.uncompared(comparison)
+  if comparison.accepted and (not uncompared or uncompared == "problem") then
+    return "accepted"
+  end
+  return uncompared or "within the limits"
+end
+
+---Such as "5 runs against main: 1 regressed, 3 within the limits, 1 new".
+---@param document Results
+---@param quote Quote?
+---@return string? nil if no run has a comparison with a base
+function overview.tally(document, quote)
+  local entries, counts = results.gate_comparisons(document), {}
+  if not entries[1] then
+    return nil
+  end
+  for _, entry in ipairs(entries) do
+    local outcome = outcome_of(entry.comparison)
+    counts[outcome] = (counts[outcome] or 0) + 1
+  end
+  local parts = {}
+  for _, outcomes in ipairs { OUTCOMES, UNCOMPARED } do
+    for _, outcome in ipairs(outcomes) do
+      if counts[outcome] then
+        table.insert(parts, counts[outcome] .. " " .. (UNCOMPARED_WORDS[outcome] or outcome))
+      end
+    end
+  end
+  local base = (quote or text.line)(entries[1].comparison.base)
+  return ("%s against %s: %s"):format(text.count(#entries, "run"), base, table.concat(parts, ", "))
+end
+
+---@param rows ChangeRow[]
+---@param quote Quote
+---@return string
+local function phrases(rows, quote)
+  return wording.list(tables.map(rows, function(row)
+    return changes.phrase(row, quote)
+  end))
+end
+
+---@param comparison ComparisonDocument
+---@param quote Quote
+---@return string
+local function what_was_accepted(comparison, quote)
+  local parts, rows = {}, rows_with(comparison, "accepted")
+  if comparison.not_compared then
+    parts[1] = "not compared: " .. quote(comparison.not_compared)
+  elseif rows[1] then
+    parts[1] = phrases(rows, quote)
+  end
+  table.insert(parts, wording.accepted(comparison.accepted, quote))
+  return table.concat(parts, "; ")
+end
+
+---@param lines table<string, string[]> by title
+---@param title string of the test and its run
+---@param comparison ComparisonDocument
+---@param quote Quote
+local function add_comparison(lines, title, comparison, quote)
+  local function add(group, detail)
+    table.insert(lines[group], title .. ": " .. detail)
+  end
+  local group = UNCOMPARED_GROUPS[results.uncompared(comparison)]
+  if comparison.accepted then
+    add(ACCEPTED, what_was_accepted(comparison, quote))
+  elseif group then
+    table.insert(lines[group], title)
+  end
+  -- "slower" is the verdict of a section that was given no limit.
+  local grown = rows_with(comparison, "grew")
+  tables.append(grown, rows_with(comparison, "slower"))
+  if grown[1] then
+    add(GREW, phrases(grown, quote))
+  end
+  for _, difference in ipairs(changes.differences(comparison, quote)) do
+    add(CHANGED, difference)
+  end
+end
+
+---@param document Results
+---@param quote Quote
+---@return string[] lines each warning once, with the tests that have it
+local function warnings_of(document, quote)
+  local warnings, tests = {}, {}
+  for _, entry in ipairs(results.gate_comparisons(document)) do
+    local name = quote(names.test(document, entry.test))
+    for _, warning in ipairs(entry.comparison.warnings) do
+      if not tests[warning] then
+        table.insert(warnings, warning)
+        tests[warning] = {}
+      end
+      if not tables.find(tests[warning], name) then
+        table.insert(tests[warning], name)
+      end
+    end
+  end
+  return tables.map(warnings, function(warning)
+    return wording.list(tests[warning]) .. ": " .. quote(warning)
+  end)
+end
+
+---@param document Results
+---@param quote Quote?
+---@return OverviewGroup[] those that have lines
+function overview.groups(document, quote)
+  quote = quote or text.line
+  local lines = {}
+  for _, title in ipairs(ORDER) do
+    lines[title] = {}
+  end
+  lines[REMOVED] = tables.map(wording.removed_tests(document), quote)
+  lines[WARNINGS] = warnings_of(document, quote)
+  for _, test in ipairs(document.tests) do
+    for _, comparison in ipairs(changes.merge_uncompared(test.comparisons or {})) do
+      if comparison.gate then
+        local title = ("%s, run %s"):format(
+          quote(names.test(document, test)),
+          quote(comparison.name)
+        )
+        add_comparison(lines, title, comparison, quote)
+      end
+    end
+  end
+  return tables.filter_map(ORDER, function(title)
+    return lines[title][1] and { title = title, lines = lines[title] }
+  end)
+end
+
+return overview
