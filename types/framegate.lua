@@ -64,6 +64,7 @@
 ---@field warmup? integer 10, and at least 200 ms
 ---@field size? integer[] { 1280, 720 }
 ---@field timer? "auto"|"async"|"serial"
+---@field against? false|fg.AgainstLimits its own limits for --against; false leaves the run out
 ---@field pipeline? boolean also count shader runs, in extra frames
 ---@field name? string the scene's
 

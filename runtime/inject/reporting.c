@@ -8,9 +8,15 @@
 enum { MAX_IN_FLIGHT = 16, MAX_LISTED_CALLS = 128 };
 
 static uint32_t measured_counters(void) {
+  // Only those that the hooks count: any other would read 0, and pass every budget.
+  static const fg_counter counted[] = {
+      FG_COUNTER_DRAW_API,      FG_COUNTER_UPLOAD_API,  FG_COUNTER_TEXTURE_API,
+      FG_COUNTER_WAIT_API,      FG_COUNTER_SHADER_API,  FG_COUNTER_WAIT_RENDER,
+      FG_COUNTER_WAIT_TRANSFER, FG_COUNTER_DRAW_CALLS,  FG_COUNTER_DISPATCHES,
+      FG_COUNTER_TRIANGLES,     FG_COUNTER_UPLOAD_BYTES};
   uint32_t bits = 0;
-  for (int i = FG_COUNTER_DRAW_API; i <= FG_COUNTER_UPLOAD_BYTES; i++)
-    bits |= 1U << i;
+  for (size_t i = 0; i < FG_COUNT(counted); i++)
+    bits |= 1U << counted[i];
   for (int i = 0; i < fg_settings_get()->own_groups; i++)
     bits |= 1U << (FG_COUNTER_OWN_GROUPS + i);
   return bits;

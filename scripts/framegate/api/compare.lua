@@ -1,18 +1,18 @@
 -- fg.compare, and the object that it gives a script.
 
 local context = require "framegate.measure.context"
+local describe = require "framegate.analysis.compare.describe"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
-local limit = require "framegate.analysis.budget.limit"
+local judge = require "framegate.analysis.compare.judge"
+local limits = require "framegate.analysis.compare.limits"
+local local_turns = require "framegate.measure.local_turns"
 local metrics = require "framegate.results.metrics"
-local native = require "framegate.native"
 local options = require "framegate.util.options"
 local quantity = require "framegate.util.quantity"
 local run_options = require "framegate.measure.run_options"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
-local timing = require "framegate.measure.timing"
-local turns = require "framegate.analysis.compare.turns"
 local verdict = require "framegate.analysis.compare.verdict"
 local wording = require "framegate.results.wording"
 local workload = require "framegate.measure.workload"
@@ -20,13 +20,14 @@ local workload = require "framegate.measure.workload"
 local compare = {}
 
 local RULES = tables.merge(run_options.rules, { time = quantity.duration_rule })
-RULES.pipeline = nil
+RULES.pipeline, RULES.against = nil, nil
+local BUDGET = { call = "comparison:budget", entry = "budget" }
 
 ---@class Comparison: fg.Comparison
 local Comparison = {}
 
 ---@class ComparisonState
----@field turns Turns
+---@field turns LocalTurns
 ---@field name string
 ---@field base string
 ---@field checks Check[]
@@ -50,12 +51,11 @@ local function publish(state)
     return
   end
   local rounds, document = state.turns.rounds, verdict.document(state.name, state.base, true)
-  local common, added, removed = rounds:partition()
-  document.rounds, document.added, document.removed = rounds.count, added, removed
-  verdict.describe(document, common, function(path, metric)
-    return rounds:estimate(path, metric, 1)
-  end, state.checks)
-  tables.append(document.warnings, rounds:remarks())
+  describe.rounds(document, rounds, state.checks)
+  local base, new = rounds.list[1].base.program, rounds.list[1].new.program
+  if base and new and base.executable and base.executable == new.executable then
+    table.insert(document.warnings, "both sides are the same executable, " .. new.executable)
+  end
   local numbers = context.test.comparisons
   if not tables.find(numbers, state) then
     table.insert(numbers, state)
@@ -90,14 +90,6 @@ local function check_metric(call, name, path)
   end
 end
 
----@param rounds Rounds
----@param metric string
----@return string?
-local function why_missing(rounds, metric)
-  return rounds.unavailable[metric]
-    and ("%s is unavailable: %s"):format(metric, rounds.unavailable[metric])
-end
-
 function Comparison:ratio(path, metric)
   local rounds = state_of(self).turns.rounds
   options.check_value("comparison:ratio", "the path", path, options.name)
@@ -109,11 +101,9 @@ function Comparison:ratio(path, metric)
   if found[2] then
     errors.raise('comparison:ratio: "%s" matches %d sections, and one is needed', path, #found)
   end
-  local estimate = rounds:estimate(found[1], metric, 1)
-  if not (estimate and estimate.low) then
-    errors.unmeasured(
-      why_missing(rounds, metric) or "the two sides ran it in too few of the same frames"
-    )
+  local estimate = rounds:estimate(found[1], metric)
+  if not estimate then
+    errors.unmeasured(rounds:why_missing(metric))
   end
   ---@cast estimate Estimate
   context.note_figure_read()
@@ -122,43 +112,12 @@ function Comparison:ratio(path, metric)
     estimate.high --[[@as number]]
 end
 
----@param demands ChangeDemand[] each with a pattern for its path
----@param within { path: string?, metric: string?, key: string? }
----@param given any the budget, a path's entry or a limit
----@param chooser Chooser
-local function collect(demands, within, given, chooser)
-  for _, other in ipairs(limit.alternatives(given)) do
-    collect({}, within, other, limit.ANY_DEVICE)
-  end
-  local value, key = limit.for_device(given, chooser, within.key)
-  local label = within.path and ('budget "%s"'):format(within.path) or "comparison:budget"
-  if within.metric or (within.path and not limit.is_table(value)) then
-    local metric, percent =
-      metrics.require(label, within.metric), verdict.require_limit(label, value)
-    demands[#demands + 1] =
-      { path = within.path, metric = metric.name, percent = percent, key = key }
-    return
-  end
-  options.check_value(
-    label,
-    within.path and "the entry" or "the budget",
-    value,
-    options.filled_table
-  )
-  for _, name in ipairs(tables.keys(value)) do
-    options.check_value(label, "each key", name, options.name)
-    local inner = { path = within.path or name, metric = within.path and name, key = key }
-    collect(demands, inner, value[name], chooser)
-  end
-end
-
 ---@param rounds Rounds
 ---@param given any
 ---@return ChangeDemand[]
 local function read_demands(rounds, given)
-  local patterns, demands = {}, {}
-  collect(patterns, {}, given, device.chooser(rounds.origins.new))
-  for _, demand in ipairs(patterns) do
+  local demands, chooser = {}, device.chooser(rounds.list[1].new.origin)
+  for _, demand in ipairs(limits.read(BUDGET, given, chooser)) do
     for _, path in ipairs(require_matches(rounds, demand.path)) do
       check_metric("comparison:budget", demand.metric, path)
       demands[#demands + 1] = tables.merge(demand, { path = path })
@@ -167,26 +126,13 @@ local function read_demands(rounds, given)
   return demands
 end
 
-function Comparison:budget(limits)
+function Comparison:budget(given)
   local state = state_of(self)
   context.require_test "comparison:budget"
   local rounds = state.turns.rounds
-  local demands = read_demands(rounds, limits)
-  local function judge()
-    return tables.map(demands, function(demand)
-      return verdict.check(
-        demand,
-        rounds:estimate(demand.path, demand.metric, #demands),
-        why_missing(rounds, demand.metric)
-      )
-    end)
-  end
-  native.breadcrumbs.mark("comparing " .. state.name)
-  state.turns:measure(function()
-    return not context.server() and verdict.is_open(judge())
-  end)
-  native.breadcrumbs.mark()
-  local checks = judge()
+  local demands = read_demands(rounds, given)
+  state.turns:measure(demands)
+  local checks = judge.checks(rounds, demands).checks
   tables.append(state.checks, checks)
   publish(state)
   local added =
@@ -230,24 +176,14 @@ function compare.new(a, b, given)
   local new = workload.of("fg.compare", "the second scene", b)
   local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
-  local plan = run_options.settle(new, own, context.settings)
+  local plan = run_options.make_plan(new, own, context.settings)
   -- --set must not erase the very difference that is being measured.
   local sides = {
     base = workload.apply_set(base):with(own_params(base, new)),
     new = workload.apply_set(new):with(own_params(new, base)),
   }
-  native.breadcrumbs.mark("comparing " .. plan.name)
-  plan.mode = timing.common_mode({ sides.base, sides.new }, plan)
-
-  local measured = turns.new(function(name)
-    return sides[name]:open_turns(plan)
-  end, { frames = plan.frames, warmup = plan.warmup, seconds = seconds }, function(done, total)
-    context.progress(plan.name, done, total)
-  end)
-  measured:measure(function()
-    return false
-  end)
-  native.breadcrumbs.mark()
+  local measured = local_turns.new(sides, plan, seconds or judge.DEFAULT_SECONDS)
+  measured:measure {}
   local self = setmetatable({}, options.strict("comparison", Comparison))
   states[self] = {
     turns = measured,

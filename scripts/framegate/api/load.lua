@@ -3,6 +3,7 @@
 local context = require "framegate.measure.context"
 local options = require "framegate.util.options"
 local recording = require "framegate.measure.recording"
+local run_list = require "framegate.measure.run_list"
 local run_options = require "framegate.measure.run_options"
 local run_result = require "framegate.api.run_result"
 local script_file = require "framegate.util.script_file"
@@ -13,6 +14,7 @@ local RULES = {
   frames = run_options.rules.frames,
   warmup = run_options.rules.warmup,
   name = options.name,
+  against = options.boolean,
   start = options.table,
   profiler = options.integer(1, 65536),
 }
@@ -26,7 +28,9 @@ function load_run.load(source, given)
   local start = options.check("fg.load: start", own.start, { section = options.name })
   local work = recording.new(script_file.path_of(source), start.section, own.profiler)
   local whole_file = { name = own.name, frames = own.frames or "all", warmup = own.warmup or 0 }
-  return run_result.new(work:measure(run_options.settle(work, whole_file, context.settings)))
+  local plan = run_options.make_plan(work, whole_file, context.settings)
+  local listed = run_list.add(work, work.params, plan, own.against)
+  return run_result.new(run_list.measure(listed, work, plan))
 end
 
 return load_run

@@ -2,6 +2,7 @@
 
 local context = require "framegate.measure.context"
 local options = require "framegate.util.options"
+local run_list = require "framegate.measure.run_list"
 local run_options = require "framegate.measure.run_options"
 local run_result = require "framegate.api.run_result"
 local workload = require "framegate.measure.workload"
@@ -14,14 +15,12 @@ local run = {}
 function run.measure(scene, given)
   local work = workload.of("fg.run", "the scene", scene)
   local own = options.check("fg.run", given, run_options.rules)
-  local plan = run_options.settle(work, own, context.settings)
+  local plan = run_options.make_plan(work, own, context.settings)
   work = workload.apply_set(work)
-  local server = context.server()
-  if server then
-    server:offer(work, plan)
-    plan = server:shorten(plan)
-  end
-  return run_result.new(work:measure(plan))
+  local listed = run_list.add(work, work.params, plan, own.against)
+  local measured = run_list.measure(listed, work, plan)
+  run_list.read_limits(own.against, { measured })
+  return run_result.new(measured)
 end
 
 return run

@@ -10,6 +10,7 @@ local options = require "framegate.util.options"
 local picture = require "framegate.api.picture"
 local picture_check = require "framegate.api.picture_check"
 local run_document = require "framegate.results.run_document"
+local run_list = require "framegate.measure.run_list"
 local script_file = require "framegate.util.script_file"
 local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
@@ -74,6 +75,8 @@ local function attach(measurement)
   if not attached[measurement] then
     context.test.run_count = context.test.run_count + 1
     attached[measurement] = context.test.run_count
+    measurement.listed.run = context.test.run_count
+    run_list.join(measurement.listed)
     local document, out = run_document.build(measurement), context.settings.out
     local last = measurement.picture
     if last and context.settings.thumbnails then

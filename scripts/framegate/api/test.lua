@@ -95,33 +95,33 @@ end
 ---Runs `fn` as a test.
 ---@param title string
 ---@param fn function
----@param server RunServer? if the test runs as one side of --against
----@return Stop?
-function test.attempt(title, fn, server)
+---@return Stop? stop
+---@return ListedRun[] runs that it asked for
+function test.attempt(title, fn)
   context.test = {
     runs = setmetatable({}, { __mode = "k" }),
     run_count = 0,
     comparisons = {},
     title = title,
     image_count = 0,
-    server = server,
+    listed = {},
   }
   errors.first_unmeasured = nil
   native.breadcrumbs.mark()
-  local stop = errors.catch(fn)
+  local stop, listed = errors.catch(fn), context.test.listed
   context.test = nil
   collectgarbage() -- or the next test's frames would pay for this one's garbage
   if not stop or stop.status == "skipped" then
     -- Catching a "could not measure" does not make the test pass.
-    return errors.first_unmeasured or stop
+    return errors.first_unmeasured or stop, listed
   end
-  return stop
+  return stop, listed
 end
 
 ---@param name string
----@param server RunServer?
----@return Stop?
-function test.run(name, server)
+---@return Stop? stop
+---@return ListedRun[] runs that it asked for
+function test.run(name)
   local body = bodies[name]
   return test.attempt((body.place or "") .. " " .. name, function()
     for _, requirement in ipairs(body.requires) do
@@ -131,7 +131,7 @@ function test.run(name, server)
       end
     end
     body.fn()
-  end, server)
+  end)
 end
 
 return test

@@ -22,6 +22,7 @@ local text = require "framegate.util.text"
 ---@field silent boolean? the worker only serves frames, so a script's checks and pictures are void
 ---@field variables table<string, string>? of the environment
 ---@field folder string? to work in
+---@field base BaseFolders? if this worker is the base of --against
 ---@field update_images boolean?
 ---@field watch boolean? the supervisor wants to know which files are read
 ---@field timer_check TimerCheck? from an earlier worker on the same device
@@ -33,18 +34,21 @@ local text = require "framegate.util.text"
 ---@field title string its file and name
 ---@field image_count integer
 ---@field read_figures boolean?
----@field server RunServer?
+---@field listed ListedRun[] its runs, for --against
 
----@class RunServer Steps in at each run of a test that is one side of --against.
----@field offer fun(self: RunServer, work: Workload, plan: RunPlan)
+---@class RunServer Steps in at each run while a worker is one side of --against.
+---@field measure fun(self: RunServer, listed: ListedRun, work: Workload, plan: RunPlan): Measurement
 ---@field shorten fun(self: RunServer, plan: RunPlan): RunPlan
+---@field fitted_value fun(self: RunServer, listed: ListedRun): integer?
 
 ---@class Context
 ---@field settings Settings
 ---@field test RunningTest?
+---@field server RunServer?
+---@field timeout number seconds, of the request that is being answered
 ---@field supervisor Channel set when the worker starts
 ---@field deadline number when to give up and say why, shortly before the supervisor would
-local context = { settings = { platform = "egl", set = {} }, deadline = math.huge }
+local context = { settings = { platform = "egl", set = {} }, deadline = math.huge, timeout = 0 }
 
 ---@param call string
 function context.require_test(call)
@@ -70,9 +74,39 @@ function context.note_figure_read()
   end
 end
 
----@return RunServer?
-function context.server()
-  return context.test and context.test.server
+---@class StoppedClock
+---@field seconds number
+---@field remaining number of the test's time
+---@field renew_at number
+local StoppedClock = {}
+StoppedClock.__index = StoppedClock
+
+---Shows that the work goes on: it gets its allowance anew.
+function StoppedClock:renew()
+  local now = native.system.now()
+  if now >= self.renew_at then
+    self.renew_at = now + self.seconds / 20
+    context.deadline = now + 0.75 * self.seconds
+    context.supervisor:send { stop_clock = self.seconds }
+  end
+end
+
+function StoppedClock:__close()
+  context.deadline = native.system.now() + self.remaining
+  context.supervisor:send { restart_clock = true }
+end
+
+---Keeps work off the test's time-out, until the result is closed. A hang is still caught.
+---@param seconds number? that the work may take between two calls of `renew`; the test's own by default
+---@return StoppedClock
+function context.stop_clock(seconds)
+  local clock = setmetatable({
+    seconds = seconds or context.timeout,
+    remaining = context.deadline - native.system.now(),
+    renew_at = 0,
+  }, StoppedClock)
+  clock:renew()
+  return clock
 end
 
 local progress_due = 0

@@ -17,14 +17,15 @@ local measurement = {}
 ---@field data RunData
 ---@field dropped { index: integer, reason: string }[]
 ---@field warnings string[]
----@field picture Picture? a scene's alone, as are the set-up and the memory
----@field setup Setup?
+---@field picture Picture? of a scene
+---@field setup Setup? of a scene
 ---@field first_frame_ms number?
 ---@field calls CallCost[]
----@field memory MemoryDocument?
+---@field memory MemoryDocument? of a scene
 ---@field origin Origin?
 ---@field driver_memory DriverMemory?
----@field probe boolean? of fg.fit, and so never paired by --against
+---@field probe boolean? it is the run that fg.fit chose
+---@field listed ListedRun?
 
 ---@class MeasurementParts What a workload knows of its frames, once they are in.
 ---@field name string

@@ -72,7 +72,7 @@ end
 
 ---Right before the measured frames, and right after them, while the clocks are still as they were.
 ---@param source native.Source
-function Readings:at_edge(source)
+function Readings:read_all(source)
   self.frequency:note()
   self:read_memory(source)
   self.monitor:note_clocks()
@@ -83,7 +83,7 @@ end
 ---@param frames integer
 function Readings:after_frame(source, index, frames)
   if index == frames then
-    self:at_edge(source)
+    self:read_all(source)
   elseif not self.monitor.disturbs then
     self.monitor:read()
   elseif index % math.max(1, frames // 10) == 0 and source:memory() ~= self.tracked then
@@ -104,6 +104,20 @@ function Readings:add_to(data)
   end
   data.unavailable.memory_budget = unavailable.memory_budget
   self.frequency:add_to(data)
+end
+
+---For frames in turns, which are not paused for readings: one after the last frame stands for all.
+---@param data RunData
+---@param monitor MemoryMonitor just started, on a process that runs nothing else
+function readings.add_one_memory_reading(data, monitor)
+  data.unavailable.memory_driver = monitor.unavailable.memory_driver
+  if monitor.usage then
+    data.readings.memory_driver = tables.map(data.samples:indices(), function()
+      return monitor.usage
+    end)
+  elseif not data.unavailable.memory_driver then
+    data.unavailable.memory_driver = "the driver gave no figure"
+  end
 end
 
 return readings

@@ -124,7 +124,7 @@ function Recording:may_dispatch()
 end
 
 function Recording:open_turns()
-  errors.unmeasured "a recording cannot take turns, since its frames were drawn earlier"
+  errors.unmeasured "a recording cannot take turns, since its frames were drawn earlier; give fg.load against = false"
 end
 
 return recording

@@ -22,24 +22,31 @@ run_options.rules = {
   timer = options.choice { "auto", "async", "serial" },
   pipeline = options.boolean,
   name = options.name,
+  against = {
+    expects = 'false, or a table of limits such as { post = "+10%" }',
+    accepts = function(value)
+      return type(value) == "boolean" or type(value) == "table"
+    end,
+  },
 }
 
 ---@class RunPlan
 ---@field name string
 ---@field frames integer
----@field to_exit boolean? a program is measured until it exits, and `frames` is only for comparisons
+---@field to_exit boolean? a program is measured until it exits, and `frames` only guides the progress bar
 ---@field warmup integer? nil: the default frames, and a least time
 ---@field size integer[]
 ---@field sized boolean? the size was asked for
 ---@field timer string
 ---@field mode string? the boundary mode, where another run has already decided it
 ---@field pipeline boolean
+---@field has_own_process boolean? in turns: the other side runs in another
 
 ---@param work { name: string, has_end: boolean? } a workload
 ---@param own fg.RunOptions already checked
 ---@param settings Settings
 ---@return RunPlan
-function run_options.settle(work, own, settings)
+function run_options.make_plan(work, own, settings)
   local size = settings.size or own.size or { 1280, 720 }
   local warmup = settings.warmup or own.warmup
   local frames = settings.frames or own.frames or DEFAULT_FRAMES

@@ -18,7 +18,7 @@ local MOST_WARNINGS = 20
 ---@field warmup_seconds number? that the warm-up lasts at least
 ---@field start string? a section, at whose first frame the warm-up begins
 ---@field source integer? the only one whose frames count
----@field place (fun(source: StreamSource): integer?)? in turns: the index for the frame that has come
+---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
 ---@class StreamSource: native.StreamEvent One profiler.
 ---@field api string
@@ -145,7 +145,7 @@ end
 ---@param stream Stream
 ---@param frame native.StreamEvent
 ---@return integer?
-local function place_of(self, stream, frame)
+local function index_for(self, stream, frame)
   local window = self.window
   if window.source and frame.source ~= window.source then
     return nil
@@ -153,9 +153,7 @@ local function place_of(self, stream, frame)
   if not self.started and is_start(self, stream) then
     self.started = frame.time
   end
-  if window.place then
-    return window.place(stream.sources[frame.source])
-  elseif not self.started or self:is_full() then
+  if not self.started or self:is_full() then
     return nil
   end
   local early = window.warmup_seconds and frame.time < self.started + window.warmup_seconds
@@ -182,7 +180,10 @@ function handlers.frame(collector, event, stream)
   local calls = source.calls[event.index] or {}
   source.calls[event.index] = nil
   collector.seen = collector.seen + 1
-  local index = place_of(collector, stream, event)
+  local index = index_for(collector, stream, event)
+  if collector.window.on_frame then
+    collector.window.on_frame(source, event.time, index)
+  end
   if not index then
     return
   end

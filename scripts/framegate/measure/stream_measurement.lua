@@ -34,18 +34,26 @@ local function is_streamed(collector, metric)
   return true
 end
 
----Gives the run a metric's readings, if it comes from outside the frames.
+---Gives the run the metrics that come from outside the frames.
+---@param collector StreamCollector
+---@param data RunData
+local function add_readings(collector, data)
+  for name, by_frame in pairs(collector.readings) do
+    data.readings[name] = tables.filter_map(collector.samples:indices(), function(index)
+      return by_frame[index]
+    end)
+  end
+end
+
 ---@param collector StreamCollector
 ---@param data RunData
 ---@param metric Metric
----@return string? reason why the run lacks the metric
-local function settle_metric(collector, data, metric)
+---@return string? reason
+---@return boolean? only_in_part sections without the calls that hide a count still have it
+local function why_missing(collector, data, metric)
   local name = metric.name
   local is_count = metrics.is_exact(metric) and not metric.frame_only
-  if collector.readings[name] then
-    data.readings[name] = tables.filter_map(collector.samples:indices(), function(index)
-      return collector.readings[name][index]
-    end)
+  if data.readings[name] then
     if #data.readings[name] < data.frames then
       return "the program did not report it"
     end
@@ -58,8 +66,7 @@ local function settle_metric(collector, data, metric)
     return "it is measured for scenes alone"
   elseif not data:column(data.sections[1], metric) then
     if is_count and collector.unavailable[name] then
-      -- Sections without the calls that hide it still have a count.
-      data.gaps[name] = collector.unavailable[name]
+      return collector.unavailable[name], true
     elseif name:find "^gpu" then
       return "the device has no timestamps"
     else
@@ -114,9 +121,12 @@ end
 function stream_measurement.data(collector, timer)
   check_sources(collector.sources)
   local data = run_data.new(collector.samples, collector.tree:paths())
+  add_readings(collector, data)
   for _, metric in ipairs(metrics.all) do
-    local reason = settle_metric(collector, data, metric)
-    if reason then
+    local reason, only_in_part = why_missing(collector, data, metric)
+    if only_in_part then
+      data.gaps[metric.name] = reason
+    elseif reason then
       -- The program's own reason says more.
       data.unavailable[metric.name] = collector.unavailable[metric.name] or reason
     end

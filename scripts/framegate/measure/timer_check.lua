@@ -8,6 +8,8 @@ local native = require "framegate.native"
 
 local timer_check = {}
 
+local MOST_SECONDS = 60
+
 ---@return TimerCheck
 local function run()
   device.get() -- opens it
@@ -18,11 +20,9 @@ end
 ---@return TimerCheck
 function timer_check.get()
   if not context.settings.timer_check then
-    local began = native.system.now()
-    context.emit "checking_timer"
+    local _ <close> = context.stop_clock(MOST_SECONDS) -- it is no part of the test that needs it first
     context.settings.timer_check = run()
     -- The check does not count against the time-out of the test that happens to need it first.
-    context.deadline = context.deadline + (native.system.now() - began)
     context.emit("timer_check", context.settings.timer_check)
   end
   return context.settings.timer_check

@@ -16,13 +16,14 @@ local workload = {}
 ---@field params table<string, any>
 ---@field has_end boolean whether it can be measured to its end, with frames = "all"
 ---@field takes_size boolean whether the run's `size` decides what it draws
----@field memory_is_known boolean once it is set up, so that a sweep can keep many alive at once
+---@field memory_is_known boolean its sides are also a SweepSide, so a sweep can keep many alive at once
 ---@field with fun(self: Workload, params: table<string, any>): Workload with those parameters changed
 ---@field may_dispatch fun(self: Workload, plan: RunPlan): boolean
 ---@field measure fun(self: Workload, plan: RunPlan): Measurement its frames, with the GPU to itself
 ---@field open_turns fun(self: Workload, plan: RunPlan): Side to draw frames in turns with others
 
--- By the metatable of the value that a script holds. fg.load makes its recording directly.
+-- By the metatable of the value that a script holds, which has the `name` and `params` too. fg.load
+-- makes its recording directly.
 local KINDS = {
   [scenes.METATABLE] = scene_workload.new,
   [program.METATABLE] = program_workload.new,

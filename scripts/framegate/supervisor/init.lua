@@ -4,6 +4,7 @@
 local native = require "framegate.native"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 local worker_handle = require "framegate.supervisor.worker_handle"
 
 local now = native.system.now
@@ -98,7 +99,9 @@ local EVENTS = {
     end
   end,
   device = note_device,
-  checking_timer = function() end, -- the worker's handle stops the test's clock
+  notice = function(self, notice)
+    self:notice(notice)
+  end,
   timer_check = function(self, check)
     self.invocation.timer_check = check
     self.settings.timer_check = check -- for later workers
@@ -128,6 +131,18 @@ function Supervisor:start_worker()
   })
 end
 
+---A line for whoever is watching, which is no part of the results.
+---@param notice string
+function Supervisor:notice(notice)
+  self.console:line(self.console:paint("dim", text.line(notice)))
+end
+
+---@param own number? the script's
+---@return number seconds
+function Supervisor:timeout_for(own)
+  return self.timeout or own or supervisor.DEFAULT_TIMEOUT
+end
+
 ---@param worker Worker
 ---@param request string
 ---@param argument any
@@ -135,7 +150,7 @@ end
 ---@return Stop? stop
 ---@return any answer
 function Supervisor:ask(worker, request, argument, timeout)
-  return worker:ask(request, argument, self.timeout or timeout or supervisor.DEFAULT_TIMEOUT)
+  return worker:ask(request, argument, self:timeout_for(timeout))
 end
 
 ---@param problem Stop

@@ -152,17 +152,18 @@ end
 
 ---@param index integer
 ---@param selection Selection
----@return Stop?
+---@return Stop? stop
+---@return ListedRun[]? listed its runs, unless the worker was lost
 function OpenFile:run(index, selection)
-  local stop = self:load()
+  local stop, listed = self:load(), nil
   if not stop then
-    stop = self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
+    stop, listed = self.supervisor:ask(self.worker, "run", index, self.declared[index].timeout)
   end
   if stop and stop.status == "skipped" and selection.fail_on_skip then
     local option = selection.strict and "--strict" or "--fail-on-skip"
     stop.status, stop.message = "failed", ("skipped, with %s: %s"):format(option, stop.message)
   end
-  return stop
+  return stop, listed
 end
 
 ---Calls `visit` for each selected test of this shard. A file that does not load counts as one test,
@@ -314,11 +315,13 @@ function suite.run(supervisor, paths, selection, against)
       tags = declared.tags,
       position = position,
     }
+    local stop, listed
     local test = supervisor:record_test(identity, function()
-      return file:run(index, selection)
+      stop, listed = file:run(index, selection)
+      return stop
     end)
     if against then
-      against:extend(test, declared)
+      against:extend(test, declared, listed)
     end
     strict.review(test, selection.strict, against and against.gate)
     supervisor.console:test(test)

@@ -14,7 +14,6 @@ local worker_handle = {}
 
 -- How long a worker gets to note its line, or to shut its driver down, before it is killed.
 local GRACE_SECONDS = 1
-local TIMER_CHECK_SECONDS = 60
 -- How often a silent worker is checked for its time-out.
 local CHECK_SECONDS = 0.1
 
@@ -29,6 +28,7 @@ local CHECK_SECONDS = 0.1
 ---@field abandoned boolean? it crashed, or was ended in mid-request
 ---@field package inputs Input[] its stdout, its stderr and the channel
 ---@field package breadcrumbs native.Descriptor
+---@field package timeout number of the request that is under way
 ---@field package hung_up boolean? the channel has ended
 local Worker = {}
 Worker.__index = Worker
@@ -147,24 +147,32 @@ function Worker:abandon(cause)
   return { status = "unmeasured", message = message, place = place }
 end
 
----Sends a request, and passes events on until the reply. A worker that dies, takes too long or
----loses its device is gone afterwards: `child` is nil.
+---Sends a request. Call `await` before the next.
 ---@param request string
 ---@param argument any
 ---@param seconds number
+function Worker:send(request, argument, seconds)
+  self.timeout = seconds
+  local message = { request = request, argument = argument }
+  if seconds < math.huge then
+    -- The worker should give up by itself a little earlier, with a better message.
+    message.deadline, message.timeout = now() + seconds - math.min(1.5, seconds / 4), seconds
+  end
+  if self.child then
+    self.channel:send(message)
+  end
+end
+
+---Passes events on until the reply. A worker that dies, takes too long or loses its device is gone
+---afterwards: `child` is nil.
 ---@return Stop? stop
 ---@return any answer
-function Worker:ask(request, argument, seconds)
+function Worker:await()
   if not self.child then
     return { status = "unmeasured", message = "the worker process ended before it was ready" }
   end
-  local deadline = now() + seconds
-  local early_deadline -- by which the worker should give up by itself, with a better message
-  if seconds < math.huge then
-    early_deadline = deadline - math.min(1.5, seconds / 4)
-  end
-  self.channel:send { request = request, argument = argument, deadline = early_deadline }
-  local checking_since -- the timer check is no part of the test that happens to need it first
+  local deadline = now() + self.timeout
+  local remaining -- while the worker has stopped the test's clock
   while true do
     poll.dispatch(self.inputs, CHECK_SECONDS)
     local messages = self.channel.messages
@@ -176,22 +184,33 @@ function Worker:ask(request, argument, seconds)
           self:stop()
         end
         return message.reply.stop, message.reply.answer
-      elseif message.event == "checking_timer" then
-        checking_since = now()
-        deadline = deadline + TIMER_CHECK_SECONDS
-      elseif message.event == "timer_check" then
-        deadline = deadline - TIMER_CHECK_SECONDS + (now() - checking_since)
+      elseif message.stop_clock then
+        remaining = remaining or deadline - now()
+        deadline = now() + message.stop_clock
+      elseif message.restart_clock then
+        deadline, remaining = now() + remaining, nil
+      else
+        self.listener.event(message.event, message.value)
       end
-      self.listener.event(message.event, message.value)
     end
     if self.hung_up then
       return self:abandon()
     elseif interrupted() then
       return self:abandon("interrupted by " .. interrupted())
     elseif now() > deadline then
-      return self:abandon(("timed out after %g s"):format(seconds))
+      return self:abandon(("timed out after %g s"):format(self.timeout))
     end
   end
+end
+
+---@param request string
+---@param argument any
+---@param seconds number
+---@return Stop? stop
+---@return any answer
+function Worker:ask(request, argument, seconds)
+  self:send(request, argument, seconds)
+  return self:await()
 end
 
 return worker_handle

@@ -9,6 +9,8 @@ local system = native.system
 
 local files = {}
 
+local open = io.open -- the real one: a side of --against gives its script another
+
 ---@class ReadListener
 ---@field notify fun(path: string)
 local Listener = {}
@@ -81,6 +83,23 @@ function files.locate(folders, names)
   end
 end
 
+---Like a real path, but its last parts need not exist.
+---@param path string
+---@return string absolute
+function files.resolve(path)
+  local real = system.real_path(path)
+  if real or path == "." then
+    return real or path
+  end
+  local folder, name = files.resolve(filepath.folder(path)), filepath.name(path)
+  if name == ".." then
+    return filepath.folder(folder)
+  elseif name == "." or name == "" then
+    return folder
+  end
+  return filepath.join(folder, name)
+end
+
 ---Opens a file for reading, and tells the listeners.
 ---@param path string
 ---@return file*? file
@@ -89,7 +108,7 @@ function files.open(path)
   for _, listener in ipairs(listeners) do
     listener.notify(path)
   end
-  return io.open(path, "rb")
+  return open(path, "rb")
 end
 
 ---@param path string

@@ -34,6 +34,32 @@ function stats.median(values)
   return stats.percentile(stats.sorted(values), 50)
 end
 
+---The value with half of the weight on each side. With equal weights it is the median.
+---@param values number[]
+---@param weights number[] all above 0
+---@return number
+function stats.weighted_median(values, weights)
+  local weight_of = {}
+  for at, value in ipairs(values) do
+    weight_of[value] = (weight_of[value] or 0) + weights[at]
+  end
+  local distinct = {}
+  for value in pairs(weight_of) do
+    distinct[#distinct + 1] = value
+  end
+  table.sort(distinct)
+  local half, so_far = stats.sum(weights) / 2, 0
+  for at, value in ipairs(distinct) do
+    so_far = so_far + weight_of[value]
+    if so_far > half then
+      return value
+    elseif so_far == half then
+      return (value + distinct[at + 1]) / 2
+    end
+  end
+  return distinct[#distinct]
+end
+
 ---@param values number[]
 ---@return number
 function stats.sum(values)

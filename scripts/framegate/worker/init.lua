@@ -11,26 +11,14 @@ local native = require "framegate.native"
 local request_loop = require "framegate.worker.request_loop"
 local scene_file = require "framegate.worker.scene_file"
 local script = require "framegate.worker.script"
+local script_reads = require "framegate.worker.script_reads"
 local tables = require "framegate.util.tables"
 local test = require "framegate.api.test"
 local text = require "framegate.util.text"
-local turn_server = require "framegate.worker.turn_server"
 
 local worker = {}
 
 local profiled ---@type fg.Scene
-
----The real paths of the users' files that this worker has read as one side of --against.
----@type table<string, boolean>
-local files_read = {}
-
----@param path string
-local function note_read(path)
-  local real = native.system.real_path(path)
-  if real and not filepath.is_kernel_file(real) then
-    files_read[real] = true
-  end
-end
 
 ---@type table<string, RequestHandler>
 local requests = {}
@@ -44,7 +32,7 @@ function requests.configure(settings)
     native.system.set_variable(name, value)
   end
   if settings.silent then
-    files.listen(note_read)
+    script_reads.follow(settings.base)
   end
 end
 
@@ -84,18 +72,17 @@ function requests.run(index)
   return test.run(test.declared[index].name)
 end
 
----Replies once the test has reached the wanted run, from inside that call.
+---Loads a file and runs one of its tests, as one side of --against. Other replies come from inside it.
+---@param request ServeRequest
 function requests.serve(request)
-  for _, declared in ipairs(test.declared) do
+  context.server = require("framegate.worker.turn_server").new(request)
+  local stop, listed = requests.load(request.file), {}
+  for _, declared in ipairs(stop and {} or test.declared) do
     if text.valid(declared.name) == request.test then
-      return test.run(declared.name, turn_server.new(request.wanted, files_read))
-        or {
-          status = "skipped",
-          message = "the test makes no run with this name, these parameters and this size",
-        }
+      stop, listed = test.run(declared.name)
     end
   end
-  return { status = "skipped", message = "the test is gone" }
+  return stop, { listed = listed, files = script_reads.list() }
 end
 
 function requests.load_scene(name)

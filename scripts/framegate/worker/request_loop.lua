@@ -15,16 +15,18 @@ function request_loop.reply(stop, answer)
   context.supervisor:send { reply = { stop = plain, answer = answer, spent = native.device.lost() } }
 end
 
----Answers requests until the supervisor says "quit" or hangs up.
+---Answers requests until one comes that has no handler, such as "quit".
 ---@param handlers table<string, RequestHandler>
+---@return { request: string, argument: any }? unanswered nil if the supervisor hung up
 function request_loop.answer(handlers)
   local supervisor = context.supervisor
   while supervisor.messages[1] or supervisor:read() do
     local message = table.remove(supervisor.messages, 1)
-    if message and message.request == "quit" then
-      return
-    elseif message then
-      context.deadline = message.deadline or math.huge
+    if message then
+      context.deadline, context.timeout = message.deadline or math.huge, message.timeout or 0
+      if not handlers[message.request] then
+        return message
+      end
       request_loop.reply(handlers[message.request](message.argument))
     end
   end

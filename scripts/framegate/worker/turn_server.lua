@@ -1,72 +1,124 @@
--- A worker as one side of --against. It runs a test only to reach one of its runs, and from there on
--- draws that run's frames at the supervisor's request.
+-- A worker as one side of --against. It runs a test from the top, and stops at each run that the
+-- supervisor wants, to draw its frames one turn at a time. So one process serves all of a test's runs.
+--
+-- The supervisor sends "serve", and gets a reply when the first wanted run has warmed up. Then come
+-- "turn" for each frame, "finish", and "next", whose reply comes from the next wanted run.
 
 local errors = require "framegate.util.errors"
+local native = require "framegate.native"
 local request_loop = require "framegate.worker.request_loop"
-local run_document = require "framegate.results.run_document"
+local script_reads = require "framegate.worker.script_reads"
 local tables = require "framegate.util.tables"
 
 local turn_server = {}
 
----@class Wanted
----@field name string
----@field params table<string, any>
----@field size integer[]?
----@field occurrence integer among runs that share all of that
+---@class WantedRun
+---@field key string as in ListedRun
+---@field occurrence integer among the runs with that key
+---@field frames integer|"all"
+---@field warmup integer
 ---@field mode string
 ---@field metrics string[]
----@field rehearse boolean? whether the test's other runs may be cut short
+
+---@class ServeRequest
+---@field file string
+---@field test string
+---@field wanted WantedRun[] in the order in which the test makes them
+---@field in_full boolean the script gets whole runs, measured alone, since it does not get on with less
+---@field fits table<string, integer[]> the values that fg.fit found on the new side, by the run's name
+
+---@class ServeAnswer
+---@field at_run boolean? a wanted run was reached, whether or not it could be set up
+---@field listed ListedRun[]? once the test has ended
+---@field files string[] that this side has read
 
 ---@class TurnServer: RunServer
----@field wanted Wanted
----@field matches integer runs so far that were like the wanted one
----@field files table<string, boolean> the real paths of the users' files that this side has read
+---@field request ServeRequest
+---@field position integer of the next wanted run
+---@field seen table<string, integer> how many runs there have been with each key
+---@field fits_seen table<string, integer> by name
 local TurnServer = {}
 TurnServer.__index = TurnServer
 
----@param wanted Wanted
----@param files_read table<string, boolean>
+---@param request ServeRequest
 ---@return TurnServer
-function turn_server.new(wanted, files_read)
-  return setmetatable({ wanted = wanted, matches = 0, files = files_read }, TurnServer)
+function turn_server.new(request)
+  return setmetatable({ request = request, position = 1, seen = {}, fits_seen = {} }, TurnServer)
 end
 
----Answers the request that began the test, and then those for frames, until the supervisor hangs up.
----@param side Side
-function TurnServer:serve(side)
-  local handlers = {}
-  function handlers.turn(turn)
-    return errors.catch(side.turn, side, turn.index, turn.measured)
-  end
-  function handlers.collect()
-    local stop, samples = errors.catch(side.collect, side, self.wanted.metrics)
-    return stop, samples and tables.merge(samples, { files = tables.keys(self.files) })
-  end
-  request_loop.reply()
-  request_loop.answer(handlers)
-  errors.unmeasured "the comparison has ended"
-end
-
-function TurnServer:offer(work, plan)
-  local wanted = self.wanted
-  local size = wanted.size and plan.size
-  local key = run_document.key(plan.name, run_document.params(work.params), size)
-  if key ~= run_document.key(wanted.name, wanted.params, wanted.size) then
-    return
-  end
-  self.matches = self.matches + 1
-  if self.matches == wanted.occurrence then
-    local side <close> = work:open_turns(tables.merge(plan, { mode = wanted.mode }))
-    self:serve(side)
-  end
-end
-
----The plan for a run that merely stands between the test's start and the wanted one.
 function TurnServer:shorten(plan)
-  if not self.wanted.rehearse then
+  if self.request.in_full then
     return plan
   end
   return tables.merge(plan, { frames = math.min(plan.frames, 2), warmup = 0, to_exit = false })
+end
+
+function TurnServer:fitted_value(listed)
+  self.fits_seen[listed.name] = (self.fits_seen[listed.name] or 0) + 1
+  return (self.request.fits[listed.name] or {})[self.fits_seen[listed.name]] or nil
+end
+
+---@param work Workload
+---@param plan RunPlan
+---@param wanted WantedRun
+---@return Side
+local function open(work, plan, wanted)
+  local to_exit = wanted.frames == "all"
+  local side = work:open_turns(tables.merge(plan, {
+    frames = to_exit and plan.frames or wanted.frames,
+    to_exit = to_exit,
+    warmup = wanted.warmup,
+    mode = wanted.mode,
+    pipeline = false,
+    has_own_process = true,
+  }))
+  local _ <close> = errors.close_on_error(side)
+  side:start()
+  side:warm_up(wanted.warmup)
+  return side
+end
+
+---Answers the supervisor's requests for one run.
+---@param work Workload
+---@param plan RunPlan
+---@param wanted WantedRun
+---@return Measurement
+local function serve(work, plan, wanted)
+  native.breadcrumbs.mark("setting up " .. plan.name)
+  local stop, opened = errors.catch(open, work, plan, wanted)
+  local side <close> = opened
+  local handlers, measured = {}, nil
+  function handlers.turn(index)
+    return errors.catch(side.turn, side, index)
+  end
+  function handlers.finish()
+    return errors.catch(function()
+      local samples
+      samples, measured = side:finish(wanted.metrics)
+      return { samples = samples, files = script_reads.list() }
+    end)
+  end
+  native.breadcrumbs.mark("running the frames of " .. plan.name)
+  request_loop.reply(stop, { at_run = true, files = script_reads.list() })
+  local unanswered = request_loop.answer(handlers)
+  native.breadcrumbs.mark()
+  if not (unanswered and unanswered.request == "next" and measured) then
+    errors.unmeasured "the comparison has ended"
+  end
+  return measured --[[@as Measurement]]
+end
+
+function TurnServer:measure(listed, work, plan)
+  self.seen[listed.key] = (self.seen[listed.key] or 0) + 1
+  local wanted = self.request.wanted[self.position]
+  if wanted and wanted.key == listed.key and wanted.occurrence == self.seen[listed.key] then
+    self.position = self.position + 1
+    local measured = serve(work, plan, wanted)
+    if not self.request.in_full then
+      return measured
+    end
+  end
+  return work:measure(self:shorten(plan))
 end
 
 return turn_server

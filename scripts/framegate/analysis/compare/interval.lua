@@ -36,4 +36,44 @@ function interval.of_median(values, tested)
   return stats.percentile(sorted, 50), sorted[rank], sorted[#sorted + 1 - rank]
 end
 
+-- Alternatives to "half of the values lie on each side": the share that lies on one, and its weight.
+-- The first is the quickest for a clear change, and the last for one that is close to the limit.
+local ALTERNATIVES = {
+  { share = 1, weight = 0.35 },
+  { share = 0.9, weight = 0.25 },
+  { share = 0.75, weight = 0.25 },
+  { share = 0.62, weight = 0.15 },
+}
+
+---Like `rank`, but the risk holds however often one looks as values come in, and whenever one stops.
+---It is a sequential sign test: by Ville's inequality, a likelihood ratio against the truth ever
+---reaches 1 / risk with a chance of `risk` at most.
+---@param n integer
+---@param risk number
+---@return integer
+function interval.sequential_rank(n, risk)
+  for against = 0, n // 2 do
+    local likelihood_ratio = 0
+    for _, alternative in ipairs(ALTERNATIVES) do
+      local share = alternative.share
+      local ratio = (2 * share) ^ (n - against) * (2 - 2 * share) ^ against
+      likelihood_ratio = likelihood_ratio + alternative.weight * ratio
+    end
+    if likelihood_ratio < 1 / risk then
+      return against
+    end
+  end
+  return n // 2
+end
+
+---Bounds on the median, each with that risk over all looks together.
+---@param sorted number[]
+---@param risk number
+---@return number? low nil while there are too few values
+---@return number? high
+function interval.sequential(sorted, risk)
+  local rank = interval.sequential_rank(#sorted, risk)
+  return sorted[rank], sorted[#sorted + 1 - rank]
+end
+
 return interval

@@ -1,203 +1,202 @@
--- What rounds of paired frames say about each section. It knows nothing of where they came from.
+-- The rounds of one comparison, and what they say about each section. It knows nothing of where they
+-- came from.
 
-local interval = require "framegate.analysis.compare.interval"
-local stats = require "framegate.util.stats"
+local frame_groups = require "framegate.analysis.compare.frame_groups"
+local metrics = require "framegate.results.metrics"
+local moved_sections = require "framegate.analysis.compare.moved_sections"
+local series = require "framegate.analysis.compare.series"
 local tables = require "framegate.util.tables"
 
 local rounds = {}
 
--- A nanosecond on both sides gives a ratio to times that may be zero.
-local TINY_MS = 1e-6
-rounds.TINY_MS = TINY_MS
+rounds.TINY_MS = frame_groups.TINY_MS
 
----@class TurnSamples One side's frames in one round.
----@field paths string[] in tree order
----@field values table<string, table<string, (number|false)[]>> by path, metric and turn; false where it did not run
----@field files string[]? that a worker read to get there
----@field dropped integer[] turns that the timer voided
----@field unavailable table<string, string>
----@field origin Origin? of a program
----@field mode string
-
----@class RoundFigure
----@field base number
----@field new number
----@field log_ratio number?
+---@class Round
+---@field base TurnSamples
+---@field new TurnSamples
 
 ---@class Rounds
 ---@field count integer
----@field files { base: string[]?, new: string[]? }
+---@field list Round[]
+---@field to_exit boolean both sides are programs that play to their ends
 ---@field paths string[] of both sides, in the new side's order
 ---@field seen { base: table<string, boolean>, new: table<string, boolean> }
----@field figures table<string, table<string, RoundFigure[]>> by path and metric
+---@field moved table<string, string> the base's path, by the new side's
 ---@field unavailable table<string, string>
----@field origins { base: Origin?, new: Origin? }
+---@field package cache table<string, Series>
 local Rounds = {}
 Rounds.__index = Rounds
 
+---@param to_exit boolean?
 ---@return Rounds
-function rounds.new()
+function rounds.new(to_exit)
   return setmetatable({
     count = 0,
-    files = {},
-    origins = {},
+    list = {},
+    to_exit = to_exit or false,
     paths = {},
     seen = { base = {}, new = {} },
-    figures = {},
+    moved = {},
     unavailable = {},
+    cache = {},
   }, Rounds)
 end
 
----@param base (number|false)[]
----@param new (number|false)[]
----@return RoundFigure?
-local function pair_times(base, new)
-  local bases, news, logs = {}, {}, {}
-  for turn, before in ipairs(base) do
-    if before and new[turn] then
-      bases[#logs + 1], news[#logs + 1] = before, new[turn]
-      logs[#logs + 1] = math.log((new[turn] + TINY_MS) / (before + TINY_MS))
-    end
+---@return string[] added
+---@return string[] removed
+function Rounds:one_sided_paths()
+  local function lacking_in(side)
+    return tables.filter(self.paths, function(path)
+      return not self.seen[side][path]
+    end)
   end
-  return logs[1]
-    and { base = stats.median(bases), new = stats.median(news), log_ratio = stats.median(logs) }
-end
-
----Exact figures are compared by their means over the very same frames.
----@param base (number|false)[]
----@param new (number|false)[]
----@param void table<integer, boolean>
----@return RoundFigure?
-local function pair_counts(base, new, void)
-  local before, after, turns = 0, 0, 0
-  for turn = 1, #base do
-    if not void[turn] then
-      before, after, turns = before + (base[turn] or 0), after + (new[turn] or 0), turns + 1
-    end
-  end
-  return turns > 0 and { base = before / turns, new = after / turns } or nil
+  return lacking_in "base", lacking_in "new"
 end
 
 ---@param base TurnSamples
 ---@param new TurnSamples
----@param is_exact fun(metric: string): boolean
-function Rounds:add(base, new, is_exact)
+function Rounds:add(base, new)
+  local round, was_steady = { base = base, new = new }, self:has_steady_length()
   self.count = self.count + 1
+  self.list[self.count] = round
   self.unavailable = tables.merge(self.unavailable, base.unavailable, new.unavailable)
-  self.origins = { base = base.origin, new = new.origin }
   if base.mode ~= new.mode then
-    self.unavailable.gpu = ("one side's timer is %s, and the other's %s"):format(
-      base.mode,
-      new.mode
-    )
+    local problem = "one side's timer is %s, and the other's %s"
+    self.unavailable.gpu = problem:format(base.mode, new.mode)
     self.unavailable.gpu_self = self.unavailable.gpu
   end
-  local void = {}
+  local changed = was_steady ~= self:has_steady_length()
   for _, side in ipairs { "new", "base" } do
-    local samples = side == "new" and new or base
-    self.files[side] = samples.files
-    for _, turn in ipairs(samples.dropped) do
-      void[turn] = true
-    end
-    for _, path in ipairs(samples.paths) do
-      if not self.figures[path] then
+    for _, path in ipairs(round[side].paths) do
+      if not (self.seen.new[path] or self.seen.base[path]) then
         table.insert(self.paths, path)
-        self.figures[path] = {}
       end
+      changed = changed or not self.seen[side][path]
       self.seen[side][path] = true
     end
   end
-  for path, by_metric in pairs(new.values) do
-    for metric, after in pairs(by_metric) do
-      local before = (base.values[path] or {})[metric]
-      local list = self.figures[path][metric] or {}
-      list[#list + 1] = before
-        and (is_exact(metric) and pair_counts or pair_times)(before, after, void)
-      self.figures[path][metric] = list
-    end
+  if changed then
+    self.moved, self.cache = moved_sections.find(self:one_sided_paths()), {}
   end
 end
 
----What to know about programs that were compared.
----@return string[]
-function Rounds:remarks()
-  local base, new, remarks = self.origins.base, self.origins.new, {}
-  if base and new and base.executable and base.executable == new.executable then
-    remarks[1] = "both sides are the same executable, " .. new.executable
+---Whether each side has drawn the same number of frames in every round.
+---@return boolean
+function Rounds:has_steady_length()
+  local first = self.list[1]
+  for _, round in ipairs(self.list) do
+    if round.base.frames ~= first.base.frames or round.new.frames ~= first.new.frames then
+      return false
+    end
   end
-  if (base and not base.timer_checked) or (new and not new.timer_checked) then
-    remarks[#remarks + 1] =
-      "timer unchecked: a program's timestamps were not compared with known work"
+  return true
+end
+
+---A replay that has become longer costs more, so the frames that it gained count. A program that
+---stops by the wall clock has more or fewer frames by chance, and those do not.
+---@param round Round
+---@return integer
+function Rounds:frames_compared(round)
+  if self.to_exit and self:has_steady_length() then
+    return round.new.frames
   end
-  return remarks
+  return math.min(round.base.frames, round.new.frames)
 end
 
 ---The paths that are on both sides, on the new side alone, and on the base alone.
----@return string[] common
+---@return string[] common by the new side's names
 ---@return string[] added
 ---@return string[] removed
 function Rounds:partition()
-  local common, added, removed = {}, {}, {}
+  local common, added, removed, moved_away = {}, {}, {}, {}
+  for _, path in pairs(self.moved) do
+    moved_away[path] = true
+  end
   for _, path in ipairs(self.paths) do
-    if not self.seen.base[path] then
-      table.insert(added, path)
-    elseif not self.seen.new[path] then
-      table.insert(removed, path)
-    else
+    if self.moved[path] or (self.seen.base[path] and self.seen.new[path]) then
       table.insert(common, path)
+    elseif self.seen.new[path] then
+      table.insert(added, path)
+    elseif not moved_away[path] then
+      table.insert(removed, path)
     end
   end
   return common, added, removed
 end
 
----@return string[]
-function Rounds:shared_files()
-  return tables.filter(self.files.base or {}, function(path)
-    return tables.find(self.files.new or {}, path)
-  end)
+---@param samples TurnSamples
+---@param path string
+---@param metric string
+---@return number[]? values nil if the section ran, but has no figure for the metric
+local function values_of(samples, path, metric)
+  if not samples.values[path] then
+    return {}
+  end
+  return samples.values[path][metric]
 end
 
----@class Estimate
----@field base number
----@field new number
----@field ratio number new over base; infinite if only the base is zero
----@field low number? nil while there are too few rounds
----@field high number?
+---@param round Round
+---@param path string
+---@param metric string
+---@return FrameValues?
+function Rounds:frame_values(round, path, metric)
+  local base = values_of(round.base, self.moved[path] or path, metric)
+  local new = values_of(round.new, path, metric)
+  if not (base and new) then
+    return nil
+  end
+  local values, frames = { base = {}, new = {} }, self:frames_compared(round)
+  for frame = 1, frames do
+    values.base[frame], values.new[frame] = base[frame] or 0, new[frame] or 0
+  end
+  for _, samples in pairs(round) do
+    for _, frame in ipairs(samples.voided) do
+      if frame <= frames then
+        values.base[frame], values.new[frame] = false, false
+      end
+    end
+  end
+  return values
+end
 
----@param list RoundFigure[]
----@param key string
----@return number[]
-local function column(list, key)
-  return tables.filter_map(list, function(figure)
-    return figure[key]
-  end)
+---Brought up to date only when it is asked for, since most metrics never are.
+---@param path string
+---@param metric string
+---@return Series? series nil if a round has no figure
+function Rounds:series(path, metric)
+  local known = metrics.find(metric)
+  if self.unavailable[metric] or not self.list[1] then
+    return nil
+  end
+  local key = metric .. " " .. path
+  self.cache[key] = self.cache[key] or series.new(known ~= nil and metrics.is_exact(known))
+  local found = self.cache[key]
+  for number = #found.rounds + 1, self.count do
+    local values = self:frame_values(self.list[number], path, metric)
+    if not values then
+      return nil
+    end
+    found:add(values)
+  end
+  return found
 end
 
 ---@param path string
 ---@param metric string
----@param tested integer how many estimates are judged together
----@return Estimate? estimate nil if the two sides never ran it in the same frame
-function Rounds:estimate(path, metric, tested)
-  local list = self.figures[path][metric] or {}
-  if not list[1] or self.unavailable[metric] then
-    return nil
-  end
-  local estimate =
-    { base = stats.median(column(list, "base")), new = stats.median(column(list, "new")) }
-  if list[1].log_ratio then
-    local median, low, high = interval.of_median(column(list, "log_ratio"), tested)
-    estimate.ratio, estimate.low, estimate.high =
-      math.exp(median), low and math.exp(low), high and math.exp(high)
-    -- Under noise the two sides' own medians can be far apart though each pair agrees.
-    estimate.new = math.max(0, (estimate.base + TINY_MS) * estimate.ratio - TINY_MS)
-  else
-    local ratios = stats.sorted(tables.map(list, function(figure)
-      return figure.new == figure.base and 1 or figure.new / figure.base
-    end))
-    estimate.ratio, estimate.low, estimate.high =
-      ratios[(#ratios + 1) // 2], ratios[1], ratios[#ratios]
-  end
-  return estimate
+---@param risk_share number? its part of the risk of a wrong failure; all of it by default
+---@return Estimate?
+function Rounds:estimate(path, metric, risk_share)
+  local found = self:series(path, metric)
+  return found and found:estimate(risk_share or 1)
+end
+
+---@param metric string
+---@return string reason why there is no estimate
+function Rounds:why_missing(metric)
+  return ("%s is unavailable: %s"):format(
+    metric,
+    self.unavailable[metric] or "some frames have no figure"
+  )
 end
 
 return rounds

@@ -1,42 +1,78 @@
--- One side's samples from a round, as plain values for each turn.
+-- One side's frames from a round, as plain values that can go from a worker to the supervisor.
 
 local metrics = require "framegate.results.metrics"
+local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
 local turn_samples = {}
 
----@param samples native.Samples whose frames have their turns as indices
----@param data RunData? nil if every frame was dropped
----@param turns integer
----@param wanted string[]? the metrics to collect; all by default
----@return TurnSamples
-function turn_samples.of(samples, data, turns, wanted)
-  local dropped = tables.map(samples:dropped(), function(frame)
-    return frame.index
-  end)
-  local collected = { paths = {}, values = {}, dropped = dropped, unavailable = {} }
-  if not data then
-    return collected
-  end
-  local turn_of = samples:indices()
-  collected.unavailable = data.unavailable
-  for number, section in ipairs(data.sections) do
-    local positions = data:positions(section)
-    collected.paths[number], collected.values[section.path] = section.path, {}
-    for _, name in ipairs(wanted or metrics.names()) do
-      local column = not data.unavailable[name]
-        and data:column(section, metrics.find(name) --[[@as Metric]])
-      local by_turn = {}
-      for turn = 1, turns do
-        by_turn[turn] = false
-      end
-      for row, value in ipairs(column or {}) do
-        by_turn[turn_of[positions[row]]] = value
-      end
-      collected.values[section.path][name] = column and by_turn or nil
+---@class TurnSamples
+---@field frames integer that it drew
+---@field paths string[] in tree order
+---@field values table<string, table<string, number[]>> by path, metric and frame. Empty if all are 0
+---@field voided integer[] the frames that have no figures
+---@field unavailable table<string, string>
+---@field mode string
+---@field origin Origin? of a program
+---@field program ProgramFiles?
+
+---@param column number[] a value for each frame in which the section ran
+---@param frames_of integer[] those frames
+---@param frames integer
+---@return number[]
+local function by_frame(column, frames_of, frames)
+  local values = {}
+  if stats.sum(column) ~= 0 then
+    for frame = 1, frames do
+      values[frame] = 0
+    end
+    for row, value in ipairs(column) do
+      values[frames_of[row]] = value
     end
   end
-  return collected
+  return values
+end
+
+---@param measured Measurement whose samples have their frames' numbers as indices
+---@param frames integer
+---@param wanted string[]? the metrics; all by default
+---@return TurnSamples
+function turn_samples.of(measured, frames, wanted)
+  local data, indices = measured.data, measured.data.samples:indices()
+  ---@type TurnSamples
+  local samples = {
+    frames = frames,
+    paths = data:paths(),
+    values = {},
+    voided = {},
+    unavailable = data.unavailable,
+    mode = measured.timer,
+    origin = measured.origin,
+  }
+  local present = {}
+  for _, frame in ipairs(indices) do
+    present[frame] = true
+  end
+  for frame = 1, frames do
+    if not present[frame] then
+      table.insert(samples.voided, frame)
+    end
+  end
+  for _, section in ipairs(data.sections) do
+    local frames_of = tables.map(data:positions(section), function(position)
+      return indices[position]
+    end)
+    local values = {}
+    for _, name in ipairs(wanted or metrics.names()) do
+      local metric = metrics.find(name)
+      if metric and not data.unavailable[name] and not metrics.check_path(metric, section.path) then
+        local column = data:column(section, metric)
+        values[name] = column and by_frame(column, frames_of, frames)
+      end
+    end
+    samples.values[section.path] = values
+  end
+  return samples
 end
 
 return turn_samples

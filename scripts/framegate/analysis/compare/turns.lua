@@ -1,49 +1,34 @@
--- Measures two workloads frame against frame, so that noise and clock ramps hit both alike.
+-- Two workloads draw frame against frame, so that noise and clock ramps hit both alike.
 
-local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
-local rounds = require "framegate.analysis.compare.rounds"
-
-local now = native.system.now
 
 local turns = {}
 
-turns.PAIRS, turns.LEAST_ROUNDS, turns.DEFAULT_SECONDS = 40, 9, 60
-local WARMUP, MOST_ROUNDS = 5, 500
-
 ---@class Side One workload, freshly set up. Closing it frees it.
----@field turn fun(self: Side, index: integer, measured: boolean) returns when the GPU has finished
----@field collect fun(self: Side, metrics: string[]?): TurnSamples of all metrics by default
+---@field __close fun(self: Side)
+---@field start fun(self: Side) returns when it has loaded
+---@field warm_up fun(self: Side, frames: integer) until it has drawn so many unmeasured frames in all
+---@field turn fun(self: Side, index: integer): boolean waits for the GPU too; false if it has ended
+---@field finish fun(self: Side, metrics: string[]?): TurnSamples, Measurement
 
----@class Turns
----@field open fun(side: "base"|"new"): Side
----@field frames integer of the run, over which the pairs are spread
----@field warmup integer
----@field seconds number the time after which no further round starts
----@field spent number
----@field rounds Rounds
----@field progress fun(done: integer, total: integer)
-local Turns = {}
-Turns.__index = Turns
+---@class SweepSide: Side
+---@field memory fun(self: SweepSide): integer bytes of its resources
+---@field warm_up fun(self: SweepSide, frames: integer?) with no number, as a run on its own does
+---@field conclude fun(self: SweepSide): Measurement
+---@field close fun(self: SweepSide)
 
----@param open fun(side: "base"|"new"): Side
----@param plan { frames: integer, warmup: integer?, seconds: number? }
----@param progress fun(done: integer, total: integer)
----@return Turns
-function turns.new(open, plan, progress)
-  return setmetatable({
-    open = open,
-    progress = progress,
-    frames = plan.frames,
-    warmup = plan.warmup or WARMUP,
-    seconds = plan.seconds or turns.DEFAULT_SECONDS,
-    spent = 0,
-    rounds = rounds.new(),
-  }, Turns)
+---For a program that starts alone, and fails beside the other side.
+---@param message string why it failed
+---@return string
+function turns.blame_one_instance(message)
+  local cause = "\nlikely cause: it starts alone, so it allows only one instance at a time (a lock "
+    .. "file, a port), and a comparison runs two at once; give each side its own"
+  local first_line, rest = message:gsub("\nlikely cause: [^\n]*", ""):match "^([^\n]*)(.*)"
+  return first_line .. cause .. rest
 end
 
 ---Its own generator: a script may have seeded Lua's, and must not find it moved on.
-local state = math.tointeger(now() * 1e9 // 1) or 1
+local state = math.tointeger(native.system.now() * 1e9 // 1) or 1
 
 ---@param count integer
 ---@return integer from 1 to count
@@ -52,37 +37,26 @@ function turns.random(count)
   return (state >> 33) % count + 1
 end
 
----@param metric string
----@return boolean
-local function is_exact(metric)
-  return metrics.is_exact(metrics.find(metric) --[[@as Metric]])
+---@return ("base"|"new")[] both sides, in random order
+function turns.order()
+  return turns.random(2) == 1 and { "base", "new" } or { "new", "base" }
 end
 
-function Turns:round()
-  local began, names = now(), turns.random(2) == 1 and { "base", "new" } or { "new", "base" }
-  local first <close> = self.open(names[1])
-  local second <close> = self.open(names[2])
-  local sides = { first, second }
-  for pair = 1 - self.warmup, turns.PAIRS do
-    local index, leader = 1 + math.max(0, pair - 1) * self.frames // turns.PAIRS, turns.random(2)
-    sides[leader]:turn(index, pair > 0)
-    sides[3 - leader]:turn(index, pair > 0)
-  end
-  local samples = { [names[1]] = first:collect(), [names[2]] = second:collect() }
-  self.rounds:add(samples.base, samples.new, is_exact)
-  self.spent = self.spent + now() - began
-end
-
----Measures the least number of rounds, then more for as long as `is_open` and the time allow.
----@param is_open fun(): boolean
-function Turns:measure(is_open)
-  while
-    self.rounds.count < turns.LEAST_ROUNDS
-    or (self.spent < self.seconds and self.rounds.count < MOST_ROUNDS and is_open())
-  do
-    self.progress(math.min(self.rounds.count, turns.LEAST_ROUNDS), turns.LEAST_ROUNDS)
-    self:round()
-  end
+---Plays every measured frame of the run, in order, on two sides that have warmed up. They strictly
+---alternate, so each always finds the caches as the other left them.
+---@param sides table<string, { turn: fun(self: any, index: integer): boolean }> base and new
+---@param frames number math.huge for as many as they have
+---@param after_frame fun()?
+function turns.play(sides, frames, after_frame)
+  local order, index = turns.order(), 0
+  repeat
+    index = index + 1
+    local first_drew = sides[order[1]]:turn(index)
+    local second_drew = sides[order[2]]:turn(index)
+    if after_frame then
+      after_frame()
+    end
+  until index == frames or not (first_drew or second_drew)
 end
 
 return turns

@@ -46,18 +46,43 @@ local function percent_of(ratio)
   return ratio and ratio < math.huge and 100 * (ratio - 1) or nil
 end
 
+verdict.percent_of = percent_of
+
+---@param estimate Estimate
+---@return number[]? percents
+local function interval_of(estimate)
+  return percent_of(estimate.high) and { percent_of(estimate.low), percent_of(estimate.high) }
+end
+verdict.interval_of = interval_of
+
 ---@class ChangeDemand
 ---@field path string
 ---@field metric string
 ---@field percent number
----@field min_delta number? milliseconds that a time may always grow by
+---@field min_delta number? milliseconds that a time may always grow by, in each frame where it runs
 ---@field key string?
+
+---@param demand ChangeDemand
+---@param estimate Estimate
+---@return number ratio
+local function allowed_ratio(demand, estimate)
+  local allowed = 1 + demand.percent / 100
+  if demand.min_delta and demand.percent >= 0 then
+    local for_a_frame = demand.min_delta * (estimate.active or 1)
+    return math.max(allowed, 1 + for_a_frame / math.max(estimate.base, 1e-6))
+  end
+  return allowed
+end
+
+---"failing" is over the limit, but not yet surely enough. "open" may be a pass that is worth a second look.
+---@alias CheckState "settled"|"open"|"failing"|"failed"
 
 ---Passes if the whole interval is within the limit, and fails if it is all over.
 ---@param demand ChangeDemand
 ---@param estimate Estimate?
 ---@param reason string? why there is no estimate
 ---@return Check
+---@return CheckState
 function verdict.check(demand, estimate, reason)
   ---@type Check
   local check = {
@@ -70,36 +95,31 @@ function verdict.check(demand, estimate, reason)
     status = "unmeasured",
   }
   if not estimate then
-    check.reason = reason or "the two sides never ran it in the same frame"
-    return check
+    check.reason = reason or "one side has no figure for it"
+    return check, "settled"
   end
-  local allowed = 1 + demand.percent / 100
-  if demand.min_delta and demand.percent >= 0 then
-    allowed = math.max(allowed, 1 + demand.min_delta / math.max(estimate.base, 1e-6))
-  end
+  local allowed = allowed_ratio(demand, estimate)
   check.high, check.value = percent_of(allowed), percent_of(estimate.ratio)
-  check.interval = percent_of(estimate.high)
-    and { percent_of(estimate.low), percent_of(estimate.high) }
+  check.interval = interval_of(estimate)
   allowed = allowed * (1 + 1e-12)
-  if estimate.high and estimate.high <= allowed then
+  if not estimate.low then
+    check.reason = "too few frames for an interval: raise --frames"
+    return check, "open"
+  elseif (estimate.failing_low or estimate.low) > allowed then
+    check.status = "failed"
+    if not check.value then
+      check.reason = "the base has none"
+    end
+    return check, "failed"
+  elseif estimate.high <= allowed then
     check.status = "passed"
-  elseif estimate.low and estimate.low > allowed then
-    check.status, check.reason = "failed", not check.value and "the base has none" or nil
-  else
-    check.reason = estimate.low and "inconclusive: the interval spans the limit"
-      or "too few rounds for an interval: raise --compare-time, or --frames for stored results"
+    return check, (estimate.sum_ratio or 0) > allowed and "open" or "settled"
+  elseif estimate.low > allowed then
+    check.reason = "inconclusive: it looks slower, but needs more rounds; raise --compare-time"
+    return check, "failing"
   end
-  return check
-end
-
----@param checks Check[]
----@return boolean whether more rounds could change the outcome
-function verdict.is_open(checks)
-  local open = false
-  for _, check in ipairs(checks) do
-    open = open or (check.status == "unmeasured" and check.value ~= nil)
-  end
-  return open
+  check.reason = "inconclusive: the interval spans the limit"
+  return check, "open"
 end
 
 ---@class SectionChange
@@ -110,6 +130,20 @@ end
 ---@field interval number[]?
 ---@field verdict string "regressed", "within", "inconclusive"; or with no limit "slower", "faster", "same"
 ---@field counts { metric: string, base: number, new: number }[] those that differ
+---@field limit number? percent
+---@field moved_from string? the base's path
+---@field added_in string? which frames got the added time
+
+---@class OtherChange Of a metric other than GPU time, that was judged or clearly grew.
+---@field path string
+---@field metric string
+---@field unit Unit
+---@field base number
+---@field new number
+---@field change number? percent
+---@field interval number[]?
+---@field limit number?
+---@field verdict string as a section's, or "grew"
 
 ---@class ComparisonDocument
 ---@field name string
@@ -117,7 +151,13 @@ end
 ---@field in_turns boolean
 ---@field gate boolean? it comes from --against, not from the script
 ---@field rounds integer?
+---@field frames integer? of each round
 ---@field not_compared string? why not
+---@field uncompared ("new"|"left_out"|"removed"|"problem")? the kind of reason
+---@field accepted { source: string, percent: number? }?
+---@field changes string[]? how the run differs from the base's
+---@field others OtherChange[]?
+---@field doubts string[]? those of the warnings that --strict fails on
 ---@field sections SectionChange[]
 ---@field added string[]
 ---@field removed string[]
@@ -141,6 +181,7 @@ function verdict.document(name, base, in_turns)
 end
 
 local VERDICTS = { passed = "within", failed = "regressed", unmeasured = "inconclusive" }
+verdict.OF_STATUS = VERDICTS
 
 ---@param sections SectionChange[] in tree order
 ---@return string?
@@ -217,7 +258,7 @@ function verdict.describe(document, common, estimate, checks)
       base = gpu.base,
       new = gpu.new,
       change = percent_of(gpu.ratio),
-      interval = gpu.low and { percent_of(gpu.low), percent_of(gpu.high) },
+      interval = interval_of(gpu),
       verdict = judged[path] or direction(gpu),
       counts = tables.filter_map(verdict.COUNTS, function(metric)
         local count = estimate(path, metric)
@@ -244,11 +285,10 @@ end
 ---@return Check[]
 function verdict.gate(common, estimate, gate, reason)
   return tables.map(common, function(path)
-    return verdict.check(
-      { path = path, metric = "gpu", percent = gate.percent, min_delta = gate.min_delta },
-      estimate(path, "gpu"),
-      reason
-    )
+    local demand =
+      { path = path, metric = "gpu", percent = gate.percent, min_delta = gate.min_delta }
+    local check = verdict.check(demand, estimate(path, "gpu"), reason)
+    return check
   end)
 end
 

@@ -2,6 +2,7 @@
 
 local attempt = require "framegate.api.whatif.attempt"
 local context = require "framegate.measure.context"
+local run_list = require "framegate.measure.run_list"
 local turns = require "framegate.analysis.compare.turns"
 
 local batch = {}
@@ -11,11 +12,12 @@ local MOST_AT_ONCE = 64
 ---@class Point
 ---@field work Workload?
 ---@field plan RunPlan
+---@field listed ListedRun
 ---@field params table<string, any>
 ---@field values any[]
 ---@field stop Stop? why it was not measured
 ---@field measurement Measurement?
----@field side SceneSide?
+---@field side SweepSide?
 
 ---@class Batch
 ---@field open Point[]
@@ -78,7 +80,7 @@ function Batch:measure(name, frames)
   for index = 1, frames do
     context.progress(name, index - 1, frames)
     self:each(function(point)
-      point.side:turn(index, true)
+      point.side:turn(index)
     end)
   end
   self:each(function(point)
@@ -91,7 +93,8 @@ end
 local function measure_one_by_one(points)
   for _, point in ipairs(points) do
     if not point.stop then
-      point.stop, point.measurement = attempt.point(point.work.measure, point.work, point.plan)
+      point.stop, point.measurement =
+        attempt.point(run_list.measure, point.listed, point.work, point.plan)
     end
   end
   return #points
@@ -103,7 +106,7 @@ end
 ---@param room number bytes of resources that may be alive together
 ---@return integer batches
 function batch.measure(work, points, room)
-  if not work.memory_is_known then
+  if context.server or not work.memory_is_known then
     return measure_one_by_one(points)
   end
   local first, batches = 1, 0

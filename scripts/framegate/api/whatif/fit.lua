@@ -7,9 +7,11 @@ local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local options = require "framegate.util.options"
 local results = require "framegate.results"
+local run_list = require "framegate.measure.run_list"
 local run_options = require "framegate.measure.run_options"
 local run_result = require "framegate.api.run_result"
 local search = require "framegate.analysis.whatif.search"
+local tables = require "framegate.util.tables"
 local workload = require "framegate.measure.workload"
 
 local fit = {}
@@ -77,8 +79,18 @@ function fit.run(scene, ranges, limits, given)
   local work = workload.of("fg.fit", "the scene", scene)
   local name, min, max = read_range(ranges)
   local own = options.check("fg.fit", given, run_options.rules)
-  local plan = run_options.settle(work, own, context.settings)
+  local plan = run_options.make_plan(work, own, context.settings)
   work = workload.apply_set(work):with { [name] = min }
+  local other_params = tables.merge(work.params)
+  other_params[name] = nil
+  local listed = run_list.add(work, other_params, plan, own.against)
+  listed.fitted = { name = name }
+  -- For --against, both sides play the value that the new side found, and do not search again.
+  local known = context.server and context.server:fitted_value(listed)
+  if known then
+    local measured = run_list.measure(listed, work:with { [name] = known }, plan)
+    return known, run_result.new(measured), known == max
+  end
   ---@type FitDocument
   local document = { name = plan.name, parameter = name, probes = {} }
   local fitting = {} ---@type table<integer, Measurement>
@@ -105,8 +117,11 @@ function fit.run(scene, ranges, limits, given)
   document.value, document.capped = value, value and value == max
   context.emit("fit", document)
   if not value then
+    listed.problem = "no value fits"
     return nil
   end
+  listed.fitted.value = value
+  run_list.read_limits(own.against, { run_list.note_measured(listed, fitting[value]) })
   fitting[value].probe = true
   return value, run_result.new(fitting[value]), document.capped
 end

@@ -9,6 +9,7 @@ local native = require "framegate.native"
 local options = require "framegate.util.options"
 local quantity = require "framegate.util.quantity"
 local run_document = require "framegate.results.run_document"
+local run_list = require "framegate.measure.run_list"
 local run_options = require "framegate.measure.run_options"
 local run_result = require "framegate.api.run_result"
 local stats = require "framegate.util.stats"
@@ -55,7 +56,7 @@ local function combine(work, given)
   for _, axis in ipairs(axes) do
     if work.params[axis] == nil and not (axis == "size" and work.takes_size) then
       local known = tables.merge(work.params)
-      if axis ~= "size" then
+      if work.takes_size then
         known.size = true
       end
       errors.raise("fg.sweep: %s", suggest.unknown("parameter", axis, tables.keys(known)))
@@ -89,7 +90,7 @@ end
 local function make_point(work, plan, axes, values)
   local point, params = { plan = plan, values = tables.merge(values) }, {}
   for at, axis in ipairs(axes) do
-    if work.params[axis] == nil then
+    if axis == "size" and work.params.size == nil then
       options.check_value("fg.sweep", "each size", values[at], run_options.rules.size)
       point.plan = tables.merge(plan, { size = tables.map(values[at], math.floor) })
       point.values[at] = table.concat(point.plan.size, "x")
@@ -167,32 +168,33 @@ function sweep.run(scene, values, given)
   local work = workload.of("fg.sweep", "the scene", scene)
   local own = options.check("fg.sweep", given, RULES)
   local room = quantity.parse(own.memory or "1GiB") --[[@as Quantity]]
-  local plan = run_options.settle(work, own, context.settings)
+  local plan = run_options.make_plan(work, own, context.settings)
   work = workload.apply_set(work)
   local axes, combinations = combine(work, values)
   local points = tables.map(combinations, function(combination)
     local point = make_point(work, plan, axes, combination)
-    local server = context.server()
-    if server and point.work then
-      server:offer(point.work, point.plan)
-      point.plan = server:shorten(point.plan)
-    end
+    point.listed = run_list.add(work, point.params, point.plan, own.against)
     return point
   end)
 
   native.breadcrumbs.mark("sweeping " .. plan.name)
   local batches = batch.measure(work, points, room.value)
   native.breadcrumbs.mark()
-  local measured = false
+  local measured = {}
   for _, point in ipairs(points) do
-    measured = measured or point.measurement ~= nil
+    if point.measurement then
+      table.insert(measured, run_list.note_measured(point.listed, point.measurement))
+    else
+      point.listed.problem = point.stop.message
+    end
     if point.stop and point.stop.status == "failed" then
       errors.rethrow(point.stop) -- a wrong result is no mere invalid point
     end
   end
-  if not measured then
+  if not measured[1] then
     errors.rethrow(points[1].stop)
   end
+  run_list.read_limits(own.against, measured)
   context.emit("sweep", describe(plan.name, axes, points, batches))
   return tables.map(points, function(point)
     if point.measurement then

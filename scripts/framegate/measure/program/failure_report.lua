@@ -76,7 +76,7 @@ end
 local function why_early_exit(running)
   if running.cut then
     return "a process ended abruptly; did a wrapper script hide a crash?"
-  elseif running.collector.window.place then
+  elseif running.collector.window.on_frame then
     return "it has too few frames for a round of a comparison"
   elseif running.collector.stored == 0 then
     return "the warm-up took all its frames; set a lower warmup"

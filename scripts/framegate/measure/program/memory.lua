@@ -15,6 +15,20 @@ local memory = {}
 local Follower = {}
 Follower.__index = Follower
 
+---@param source StreamSource
+---@param pid integer
+---@return MemoryMonitor
+function memory.monitor_of(source, pid)
+  local own = device.find()
+  return memory_monitor.start {
+    renderer = source.renderer,
+    vendor = source.vendor,
+    software = device.is_software(source.renderer),
+    pid = pid,
+    elsewhere = not own or own.renderer ~= source.renderer,
+  }
+end
+
 ---@return ProgramMemory
 function memory.new_follower()
   return setmetatable({}, Follower)
@@ -28,15 +42,7 @@ function Follower:note_source(collector, source, pid)
   if not pid or pid == self.pid or not source.preloaded then
     return
   end
-  local own = device.find()
-  self.pid = pid
-  self.monitor = memory_monitor.start {
-    renderer = source.renderer,
-    vendor = source.vendor,
-    software = device.is_software(source.renderer),
-    pid = pid,
-    elsewhere = not own or own.renderer ~= source.renderer,
-  }
+  self.pid, self.monitor = pid, memory.monitor_of(source, pid)
   collector.usage = self.monitor.usage
 end
 

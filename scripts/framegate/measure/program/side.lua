@@ -2,26 +2,41 @@
 
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
+local filepath = require "framegate.util.filepath"
+local memory = require "framegate.measure.program.memory"
+local native = require "framegate.native"
+local proc = require "framegate.measure.memory.proc"
+local program = require "framegate.measure.program"
 local program_process = require "framegate.measure.program.process"
+local readings = require "framegate.measure.readings"
+local run_options = require "framegate.measure.run_options"
+local run_warnings = require "framegate.results.run_warnings"
 local stream_collector = require "framegate.measure.stream_collector"
 local stream_measurement = require "framegate.measure.stream_measurement"
 local tables = require "framegate.util.tables"
 local timing = require "framegate.measure.timing"
 local turn_samples = require "framegate.analysis.compare.turn_samples"
 
+local now = native.system.now
+
 local program_side = {}
 
--- A program that exits within a round must have had this many measured turns.
-local LEAST_TURNS = 8
+-- A program that exits before its run's last frame must have had this many measured.
+local LEAST_FRAMES = 8
+
+---@class ProgramFiles What a side's program was made of, to tell whether both sides are the same.
+---@field executable string?
+---@field libraries string[]
+---@field inputs string[] the files and folders that its arguments and `env` name
 
 ---@class ProgramSide: Side
 ---@field running ProgramProcess
 ---@field timer Timing
+---@field plan RunPlan
 ---@field waiting StreamSource[] those that have sent a frame, and stand still
----@field turns integer
----@field tag integer? of the frame that is being made, if it is measured
----@field index integer of the last measured frame, as a run would count it
----@field missed integer[] the turns that came after the program's exit
+---@field turn_began number
+---@field lead_ms number[] by frame: from its turn to its first call, which is the program's own work
+---@field libraries string[]?
 local ProgramSide = {}
 ProgramSide.__index = ProgramSide
 
@@ -29,85 +44,139 @@ function ProgramSide:__close()
   self.running:close()
 end
 
----Lets the context that has waited longest go on, until a frame comes.
----@return boolean came false if the program has come to its end
-function ProgramSide:advance()
-  local running, next_up = self.running, table.remove(self.waiting, 1)
-  if
-    running:is_over()
-    and running.collector.stored >= LEAST_TURNS
-    and running.ending == "exit 0"
-  then
-    return false
-  end
-  local seen = running.collector.seen
-  running:give_turn(next_up)
-  local came = running:await(function()
-    return running.collector.seen > seen
-  end, true)
-  if not came and (running.ending ~= "exit 0" or running.collector.stored < LEAST_TURNS) then
-    running:fail(failure_report.ending(running.ending))
-  elseif came and not self.waiting[#self.waiting].takes_turns then
-    running:fail "cannot take turns, since its frames come through a pipe"
-  end
-  return came
-end
-
+---Starts the program, and does not wait for it.
 ---@param description Program
 ---@param plan RunPlan
 ---@return ProgramSide
 function program_side.open(description, plan)
   local self = setmetatable(
-    { timer = timing.new(plan), waiting = {}, turns = 0, index = 0, missed = {} },
+    { timer = timing.new(plan), plan = plan, waiting = {}, turn_began = math.huge, lead_ms = {} },
     ProgramSide
   )
-  local function place(source)
-    local tag = self.tag
-    self.tag = nil
-    table.insert(self.waiting, source)
-    return tag
-  end
-  local window = { frames = math.huge, warmup = 0, start = description.start, place = place }
-  self.running = program_process.new(description, stream_collector.new(window))
+  local collector = stream_collector.new {
+    frames = plan.to_exit and math.huge or plan.frames,
+    warmup = plan.warmup or run_options.WARMUP,
+    start = description.start,
+    on_frame = function(source, began, index)
+      table.insert(self.waiting, source)
+      if index then
+        self.lead_ms[index] = math.max(0, began - self.turn_began) * 1000
+      end
+    end,
+  }
+  self.running = program_process.new(description, collector)
   local _ <close> = errors.close_on_error(self)
   self.running:start(tables.merge(self.timer:program_variables(), { FRAMEGATE_TURNS = "1" }))
-  repeat
-    self:advance()
-  until self.running.collector.started
   return self
 end
 
----A program cannot jump to a frame, so it runs through those before it.
-function ProgramSide:turn(index, measured)
-  if not measured then
-    self:advance()
-    return
-  end
-  for _ = self.index + 2, index do
-    self:advance()
-  end
-  self.turns, self.index = self.turns + 1, math.max(index, self.index + 1)
-  self.tag = self.turns
-  if not self:advance() then
-    table.insert(self.missed, self.turns)
-  end
+---@return boolean
+function ProgramSide:may_end()
+  local least = self.plan.to_exit and 1 or LEAST_FRAMES
+  return self.running.ending == "exit 0" and self.running.collector.stored >= least
 end
 
-function ProgramSide:collect(wanted)
-  local collector = self.running.collector
-  self.running:close()
-  local data
-  if collector.samples:count() > 0 then
-    data = stream_measurement.data(collector, self.timer)
-    data:mark_measured_in_turns()
+---Gives turns until there are enough frames.
+---@param enough fun(collector: StreamCollector): any
+---@return boolean enough false if the program came to its end first
+function ProgramSide:advance(enough)
+  local running, collector = self.running, self.running.collector
+  while not enough(collector) do
+    if running:is_over() and self:may_end() then
+      return false
+    end
+    local seen, longest_waiting = collector.seen, table.remove(self.waiting, 1)
+    self.turn_began = longest_waiting and now() or math.huge
+    running:give_turn(longest_waiting)
+    local came = running:await(function()
+      return collector.seen > seen
+    end, true)
+    if not came and self:may_end() then
+      return false
+    elseif not came then
+      running:fail(failure_report.ending(running.ending))
+    elseif not self.waiting[#self.waiting].takes_turns then
+      running:fail "cannot take turns, since its frames come through a pipe"
+    end
   end
-  local collected = turn_samples.of(collector.samples, data, self.turns, wanted)
+  return true
+end
+
+---@param pid integer?
+---@return string[] paths
+local function libraries_of(pid)
+  local found = {}
+  for path in (pid and proc.read(pid, "maps") or ""):gmatch " (/[^\n]*%.so[.%d]*)\n" do
+    found[path] = filepath.name(path) ~= native.preload.NAME or nil
+  end
+  return tables.keys(found)
+end
+
+function ProgramSide:start()
+  self:advance(function(collector)
+    return collector.started
+  end)
+  self.libraries = libraries_of(self.running.of_source[self.waiting[#self.waiting]].pid)
+end
+
+function ProgramSide:warm_up(frames)
+  local window = self.running.collector.window
+  window.warmup = math.max(window.warmup, frames)
+  self:advance(function(collector)
+    return collector.warmup >= frames
+  end)
+end
+
+function ProgramSide:turn(index)
+  return self:advance(function(collector)
+    return collector.stored >= index
+  end)
+end
+
+---@return string[] real_paths
+function ProgramSide:inputs()
+  local description, words = self.running.program, {}
+  table.move(self.running.command, 2, #self.running.command, 1, words)
+  for _, name in ipairs(tables.keys(description.env)) do
+    table.insert(words, program.spell(description.env[name], description.params))
+  end
+  return tables.filter_map(words, function(word)
+    local path = word:match "^%-[^=]*=(.+)" or word
+    return path ~= "" and native.system.real_path(filepath.join(description.cwd, path)) or nil
+  end)
+end
+
+function ProgramSide:finish(wanted)
+  local running, collector = self.running, self.running.collector
+  local measured_frames = collector.samples:count()
+  if
+    measured_frames == 0
+    or run_warnings.too_many_drops(collector.stored - measured_frames, collector.stored)
+  then
+    running:fail(
+      "had too many frames voided: " .. run_warnings.count_drops(collector.samples:dropped())
+    )
+  end
   local source = collector.sources[1]
-  collected.origin = stream_measurement.origin(collector, self.timer)
-  collected.origin.executable = self.running.of_source[source].executable
-  collected.mode = source.mode
-  tables.append(collected.dropped, self.missed)
-  return collected
+  local sender = running.of_source[source]
+  local monitor = source.preloaded and memory.monitor_of(source, sender.pid --[[@as integer]])
+  running:close()
+
+  local measured = stream_measurement.new(collector, self.timer, self.plan.name)
+  measured.scene, measured.params = running.program.name, running.program.params
+  measured.data:mark_measured_in_turns()
+  if monitor then
+    readings.add_one_memory_reading(measured.data, monitor)
+  end
+  local samples = turn_samples.of(measured, collector.stored, wanted)
+  samples.program =
+    { executable = sender.executable, libraries = self.libraries or {}, inputs = self:inputs() }
+  -- A frame's `cpu` begins at its first call, and a game's logic mostly comes before that.
+  local cpu = samples.values.frame.cpu or {}
+  for frame, ms in ipairs(cpu) do
+    cpu[frame] = ms + self.lead_ms[frame]
+  end
+  return samples, measured
 end
 
 return program_side

@@ -34,9 +34,9 @@ end
 
 ---@param scene fg.Scene
 ---@param plan RunPlan
----@param outside Readings
+---@param system_readings Readings
 ---@return Measurement
-local function measure_frames(scene, plan, outside)
+local function measure_frames(scene, plan, system_readings)
   context.progress(plan.name, 0, plan.frames)
   native.breadcrumbs.mark("setting up " .. plan.name)
   local opened <close> = scene_run.open(scene, plan)
@@ -44,24 +44,24 @@ local function measure_frames(scene, plan, outside)
 
   native.breadcrumbs.mark("running the frames of " .. plan.name)
   opened:warm_up()
-  outside:at_edge(source)
+  system_readings:read_all(source)
   local samples = sampling.measure(opened.running, opened.mode, plan.frames, function(index)
-    outside:after_frame(source, index, plan.frames)
+    system_readings:after_frame(source, index, plan.frames)
     context.progress(plan.name, index, plan.frames)
   end)
   local data = opened:data(samples, false)
-  outside:add_to(data)
+  system_readings:add_to(data)
   native.breadcrumbs.mark("finishing " .. plan.name)
   return opened:conclude(data)
 end
 
 function SceneWorkload:measure(plan)
   scene_run.prepare()
-  local outside = readings.start(device.get())
-  local measured = measure_frames(self.scene, plan, outside)
+  local system_readings = readings.start(device.get())
+  local measured = measure_frames(self.scene, plan, system_readings)
   native.breadcrumbs.mark()
   -- The scene is closed by now, so the driver's last figure shows what it gave back.
-  local driver_memory, warnings = outside.monitor:finish()
+  local driver_memory, warnings = system_readings.monitor:finish()
   measured.driver_memory = driver_memory
   tables.append(measured.warnings, warnings)
   return measured

@@ -1,5 +1,5 @@
 -- The files that --against compares with: a folder, or a copy of a git revision. With --build they
--- are built first. cli/test.lua opens the base, and supervisor/against.lua runs tests in it.
+-- are built first. cli/test.lua opens the base, and supervisor/against/ runs tests in it.
 
 local build = require "framegate.supervisor.base.build"
 local cache = require "framegate.supervisor.base.cache"
@@ -63,23 +63,6 @@ function Base:name(path)
   return filepath.relative_to(system.real_path "." or "", on_new_side) or on_new_side
 end
 
----Like a real path, but its last parts need not exist.
----@param path string absolute
----@return string
-local function resolve(path)
-  local real = system.real_path(path)
-  if real then
-    return real
-  end
-  local folder, name = resolve(filepath.folder(path)), filepath.name(path)
-  if name == ".." then
-    return filepath.folder(folder)
-  elseif name == "." or name == "" then
-    return folder
-  end
-  return filepath.join(folder, name)
-end
-
 ---@param inner string relative to the root, with no links in it
 ---@return string? reason
 function Base:gap_at_inner(inner)
@@ -106,7 +89,7 @@ end
 ---@param path string absolute, of either side; it need not exist
 ---@return string? reason
 function Base:gap_at(path)
-  local real = resolve(path)
+  local real = files.resolve(path)
   local inner = filepath.relative_to(self.root, real)
     or filepath.relative_to(self.counterpart, real)
   if not inner then
@@ -114,7 +97,7 @@ function Base:gap_at(path)
   end
   -- A link into a missing submodule leads nowhere in the copy, but the new side shows where to.
   for _, top in ipairs { self.root, self.counterpart } do
-    local target = filepath.relative_to(top, resolve(filepath.join(top, inner)))
+    local target = filepath.relative_to(top, files.resolve(filepath.join(top, inner)))
     local reason = target and self:gap_at_inner(target)
     if reason then
       return reason

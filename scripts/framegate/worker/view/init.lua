@@ -63,7 +63,7 @@ end
 function view.run(request)
   scene_run.prepare()
   local placeholder = scenes.new { frame = function() end } -- a plan takes only its name
-  local plan = run_options.settle(placeholder, {}, context.settings)
+  local plan = run_options.make_plan(placeholder, {}, context.settings)
   local opened, stop = stages.open(request.scene, context.settings.set, plan, request.seconds)
   if stop then
     errors.rethrow(stop)

@@ -1,0 +1,94 @@
+-- What --against demands of one run: the command line's limits, under the run's own `against`.
+
+local metrics = require "framegate.results.metrics"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+
+local gate_demands = {}
+
+---The limit that a run's own table gives a section's metric. An exact path beats a pattern, and of
+---several patterns the tightest holds.
+---@param own ChangeLimit[]
+---@param path string
+---@param metric string
+---@return (number|false)? percent nil if it gives none
+local function own_limit(own, path, metric)
+  local found
+  for _, entry in ipairs(own) do
+    if entry.metric == nil or entry.metric == metric then
+      if section_paths.full(entry.path) == path then
+        return entry.percent
+      elseif section_paths.matcher(entry.path)(path) then
+        found = found and math.min(found, entry.percent or math.huge) or entry.percent
+      end
+    end
+  end
+  return found
+end
+
+---@param all Rounds
+---@param gate Gate
+---@param own ChangeLimit[]
+---@return ChangeDemand[]
+function gate_demands.of_run(all, gate, own)
+  local of_frame = { gpu = gate.percent }
+  for _, gated in ipairs(gate.metrics or {}) do
+    of_frame[gated.metric] = gated.percent
+  end
+  local named = tables.merge(of_frame)
+  for _, entry in ipairs(own) do
+    named[entry.metric or "gpu"] = 0
+  end
+  local demands, unjudged = {}, {}
+  local function demand(path, metric, percent)
+    local known = metrics.find(metric)
+    local is_time = not known or known.unit == "ms"
+    local min_delta = is_time and gate.min_delta or nil
+    table.insert(
+      demands,
+      { path = path, metric = metric, percent = percent, min_delta = min_delta }
+    )
+  end
+  for _, path in ipairs((all:partition())) do
+    local defaults = path == "frame" and of_frame or { gpu = gate.percent }
+    for _, prefix in ipairs(unjudged) do
+      if path:sub(1, #prefix) == prefix then
+        defaults = {} -- the parts of a section that is not judged are not either
+      end
+    end
+    if path ~= "frame" and own_limit(own, path, "gpu") == false then
+      table.insert(unjudged, path .. "/")
+    end
+    for _, metric in ipairs(tables.keys(named)) do
+      local percent = own_limit(own, path, metric)
+      if percent == nil then
+        percent = defaults[metric]
+      end
+      if percent then
+        demand(path, metric, percent)
+      end
+      -- A scene's `cpu` is only the submitting. Its own code's time, which a program's includes, is `script`.
+      if percent and metric == "cpu" and not named.script and not all.list[1].new.origin then
+        demand(path, "script", percent)
+      end
+    end
+  end
+  return demands
+end
+
+---The demands that are left of a test that is accepted.
+---@param demands ChangeDemand[]
+---@param accepted { percent: number? }?
+---@return ChangeDemand[]
+function gate_demands.relax(demands, accepted)
+  if not accepted then
+    return demands
+  elseif not accepted.percent then
+    return {}
+  end
+  return tables.map(demands, function(demand)
+    return tables.merge(demand, { percent = math.max(demand.percent, accepted.percent) })
+  end)
+end
+
+return gate_demands

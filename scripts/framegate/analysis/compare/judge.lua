@@ -1,0 +1,82 @@
+-- Checks a comparison's rounds against its limits, and decides whether another round is due.
+
+local series = require "framegate.analysis.compare.series"
+local verdict = require "framegate.analysis.compare.verdict"
+
+local judge = {}
+
+-- The fewest that give an interval.
+judge.LEAST_ROUNDS = 9
+judge.DEFAULT_SECONDS = 60
+local MOST_ROUNDS = 500
+-- A comparison that will take longer than this says so.
+local LONG_SECONDS = 20
+
+---The frame's GPU time keeps half of the risk, so that many sections cannot keep a plain regression
+---from its verdict.
+---@param demand ChangeDemand
+---@param count integer of all the demands
+---@return number
+local function risk_share(demand, count)
+  if demand.path == "frame" and demand.metric == "gpu" then
+    return 0.5
+  end
+  return 0.5 / math.max(1, count - 1)
+end
+
+---@class Judgement
+---@field checks Check[] one for each demand
+---@field open boolean more rounds could change the outcome
+---@field rounds_needed integer however long they take
+
+---@param all Rounds
+---@param demands ChangeDemand[]
+---@return Judgement
+function judge.checks(all, demands)
+  local checks, states, needed = {}, {}, judge.LEAST_ROUNDS
+  for at, demand in ipairs(demands) do
+    local share = risk_share(demand, #demands)
+    local estimate = all:estimate(demand.path, demand.metric, share)
+    local check, state = verdict.check(demand, estimate, all:why_missing(demand.metric))
+    checks[at], states[state] = check, true
+    if state == "failing" then
+      needed = math.max(needed, series.rounds_to_fail(share))
+    end
+  end
+  -- After one failure the outcome is settled, and only the other clear regressions are worth waiting for.
+  local open = states.failing or (states.open and not states.failed)
+  return { checks = checks, open = open or false, rounds_needed = needed }
+end
+
+---@param all Rounds
+---@param demands ChangeDemand[]
+---@param seconds_left number
+---@return boolean
+function judge.wants_round(all, demands, seconds_left)
+  if all.count < judge.LEAST_ROUNDS then
+    return true
+  end
+  local judgement = judge.checks(all, demands)
+  if all.count < judgement.rounds_needed then
+    return true
+  end
+  return judgement.open and seconds_left > 0 and all.count < MOST_ROUNDS
+end
+
+---@param name string
+---@param round_seconds number that the first round took
+---@return string? notice if it will take long
+function judge.forecast(name, round_seconds)
+  local seconds = round_seconds * (judge.LEAST_ROUNDS - 1)
+  if seconds < LONG_SECONDS then
+    return nil
+  end
+  local time = seconds < 120 and ("%.0f s"):format(seconds) or ("%.0f min"):format(seconds / 60)
+  return ("comparing %s: about %s more for the %d rounds that a verdict needs at least"):format(
+    name,
+    time,
+    judge.LEAST_ROUNDS
+  )
+end
+
+return judge

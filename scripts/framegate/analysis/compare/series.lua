@@ -1,0 +1,180 @@
+-- One metric of one section over the rounds of a comparison, and what they say of its change.
+--
+-- Each round gives the ratio of the two sides' totals in two ways: by groups of frames, which is
+-- precise, and by plain sums, which is noisy but also sees work that comes at other frames each time.
+
+local frame_groups = require "framegate.analysis.compare.frame_groups"
+local interval = require "framegate.analysis.compare.interval"
+local stats = require "framegate.util.stats"
+local tables = require "framegate.util.tables"
+
+local series = {}
+
+local TINY_MS = frame_groups.TINY_MS
+
+-- No round is judged by groups that it helped to make: that would make the interval too narrow.
+local PILOTS = 5
+-- The chances of a wrong pass and of a wrong failure are 1% each, and the two ways get half each.
+local PASS_RISK, FAIL_RISK = 0.005, 0.005
+
+---@class Estimate
+---@field base number for a frame, on average
+---@field new number
+---@field ratio number new over base; infinite if only the base is zero
+---@field low number? nil while there are too few rounds
+---@field high number?
+---@field failing_low number? in turns: the stricter bound that a failure needs; 0 while there is none
+---@field sum_ratio number? by plain sums
+---@field active number? the share of the frames in which it runs
+---@field irregular boolean? the change is not at the same frames in every round
+
+---@class Figures For each round.
+---@field ratios number[]
+---@field bases number[] for a frame, on average
+
+---@class Series
+---@field exact boolean it is a count or in bytes
+---@field rounds FrameValues[]
+---@field summed Figures
+---@field grouped Figures
+---@field groups FrameGroup[]? for the rounds after the pilots
+---@field active number[]
+---@field last_new number for a frame, in the latest round
+local Series = {}
+Series.__index = Series
+
+---@param exact boolean
+---@return Series
+function series.new(exact)
+  return setmetatable({
+    exact = exact,
+    rounds = {},
+    summed = { ratios = {}, bases = {} },
+    grouped = { ratios = {}, bases = {} },
+    active = {},
+    last_new = 0,
+  }, Series)
+end
+
+---@param round FrameValues
+---@return integer
+local function measured_frames(round)
+  local count = 0
+  for _, value in ipairs(round.base) do
+    if value then
+      count = count + 1
+    end
+  end
+  return count
+end
+
+---@param figures Figures
+---@param round FrameValues
+---@param base number its total
+---@param new number
+function Series:add_figure(figures, round, base, new)
+  local frames, ratio = math.max(1, measured_frames(round)), 1
+  if not self.exact then
+    ratio = (new / frames + TINY_MS) / (base / frames + TINY_MS)
+  elseif new ~= base then
+    ratio = new / base
+  end
+  table.insert(figures.ratios, ratio)
+  table.insert(figures.bases, base / frames)
+end
+
+---@param round FrameValues
+---@param groups FrameGroup[]
+function Series:add_grouped(round, groups)
+  self:add_figure(self.grouped, round, frame_groups.totals(groups, round))
+end
+
+---@param round FrameValues
+function Series:add(round)
+  table.insert(self.rounds, round)
+  local base, new, active = 0, 0, 0
+  for frame, before in ipairs(round.base) do
+    if before and before + round.new[frame] > 0 then
+      base, new, active = base + before, new + round.new[frame], active + 1
+    end
+  end
+  self:add_figure(self.summed, round, base, new)
+  table.insert(self.active, active / math.max(1, measured_frames(round)))
+  self.last_new = new / math.max(1, measured_frames(round))
+  if self.exact or #self.rounds <= PILOTS then
+    return
+  elseif self.groups then
+    self:add_grouped(round, self.groups)
+    return
+  end
+  -- With one more round than the pilots, each can be judged by the others, and none is wasted.
+  for _, judged in ipairs(self.rounds) do
+    self.groups = frame_groups.from_pilots(tables.filter(self.rounds, function(other)
+      return other ~= judged
+    end))
+    self:add_grouped(judged, self.groups)
+  end
+end
+
+---@param figures Figures
+---@param risk_share number
+---@return Estimate
+local function estimate_from(figures, risk_share)
+  local sorted = stats.sorted(figures.ratios)
+  local estimate = { base = stats.median(figures.bases), ratio = sorted[#sorted // 2 + 1] }
+  estimate.low, estimate.high = interval.sequential(sorted, PASS_RISK)
+  estimate.failing_low = interval.sequential(sorted, FAIL_RISK * risk_share) or 0
+  return estimate
+end
+
+---How many rounds it takes before a failure is possible at all.
+---@param risk_share number
+---@return integer
+function series.rounds_to_fail(risk_share)
+  local rounds = 1
+  while interval.sequential_rank(rounds, FAIL_RISK * risk_share) == 0 do
+    rounds = rounds + 1
+  end
+  return rounds
+end
+
+---Passing needs no allowance for many checks, since a test passes only if all of them do. Any one
+---check can fail it, so they share the risk of that.
+---@param risk_share number this check's part of the risk of a wrong failure
+---@return Estimate
+function Series:estimate(risk_share)
+  local summed = estimate_from(self.summed, risk_share)
+  if self.exact then
+    summed.new = summed.ratio < math.huge and summed.base * summed.ratio or self.last_new
+    if summed.low and summed.low == summed.high then
+      summed.failing_low = summed.low -- it has no noise
+    end
+    return summed
+  end
+  local estimate = self.groups and estimate_from(self.grouped, risk_share) or summed
+  if estimate.low and (summed.low > estimate.high or summed.high < estimate.low) then
+    estimate = summed
+    estimate.irregular = true
+  end
+  estimate.failing_low = math.max(estimate.failing_low, summed.failing_low)
+  estimate.sum_ratio, estimate.active = summed.ratio, stats.median(self.active)
+  -- Under noise the two sides' own medians can be far apart though each pair agrees.
+  estimate.new = math.max(0, (estimate.base + TINY_MS) * estimate.ratio - TINY_MS)
+  return estimate
+end
+
+---@return number[] added by frame: how much more the new side usually takes
+function Series:added_by_frame()
+  local added = {}
+  for frame = 1, #self.rounds[1].base do
+    local differences = tables.filter_map(self.rounds, function(round)
+      if round.base[frame] then
+        return round.new[frame] - round.base[frame]
+      end
+    end)
+    added[frame] = differences[1] and stats.median(differences) or 0
+  end
+  return added
+end
+
+return series

@@ -1,0 +1,107 @@
+-- Lists the runs that a test asks for, measured or not, so that --against can account for each.
+
+local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
+local errors = require "framegate.util.errors"
+local limit = require "framegate.analysis.budget.limit"
+local limits = require "framegate.analysis.compare.limits"
+local metrics = require "framegate.results.metrics"
+local run_document = require "framegate.results.run_document"
+local tables = require "framegate.util.tables"
+
+local run_list = {}
+
+---@class ListedRun
+---@field name string
+---@field params table<string, any>
+---@field size integer[]? nil if the workload chooses its own
+---@field key string from those three
+---@field frames integer|"all"
+---@field warmup integer?
+---@field fitted { name: string, value: integer? }? the parameter that fg.fit chose; it is not in `params`
+---@field left_out boolean? by against = false
+---@field limits ChangeLimit[]? from its `against` option
+---@field measured boolean?
+---@field problem string? why a point of a sweep was not
+---@field run integer? its number in the test's results
+
+local AGAINST = { call = "against", entry = "against", allows_false = true }
+
+---Puts a run on the running test's list. One that was made outside it joins when the test uses it.
+---@param listed ListedRun
+function run_list.join(listed)
+  if context.test and not tables.find(context.test.listed, listed) then
+    table.insert(context.test.listed, listed)
+  end
+end
+
+---@param work Workload
+---@param params table<string, any> that tell this run from others
+---@param plan RunPlan
+---@param against (boolean|table)? the run's option
+---@return ListedRun
+function run_list.add(work, params, plan, against)
+  if type(against) == "table" and next(against) then
+    limits.read(AGAINST, against, limit.ANY_DEVICE) -- a mistake shows before the frames run
+  end
+  local size, plain = work.takes_size and plan.size or nil, run_document.params(params)
+  local listed = {
+    name = plan.name,
+    params = plain,
+    size = size,
+    key = run_document.key(plan.name, plain, size),
+    frames = plan.to_exit and "all" or plan.frames,
+    warmup = plan.warmup,
+    left_out = against == false or nil,
+  }
+  run_list.join(listed)
+  return listed
+end
+
+---@param listed ListedRun
+---@param measured Measurement
+---@return Measurement
+function run_list.note_measured(listed, measured)
+  listed.measured, measured.listed = true, listed
+  return measured
+end
+
+---Measures a run on its own, unless this worker is one side of --against.
+---@param listed ListedRun
+---@param work Workload
+---@param plan RunPlan
+---@return Measurement
+function run_list.measure(listed, work, plan)
+  if context.server then
+    return run_list.note_measured(listed, context.server:measure(listed, work, plan))
+  end
+  return run_list.note_measured(listed, work:measure(plan))
+end
+
+---Reads the `against` option for runs that were made with it. A path that is in none of them is an
+---error, as in a budget: its limit would never be checked.
+---@param against (boolean|table)?
+---@param measurements Measurement[]
+function run_list.read_limits(against, measurements)
+  if type(against) ~= "table" or not next(against) or context.server or not measurements[1] then
+    return
+  end
+  local own = limits.read(AGAINST, against, device.chooser(measurements[1].origin))
+  for _, entry in ipairs(own) do
+    local with_path = tables.filter(measurements, function(measured)
+      return measured.data:matches(entry.path)[1]
+    end)
+    local data = (with_path[1] or measurements[1]).data
+    for _, section in ipairs(data:require_matches(entry.path)) do
+      local problem = metrics.check_path(metrics.require("against", entry.metric), section.path)
+      if problem then
+        errors.raise("against: %s", problem)
+      end
+    end
+  end
+  for _, measured in ipairs(measurements) do
+    measured.listed.limits = own
+  end
+end
+
+return run_list

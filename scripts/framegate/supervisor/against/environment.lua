@@ -1,0 +1,31 @@
+-- The variables that the base's scripts and programs get. Many name folders of the checkout (PWD, PATH,
+-- LD_LIBRARY_PATH, a team's own), and for the base those must point into its own copy.
+
+local filepath = require "framegate.util.filepath"
+local files = require "framegate.util.files"
+
+local environment = {}
+
+-- They are the user's or the machine's, even if the checkout happens to hold them.
+local function is_kept(name)
+  return name == "HOME" or name == "TMPDIR" or name:find "^XDG_" or name:find "^MESA_"
+end
+
+---@param base Base
+---@return table<string, string> variables those that differ for the base
+function environment.of_base(base)
+  local changed = {}
+  local all = files.read("/proc/self/environ", 64 << 20) or ""
+  for name, value in all:gmatch "([^=%z]+)=([^%z]*)%z" do
+    local moved = value:gsub("[^:]+", function(entry)
+      local found = filepath.is_absolute(entry) and base:find(entry)
+      return found and found:gsub("/$", "")
+    end)
+    if moved ~= value and not is_kept(name) then
+      changed[name] = moved
+    end
+  end
+  return changed
+end
+
+return environment

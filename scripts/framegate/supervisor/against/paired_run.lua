@@ -1,0 +1,178 @@
+-- A run that both sides have: what is asked of it, its rounds so far, and its verdict.
+
+local describe = require "framegate.analysis.compare.describe"
+local format = require "framegate.util.format"
+local gate_demands = require "framegate.analysis.compare.gate_demands"
+local judge = require "framegate.analysis.compare.judge"
+local rounds = require "framegate.analysis.compare.rounds"
+local tables = require "framegate.util.tables"
+local verdict = require "framegate.analysis.compare.verdict"
+
+local paired_run = {}
+
+-- Turns keep the GPU less busy than a run alone does, which explains this much of a difference.
+local FAR_FROM_SOLO, FAR_FROM_SOLO_MS = 2, 0.1
+
+---@class PairedRun
+---@field listed { base: ListedRun, new: ListedRun }
+---@field solo RunDocument the new side's run on its own
+---@field wanted { base: WantedRun, new: WantedRun }
+---@field base_position integer among the runs of the base's test
+---@field gate Gate
+---@field accepted { source: string, percent: number? }?
+---@field rounds Rounds
+---@field seconds_left number
+---@field fault Fault?
+---@field problem string? why its rounds say nothing, though both sides ran
+local PairedRun = {}
+PairedRun.__index = PairedRun
+
+---@param gate Gate
+---@param own ChangeLimit[]
+---@return string[]
+local function metrics_needed(gate, own)
+  local needed = {}
+  for _, name in ipairs(describe.METRICS) do
+    needed[name] = true
+  end
+  for _, list in ipairs { gate.metrics or {}, own } do
+    for _, entry in ipairs(list) do
+      needed[entry.metric or "gpu"] = true
+    end
+  end
+  return tables.keys(needed)
+end
+
+---@param all ListedRun[]
+---@param listed ListedRun
+---@return integer
+local function occurrence_in(all, listed)
+  return tables.find(
+    tables.filter(all, function(other)
+      return other.key == listed.key
+    end),
+    listed
+  ) --[[@as integer]]
+end
+
+---@param lists { base: ListedRun[], new: ListedRun[] } all the runs of each side's test
+---@param listed { base: ListedRun, new: ListedRun }
+---@param solo RunDocument
+---@param gate Gate
+---@param accepted table?
+---@return PairedRun
+function paired_run.new(lists, listed, solo, gate, accepted)
+  local wanted = {}
+  for side, own in pairs(listed) do
+    -- Both sides play the very frames that the new side measured alone.
+    wanted[side] = {
+      key = own.key,
+      occurrence = occurrence_in(lists[side], own),
+      frames = listed.new.frames,
+      warmup = solo.warmup,
+      mode = solo.timer,
+      metrics = metrics_needed(gate, listed.new.limits or {}),
+    }
+  end
+  return setmetatable({
+    listed = listed,
+    solo = solo,
+    wanted = wanted,
+    base_position = tables.find(lists.base, listed.base),
+    gate = gate,
+    accepted = accepted,
+    rounds = rounds.new(listed.new.frames == "all"),
+    seconds_left = gate.seconds or judge.DEFAULT_SECONDS,
+  }, PairedRun)
+end
+
+---@param base TurnSamples
+---@param new TurnSamples
+function PairedRun:add_round(base, new)
+  self.rounds:add(base, new)
+  local frames = self.listed.new.frames
+  if self.rounds.unavailable.gpu then
+    self.problem = self.rounds.unavailable.gpu
+  elseif frames ~= "all" and math.min(base.frames, new.frames) < frames then
+    local problem = "the %s program ends after %d of the run's %d frames"
+    local whose = base.frames < new.frames and "base's" or "new"
+    self.problem = problem:format(whose, math.min(base.frames, new.frames), frames)
+  end
+end
+
+---@return ChangeDemand[]
+function PairedRun:demands()
+  return gate_demands.of_run(self.rounds, self.gate, self.listed.new.limits or {})
+end
+
+---@return boolean
+function PairedRun:wants_round()
+  if self.fault or self.problem then
+    return false
+  end
+  local demands = gate_demands.relax(self:demands(), self.accepted)
+  return judge.wants_round(self.rounds, demands, self.seconds_left)
+end
+
+---@param document ComparisonDocument
+function PairedRun:warn_if_unlike_solo(document)
+  local alone = self.solo.sections[1].metrics.gpu
+  local in_turns = self.rounds:estimate("frame", "gpu")
+  if not (alone and in_turns) then
+    return
+  end
+  -- The solo run is one run, with whatever noise it met; its median is safe from that, its mean is not.
+  local least, most = math.min(alone.median, alone.mean), math.max(alone.median, alone.mean)
+  local too_fast = in_turns.new * FAR_FROM_SOLO + FAR_FROM_SOLO_MS < least
+  local too_slow = in_turns.new > most * FAR_FROM_SOLO + FAR_FROM_SOLO_MS
+  if too_fast or too_slow then
+    local warning = "a frame took %s in turns and %s alone, so the turns may not show the same work; "
+      .. "does it follow the wall clock?"
+    local shown = warning:format(format.value(in_turns.new, "ms"), format.value(alone.mean, "ms"))
+    table.insert(document.warnings, shown)
+  end
+end
+
+---Marks the rows that pass only because the test is accepted.
+---@param document ComparisonDocument
+---@param binding Check[] the checks that are left
+function PairedRun:mark_accepted(document, binding)
+  local status_of = {}
+  for _, check in ipairs(binding) do
+    status_of[check.path .. " " .. check.metric] = check.status
+  end
+  for _, rows in ipairs { document.sections, document.others } do
+    for _, row in ipairs(rows) do
+      local status = status_of[row.path .. " " .. (row.metric or "gpu")] or "passed"
+      if row.verdict == "regressed" or row.verdict == "inconclusive" then
+        row.verdict = status == "passed" and "accepted" or verdict.OF_STATUS[status]
+      end
+      if row.verdict == "accepted" then
+        document.accepted = self.accepted
+      end
+    end
+  end
+end
+
+---Fills in the document of a run that has had its rounds.
+---@param document ComparisonDocument
+---@return Check[]
+function PairedRun:conclude(document)
+  local demands = self:demands()
+  local checks = judge.checks(self.rounds, demands).checks
+  describe.rounds(document, self.rounds, checks)
+  self:warn_if_unlike_solo(document)
+  if self.accepted then
+    checks = judge.checks(self.rounds, gate_demands.relax(demands, self.accepted)).checks
+    self:mark_accepted(document, checks)
+  end
+  local removals = verdict.removals(document, self.gate)
+  if not self.accepted then
+    tables.append(checks, removals)
+  elseif removals[1] then
+    document.accepted = self.accepted
+  end
+  return checks
+end
+
+return paired_run

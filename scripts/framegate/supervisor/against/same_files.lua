@@ -1,0 +1,66 @@
+-- Finds what the base and the new side had in common that they should not: a change there is not seen.
+
+local filepath = require "framegate.util.filepath"
+local native = require "framegate.native"
+local tables = require "framegate.util.tables"
+
+local same_files = {}
+
+---The machine's own files are the same for both sides, and no change to a checkout alters them.
+---@param path string
+---@return boolean
+local function is_system_file(path)
+  local top = path:match "^/([^/]+)/"
+  return top == "usr" or top == "etc" or top == "dev" or top == "lib" or top == "lib64"
+end
+
+---@param base Base
+---@param path string
+---@return boolean
+local function is_new_side(base, path)
+  local is_own = #base.root > #base.counterpart and filepath.relative_to(base.root, path)
+  return not is_own and filepath.relative_to(base.counterpart, path) ~= nil
+end
+
+---@param base Base
+---@param sides Sides
+---@param program ProgramFiles? the base's
+---@return string? doubt
+function same_files.read_by_both(base, sides, program)
+  local shared = tables.filter(tables.keys(sides.base.files), function(path)
+    local is_input = is_new_side(base, path) or (sides.new.files[path] and not is_system_file(path))
+    return is_input and native.system.kind(path) == "file"
+  end)
+  for _, list in ipairs(program and { program.libraries, program.inputs } or {}) do
+    tables.append(
+      shared,
+      tables.filter(list, function(path)
+        return is_new_side(base, path)
+      end)
+    )
+  end
+  if not shared[1] then
+    return nil
+  end
+  local more = shared[2] and (" and %d more"):format(#shared - 1) or ""
+  return ("both sides read %s%s, so a change there is not seen"):format(shared[1], more)
+end
+
+---An engine that is installed on the machine is rightly the same, if it is given each side's own data.
+---@param base Base
+---@param old ProgramFiles?
+---@param new ProgramFiles?
+---@return string? warning
+---@return boolean? is_doubt
+function same_files.executable(base, old, new)
+  if not (old and new and old.executable and old.executable == new.executable) then
+    return nil
+  end
+  local warning = "both sides are the same executable, " .. new.executable
+  if table.concat(old.inputs, "\0") == table.concat(new.inputs, "\0") then
+    return warning .. ", and its arguments name no file that differs", true
+  end
+  return warning, is_new_side(base, old.executable)
+end
+
+return same_files

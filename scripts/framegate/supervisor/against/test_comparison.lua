@@ -1,0 +1,223 @@
+-- Compares one finished test with the base's. Every run of either side ends up as one comparison in
+-- the test's results: with its verdict, or with the reason why it has none.
+
+local acceptance = require "framegate.analysis.compare.acceptance"
+local describe = require "framegate.analysis.compare.describe"
+local files = require "framegate.util.files"
+local native = require "framegate.native"
+local paired_run = require "framegate.supervisor.against.paired_run"
+local pairing = require "framegate.analysis.compare.pairing"
+local play = require "framegate.supervisor.against.play"
+local results = require "framegate.results"
+local same_files = require "framegate.supervisor.against.same_files"
+local tables = require "framegate.util.tables"
+local verdict = require "framegate.analysis.compare.verdict"
+local wording = require "framegate.results.wording"
+
+local test_comparison = {}
+
+---@class TestComparison
+---@field against Against
+---@field test TestResult
+---@field accepted { source: string, percent: number? }?
+---@field lists { base: ListedRun[], new: ListedRun[] }
+---@field sides Sides
+---@field base_stop Stop? what ended the base's test early
+local TestComparison = {}
+TestComparison.__index = TestComparison
+
+---@param against Against
+---@param test TestResult
+---@param listed ListedRun[]
+---@return TestComparison
+function test_comparison.new(against, test, listed)
+  local self = { against = against, test = test, lists = { base = {}, new = listed } }
+  self.accepted = acceptance.find(against.gate, test)
+  return setmetatable(self, TestComparison)
+end
+
+---@param listed ListedRun
+---@return ComparisonDocument
+function TestComparison:document_for(listed)
+  local run = tables.find(self.lists.new, listed) and self.test.runs[listed.run]
+  return verdict.document(wording.title(run or listed), self.against.base.label, true)
+end
+
+---@param listed ListedRun
+---@param kind "new"|"left_out"|"removed"|"problem"
+---@param reason string
+function TestComparison:add_uncompared(listed, kind, reason)
+  local document, check = self:document_for(listed), nil
+  document.not_compared, document.uncompared = reason, kind
+  if kind == "problem" then
+    check = { name = "change", status = "unmeasured", reason = reason }
+  elseif kind == "removed" and self.against.gate.fail_on_removed then
+    check = { name = document.name, status = "failed", reason = "removed, with --fail-on-removed" }
+  end
+  if check and self.accepted then
+    document.accepted, check = self.accepted, nil
+  end
+  results.add_comparison(self.test, document, { check })
+end
+
+---For a test that the base cannot run at all.
+---@param kind "new"|"problem"
+---@param reason string
+function TestComparison:leave_all(kind, reason)
+  for _, listed in ipairs(self.lists.new) do
+    if listed.left_out then
+      self:add_uncompared(listed, "left_out", "it has against = false")
+    elseif listed.run then
+      self:add_uncompared(listed, kind, reason)
+    end
+  end
+  if kind == "problem" and not self.lists.new[1] then
+    self:add_uncompared({ name = self.test.name, params = {} }, kind, reason) -- it may have lost runs
+  end
+end
+
+---The same file has another path on each side, and must not look like a change of a parameter.
+---@param listed ListedRun[]
+function TestComparison:unify_file_names(listed)
+  for _, run in ipairs(listed) do
+    for name, value in pairs(run.params) do
+      if type(value) == "string" and value:find "/" and native.system.kind(value) then
+        run.params[name] = self.against.base:name(files.resolve(value))
+      end
+    end
+  end
+end
+
+---Learns the base's runs with each cut short, and again in full if that leaves anything in doubt.
+---@return Pairing
+function TestComparison:pair_runs()
+  self.lists.base, self.base_stop = self.sides.base:list_runs()
+  self:unify_file_names(self.lists.base)
+  self:unify_file_names(self.lists.new)
+  local paired = pairing.of(self.lists.base, self.lists.new)
+  local in_doubt = self.base_stop ~= nil
+  for _, listed in ipairs(self.lists.new) do
+    local partner = paired.partner[listed]
+    in_doubt = in_doubt or (listed.measured and not (partner and partner.measured))
+  end
+  if not in_doubt or self.sides.base.in_full or native.process.interrupted() then
+    return paired
+  end
+  self.sides.base.in_full = true
+  paired = self:pair_runs()
+  self.sides.base.in_full = false -- the rounds find out for themselves whether they need it
+  return paired
+end
+
+---@param is_program boolean? what a program reads cannot be seen, so any gap may matter
+---@return string? reason why the base's copy lacks a file that the test uses
+function TestComparison:gap(is_program)
+  local base = self.against.base
+  for _, path in ipairs(tables.keys(tables.merge(self.sides.base.files, self.sides.new.files))) do
+    local reason = base:gap_at(path)
+    if reason then
+      return reason
+    end
+  end
+  return is_program and base.gaps[1] and base.gaps[1].reason or nil
+end
+
+---@param listed ListedRun of the new side
+---@param paired Pairing
+---@return ("new"|"left_out"|"problem")? kind nil if it can take turns
+---@return string? reason nil too if neither side has anything to compare
+function TestComparison:why_not_played(listed, paired)
+  local partner, solo = paired.partner[listed], self.test.runs[listed.run]
+  local stop = self.base_stop
+  if listed.left_out then
+    return "left_out", "it has against = false"
+  elseif not solo then
+    local reason = "the base measures it, and the new side does not: "
+    return "problem",
+      partner and partner.measured and reason .. (listed.problem or "it stopped") or nil
+  elseif self:gap(solo.origin ~= nil and solo.origin.command ~= nil) then
+    return "problem", self:gap(true)
+  elseif partner and partner.problem then
+    return "problem", "in the base, " .. partner.problem
+  elseif partner and (partner.measured or not stop) then
+    return nil
+  elseif stop and stop.status ~= "skipped" then
+    return "problem", self.against:explain("base", stop)
+  elseif paired.ambiguous[listed] then
+    return "problem",
+      "its parameters changed, and the base has several runs of its name; name each run"
+  end
+  return "new", "the run is new"
+end
+
+---@param pair PairedRun
+function TestComparison:add_played(pair)
+  local listed, base = pair.listed.new, self.against.base
+  local problem = self:gap() or pair.problem
+  if pair.fault and not problem then
+    problem = self.against:explain(pair.fault.side.name, pair.fault.stop)
+  elseif native.process.interrupted() and pair:wants_round() then
+    problem = "interrupted"
+  end
+  if problem then
+    return self:add_uncompared(listed, "problem", problem)
+  end
+  local document = self:document_for(listed)
+  local changes = pairing.changes(pair.listed.base, listed)
+  document.changes = changes[1] and changes
+  local checks, first = pair:conclude(document), pair.rounds.list[1]
+  local shared = same_files.read_by_both(base, self.sides, first.base.program)
+  if shared then
+    describe.doubt(document, shared)
+  end
+  local same, is_doubt = same_files.executable(base, first.base.program, first.new.program)
+  if same and is_doubt then
+    describe.doubt(document, same)
+  elseif same then
+    table.insert(document.warnings, same)
+  end
+  results.add_comparison(self.test, document, checks)
+end
+
+---@param paired Pairing
+function TestComparison:add_removed(paired)
+  local reason = self.test.stop and "the test now skips it" or "the run is gone"
+  for _, listed in ipairs(self.lists.base) do
+    if listed.measured and not listed.left_out and not paired.partner[listed] then
+      self:add_uncompared(listed, "removed", reason)
+    end
+  end
+  local stop = self.base_stop
+  if stop and stop.status ~= "skipped" and not self.lists.new[1] and not self.lists.base[1] then
+    self:leave_all("problem", self.against:explain("base", stop))
+  end
+end
+
+---@param sides Sides
+---@param after_round fun(number: integer, seconds: number)
+function TestComparison:run(sides, after_round)
+  self.sides = sides
+  local paired = self:pair_runs()
+  local playing, pair_of, unplayed = {}, {}, {}
+  for _, listed in ipairs(self.lists.new) do
+    local kind, reason = self:why_not_played(listed, paired)
+    if kind then
+      unplayed[listed] = reason and { kind = kind, reason = reason }
+    else
+      local both, solo = { base = paired.partner[listed], new = listed }, self.test.runs[listed.run]
+      pair_of[listed] = paired_run.new(self.lists, both, solo, self.against.gate, self.accepted)
+      table.insert(playing, pair_of[listed])
+    end
+  end
+  play.rounds(sides, playing, after_round)
+  for _, listed in ipairs(self.lists.new) do
+    if pair_of[listed] then
+      self:add_played(pair_of[listed])
+    elseif unplayed[listed] then
+      self:add_uncompared(listed, unplayed[listed].kind, unplayed[listed].reason)
+    end
+  end
+  self:add_removed(paired)
+end
+
+return test_comparison
