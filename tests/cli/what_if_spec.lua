@@ -28,10 +28,20 @@ describe("a sweep", function()
     )
   end)
 
+  it("does not call noise a cost", function()
+    local folder <close> = support.folder { ["s.lua"] = SCENE }
+    -- One frame can never tell a cost from noise, so this does not depend on the machine's load.
+    local output = folder:expect("$FG sweep s.lua side=1,2,3" .. SMALL .. " --frames 1", 0)
+    assert.matches("the cost per unit of side is within the noise; shadows within the", output)
+    assert.matches("95%% intervals: frame %-[%d.]+ to [%d.]+ ms", output)
+  end)
+
   it("goes on past an invalid point, and writes a table, plots and CSV", function()
     local folder <close> = support.folder { ["s.lua"] = SCENE }
     local output = folder:expect(
-      "$FG sweep s.lua 'lights=1, 3,40' label==1+1 size=16x16,32x32 --out out" .. SMALL,
+      "$FG sweep s.lua 'lights=1, 3,40' label==1+1 size=16x16,32x32 --out out"
+        .. SMALL
+        .. " --frames 21", -- enough to tell a cost from noise
       0,
       "not measured at =1+1, 3, 16x16: three is unlucky"
     )

@@ -35,6 +35,7 @@ local RULES = tables.merge(run_options.rules, {
 ---@class SweepPoint
 ---@field values any[] along each axis
 ---@field ms table<string, number> each of the sweep's paths' median
+---@field margin_ms table<string, number>? how far each may be from the truth
 ---@field problem string?
 
 ---@class SweepDocument
@@ -117,9 +118,10 @@ end
 ---The medians of the frame and its children. Those that are new become columns, while there is room.
 ---@param document SweepDocument
 ---@param data RunData
----@return table<string, number>
+---@return table<string, number> medians
+---@return table<string, number> margins
 local function medians_of(document, data)
-  local metric, ms = metrics.find(document.metric), {}
+  local metric, ms, margins = metrics.find(document.metric), {}, {}
   for _, section in ipairs(data.sections) do
     local is_column = tables.find(document.paths, section.path) ~= nil
     if not is_column and section.depth <= 1 and #document.paths < MOST_COLUMNS then
@@ -127,10 +129,13 @@ local function medians_of(document, data)
       is_column = true
     end
     if is_column then
-      ms[section.path] = stats.median(data:values(section, metric --[[@as Metric]]) or {})
+      local values = data:values(section, metric --[[@as Metric]]) or {}
+      if values[1] then
+        ms[section.path], margins[section.path] = stats.median(values), unit_costs.margin(values)
+      end
     end
   end
-  return ms
+  return ms, margins
 end
 
 ---@param name string
@@ -149,10 +154,14 @@ local function describe(name, axes, points, batches)
     costs = {},
   }
   for number, point in ipairs(points) do
-    local ms = point.measurement and medians_of(document, point.measurement.data) or {}
+    local ms, margins = {}, {}
+    if point.measurement then
+      ms, margins = medians_of(document, point.measurement.data)
+    end
     document.points[number] = {
       values = setmetatable(run_document.params(point.values), nil), -- an array, in JSON
       ms = native.json.object(ms),
+      margin_ms = native.json.object(margins),
       problem = point.stop and point.stop.message,
     }
   end

@@ -4,22 +4,55 @@ local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local unit_costs = require "framegate.analysis.whatif.unit_costs"
 local wording = require "framegate.results.wording"
 
 local what_if = {}
 
----The frame's cost, followed by its children's along the same line.
+---@param cost UnitCost
+---@param is_first boolean the first of a line says what the costs are for
+---@return string
+local function cost_phrase(cost, is_first)
+  local ms, is_noise = format.value(cost.ms, "ms"), unit_costs.is_noise(cost)
+  if not is_first then
+    return section_paths.short(cost.path) .. " " .. (is_noise and "within the noise" or ms)
+  end
+  local per = "per " .. cost.unit .. (cost.fixed ~= "" and " at " .. cost.fixed or "")
+  if is_noise then
+    return ("the cost %s is within the noise"):format(per)
+  end
+  return ms .. " " .. per
+end
+
+---@param cost UnitCost
+---@return string?
+local function interval_phrase(cost)
+  if not (cost.low and cost.high) then
+    return nil
+  end
+  local low, high = format.apart(cost.low, cost.high, "ms")
+  return ("%s %s to %s"):format(section_paths.short(cost.path), low:gsub(" ms$", ""), high)
+end
+
+---For each line through the sweep: the frame's cost and its children's, and then their intervals.
 ---@param costs UnitCost[]
 ---@return string[]
 local function cost_lines(costs)
-  local lines = {}
+  local groups, lines = {}, {}
   for _, cost in ipairs(costs) do
-    local ms = format.value(cost.ms, "ms")
-    if cost.path == "frame" or not lines[1] then
-      local at = cost.fixed ~= "" and " at " .. cost.fixed or ""
-      lines[#lines + 1] = ("%s per %s%s"):format(ms, cost.unit, at)
-    else
-      lines[#lines] = ("%s; %s %s"):format(lines[#lines], section_paths.short(cost.path), ms)
+    if cost.path == "frame" or not groups[1] then
+      table.insert(groups, {})
+    end
+    table.insert(groups[#groups], cost)
+  end
+  for _, group in ipairs(groups) do
+    local phrases = tables.map(group, function(cost, number)
+      return cost_phrase(cost, number == 1)
+    end)
+    table.insert(lines, table.concat(phrases, "; "))
+    local intervals = tables.filter_map(group, interval_phrase)
+    if intervals[1] then
+      table.insert(lines, "  95% intervals: " .. table.concat(intervals, "; "))
     end
   end
   return tables.map(lines, text.line)
