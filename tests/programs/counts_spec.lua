@@ -173,3 +173,18 @@ describe("framegate profile --", function()
     folder:expect("$FG profile --image a.png" .. GAME, 2, "--image is for scenes")
   end)
 end)
+
+describe("--strict", function()
+  it("fails a program that drew nothing, and one whose timer is unchecked", function()
+    local folder <close> = support.tests {
+      blank = [[fg.run(game "loading=99", few):budget { frame = "9s" }]],
+      draws = [[fg.run(game "", few):budget { frame = "9s" }]],
+      other = [[fg.run(game("", { env = { force_gl_renderer = "Other GPU" } }), few):budget { frame = "9s" }]],
+    }
+    folder:expect(cli.LLVMPIPE .. " $FG test --strict --json r.json", 1)
+    local blank, draws, other = table.unpack(folder:json("r.json").tests)
+    assert.matches("it drew nothing", blank.stop.message)
+    assert.equal("passed", draws.status)
+    assert.matches("its timer is unchecked", other.stop.message)
+  end)
+end)

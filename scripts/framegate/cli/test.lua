@@ -118,7 +118,7 @@ end
 ---@param gate Gate
 ---@return fun(supervisor: Supervisor, paths: string[], selection: Selection)
 local function comparing_with(base, gate)
-  local malformed = acceptance.add_trailers(gate, base.trailers or {})
+  local malformed = acceptance.add_trailers(gate, base.trailers)
   local known = {} ---@type TestTitle[] over all rounds of --watch
   return function(supervisor, paths, selection)
     -- This is asked of every test in the files, before filters and shards leave any out.
@@ -129,10 +129,14 @@ local function comparing_with(base, gate)
     local against = require("framegate.supervisor.against").new(supervisor, base, gate)
     suite.run(supervisor, paths, tables.merge(selection, { admits = admits }), against)
 
-    -- Only the first shard knows of removed tests, so it speaks for all.
+    -- Only the first shard loads all of the base's tests, so it speaks for all.
     local invocation, shard = supervisor.invocation, selection.shard
     if invocation.against and (not shard or shard.index == 1) then
-      tables.append(known, invocation.against.removed_tests)
+      for _, path in ipairs(tables.keys(against.base_tests)) do
+        for _, declared in ipairs(against.base_tests[path]) do
+          table.insert(known, { file = base:name(path), name = declared.name })
+        end
+      end
       results.add_warnings(invocation, malformed)
       results.add_warnings(invocation, acceptance.check_names(gate, known))
     end

@@ -183,9 +183,10 @@ function results.conclude_against(document, base, removed, gate)
       table.insert(invocation.problems, { status = "failed", message = message })
     end
   end
-  -- The merge of shards has no gate, and must still know which new runs may go uncompared.
+  -- The merge of shards has no gate, and must still know which runs may go uncompared.
   for _, entry in ipairs(results.gate_comparisons(document)) do
-    if results.uncompared(entry.comparison) == "new" then
+    local kind = results.uncompared(entry.comparison)
+    if kind == "new" or kind == "removed" then
       entry.comparison.accepted = accepts.widest(gate.accepts, entry.test)
     end
   end

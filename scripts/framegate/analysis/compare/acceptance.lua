@@ -65,7 +65,10 @@ local function hint(accept, known)
     if not tables.find(names, test.name) then
       table.insert(names, test.name)
     end
-    table.insert(places, test.file .. ":" .. test.name)
+    local place = test.file .. ":" .. test.name
+    if not tables.find(places, place) then
+      table.insert(places, place)
+    end
   end
   local has_file = accept.test:find "%.lua:" ~= nil
   return suggest.hint(accept.test, has_file and places or names)

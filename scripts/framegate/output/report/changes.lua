@@ -14,18 +14,7 @@ local changes = {}
 local MOST_INCREASES = 3
 
 ---One row of a comparison's table: a section's GPU time, or another of its metrics.
----@class ChangeRow
----@field path string
----@field metric string? nil for GPU time
----@field unit string?
----@field base number
----@field new number
----@field change number? nil if the base is 0
----@field interval number[]?
----@field limit number?
----@field verdict string
----@field added_in string?
----@field counts { metric: string, base: number, new: number }[]?
+---@alias ChangeRow SectionChange|OtherChange
 
 ---@param comparison ComparisonDocument
 ---@return string
