@@ -1,57 +1,74 @@
--- How often --against raises a false alarm, and how often it catches +5%, beside a bursty neighbour. The same
--- trials are also judged one run after the other. TRIALS sets how many of each kind, for each load;
--- the figures in the docs take TRIALS=50, and most of an hour. TRIAL_LOG names a file for each trial's line.
+-- How often --against cries wolf, and how often it catches a regression, beside a bursty neighbour.
+-- The rates come from recorded rounds, replayed through the product's own judge; real trials confirm them.
+--
+-- ROUNDS, REPLAYS and TRIALS set the sizes; docs/performance.md has those of its figures. RECORDINGS
+-- names a folder in which recorded rounds are kept, and from which they are used again.
 
 local fg = require "framegate"
 local files = require "framegate.util.files"
+local loads = require "support.loads"
 local native = require "framegate.native"
+local recorded_rounds = require "support.recorded_rounds"
 local shell = require "support.shell"
 local stats = require "framegate.util.stats"
+local tables = require "framegate.util.tables"
 
-local TRIALS = tonumber(os.getenv "TRIALS") or 5
-local FRAME_MS, PASSES = 3, 20
+local ROUNDS = tonumber(os.getenv "ROUNDS") or 40
+local REPLAYS = tonumber(os.getenv "REPLAYS") or 100
+local TRIALS = tonumber(os.getenv "TRIALS") or 1
+local FRAMES, FRAME_MS, MOST_SECONDS = 120, 3, 20
 
--- A frame is 20 equal passes, so a 21st is 5% more work.
-local LOADS = {
+local function evenly(factor)
+  return function()
+    return factor
+  end
+end
+
+local function every_tenth_doubled(phase)
+  return function(frame)
+    return frame % 10 == phase and 2 or 1
+  end
+end
+
+local function last_quarter(frame)
+  return frame > 0.75 * FRAMES and 1.4 or 1
+end
+
+-- Each side's time in each frame, over the usual time; the limit; and the right status.
+local SAME = evenly(1)
+local CHANGES = {
+  { name = "none", base = SAME, new = SAME, limit = 3, right = "passed" },
   {
-    name = "shader-bound",
-    texels = 1,
-    body = "for (int i = 0; i < 24; i++) x = fract(x * x * 3.7 + 0.13);",
+    name = "periodic work shifted",
+    base = every_tenth_doubled(4),
+    new = every_tenth_doubled(5),
+    limit = 3,
+    right = "passed",
+  },
+  { name = "+5% evenly", base = SAME, new = evenly(1.05), limit = 3, right = "failed" },
+  {
+    name = "+10% from hitches",
+    base = SAME,
+    new = every_tenth_doubled(5),
+    limit = 3,
+    right = "failed",
   },
   {
-    name = "memory-bound", -- each read takes the next cache line of a 16 MiB texture
-    texels = 2048,
-    body = [[ivec2 at = ivec2(gl_FragCoord);
-      int line = (int(seed / 0.173 + 0.5) * 12483 + at.x * 64 + at.y) * 4;
-      for (int i = line; i < line + 4; i++) x += texelFetch(noise, ivec2(i * 16, i / 128) & 2047, 0).r;]],
+    name = "+10% from the last quarter",
+    base = SAME,
+    new = last_quarter,
+    limit = 3,
+    right = "failed",
   },
-  {
-    name = "scattered reads", -- of that texture; where its pages lie gives each process a large bias
-    texels = 2048,
-    body = "for (int i = 0; i < 2; i++) x = texelFetch(noise, ivec2(fract(vec2(x * 917.3 + uv.y, x * 331.7 + seed)) * 2047.0), 0).r + x * 1.7;",
-  },
+  { name = "none, at +1%", base = SAME, new = SAME, limit = 1, right = "passed" },
+  { name = "+2%, at +1%", base = SAME, new = evenly(1.02), limit = 1, right = "failed" },
 }
 
-local TEST = [==[
-local fg = require "framegate"
-local scene = fg.scene {
-  setup = function()
-    local texels, row = %d, {}
-    for x = 1, texels do row[x] = x * 0.6180339 %% 1 end
-    local data = fg.gfx.pack("f32", row):rep(texels)
-    return { noise = fg.gfx.texture { size = { texels, texels }, format = "r32f", data = data }, shader = fg.gfx.shader { fragment = [[
-      uniform sampler2D noise; uniform float seed; in vec2 uv; out vec4 color;
-      void main() { float x = uv.x + uv.y * 0.37 + seed; %s color = vec4(x * 0.01); }]] } }
-  end,
-  frame = function(state)
-    local _ <close> = fg.section "work"
-    for pass = 1, %d do
-      fg.gfx.draw { shader = state.shader, blend = "add", uniforms = { noise = state.noise, seed = pass * 0.173 } }
-    end
-  end,
-}
-fg.test("load", function() fg.run(scene, { frames = 60, warmup = 10, size = { %d, 64 } }) end)
-]==]
+local function changes_for(load)
+  return tables.filter(CHANGES, function(change)
+    return change.limit == 3 or load.has_tight_limits
+  end)
+end
 
 -- Busy for 20 to 300 ms, then idle for as long, until its parent is gone.
 local NEIGHBOUR = "while kill -0 "
@@ -61,128 +78,152 @@ local NEIGHBOUR = "while kill -0 "
   sleep 0.$(printf %03d $((20 + RANDOM % 280)))
 done]]
 
-local function write_side(scratch, side, load, passes, width)
-  scratch:write(side .. "/load_test.lua", TEST:format(load.texels, load.body, passes, width))
+local function start_neighbour()
+  local pid = shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
+  return setmetatable({}, {
+    __close = function()
+      os.execute("kill " .. pid)
+    end,
+  })
 end
 
---- Gives the test's results, the exit status, and the seconds taken.
-local function run(scratch, side, arguments)
-  local command = "cd %s && %s test %s --json r.json %s >/dev/null 2>&1"
-  command = command:format(shell.quote(scratch.path), shell.framegate, side, arguments)
-  local began = native.system.now()
-  local _, _, status = os.execute(command)
-  local seconds = native.system.now() - began
-  local results = native.json.decode(assert(files.read(scratch.path .. "/r.json", 1 << 30)))
-  return results.tests[1], status, seconds
+local function read_json(path)
+  local content = files.read(path, 1 << 30)
+  return content and native.json.decode(content)
 end
 
-local function one_if(condition)
-  return condition and 1 or 0
+--- Gives the results, and the seconds that the whole command took.
+local function run(scratch, arguments)
+  local command = "%s test new --json r.json %s >/dev/null 2>&1; true"
+  local _, seconds = scratch:run(command:format(shell.framegate, arguments))
+  return read_json(scratch.path .. "/r.json"), seconds
 end
 
-local function gpu_of(test)
-  return test.runs[1] and test.runs[1].sections[1].metrics.gpu
-end
-
---- The usual way: a one-sided rank test of the new frames against the base's plus 3%, at p < 0.01.
-local function sequential_fails(base, new)
-  local wins, pairs_count = 0, #base * #new
-  for _, before in ipairs(base) do
-    for _, after in ipairs(new) do
-      wins = wins + one_if(after > before * 1.03)
+--- `size.gain` is how much more work it takes to add a frame's time, part of which is fixed.
+local function write_sides(scratch, load, size, change)
+  for _, side in ipairs { "base", "new" } do
+    local amounts = {}
+    for frame = 1, FRAMES do
+      amounts[frame] = 1 + (change[side](frame) - 1) * size.gain
     end
+    scratch:write(side .. "/load_test.lua", load.test_file(size.width, amounts))
   end
-  return (wins - pairs_count / 2) / math.sqrt(pairs_count * (#base + #new + 1) / 12) > 2.326
 end
 
---- Finds the width at which a frame takes FRAME_MS.
---- It measures in turns, where the sides share the caches and a frame may take longer than alone.
+--- In turns, where the sides share the caches and a frame may take longer than alone.
 local function calibrate(scratch, load)
-  local width, ms = 64, nil
-  for step = 1, 4 do
-    write_side(scratch, "base", load, PASSES, width)
-    write_side(scratch, "new", load, PASSES, width)
-    local test = run(scratch, "new", "--against base --compare-time 1")
-    ms = test.comparisons[1].sections[1].base
-    if step < 4 then
-      width = math.ceil(width * FRAME_MS / ms)
-    end
+  local size = { width = 64, gain = 1 }
+  local function frame_row()
+    write_sides(scratch, load, size, { base = SAME, new = evenly(1.25) })
+    local results = run(scratch, "--against base --frames 20 --warmup 5 --max-regression 1000%")
+    return results.tests[1].comparisons[1].sections[1]
   end
-  return width, ms
+  for _ = 1, 3 do
+    size.width = math.ceil(size.width * FRAME_MS / frame_row().base)
+  end
+  local row = frame_row()
+  size.gain = 25 / row.change
+  print(("a frame of %.2f ms"):format(row.base))
+  return size
 end
 
-local function measure(scratch, load, width)
-  local tally = {
-    alarms = 0,
-    caught = 0,
-    sequential_alarms = 0,
-    sequential_caught = 0,
-    seconds = {},
-    changes = {},
-  }
-  for trial = 1, 2 * TRIALS do
-    local slower = trial % 2 == 0
-    write_side(scratch, "new", load, PASSES + one_if(slower), width)
-    local neighbour =
-      shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
-    local base = run(scratch, "base", "")
-    local new, status, seconds = run(scratch, "new", "--against base --max-regression 3%")
-    os.execute("kill " .. neighbour)
-    local before, after = gpu_of(base), gpu_of(new)
-    local comparison = new.comparisons[1] or {}
-    local flagged = before and after and sequential_fails(before.samples, after.samples)
-    local frame = (comparison.sections or {})[1] or {}
-    tally.seconds[trial] = seconds
-    if slower then
-      tally.caught = tally.caught + one_if(status == 1)
-      tally.sequential_caught = tally.sequential_caught + one_if(flagged)
-      tally.changes[#tally.changes + 1] = frame.change
-    else
-      tally.alarms = tally.alarms + one_if(status ~= 0)
-      tally.sequential_alarms = tally.sequential_alarms + one_if(flagged)
-    end
-    local log <close> = os.getenv "TRIAL_LOG" and io.open(os.getenv "TRIAL_LOG", "a")
-    if log then
-      log:write(
-        ("%s %s exit=%d sequential=%d seconds=%.1f rounds=%d ms=%.2f change=%.2f %s\n"):format(
-          load.name,
-          slower and "slower" or "equal",
-          status,
-          one_if(flagged),
-          seconds,
-          comparison.rounds or 0,
-          frame.base or 0,
-          frame.change or 0,
-          comparison.not_compared or (new.stop or {}).message or ""
-        )
-      )
-    end
-  end
-  return tally
-end
-
-for _, load in ipairs(LOADS) do
-  fg.test(load.name, { timeout = "600 min" }, function()
+local function record(load)
+  local kept = os.getenv "RECORDINGS" and ("%s/%s.json"):format(os.getenv "RECORDINGS", load.name)
+  local recorded = kept and read_json(kept)
+  if not recorded then
     local scratch <close> = shell.scratch()
-    local width, ms = calibrate(scratch, load)
-    local tally = measure(scratch, load, width)
-    print(
-      ("a frame of %.2f ms; the 21st pass measured %+.1f%%"):format(ms, stats.median(tally.changes))
+    write_sides(scratch, load, calibrate(scratch, load), CHANGES[1])
+    local _ <close> = start_neighbour()
+    recorded =
+      recorded_rounds.record(scratch.path .. "/new/load_test.lua", run(scratch, ""), ROUNDS)
+    if kept then
+      assert(files.write(kept, native.json.encode(recorded)))
+    end
+  end
+  return recorded
+end
+
+--- Makes `count` comparisons, prints their row, and checks it against the targets.
+local function tally(change, count, compare)
+  local statuses, seconds, rounds = { passed = 0, failed = 0, unmeasured = 0 }, {}, {}
+  for number = 1, count do
+    local status
+    status, seconds[number], rounds[number] = compare()
+    statuses[status] = statuses[status] + 1
+  end
+  local row = "%-28s %4d passed %4d failed %4d inconclusive; median %4.1f s, %.0f rounds"
+  print(
+    row:format(
+      change.name,
+      statuses.passed,
+      statuses.failed,
+      statuses.unmeasured,
+      stats.median(seconds),
+      stats.median(rounds)
     )
-    print(
-      ("one after the other: %d of %d false alarms, %d of %d caught"):format(
-        tally.sequential_alarms,
-        TRIALS,
-        tally.sequential_caught,
-        TRIALS
-      )
-    )
-    fg.record("equal trials that did not pass", tally.alarms, { limit = 0.01 * TRIALS })
-    fg.record("slower trials that failed", tally.caught, { limit = fg.at_least(0.95 * TRIALS) })
+  )
+  local wrong = change.right == "passed" and statuses.failed or statuses.passed
+  local least = (change.right == "passed" and change.limit == 3) and 99 or 95
+  fg.record(
+    change.name .. ": right",
+    100 * statuses[change.right] / count,
+    { unit = "%", limit = fg.at_least(least) }
+  )
+  if change.limit == 3 then
+    fg.record(change.name .. ": wrong", wrong, { limit = 0 })
     fg.record(
-      "median time of a comparison",
-      stats.median(tally.seconds),
-      { unit = "s", limit = 10 }
+      change.name .. ": median time",
+      stats.median(seconds),
+      { unit = "s", limit = MOST_SECONDS }
     )
+  end
+end
+
+for _, load in ipairs(loads) do
+  fg.test(load.name .. ", replayed", { timeout = "600 min" }, function()
+    local recorded = record(load)
+    math.randomseed(1)
+    for _, change in ipairs(changes_for(load)) do
+      tally(change, REPLAYS, recorded_rounds.replayer(recorded, change))
+    end
+  end)
+
+  fg.test(load.name .. ", real trials", { timeout = "600 min" }, function()
+    local scratch <close> = shell.scratch()
+    local size = calibrate(scratch, load)
+    local _ <close> = start_neighbour()
+    for _, change in ipairs(changes_for(load)) do
+      local measured = {}
+      write_sides(scratch, load, size, change)
+      tally(change, load.is_slow and math.ceil(0.3 * TRIALS) or TRIALS, function()
+        local results, seconds =
+          run(scratch, ("--against base --max-regression %d%%"):format(change.limit))
+        local comparison = results.tests[1].comparisons[1]
+        assert(comparison.rounds, comparison.not_compared)
+        table.insert(measured, comparison.sections[1].change)
+        return results.tests[1].status, seconds, comparison.rounds
+      end)
+      print(("%28s the frame measured %+.1f%%"):format("", stats.median(measured)))
+    end
   end)
 end
+
+fg.test("six times the runs in a test", { timeout = "20 min" }, function()
+  local scratch <close> = shell.scratch()
+  local function seconds_for(runs)
+    local loop = ("for n = 1, %d do fg.run(scene, { name = 'run ' .. n, frames = 5, warmup = 1, size = { 64, 64 } }) end"):format(
+      runs
+    )
+    local test = loads[2].test_file(64, { 1, 1, 1, 1, 1 }):gsub("fg%.run%b()", loop)
+    scratch:write("base/load_test.lua", test)
+    scratch:write("new/load_test.lua", test)
+    local results, seconds = run(scratch, "--against base --max-regression 1000%")
+    assert(results.tests[1].comparisons[runs].rounds)
+    return seconds
+  end
+  local ratios = {}
+  for round = 1, 3 do
+    ratios[round] = seconds_for(12) / seconds_for(2)
+  end
+  fg.record("12 runs, over 2", stats.median(ratios), { limit = 7 })
+end)

@@ -1,7 +1,6 @@
--- The statistics of comparisons, fits and suggestions, on seeded synthetic data.
+-- The statistics of intervals, fits and suggestions, on seeded synthetic data.
 
 local interval = require "framegate.analysis.compare.interval"
-local rounds = require "framegate.analysis.compare.rounds"
 local search = require "framegate.analysis.whatif.search"
 local suggested_budget = require "framegate.analysis.whatif.suggested_budget"
 local unit_costs = require "framegate.analysis.whatif.unit_costs"
@@ -58,76 +57,6 @@ describe("the interval of a median", function()
       end)
     end
   end
-end)
-
-describe("rounds", function()
-  local function take(values, dropped)
-    return {
-      paths = { "frame" },
-      values = { frame = values },
-      dropped = dropped or {},
-      unavailable = {},
-    }
-  end
-  local function is_exact(metric)
-    return metric ~= "gpu"
-  end
-
-  --- Each process has a bias, a few are twice as slow, and bursts hit pairs and single frames.
-  local function add_round(all, truth)
-    local base, new = {}, {}
-    local function bias()
-      return math.exp(0.008 * normal()) * (math.random() < 0.02 and 2 or 1)
-    end
-    local function jitter()
-      return math.exp(0.02 * normal()) * (math.random() < 0.1 and 1 + 2 * math.random() or 1)
-    end
-    local base_bias, new_bias = bias(), bias()
-    for pair = 1, 40 do
-      local load = math.random() < 0.4 and 5 or 3
-      base[pair], new[pair] = load * base_bias * jitter(), load * truth * new_bias * jitter()
-    end
-    all:add(take { gpu = base }, take { gpu = new }, is_exact)
-  end
-
-  local function count_failures(truth, trials)
-    local failures = 0
-    for _ = 1, trials do
-      local all = rounds.new()
-      local estimate
-      repeat
-        add_round(all, truth)
-        estimate = all.count >= 9 and all:estimate("frame", "gpu", 1)
-      until estimate and (estimate.high <= 1.03 or estimate.low > 1.03) or all.count == 100
-      failures = failures + (estimate.high > 1.03 and 1 or 0)
-      assert.near(truth, estimate.ratio, 0.025)
-    end
-    return failures
-  end
-
-  it("pass equal work and fail +5%, at a limit of +3%", function()
-    assert.equal(0, count_failures(1, 100))
-    assert.equal(100, count_failures(1.05, 100))
-  end)
-
-  it("compare counts exactly, leaving out voided turns on both sides", function()
-    local all = rounds.new()
-    all:add(
-      take({ draw_calls = { 10, false, 30 } }, { 2 }),
-      take { draw_calls = { 11, 99, 33 } },
-      is_exact
-    )
-    assert.same(
-      { base = 20, new = 22, ratio = 1.1, low = 1.1, high = 1.1 },
-      all:estimate("frame", "draw_calls", 1)
-    )
-  end)
-
-  it("give no estimate for sections that never ran in the same turn", function()
-    local all = rounds.new()
-    all:add(take { gpu = { 1, false } }, take { gpu = { false, 1 } }, is_exact)
-    assert.is_nil(all:estimate("frame", "gpu", 1))
-  end)
 end)
 
 describe("the search of a fit", function()

@@ -60,12 +60,17 @@ function shell.display()
   })
 end
 
---- The command that runs the hand-written baseline, which is beside the executable in a build
---- folder, and beside this file once installed.
+--- One of the benchmarks' own programs. They are beside the executable in a build folder, and beside
+--- this file once installed.
+function shell.own_program(name)
+  local built = filepath.folder(executable) .. "/" .. name
+  return native.system.real_path(built) or native.system.real_path(fg.file(name).path)
+end
+
+--- The command that runs the hand-written baseline.
 function shell.bare(draws, frames)
-  local built = filepath.folder(executable) .. "/bench_bare"
-  local path = native.system.kind(built) and built or fg.file("bench_bare").path
-  return ("%s %d %d %d"):format(shell.quote(path), device.get().index, draws, frames)
+  local path = shell.quote(shell.own_program "bench_bare")
+  return ("%s %d %d %d"):format(path, device.get().index, draws, frames)
 end
 
 local Scratch = {}

@@ -3,148 +3,108 @@
 -- A plain sum takes in every burst of noise, and a median misses every hitch. But a real spike comes
 -- at the same frame in every round. So pilot rounds sort the frames into groups by their usual ratio
 -- of new to base. Within a group all frames changed alike, and a median is safe.
+--
+-- Noise only ever adds time. So a frame's usual time is its least over the pilots, and a group is
+-- judged by those of its frames that were disturbed least.
 
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
 local frame_groups = {}
 
-local log, exp = math.log, math.exp
+local log = math.log
 
 -- Ratios are grouped in steps of a few times their noise, within these bounds.
-local STEP_PER_NOISE, FINEST_STEP, COARSEST_STEP = 6, log(1.01), log(1.1)
--- A nanosecond on both sides gives a ratio to times that may be zero.
-local TINY_MS = 1e-6
-frame_groups.TINY_MS = TINY_MS
+local STEP_PER_NOISE, FINEST_STEP, COARSEST_STEP = 8, log(1.01), log(1.1)
 
 ---@class FrameValues One section's times in one round, by frame.
 ---@field base (number|false)[] 0 where it did not run, and false where the frame was voided
 ---@field new (number|false)[]
 
----@class FrameGroup
----@field frames integer[]
----@field usual number[] each frame's usual time on the side that `anchor` names
----@field anchor "base"|"new"
----@field paired boolean whether the other side runs the section in these frames too
+---@class UsualFrame
+---@field frame integer
+---@field base number its usual time; 0 if that side does not run the section in it
+---@field new number
 
----@param round FrameValues
----@param frame integer
----@return number
-local function log_ratio(round, frame)
-  return log((round.new[frame] + TINY_MS) / (round.base[frame] + TINY_MS))
-end
+---@alias FrameGroup UsualFrame[]
 
 ---@param pilots FrameValues[]
+---@param side "base"|"new"
 ---@param frame integer
----@param figure fun(round: FrameValues, frame: integer): number
----@return number? median nil if the frame was voided in all of them
-local function usually(pilots, frame, figure)
-  local values = {}
+---@return number time 0 if the section does not run in this frame of most rounds
+local function usual_time(pilots, side, frame)
+  local least, votes = math.huge, 0
   for _, round in ipairs(pilots) do
-    if round.base[frame] then
-      values[#values + 1] = figure(round, frame)
+    local time = round[side][frame]
+    if time == 0 then
+      votes = votes - 1
+    elseif time then
+      least, votes = math.min(least, time), votes + 1
     end
   end
-  return values[1] and stats.median(values)
+  return votes > 0 and least or 0
 end
 
----Each frame's usual log ratio, and the noise about it. A process is a little faster or slower than
----the next for all its life, so each round's own offset is taken out first.
----@param pilots FrameValues[]
----@param frames integer[] that both sides run
----@return number[] log_ratios in the order of `frames`
----@return number noise
-local function usual_ratios(pilots, frames)
-  local rough = tables.map(frames, function(frame)
-    return usually(pilots, frame, log_ratio)
-  end)
-  local offsets, deviations = {}, {}
-  for _, round in ipairs(pilots) do
-    local residuals = tables.filter_map(frames, function(frame, at)
-      if round.base[frame] then
-        return log_ratio(round, frame) - rough[at]
-      end
-    end)
-    offsets[round] = residuals[1] and stats.median(residuals) or 0
-    for _, residual in ipairs(residuals) do
-      deviations[#deviations + 1] = math.abs(residual - offsets[round])
-    end
-  end
-  local function levelled(round, frame)
-    return log_ratio(round, frame) - offsets[round]
-  end
-  local ratios = tables.map(frames, function(frame)
-    return usually(pilots, frame, levelled)
-  end)
-  return ratios, stats.median(deviations)
-end
-
----@param anchor "base"|"new"
----@param paired boolean
----@return FrameGroup
-local function new_group(anchor, paired)
-  return { frames = {}, usual = {}, anchor = anchor, paired = paired }
-end
-
----@param group FrameGroup
----@param frame integer
----@param usual number
-local function add_frame(group, frame, usual)
-  table.insert(group.frames, frame)
-  table.insert(group.usual, usual)
-end
-
----@param pilots FrameValues[]
----@param both FrameGroup all the frames that both sides run
+---@param frames UsualFrame[] that both sides run
 ---@return FrameGroup[]
-local function split_by_ratio(pilots, both)
-  if not both.frames[1] then
-    return {}
+local function split_by_ratio(frames)
+  local ratios = tables.map(frames, function(usual)
+    return log(usual.new / usual.base)
+  end)
+  -- Real changes mostly last for a while or leave most frames alone, so neighbours show the noise.
+  local jumps = { 0 }
+  for at = 2, #ratios do
+    jumps[at - 1] = math.abs(ratios[at] - ratios[at - 1])
   end
-  local ratios, noise = usual_ratios(pilots, both.frames)
-  local step = math.max(FINEST_STEP, math.min(STEP_PER_NOISE * noise, COARSEST_STEP))
+  local step = math.max(FINEST_STEP, math.min(STEP_PER_NOISE * stats.median(jumps), COARSEST_STEP))
   local middle = stats.median(ratios) -- so that an even change is not cut in two
-  local groups, by_step = {}, {}
-  for at, frame in ipairs(both.frames) do
+  local groups, by_steps = {}, {}
+  for at, usual in ipairs(frames) do
     local steps = math.floor((ratios[at] - middle) / step + 0.5)
-    if not by_step[steps] then
-      by_step[steps] = new_group("base", true)
-      table.insert(groups, by_step[steps])
+    if not by_steps[steps] then
+      by_steps[steps] = {}
+      table.insert(groups, by_steps[steps])
     end
-    add_frame(by_step[steps], frame, both.usual[at])
+    table.insert(by_steps[steps], usual)
   end
   return groups
-end
-
-local function base_time(round, frame)
-  return round.base[frame]
-end
-
-local function new_time(round, frame)
-  return round.new[frame]
 end
 
 ---@param pilots FrameValues[]
 ---@return FrameGroup[]
 function frame_groups.from_pilots(pilots)
-  local both = new_group("base", true)
-  local base_only, new_only = new_group("base", false), new_group("new", false)
-  local frames = 0
+  local frames, both, base_only, new_only = 0, {}, {}, {}
   for _, round in ipairs(pilots) do
     frames = math.max(frames, #round.base)
   end
   for frame = 1, frames do
-    local base = usually(pilots, frame, base_time) or 0
-    local new = usually(pilots, frame, new_time) or 0
-    if base > 0 then
-      add_frame(new > 0 and both or base_only, frame, base)
+    local base, new = usual_time(pilots, "base", frame), usual_time(pilots, "new", frame)
+    local usual = { frame = frame, base = base, new = new }
+    if base > 0 and new > 0 then
+      table.insert(both, usual)
+    elseif base > 0 then
+      table.insert(base_only, usual)
     elseif new > 0 then
-      add_frame(new_only, frame, new)
+      table.insert(new_only, usual)
     end
   end
-  local groups = split_by_ratio(pilots, both)
+  local groups = both[1] and split_by_ratio(both) or {}
   tables.append(groups, { base_only, new_only })
   return groups
+end
+
+---How much longer than usual a frame took in this round. It treats both sides alike.
+---@param usual UsualFrame
+---@param round FrameValues
+---@return number? nil if it has no figure, or lacks a section that it usually has
+local function slowdown(usual, round)
+  local base, new = round.base[usual.frame], round.new[usual.frame]
+  if not base then
+    return nil
+  end
+  local product = (usual.base > 0 and base / usual.base or 1)
+    * (usual.new > 0 and new / usual.new or 1)
+  return product > 0 and product or nil
 end
 
 ---The group's totals in one round. Its share of the run is measured afresh too: a share that was
@@ -154,24 +114,34 @@ end
 ---@return number base
 ---@return number new
 local function group_totals(group, round)
-  local paces, ratios, weights = {}, {}, {}
-  for at, frame in ipairs(group.frames) do
-    if round.base[frame] then
-      table.insert(weights, group.usual[at])
-      table.insert(paces, round[group.anchor][frame] / group.usual[at])
-      table.insert(ratios, log_ratio(round, frame))
+  local side = group[1].base > 0 and "base" or "new"
+  local usual_total, slowdowns, present = 0, {}, {}
+  for _, usual in ipairs(group) do
+    local found = slowdown(usual, round)
+    if found then
+      usual_total = usual_total + usual[side]
+      slowdowns[#present + 1], present[#present + 1] = found, usual
     end
   end
-  if not weights[1] then
+  if not present[1] then
     return 0, 0
   end
-  local total = stats.sum(weights) * stats.weighted_median(paces, weights)
-  if group.paired then
-    return total, total * exp(stats.weighted_median(ratios, weights))
-  elseif group.anchor == "base" then
+  local calm = stats.median(slowdowns)
+  local weights, paces, ratios = {}, {}, {}
+  for at, usual in ipairs(present) do
+    if slowdowns[at] <= calm then
+      local next_up, time = #weights + 1, round[side][usual.frame]
+      weights[next_up], paces[next_up] = usual[side], time / usual[side]
+      ratios[next_up] = round.new[usual.frame] / time
+    end
+  end
+  local total = usual_total * stats.weighted_median(paces, weights)
+  if side == "new" then
+    return 0, total
+  elseif group[1].new == 0 then
     return total, 0
   end
-  return 0, total
+  return total, total * stats.weighted_median(ratios, weights)
 end
 
 ---@param groups FrameGroup[] from other rounds than this one
@@ -181,8 +151,10 @@ end
 function frame_groups.totals(groups, round)
   local base, new = 0, 0
   for _, group in ipairs(groups) do
-    local group_base, group_new = group_totals(group, round)
-    base, new = base + group_base, new + group_new
+    if group[1] then
+      local group_base, group_new = group_totals(group, round)
+      base, new = base + group_base, new + group_new
+    end
   end
   return base, new
 end

@@ -66,13 +66,18 @@ function interval.sequential_rank(n, risk)
   return n // 2
 end
 
+-- Every section asks for the same ones after every round. By the count plus the risk.
+local known_ranks = {}
+
 ---Bounds on the median, each with that risk over all looks together.
 ---@param sorted number[]
 ---@param risk number
 ---@return number? low nil while there are too few values
 ---@return number? high
 function interval.sequential(sorted, risk)
-  local rank = interval.sequential_rank(#sorted, risk)
+  local key = #sorted + risk
+  known_ranks[key] = known_ranks[key] or interval.sequential_rank(#sorted, risk)
+  local rank = known_ranks[key]
   return sorted[rank], sorted[#sorted + 1 - rank]
 end
 

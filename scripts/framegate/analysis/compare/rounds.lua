@@ -1,7 +1,6 @@
 -- The rounds of one comparison, and what they say about each section. It knows nothing of where they
 -- came from.
 
-local frame_groups = require "framegate.analysis.compare.frame_groups"
 local metrics = require "framegate.results.metrics"
 local moved_sections = require "framegate.analysis.compare.moved_sections"
 local series = require "framegate.analysis.compare.series"
@@ -9,7 +8,7 @@ local tables = require "framegate.util.tables"
 
 local rounds = {}
 
-rounds.TINY_MS = frame_groups.TINY_MS
+rounds.TINY_MS = series.TINY_MS
 
 ---@class Round
 ---@field base TurnSamples

@@ -10,12 +10,16 @@ local tables = require "framegate.util.tables"
 
 local series = {}
 
-local TINY_MS = frame_groups.TINY_MS
+-- A nanosecond on both sides gives a ratio to times that may be zero.
+local TINY_MS = 1e-6
+series.TINY_MS = TINY_MS
 
--- No round is judged by groups that it helped to make: that would make the interval too narrow.
-local PILOTS = 5
+-- The groups are made at the first look, and once more, from more pilots, if that was not the last.
+local GROUPING_AT = { [9] = true, [18] = true }
 -- The chances of a wrong pass and of a wrong failure are 1% each, and the two ways get half each.
 local PASS_RISK, FAIL_RISK = 0.005, 0.005
+-- The two ways disagree if their intervals are this far apart, which rounding cannot explain.
+local APART = 1.001
 
 ---@class Estimate
 ---@field base number for a frame, on average
@@ -89,6 +93,18 @@ function Series:add_grouped(round, groups)
   self:add_figure(self.grouped, round, frame_groups.totals(groups, round))
 end
 
+---A round that was judged by groups which it had helped to make would give too narrow an interval.
+---So each of the rounds so far has all the others as its pilots, and none is spent on that alone.
+function Series:regroup()
+  self.grouped = { ratios = {}, bases = {} }
+  for _, judged in ipairs(self.rounds) do
+    self.groups = frame_groups.from_pilots(tables.filter(self.rounds, function(other)
+      return other ~= judged
+    end))
+    self:add_grouped(judged, self.groups)
+  end
+end
+
 ---@param round FrameValues
 function Series:add(round)
   table.insert(self.rounds, round)
@@ -101,18 +117,12 @@ function Series:add(round)
   self:add_figure(self.summed, round, base, new)
   table.insert(self.active, active / math.max(1, measured_frames(round)))
   self.last_new = new / math.max(1, measured_frames(round))
-  if self.exact or #self.rounds <= PILOTS then
+  if self.exact then
     return
+  elseif GROUPING_AT[#self.rounds] then
+    self:regroup()
   elseif self.groups then
     self:add_grouped(round, self.groups)
-    return
-  end
-  -- With one more round than the pilots, each can be judged by the others, and none is wasted.
-  for _, judged in ipairs(self.rounds) do
-    self.groups = frame_groups.from_pilots(tables.filter(self.rounds, function(other)
-      return other ~= judged
-    end))
-    self:add_grouped(judged, self.groups)
   end
 end
 
@@ -152,7 +162,9 @@ function Series:estimate(risk_share)
     return summed
   end
   local estimate = self.groups and estimate_from(self.grouped, risk_share) or summed
-  if estimate.low and (summed.low > estimate.high or summed.high < estimate.low) then
+  if
+    estimate.low and (summed.low > estimate.high * APART or summed.high * APART < estimate.low)
+  then
     estimate = summed
     estimate.irregular = true
   end

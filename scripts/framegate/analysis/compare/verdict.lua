@@ -276,6 +276,9 @@ end
 ---@field min_delta number
 ---@field fail_on_removed boolean?
 ---@field seconds number?
+---@field strict boolean?
+---@field metrics { metric: string, percent: number }[] of the frame, from --gate
+---@field accepts Accept[]
 
 ---One check for the GPU time of each section.
 ---@param common string[]
@@ -292,12 +295,18 @@ function verdict.gate(common, estimate, gate, reason)
   end)
 end
 
+---@param gate Gate
+---@return string
+function verdict.why_removal_fails(gate)
+  return "removed, with " .. (gate.strict and "--strict" or "--fail-on-removed")
+end
+
 ---@param document ComparisonDocument
 ---@param gate Gate
 ---@return Check[]
 function verdict.removals(document, gate)
   return tables.map(gate.fail_on_removed and document.removed or {}, function(path)
-    return { path = path, status = "failed", reason = "removed, with --fail-on-removed" }
+    return { path = path, status = "failed", reason = verdict.why_removal_fails(gate) }
   end)
 end
 
