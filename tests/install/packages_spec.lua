@@ -1,21 +1,9 @@
 local cli = require "tests.cli.support"
 local install = require "tests.install.support"
+local recipe_scripts = require "tests.cli.docs.recipe_scripts"
 
---- The shell scripts of a recipe in the manual: its block scalars, in order.
 local function scripts_of(file_name)
-  local manual <close> = assert(io.open "docs/runners.md")
-  local recipe =
-    manual:read("a"):match("```yaml\n# " .. file_name:gsub("%p", "%%%0") .. "\n(.-)```")
-  local scripts, margin = {}, nil
-  for line in recipe:gmatch "(.-)\n" do
-    if margin and #line:match "^ *" > margin then
-      scripts[#scripts] = scripts[#scripts] .. line .. "\n"
-    else
-      margin = line:find " |$" and #line:match "^ *"
-      scripts[#scripts + 1] = margin and "" or nil
-    end
-  end
-  return scripts
+  return recipe_scripts("docs/runners.md", file_name)
 end
 
 describe("the packages", function()
