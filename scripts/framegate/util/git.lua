@@ -48,6 +48,8 @@ local function run(folder, arguments, variables)
     return (result.stdout:gsub("\n$", ""))
   elseif result.status and result.stderr:find "%S" then
     return nil, "git says: " .. result.stderr:gsub("%s+$", "")
+  elseif result.ending:find "^could not start" then
+    return nil, ("git %s; is it installed?"):format(result.ending)
   end
   return nil, "git: " .. result.ending
 end
@@ -117,13 +119,23 @@ function Repository:command()
   return "git -C " .. text.shell_quote(folder)
 end
 
+---@param top string
+---@param git_dir string
+---@param variables Variables
+---@return Repository
+local function new_repository(top, git_dir, variables)
+  local repository =
+    setmetatable({ top = top, git_dir = git_dir, variables = variables }, Repository)
+  return repository
+end
+
 ---A repository whose files are not beside its git folder.
 ---@param git_dir string absolute
 ---@param top string absolute
 ---@return Repository
 function git.at(git_dir, top)
   local variables = tables.merge(git.WITHOUT_REPOSITORY, { GIT_DIR = git_dir, GIT_WORK_TREE = top })
-  return setmetatable({ top = top, git_dir = git_dir, variables = variables }, Repository)
+  return new_repository(top, git_dir, variables)
 end
 
 ---@param folder string
@@ -137,8 +149,7 @@ local function locate(folder, variables)
   if not top then
     return nil, problem or "git finds no working tree"
   end
-  top = system.real_path(top) or top
-  return setmetatable({ top = top, git_dir = git_dir, variables = variables }, Repository)
+  return new_repository(system.real_path(top) or top, git_dir, variables)
 end
 
 ---The repository around a folder, whatever the environment says.

@@ -30,7 +30,6 @@ local SETTINGS = {
   "submodule.recurse=false",
 }
 
-local SUBMODULE_MODE = "160000"
 local FILE_MODES = { ["100644"] = true, ["100755"] = true }
 
 ---Whether the new side has nothing of use at a path: an empty folder, or an LFS pointer.
@@ -77,19 +76,9 @@ function Exporter:add_gap(path, reason)
 end
 
 ---@param module Submodule
----@return boolean
-local function is_not_checked_out(module)
-  if not export.is_placeholder(module.new_path) then
-    return false
-  end
-  local entry = module.parent:ask("ls-tree", "HEAD", "--", module.path) or ""
-  return entry:sub(1, #SUBMODULE_MODE) == SUBMODULE_MODE -- or else the change removed it
-end
-
----@param module Submodule
 ---@param path string relative to the root
 function Exporter:add_submodule(module, path)
-  if is_not_checked_out(module) then
+  if export.is_placeholder(module.new_path) and submodule.is_on_new_side(module) then
     table.insert(self.copy.left_out, path)
     return
   end
@@ -99,7 +88,7 @@ function Exporter:add_submodule(module, path)
     self:add_gap(path, reason:format(path, module.commit:sub(1, 10), advice))
     return
   end
-  local problem = self:add_commit(holder, module.commit, path)
+  local problem = self:add_commit(holder, module.commit, path, module)
   if problem then
     self:add_gap(path, ("the base's submodule %s could not be copied; %s"):format(path, problem))
   end
@@ -129,8 +118,9 @@ end
 ---@param repository Repository
 ---@param commit string
 ---@param prefix string where it goes, relative to the root; "." for the root
+---@param module Submodule? the one that this is a commit of
 ---@return string? problem
-function Exporter:add_commit(repository, commit, prefix)
+function Exporter:add_commit(repository, commit, prefix, module)
   local folder = filepath.join(self.copy.root, prefix)
   local problem = check_out(repository, commit, folder, self.index)
   if problem then
@@ -144,8 +134,9 @@ function Exporter:add_commit(repository, commit, prefix)
   for mode, id, size, inner in listing:gmatch "(%d+) %a+ (%x+) +(%S+)\t([^\0]+)" do
     local path = filepath.join(prefix, inner)
     self.copy.tracked[path] = true
-    if mode == SUBMODULE_MODE then
+    if mode == submodule.MODE then
       self:add_submodule({
+        outer = module,
         parent = repository,
         parent_commit = commit,
         path = inner,

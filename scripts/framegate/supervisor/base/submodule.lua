@@ -9,46 +9,71 @@ local system = native.system
 
 local submodule = {}
 
+-- In git's listing of a tree.
+submodule.MODE = "160000"
+
 ---@class Submodule
----@field parent Repository
+---@field outer Submodule? the submodule that it is nested in
+---@field parent Repository has `parent_commit`
 ---@field parent_commit string
 ---@field path string within the parent
 ---@field commit string
 ---@field new_path string where the new side would have it
 ---@field copy_path string where the copy gets it; an empty folder
 
----@param module Submodule
----@param revision string of the parent
+---@param repository Repository
+---@param revision string
+---@param path string
 ---@return string? name
----@return string? url as that revision's .gitmodules has them
-local function read_declaration(module, revision)
-  local blob = revision .. ":.gitmodules"
-  local listing = module.parent:ask("config", "-z", "--blob", blob, "--list") or ""
+---@return string? url of the submodule at that path, as the revision's .gitmodules has them
+local function read_declaration(repository, revision, path)
+  local listing = repository:ask("config", "-z", "--blob", revision .. ":.gitmodules", "--list")
   local settings, name = {}, nil
-  for key, value in listing:gmatch "([^\0\n]+)\n([^\0]*)" do
+  for key, value in (listing or ""):gmatch "([^\0\n]+)\n([^\0]*)" do
     settings[key] = value
-    if value == module.path then
+    if value == path then
       name = key:match "^submodule%.(.+)%.path$" or name
     end
   end
   return name, name and settings[("submodule.%s.url"):format(name)]
 end
 
----Resolves a URL such as ../library.git against the parent's own. It loses any password, since CI
----services put their tokens there and the URL goes into reports.
----@param parent Repository
----@param url string
----@return string
-local function printable_url(parent, url)
-  if url:find "^%.%.?/" then
-    local start = (parent:ask("config", "remote.origin.url") or parent.top):gsub("/*$", "/", 1)
-    url = url:gsub("^%./", "")
-    while url:find "^%.%./" do
-      start, url = start:gsub("[^/:]+/$", ""), url:sub(4)
-    end
-    url = start .. url
+---A URL such as ../library.git is relative to the parent's own.
+---@param module Submodule
+---@return string?
+local function full_url(module)
+  local _, url = read_declaration(module.parent, module.parent_commit, module.path)
+  if not url or not url:find "^%.%.?/" then
+    return url
   end
-  return (url:gsub("^(https?://)[^/]*@", "%1"))
+  local start = module.outer and full_url(module.outer)
+  start = start or module.parent:ask("config", "remote.origin.url") or module.parent.top
+  start = start:gsub("/+$", "") .. "/"
+  url = url:gsub("^%./", "")
+  while url:find "^%.%./" do
+    start = start:gsub("[^/:]+/$", "")
+    url = url:sub(#"../" + 1)
+  end
+  return start .. url
+end
+
+---@param module Submodule
+---@return Repository? parent as the new side has it checked out, if it does
+local function new_parent(module)
+  if not module.outer then
+    return module.parent
+  elseif system.kind(module.outer.new_path .. "/.git") then
+    return (git.discover(module.outer.new_path))
+  end
+end
+
+---Whether the new side has the submodule too, checked out or not.
+---@param module Submodule
+---@return boolean
+function submodule.is_on_new_side(module)
+  local parent = new_parent(module)
+  local entry = parent and parent:ask("ls-tree", "HEAD", "--", module.path) or ""
+  return entry:match "^%d+" == submodule.MODE
 end
 
 ---The folder in which the parent keeps a submodule's repository, even after a move or a removal.
@@ -80,7 +105,7 @@ function submodule.find(module, outermost)
       return checkout
     end
   end
-  local name, url = read_declaration(module, module.parent_commit)
+  local name, url = read_declaration(module.parent, module.parent_commit, module.path)
   local kept = kept_repository(module, name)
   if kept and kept:find_commit(module.commit) then
     return kept
@@ -88,13 +113,18 @@ function submodule.find(module, outermost)
     return outermost
   end
 
-  local _, new_url = read_declaration(module, "HEAD")
-  if checkout and url == new_url then
-    local depth = checkout:is_shallow() and " --depth 1" or ""
-    return nil, ("run `%s fetch%s origin %s`"):format(checkout:command(), depth, module.commit)
+  local parent = new_parent(module)
+  if checkout and parent then
+    local _, new_url = read_declaration(parent, "HEAD", module.path)
+    if new_url == url then
+      local depth = checkout:is_shallow() and " --depth 1" or ""
+      return nil, ("run `%s fetch%s origin %s`"):format(checkout:command(), depth, module.commit)
+    end
   end
-  local source = url and text.shell_quote(printable_url(module.parent, url)) or "ITS_URL"
-  return nil, ("run `%s fetch %s %s`"):format(outermost:command(), source, module.commit)
+  -- CI services put their tokens into the URL, and this text goes into reports.
+  local source = (full_url(module) or "ITS_URL"):gsub("^(https?://)[^/]*@", "%1")
+  local advice = "run `%s fetch %s %s`"
+  return nil, advice:format(outermost:command(), text.shell_quote(source), module.commit)
 end
 
 return submodule
