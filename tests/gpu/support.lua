@@ -7,14 +7,20 @@ local support = {}
 
 support.QUICK = { frames = 1, warmup = 0, size = { 16, 16 } }
 
+local function run_one_frame(scene)
+  local run = fg.run(fg.scene(scene), support.QUICK)
+  assert(run:has("frame", "cpu"))
+  return run
+end
+
 --- Runs `fn` as a scene's setup, where commands take effect at once.
 function support.in_setup(fn)
-  return fg.run(fg.scene { setup = fn, frame = function() end }, support.QUICK)
+  return run_one_frame { setup = fn, frame = function() end }
 end
 
 --- Runs one frame of `frame(state, frame)`.
 function support.in_frame(setup, frame, finish)
-  return fg.run(fg.scene { setup = setup, frame = frame, finish = finish }, support.QUICK)
+  return run_one_frame { setup = setup, frame = frame, finish = finish }
 end
 
 --- A target with colour and depth, and a function that reads it as pixel(x, y) from the top left.

@@ -21,10 +21,14 @@ local function checked_something(test, gate)
   if test.checks[1] or test.read_figures or (test.fits or {})[1] then
     return true
   end
-  -- An accepted test may go uncompared.
+  -- An accepted test may go uncompared, and a new run has nothing to be compared with yet.
   local is_accepted = gate and accepts.widest(gate.accepts, test)
   for _, comparison in ipairs(test.comparisons or {}) do
-    if comparison.accepted or (comparison.gate and is_accepted) then
+    if
+      comparison.accepted
+      or comparison.uncompared == "new"
+      or (comparison.gate and is_accepted)
+    then
       return true
     end
   end
