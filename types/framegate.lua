@@ -58,6 +58,13 @@
 ---@field start? { section: string } the warm-up begins when this section first appears
 ---@field profiler? integer only the frames of this one, from 1 in the order made
 ---@field name? string the file's, without its extension
+---@field against? false leaves it out of --against, which cannot compare a recording
+
+---A limit on a change, such as "+10%", or false: shown, not judged. fg.per_device may stand for one.
+---@alias fg.AgainstLimit string|false|table
+
+---By a section's path or a pattern: the limit of its GPU time, or limits by metric.
+---@alias fg.AgainstLimits table<string, fg.AgainstLimit|table<string, fg.AgainstLimit>>
 
 ---@class fg.RunOptions
 ---@field frames? integer|"all" 120; "all" measures a program until it exits
@@ -131,8 +138,8 @@ function Run:expect_image(reference, options) end
 function Run:save_image(path) end
 
 ---@class fg.CompareOptions
----@field frames? integer 120; each round spreads its 40 pairs over these frames
----@field warmup? integer 5, in each round
+---@field frames? integer|"all" 120, in each round; "all" plays two programs until they exit
+---@field warmup? integer 10, and at least 200 ms, in each round
 ---@field size? integer[] { 1280, 720 }
 ---@field timer? "auto"|"async"|"serial"
 ---@field name? string

@@ -176,7 +176,8 @@ function compare.new(a, b, given)
   local new = workload.of("fg.compare", "the second scene", b)
   local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
-  local plan = run_options.make_plan(new, own, context.settings)
+  local either = { name = new.name, has_end = base.has_end or new.has_end }
+  local plan = run_options.make_plan(either, own, context.settings)
   -- --set must not erase the very difference that is being measured.
   local sides = {
     base = workload.apply_set(base):with(own_params(base, new)),

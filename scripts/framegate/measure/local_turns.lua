@@ -9,10 +9,14 @@ local run_options = require "framegate.measure.run_options"
 local tables = require "framegate.util.tables"
 local timing = require "framegate.measure.timing"
 local turns = require "framegate.analysis.compare.turns"
+local voided_round = require "framegate.analysis.compare.voided_round"
 
 local now = native.system.now
 
 local local_turns = {}
+
+-- How many of the test's time-outs two programs get to reach their exits, one frame after the other.
+local TIMEOUTS_TO_EXIT = 3
 
 ---@class LocalTurns
 ---@field workloads table<string, Workload> base and new
@@ -28,7 +32,7 @@ LocalTurns.__index = LocalTurns
 ---@return LocalTurns
 function local_turns.new(workloads, plan, seconds)
   plan = tables.merge(plan, { mode = timing.common_mode({ workloads.base, workloads.new }, plan) })
-  if plan.to_exit and not workloads.base.has_end then
+  if plan.to_exit and not (workloads.base.has_end and workloads.new.has_end) then
     plan.to_exit = false -- a scene never ends, so both play the default number of frames
   end
   if context.server then -- it only stands between the test's start and a run that --against wants
@@ -104,18 +108,28 @@ function LocalTurns:play_round(clock)
   local sides = { [order[1]] = first, [order[2]] = second }
   self:start { first, second }
   self:warm_up({ first, second }, clock)
-  turns.play(sides, self.plan.to_exit and math.huge or self.plan.frames, function()
-    clock:renew()
-  end)
+  if self.plan.to_exit then
+    clock:renew() -- only once: a program that never exits is a hang, however many frames it draws
+    turns.play(sides, math.huge)
+  else
+    turns.play(sides, self.plan.frames, function()
+      clock:renew()
+    end)
+  end
   local base = sides.base:finish()
   local new = sides.new:finish()
   self.rounds:add(base, new)
+  local problem = voided_round.problem(self.rounds)
+  if problem then
+    errors.unmeasured(problem)
+  end
 end
 
 ---Adds the rounds that these demands need. They are kept off the test's time-out.
 ---@param demands ChangeDemand[]
 function LocalTurns:measure(demands)
-  local clock <close> = context.stop_clock()
+  local clock <close> =
+    context.stop_clock(self.plan.to_exit and TIMEOUTS_TO_EXIT * context.timeout or nil)
   local name, all = self.plan.name, self.rounds
   native.breadcrumbs.mark("comparing " .. name)
   while judge.wants_round(all, demands, self.seconds_left) do

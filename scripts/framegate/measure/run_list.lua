@@ -16,6 +16,8 @@ local run_list = {}
 ---@field params table<string, any>
 ---@field size integer[]? nil if the workload chooses its own
 ---@field key string from those three
+---@field outside integer? its number among the runs that the file makes before any test
+---@field files string[]? for a program: the real paths of what its command and `env` name
 ---@field frames integer|"all"
 ---@field warmup integer?
 ---@field fitted { name: string, value: integer? }? the parameter that fg.fit chose; it is not in `params`
@@ -27,12 +29,20 @@ local run_list = {}
 
 local AGAINST = { call = "against", entry = "against", allows_false = true }
 
+local outside_count = 0
+
 ---Puts a run on the running test's list. One that was made outside it joins when the test uses it.
+---The list keeps the order in which a fresh worker makes the runs.
 ---@param listed ListedRun
 function run_list.join(listed)
-  if context.test and not tables.find(context.test.listed, listed) then
-    table.insert(context.test.listed, listed)
+  local list = context.test and context.test.listed
+  if not list or tables.find(list, listed) then
+    return
   end
+  local earlier = tables.filter(list, function(other)
+    return not listed.outside or (other.outside and other.outside < listed.outside)
+  end)
+  table.insert(list, #earlier + 1, listed)
 end
 
 ---@param work Workload
@@ -53,7 +63,13 @@ function run_list.add(work, params, plan, against)
     frames = plan.to_exit and "all" or plan.frames,
     warmup = plan.warmup,
     left_out = against == false or nil,
+    files = work.named_files and work:named_files(),
   }
+  if not context.test then
+    -- A test lists only those that it uses, so their order cannot tell like runs apart.
+    outside_count = outside_count + 1
+    listed.outside, listed.key = outside_count, ("%s outside %d"):format(listed.key, outside_count)
+  end
   run_list.join(listed)
   return listed
 end

@@ -286,7 +286,9 @@ local function removed_tests(against, selection, loaded)
   end)
   return against:removed_tests(suite.find_files(roots) or {}, function(file, declared)
     local current = loaded[system.real_path(file) or file]
-    if current == false or not selects(selection, declared) then
+    if not declared then
+      return current ~= nil
+    elseif current == false or not selects(selection, declared) then
       return true -- a file that did not load may still have the test
     end
     local names = tables.map(current or {}, function(test)

@@ -4,7 +4,6 @@
 local channel = require "framegate.util.channel"
 local native = require "framegate.native"
 local poll = require "framegate.util.poll"
-local process = require "framegate.util.process"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
@@ -58,8 +57,9 @@ local function pass_output_on(pipe, stream, listener)
 end
 
 ---@param listener Listener
+---@param unset string[]?
 ---@return Worker
-local function spawn(listener)
+local function spawn(listener, unset)
   local stdout, their_stdout <close> = require_success(native.descriptor.pipe())
   local stderr, their_stderr <close> = require_success(native.descriptor.pipe())
   local socket, their_socket <close> = require_success(native.descriptor.socket_pair())
@@ -67,7 +67,12 @@ local function spawn(listener)
   -- native.process.inherited expects them in this order.
   local passed = { their_stdout, their_stderr, their_socket, breadcrumbs }
   local self = setmetatable({
-    child = require_success(process.start_self({ "--worker" }, passed)),
+    child = require_success(native.process.start {
+      executable = "/proc/self/exe",
+      arguments = { "framegate", "--worker" },
+      variables = unset,
+      descriptors = passed,
+    }),
     channel = channel.new(socket),
     breadcrumbs = breadcrumbs,
     listener = listener,
@@ -86,9 +91,10 @@ end
 
 ---@param settings Settings
 ---@param listener Listener
+---@param unset string[]? variables that it must not inherit
 ---@return Worker
-function worker_handle.start(settings, listener)
-  local self = spawn(listener)
+function worker_handle.start(settings, listener, unset)
+  local self = spawn(listener, unset)
   self:ask("configure", settings, math.huge)
   return self
 end

@@ -68,7 +68,13 @@ function gate_demands.of_run(all, gate, own)
         demand(path, metric, percent)
       end
       -- A scene's `cpu` is only the submitting. Its own code's time, which a program's includes, is `script`.
-      if percent and metric == "cpu" and not named.script and not all.list[1].new.origin then
+      local is_scene_cpu = metric == "cpu" and not all.list[1].new.origin
+      if
+        percent
+        and is_scene_cpu
+        and not defaults.script
+        and own_limit(own, path, "script") == nil
+      then
         demand(path, "script", percent)
       end
     end

@@ -190,4 +190,20 @@ function program.spell(word, params)
   return spelled
 end
 
+---The files and folders that a program's command and `env` name.
+---@param description Program
+---@param first integer the first word of the command to look at; 2 leaves the executable out
+---@return string[] real_paths
+function program.named_files(description, first)
+  local words = table.move(description.command, first, #description.command, 1, {})
+  for _, name in ipairs(tables.keys(description.env)) do
+    table.insert(words, description.env[name])
+  end
+  return tables.filter_map(words, function(word)
+    local spelled = program.spell(word, description.params)
+    local path = spelled:match "^%-[^=]*=(.+)" or spelled
+    return path ~= "" and native.system.real_path(filepath.join(description.cwd, path)) or nil
+  end)
+end
+
 return program

@@ -133,19 +133,6 @@ function ProgramSide:turn(index)
   end)
 end
 
----@return string[] real_paths
-function ProgramSide:inputs()
-  local description, words = self.running.program, {}
-  table.move(self.running.command, 2, #self.running.command, 1, words)
-  for _, name in ipairs(tables.keys(description.env)) do
-    table.insert(words, program.spell(description.env[name], description.params))
-  end
-  return tables.filter_map(words, function(word)
-    local path = word:match "^%-[^=]*=(.+)" or word
-    return path ~= "" and native.system.real_path(filepath.join(description.cwd, path)) or nil
-  end)
-end
-
 function ProgramSide:finish(wanted)
   local running, collector = self.running, self.running.collector
   local measured_frames = collector.samples:count()
@@ -169,8 +156,11 @@ function ProgramSide:finish(wanted)
     readings.add_one_memory_reading(measured.data, monitor)
   end
   local samples = turn_samples.of(measured, collector.stored, wanted)
-  samples.program =
-    { executable = sender.executable, libraries = self.libraries or {}, inputs = self:inputs() }
+  samples.program = {
+    executable = sender.executable,
+    libraries = self.libraries or {},
+    inputs = program.named_files(running.program, 2),
+  }
   -- A frame's `cpu` begins at its first call, and a game's logic mostly comes before that.
   local cpu = samples.values.frame.cpu or {}
   for frame, ms in ipairs(cpu) do

@@ -32,6 +32,10 @@ function ProgramWorkload:with(params)
   return of_description(program.with_params(self.program, params))
 end
 
+function ProgramWorkload:named_files()
+  return program.named_files(self.program, 1)
+end
+
 ---It may start to at any time.
 function ProgramWorkload:may_dispatch()
   return true

@@ -3,8 +3,13 @@
 
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
+local git = require "framegate.util.git"
+local tables = require "framegate.util.tables"
 
 local environment = {}
+
+---A git hook sets these, and with them the base's own calls of git would see the new side's files.
+environment.UNSET = tables.keys(git.WITHOUT_REPOSITORY)
 
 -- They are the user's or the machine's, even if the checkout happens to hold them.
 local function is_kept(name)
@@ -21,7 +26,7 @@ function environment.of_base(base)
       local found = filepath.is_absolute(entry) and base:find(entry)
       return found and found:gsub("/$", "")
     end)
-    if moved ~= value and not is_kept(name) then
+    if moved ~= value and not is_kept(name) and not tables.find(environment.UNSET, name) then
       changed[name] = moved
     end
   end

@@ -40,7 +40,9 @@ local function ignore() end
 ---@return Worker
 function Against:start_worker(side)
   local settings = tables.merge(self.supervisor.settings, { silent = true })
+  local unset
   if side == "base" then
+    unset = environment.UNSET
     settings.folder = self.base:find "."
     self.variables = self.variables or native.json.object(environment.of_base(self.base))
     settings.variables = self.variables
@@ -48,7 +50,7 @@ function Against:start_worker(side)
   end
   settings.out, settings.thumbnails, settings.update_images, settings.progress = nil, nil, nil, nil
   settings.watch = nil
-  return worker_handle.start(settings, { event = ignore, output = ignore })
+  return worker_handle.start(settings, { event = ignore, output = ignore }, unset)
 end
 
 ---@param path string in the base
@@ -70,7 +72,9 @@ function Against:explain(side, stop)
   if side == "new" then
     return "in turns, " .. (stop.place and stop.place .. ": " or "") .. message
   end
-  if message:find "could not start: " and self.base.commit and not self.base.built then
+  if stop.status == "skipped" then
+    message = "the test skips: " .. message
+  elseif message:find "could not start: " and self.base.commit and not self.base.built then
     local advice = "\nlikely cause: a revision has only the committed files; build it with --build"
     message = message:match "[^\n]*" .. advice
   end
@@ -157,13 +161,16 @@ end
 
 ---Lists the base's selected tests that the new side lacks.
 ---@param base_files string[]
----@param kept fun(file: string, declared: Declaration): boolean
+---@param kept fun(file: string, declared: Declaration?): boolean with no test, whether the file is
 ---@return { file: string, name: string }[]
 function Against:removed_tests(base_files, kept)
   local removed = {}
   for _, path in ipairs(base_files) do
-    for _, declared in ipairs(self:tests_in(path)) do
-      local file = self.base:name(path)
+    local file, tests = self.base:name(path), self:tests_in(path)
+    if tests.status and not kept(file) then
+      table.insert(removed, { file = file, name = "(all: the base's file does not load)" })
+    end
+    for _, declared in ipairs(tests) do
       if not kept(file, declared) then
         table.insert(removed, { file = file, name = declared.name })
       end

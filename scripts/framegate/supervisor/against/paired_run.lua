@@ -7,16 +7,20 @@ local judge = require "framegate.analysis.compare.judge"
 local rounds = require "framegate.analysis.compare.rounds"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
+local voided_round = require "framegate.analysis.compare.voided_round"
 
 local paired_run = {}
 
 -- Turns keep the GPU less busy than a run alone does, which explains this much of a difference.
 local FAR_FROM_SOLO, FAR_FROM_SOLO_MS = 2, 0.1
+-- With frames = "all", a program is taken never to exit once it is this far beyond the run alone.
+local ENDLESS_RATIO, ENDLESS_FRAMES = 10, 1000
 
 ---@class PairedRun
 ---@field listed { base: ListedRun, new: ListedRun }
 ---@field solo RunDocument the new side's run on its own
 ---@field wanted { base: WantedRun, new: WantedRun }
+---@field most_frames integer of a round
 ---@field base_position integer among the runs of the base's test
 ---@field gate Gate
 ---@field accepted { source: string, percent: number? }?
@@ -62,13 +66,16 @@ end
 ---@param accepted table?
 ---@return PairedRun
 function paired_run.new(lists, listed, solo, gate, accepted)
-  local wanted = {}
+  local wanted, frames = {}, listed.new.frames
+  if frames == "all" and listed.base.frames ~= "all" then
+    frames = solo.frames -- the base may have no end
+  end
   for side, own in pairs(listed) do
     -- Both sides play the very frames that the new side measured alone.
     wanted[side] = {
       key = own.key,
       occurrence = occurrence_in(lists[side], own),
-      frames = listed.new.frames,
+      frames = frames,
       warmup = solo.warmup,
       mode = solo.timer,
       metrics = metrics_needed(gate, listed.new.limits or {}),
@@ -78,10 +85,11 @@ function paired_run.new(lists, listed, solo, gate, accepted)
     listed = listed,
     solo = solo,
     wanted = wanted,
+    most_frames = frames == "all" and ENDLESS_RATIO * solo.frames + ENDLESS_FRAMES or frames,
     base_position = tables.find(lists.base, listed.base),
     gate = gate,
     accepted = accepted,
-    rounds = rounds.new(listed.new.frames == "all"),
+    rounds = rounds.new(frames == "all"),
     seconds_left = gate.seconds or judge.DEFAULT_SECONDS,
   }, PairedRun)
 end
@@ -90,13 +98,18 @@ end
 ---@param new TurnSamples
 function PairedRun:add_round(base, new)
   self.rounds:add(base, new)
-  local frames = self.listed.new.frames
+  local frames = self.wanted.new.frames
   if self.rounds.unavailable.gpu then
     self.problem = self.rounds.unavailable.gpu
+  elseif frames == "all" and math.max(base.frames, new.frames) == self.most_frames then
+    local problem = 'the %s program has not exited after %d frames, and the run has frames = "all"'
+    self.problem = problem:format(base.frames > new.frames and "base's" or "new", self.most_frames)
   elseif frames ~= "all" and math.min(base.frames, new.frames) < frames then
     local problem = "the %s program ends after %d of the run's %d frames"
     local whose = base.frames < new.frames and "base's" or "new"
     self.problem = problem:format(whose, math.min(base.frames, new.frames), frames)
+  else
+    self.problem = voided_round.problem(self.rounds)
   end
 end
 

@@ -50,10 +50,9 @@ end
 ---@param pair PairedRun
 ---@return Fault?
 local function take_turns(sides, pair)
-  local frames = pair.wanted.new.frames
   ---@type boolean, any
   local played, fault = pcall(function()
-    turns.play(sides, frames == "all" and math.huge or frames --[[@as integer]])
+    turns.play(sides, pair.most_frames)
     pair:add_round(sides.base:finish(), sides.new:finish())
   end)
   if not played and type(fault) ~= "table" then
@@ -121,10 +120,9 @@ function play.rounds(sides, paired, after_round)
     local began, due = now(), paired
     while due[1] and not native.process.interrupted() do
       local walk, rest = split_walk(due)
-      local left = tables.merge(rest)
-      tables.append(left, play_walk(sides, walk))
+      tables.append(rest, play_walk(sides, walk))
       due = tables.filter(due, function(pair)
-        return tables.find(left, pair)
+        return tables.find(rest, pair)
       end)
     end
     number = number + 1

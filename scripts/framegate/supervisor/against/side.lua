@@ -5,6 +5,9 @@ local tables = require "framegate.util.tables"
 
 local test_side = {}
 
+-- The two sides load and warm up at once, and so may need this many times as long as one alone.
+local SHARED_SLOWDOWN = 2
+
 ---@class TestSide
 ---@field name "base"|"new"
 ---@field start_worker fun(): Worker
@@ -42,12 +45,12 @@ function TestSide:begin(wanted)
   self:close()
   self.worker = self.start_worker()
   local request = tables.merge(self.request, { wanted = wanted, in_full = self.in_full })
-  self.worker:send("serve", request, self.timeout)
+  self.worker:send("serve", request, wanted[1] and SHARED_SLOWDOWN * self.timeout or self.timeout)
 end
 
 ---Lets the test go on to its next wanted run, without waiting.
 function TestSide:go_on()
-  self.worker:send("next", nil, self.timeout)
+  self.worker:send("next", nil, SHARED_SLOWDOWN * self.timeout)
 end
 
 ---@return Stop? stop

@@ -109,17 +109,30 @@ function TestComparison:pair_runs()
   return paired
 end
 
----@param is_program boolean? what a program reads cannot be seen, so any gap may matter
----@return string? reason why the base's copy lacks a file that the test uses
-function TestComparison:gap(is_program)
+---@param listed ListedRun of the new side
+---@return string? reason why the base's copy lacks a file that the test or this run uses
+function TestComparison:gap(listed)
   local base = self.against.base
-  for _, path in ipairs(tables.keys(tables.merge(self.sides.base.files, self.sides.new.files))) do
+  local paths = tables.keys(tables.merge(self.sides.base.files, self.sides.new.files))
+  tables.append(paths, listed.files or {})
+  for _, path in ipairs(paths) do
     local reason = base:gap_at(path)
     if reason then
       return reason
     end
   end
-  return is_program and base.gaps[1] and base.gaps[1].reason or nil
+  -- What else a program reads cannot be seen, so any gap may matter.
+  if listed.files and base.gaps[1] then
+    return base.gaps[1].reason
+  end
+end
+
+---A base that skips may do so for want of a file or a build, and so hide a run that it has.
+---@return boolean
+function TestComparison:base_ended_early()
+  local stop, own = self.base_stop, self.test.stop
+  local both_skip = stop and own and stop.status == own.status and stop.message == own.message
+  return stop ~= nil and not both_skip
 end
 
 ---@param listed ListedRun of the new side
@@ -128,20 +141,20 @@ end
 ---@return string? reason nil too if neither side has anything to compare
 function TestComparison:why_not_played(listed, paired)
   local partner, solo = paired.partner[listed], self.test.runs[listed.run]
-  local stop = self.base_stop
+  local stop, gap = self.base_stop, self:gap(listed)
   if listed.left_out then
     return "left_out", "it has against = false"
   elseif not solo then
     local reason = "the base measures it, and the new side does not: "
     return "problem",
       partner and partner.measured and reason .. (listed.problem or "it stopped") or nil
-  elseif self:gap(solo.origin ~= nil and solo.origin.command ~= nil) then
-    return "problem", self:gap(true)
+  elseif gap then
+    return "problem", gap
   elseif partner and partner.problem then
     return "problem", "in the base, " .. partner.problem
   elseif partner and (partner.measured or not stop) then
     return nil
-  elseif stop and stop.status ~= "skipped" then
+  elseif stop and self:base_ended_early() then
     return "problem", self.against:explain("base", stop)
   elseif paired.ambiguous[listed] then
     return "problem",
@@ -153,7 +166,7 @@ end
 ---@param pair PairedRun
 function TestComparison:add_played(pair)
   local listed, base = pair.listed.new, self.against.base
-  local problem = self:gap() or pair.problem
+  local problem = self:gap(listed) or pair.problem
   if pair.fault and not problem then
     problem = self.against:explain(pair.fault.side.name, pair.fault.stop)
   elseif native.process.interrupted() and pair:wants_round() then
@@ -183,12 +196,13 @@ end
 function TestComparison:add_removed(paired)
   local reason = self.test.stop and "the test now skips it" or "the run is gone"
   for _, listed in ipairs(self.lists.base) do
-    if listed.measured and not listed.left_out and not paired.partner[listed] then
+    if not (listed.problem or listed.left_out or paired.partner[listed]) then
       self:add_uncompared(listed, "removed", reason)
     end
   end
   local stop = self.base_stop
-  if stop and stop.status ~= "skipped" and not self.lists.new[1] and not self.lists.base[1] then
+  local has_runs = self.lists.new[1] or self.lists.base[1]
+  if stop and stop.status ~= "skipped" and not has_runs then
     self:leave_all("problem", self.against:explain("base", stop))
   end
 end
