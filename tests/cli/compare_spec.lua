@@ -52,7 +52,7 @@ describe("--against a revision", function()
     assert.matches("::error [^\n]*the regression is in post/blur[^\n]*gpu change", output)
     for _, file in ipairs { "junit.xml", "summary.md", "report.html", "trace.json" } do
       for _, part in ipairs { "the regression is in post/blur", "regressed", "within", "%%, %+" } do
-        assert.matches(part, folder:read("out/" .. file))
+        assert.matches(part, (folder:read("out/" .. file):gsub("`", "")))
       end
     end
     local blur = folder:json("out/results.json").tests[1].comparisons[1].sections[4]
@@ -100,7 +100,8 @@ describe("--against a folder", function()
       [[fg.test("t", function() fg.run(heavy(1), quick); fg.run(heavy(1) { k = 2 }, quick) end)]],
       ""
     )
-    folder:expect(AGAINST .. "--json ../r.json", 0, "heavy k=2 against ../base: not compared")
+    folder:expect(AGAINST .. "--json ../r.json", 0, "2 runs against ../base")
+    assert.same({ "k 9 to 2" }, folder:json("r.json").tests[1].comparisons[2].changes)
     local compared = folder:json("r.json").tests[1].comparisons[1]
     assert.same(
       { "heavy k=1", "within", {} },
@@ -108,11 +109,11 @@ describe("--against a folder", function()
     )
   end)
 
-  it("does not pair other sizes, and leaves a shard of new tests to the merge", function()
+  it("shows a change of size, and leaves a shard of new tests to the merge", function()
     local resized =
       [[fg.test("t", function() quick.size = { 32, 32 }; fg.run(heavy(1), quick) end)]]
     local folder <close> = sides(ONE, "1", resized .. ONE:gsub('"t"', '"u"'), "1")
-    folder:expect(AGAINST .. "--shard 1/2", 3, "and this size")
+    folder:expect(AGAINST .. "--shard 1/2", 0, "size 64x64 to 32x32")
     folder:expect(AGAINST .. "--shard 2/2", 0, "the test is new")
     folder:write("base/perf/a_test.lua", support.PRELUDE .. [[fg.test("other", function() end)]])
     folder:expect(AGAINST .. "--shard 1/2 --json ../1.json", 0)
@@ -120,11 +121,11 @@ describe("--against a folder", function()
     folder:expect("$FG report 1.json 2.json", 3, "nothing could be compared")
   end)
 
-  it("gives one answer for a run that neither side can make again", function()
+  it("compares a run from outside the tests for each test that uses it", function()
     local body = [[local early = fg.run(tiny, quick)
-      for n = 1, 6 do fg.test("t" .. n, function() early:budget { frame = "10s" } end) end]]
+      for n = 1, 2 do fg.test("t" .. n, function() early:budget { frame = "10s" } end) end]]
     local folder <close> = sides(body, "", body, "")
-    folder:expect(AGAINST .. "--json ../r.json", 3, "6 passed", "nothing could be compared")
+    folder:expect(AGAINST .. "--json ../r.json", 0, "2 passed", "2 runs against ../base: 2 within")
   end)
 
   it("points the base's PWD into it, and warns of a file that both sides read", function()

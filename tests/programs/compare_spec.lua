@@ -1,3 +1,4 @@
+local against = require "tests.cli.against_support"
 local cli = require "tests.cli.support"
 local support = require "tests.programs.support"
 
@@ -58,5 +59,102 @@ describe("two programs", function()
   it("cannot be compared if one crashes", function()
     local folder <close> = support.tests { crashes = [[fg.compare(game "", game "crash=12")]] }
     folder:expect("$FG test a_test.lua", 3, "crashed (signal 11", "last words")
+  end)
+
+  it("are compared to their exits in fg.compare, but not with a scene", function()
+    local folder <close> = support.tests {
+      grew = [[local comparison = fg.compare(game "frames=4", game "frames=7", all)
+        assert(comparison:ratio("shadows", "draw_calls") == 2)]],
+      scene = [[local scene = fg.scene { frame = function() end }
+        local options = { frames = "all", warmup = 0, size = { 8, 8 }, timer = "serial" }
+        fg.compare(game "frames=9 loading=9", scene, options)]],
+    }
+    local comparisons = support.results(folder, 0).scene.comparisons
+    assert.matches("the base has 8 frames and the new side 120", comparisons[1].doubts[1])
+  end)
+end)
+
+describe("a program under --against", function()
+  -- Each side has a copy of the game, `own`.
+  local function sides(body)
+    local prelude = support.PRELUDE
+      .. [[local function pick(base, new) if NEW then return new end return base end
+      local function own(words, given) given = given or {}; given[1] = "./game"; return game(words, given) end
+      local function run(name, program, frames, warmup)
+        fg.run(program, { name = name, frames = frames or 3, warmup = warmup or 0, against = { frame = { draw_calls = "+0%" } } })
+      end
+      ]]
+    local folder = against.sides(body, prelude)
+    folder:expect(("cp %s base/game && cp %s new/game"):format(GAME, GAME), 0)
+    return folder
+  end
+
+  it("plays its warm-up, its `start`, and all of a replay that grew", function()
+    local folder <close> = sides [[fg.test("t", function()
+      run("warm-up", own(pick("loading=18", "loading=18 load=5")), 3, 18)
+      run("start", own(pick("", "loading=6"), { start = { section = "world" } }))
+      run("replay", own(pick("frames=4", "frames=7")), "all")
+    end)]]
+    local compared = against.compare(folder, against.ANY_TIME, 1).t.compared
+    assert.equal("regressed 8 to 12", against.draws(compared["warm-up"]))
+    assert.equal("within 8 to 8", against.draws(compared.start))
+    assert.same({}, compared.start.added)
+    assert.equal("regressed 4 to 8", against.draws(compared.replay))
+    assert.matches("the base has 3 frames and the new side 6", compared.replay.doubts[1])
+  end)
+
+  it("fails --gate cpu for logic that comes before its first GL call", function()
+    local folder <close> =
+      sides [[fg.test("t", function() run("s", own(pick("", "pace=15")), 2, 1) end)]]
+    local compared = against.compare(folder, against.ANY_TIME .. "--gate cpu=100%", 1).t.compared
+    assert.equal("regressed", against.row(compared.s, "frame", "cpu").verdict)
+  end)
+
+  it("is in doubt if both sides are one executable, unless each gives it its own data", function()
+    local folder <close> = sides [[
+      fg.test("same", function() run("s", game "") end)
+      fg.test("engine", function() run("s", game "a_test.lua") end)]]
+    local tests = against.compare(folder, against.ANY_TIME .. "--strict", 1)
+    assert.matches(
+      "with %-%-strict: s: both sides are the same executable",
+      tests.same.stop.message
+    )
+    assert.equal("passed", tests.engine.status)
+  end)
+
+  it(
+    "is not compared if it allows one instance, never exits, or is given an LFS pointer",
+    function()
+      local folder <close> = sides [[
+      local locked = fg.program { "flock", "-n", "../lock", "./game" }
+      fg.test("locked", function() run("s", locked) end)
+      fg.test("locked in fg.compare", function() fg.compare(locked, locked, few) end)
+      fg.test("endless", function() run("s", own(pick("loading=9999", "frames=2")), "all") end)
+      fg.test("pointer", function() run("s", own "--level=level") end)]]
+      folder:write("new/level", "data")
+      local pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 4\n"
+      folder:write("base/level", pointer:format(("0"):rep(64)))
+      local tests = against.compare(folder, against.ANY_TIME, 3)
+      against.expect_uncompared(tests.locked.compared.s, "problem", "only one instance at a time")
+      assert.matches("only one instance at a time", tests["locked in fg.compare"].stop.message)
+      against.expect_uncompared(
+        tests.endless.compared.s,
+        "problem",
+        "base's program has not exited"
+      )
+      against.expect_uncompared(tests.pointer.compared.s, "problem", "level is a Git LFS pointer")
+    end
+  )
+
+  it("that the revision lacks asks for --build", function()
+    local folder <close> = sides [[fg.test("t", function() run("s", own "") end)]]
+    local commit = "git -c user.name=n -c user.email=n@example.org commit -qm 1"
+    folder:expect("cd new && git init -q && git add a_test.lua && " .. commit, 0)
+    folder:expect(
+      "cd new && $FG test --against HEAD",
+      3,
+      "could not start",
+      "build it with --build"
+    )
   end)
 end)

@@ -3,6 +3,7 @@
 --
 -- The supervisor sends "serve", and gets a reply when the first wanted run has warmed up. Then come
 -- "turn" for each frame, "finish", and "next", whose reply comes from the next wanted run.
+-- "close" gives a run up.
 
 local errors = require "framegate.util.errors"
 local native = require "framegate.native"
@@ -90,6 +91,9 @@ local function serve(work, plan, wanted)
   local handlers, measured = {}, nil
   function handlers.turn(index)
     return errors.catch(side.turn, side, index)
+  end
+  function handlers.close()
+    return errors.catch(side.__close, side)
   end
   function handlers.finish()
     return errors.catch(function()

@@ -8,7 +8,7 @@ local function endings_of(path)
   local endings = {}
   local unescaped = path:gsub("\\.", "__")
   for at in unescaped:gmatch "/()" do
-    table.insert(endings, path:sub(at))
+    table.insert(endings, path:sub(at --[[@as integer]]))
   end
   return endings
 end

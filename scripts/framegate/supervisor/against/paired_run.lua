@@ -13,6 +13,8 @@ local paired_run = {}
 
 -- Turns keep the GPU less busy than a run alone does, which explains this much of a difference.
 local FAR_FROM_SOLO, FAR_FROM_SOLO_MS = 2, 0.1
+-- The median of fewer frames is not safe from noise.
+local LEAST_SOLO_FRAMES = 10
 -- With frames = "all", a program is taken never to exit once it is this far beyond the run alone.
 local ENDLESS_RATIO, ENDLESS_FRAMES = 10, 1000
 
@@ -131,7 +133,7 @@ end
 function PairedRun:warn_if_unlike_solo(document)
   local alone = self.solo.sections[1].metrics.gpu
   local in_turns = self.rounds:estimate("frame", "gpu")
-  if not (alone and in_turns) then
+  if not (alone and in_turns) or self.solo.frames < LEAST_SOLO_FRAMES then
     return
   end
   -- The solo run is one run, with whatever noise it met; its median is safe from that, its mean is not.
@@ -156,6 +158,7 @@ function PairedRun:mark_accepted(document, binding)
   end
   for _, rows in ipairs { document.sections, document.others } do
     for _, row in ipairs(rows) do
+      ---@cast row { path: string, metric: string?, verdict: string }
       local status = status_of[row.path .. " " .. (row.metric or "gpu")] or "passed"
       if row.verdict == "regressed" or row.verdict == "inconclusive" then
         row.verdict = status == "passed" and "accepted" or verdict.OF_STATUS[status]

@@ -43,7 +43,9 @@ local function arrive(sides, walk, is_first)
       sides[name]:go_on()
     end
   end
-  return sides.base:arrive() or sides.new:arrive()
+  local base_fault = sides.base:arrive()
+  local new_fault = sides.new:arrive()
+  return base_fault or new_fault
 end
 
 ---@param sides Sides

@@ -16,6 +16,7 @@ local SHARED_SLOWDOWN = 2
 ---@field in_full boolean its script has been seen to need whole runs
 ---@field files table<string, boolean> that it has read
 ---@field worker Worker?
+---@field at_run boolean? its worker has a run open, and waits for a request
 local TestSide = {}
 TestSide.__index = TestSide
 
@@ -32,10 +33,14 @@ function test_side.new(fields)
 end
 
 function TestSide:close()
+  if self.at_run then
+    -- A killed worker's program would linger, and might hold a lock that the next one needs.
+    self.worker:ask("close", nil, self.timeout)
+  end
   if self.worker then
     self.worker:kill()
-    self.worker = nil
   end
+  self.worker, self.at_run = nil, false
 end
 TestSide.__close = TestSide.close
 
@@ -74,6 +79,7 @@ local NOT_REACHED = {
 function TestSide:arrive()
   local stop, answer = self:await()
   if answer and answer.at_run then
+    self.at_run = stop == nil
     return stop and { side = self, stop = stop }
   end
   -- A crash or a hang has no answer, and would only be repeated.
@@ -106,7 +112,9 @@ end
 
 ---@return TurnSamples
 function TestSide:finish()
-  return self:ask("finish").samples
+  local samples = self:ask("finish").samples
+  self.at_run = false
+  return samples
 end
 
 ---Runs the whole test alone, to learn its runs.

@@ -40,7 +40,8 @@ end
 ---@return ComparisonDocument
 function TestComparison:document_for(listed)
   local run = tables.find(self.lists.new, listed) and self.test.runs[listed.run]
-  return verdict.document(wording.title(run or listed), self.against.base.label, true)
+  local title = wording.title(run or listed --[[@as RunDocument]])
+  return verdict.document(title, self.against.base.label, true)
 end
 
 ---@param listed ListedRun
@@ -48,11 +49,14 @@ end
 ---@param reason string
 function TestComparison:add_uncompared(listed, kind, reason)
   local document, check = self:document_for(listed), nil
+  -- Reports show it within a line.
+  reason = reason:gsub(":\n%s*", ": "):gsub("%s*\n%s*", "; "):gsub("; $", "")
   document.not_compared, document.uncompared = reason, kind
   if kind == "problem" then
     check = { name = "change", status = "unmeasured", reason = reason }
   elseif kind == "removed" and self.against.gate.fail_on_removed then
-    check = { name = document.name, status = "failed", reason = "removed, with --fail-on-removed" }
+    local option = self.against.gate.strict and "--strict" or "--fail-on-removed"
+    check = { name = document.name, status = "failed", reason = "removed, with " .. option }
   end
   if check and self.accepted then
     document.accepted, check = self.accepted, nil
@@ -72,7 +76,8 @@ function TestComparison:leave_all(kind, reason)
     end
   end
   if kind == "problem" and not self.lists.new[1] then
-    self:add_uncompared({ name = self.test.name, params = {} }, kind, reason) -- it may have lost runs
+    -- It may have lost runs.
+    self:add_uncompared({ name = self.test.name, params = {}, key = "", frames = 0 }, kind, reason)
   end
 end
 
@@ -98,7 +103,9 @@ function TestComparison:pair_runs()
   local in_doubt = self.base_stop ~= nil
   for _, listed in ipairs(self.lists.new) do
     local partner = paired.partner[listed]
-    in_doubt = in_doubt or (listed.measured and not (partner and partner.measured))
+    if listed.measured and not (partner and partner.measured) then
+      in_doubt = true
+    end
   end
   if not in_doubt or self.sides.base.in_full or native.process.interrupted() then
     return paired
