@@ -3,7 +3,7 @@
 local fg = require "framegate"
 
 local list = fg.scenes.list { items = 300 }
-local options = { size = { 180, 320 } }
+local options = { frames = 30, size = { 180, 320 } }
 
 fg.test("virtualising saves most of the script's time", function()
   local comparison = fg.compare(list { virtualize = false }, list, options)
