@@ -116,9 +116,11 @@ function LocalTurns:play_round(clock)
       clock:renew()
     end)
   end
-  local base = sides.base:finish()
-  local new = sides.new:finish()
-  self.rounds:add(base, new)
+  local samples = {}
+  for _, name in ipairs(order) do
+    samples[name] = sides[name]:finish()
+  end
+  self.rounds:add(samples.base, samples.new)
   local problem = voided_round.problem(self.rounds)
   if problem then
     errors.unmeasured(problem)

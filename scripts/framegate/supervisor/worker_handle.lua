@@ -4,6 +4,7 @@
 local channel = require "framegate.util.channel"
 local native = require "framegate.native"
 local poll = require "framegate.util.poll"
+local process = require "framegate.util.process"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
@@ -67,12 +68,7 @@ local function spawn(listener, unset)
   -- native.process.inherited expects them in this order.
   local passed = { their_stdout, their_stderr, their_socket, breadcrumbs }
   local self = setmetatable({
-    child = require_success(native.process.start {
-      executable = "/proc/self/exe",
-      arguments = { "framegate", "--worker" },
-      variables = unset,
-      descriptors = passed,
-    }),
+    child = require_success(process.start_self({ "--worker" }, passed, unset)),
     channel = channel.new(socket),
     breadcrumbs = breadcrumbs,
     listener = listener,

@@ -16,14 +16,16 @@ local GRACE_SECONDS = 1
 ---Starts this executable again, in a process group of its own.
 ---@param arguments string[]
 ---@param descriptors native.Descriptor[] it gets them as its descriptors 1, 2, 3 and so on
+---@param unset string[]? variables that it must not inherit
 ---@return native.Child? child
 ---@return string? problem
-function process.start_self(arguments, descriptors)
+function process.start_self(arguments, descriptors, unset)
   local all = { "framegate" }
   tables.append(all, arguments)
   return native.process.start {
     executable = "/proc/self/exe",
     arguments = all,
+    variables = unset,
     descriptors = descriptors,
   }
 end

@@ -32,15 +32,15 @@ local APART = 1.001
 ---@field active number? the share of the frames in which it runs
 ---@field irregular boolean? the change is not at the same frames in every round
 
----@class Figures For each round.
+---@class RoundFigures For each round.
 ---@field ratios number[]
 ---@field bases number[] for a frame, on average
 
 ---@class Series
 ---@field exact boolean it is a count or in bytes
 ---@field rounds FrameValues[]
----@field summed Figures
----@field grouped Figures
+---@field summed RoundFigures
+---@field grouped RoundFigures
 ---@field groups FrameGroup[]? for the rounds after the pilots
 ---@field active number[]
 ---@field last_new number for a frame, in the latest round
@@ -72,7 +72,7 @@ local function measured_frames(round)
   return count
 end
 
----@param figures Figures
+---@param figures RoundFigures
 ---@param round FrameValues
 ---@param base number its total
 ---@param new number
@@ -126,7 +126,7 @@ function Series:add(round)
   end
 end
 
----@param figures Figures
+---@param figures RoundFigures
 ---@param risk_share number
 ---@return Estimate
 local function estimate_from(figures, risk_share)

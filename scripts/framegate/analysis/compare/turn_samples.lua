@@ -39,13 +39,14 @@ end
 ---@return TurnSamples
 function turn_samples.of(measured, frames, wanted)
   local data, indices = measured.data, measured.data.samples:indices()
+  local unavailable = data.unavailable --[[@as table<string, string>]]
   ---@type TurnSamples
   local samples = {
     frames = frames,
     paths = data:paths(),
     values = {},
     voided = {},
-    unavailable = data.unavailable,
+    unavailable = unavailable,
     mode = measured.timer,
     origin = measured.origin,
   }

@@ -66,8 +66,12 @@ function what_if.sweep(sweep)
   local rows = tables.map(sweep.points, function(point)
     local row = tables.map(point.values, wording.param)
     if point.problem then
-      remarks[#remarks + 1] =
-        text.line(("not measured at %s: %s"):format(table.concat(row, ", "), point.problem))
+      remarks[#remarks + 1] = text.line(
+        ("not measured at %s: %s"):format(
+          table.concat(row, ", "),
+          (point.problem:gsub("%s*\n%s*", " "))
+        )
+      )
     end
     for _, path in ipairs(sweep.paths) do
       row[#row + 1] = point.ms[path] and format.value(point.ms[path], "ms") or "-"

@@ -29,23 +29,25 @@ local function split_walk(due)
 end
 
 ---Both sides load and warm up at once.
----@param sides Sides
+---@param ordered TestSide[]
 ---@param walk PairedRun[]
 ---@param is_first boolean
 ---@return Fault?
-local function arrive(sides, walk, is_first)
-  for _, name in ipairs(turns.order()) do
+local function arrive(ordered, walk, is_first)
+  for _, side in ipairs(ordered) do
     if is_first then
-      sides[name]:begin(tables.map(walk, function(pair)
-        return pair.wanted[name]
+      side:begin(tables.map(walk, function(pair)
+        return pair.wanted[side.name]
       end))
     else
-      sides[name]:go_on()
+      side:go_on()
     end
   end
-  local base_fault = sides.base:arrive()
-  local new_fault = sides.new:arrive()
-  return base_fault or new_fault
+  local faults = {}
+  for _, side in ipairs(ordered) do
+    faults[side.name] = side:arrive()
+  end
+  return faults.base or faults.new
 end
 
 ---@param sides Sides
@@ -55,7 +57,11 @@ local function take_turns(sides, pair)
   ---@type boolean, any
   local played, fault = pcall(function()
     turns.play(sides, pair.most_frames)
-    pair:add_round(sides.base:finish(), sides.new:finish())
+    local samples = {}
+    for _, name in ipairs(turns.order()) do
+      samples[name] = sides[name]:finish()
+    end
+    pair:add_round(samples.base, samples.new)
   end)
   if not played and type(fault) ~= "table" then
     error(fault, 0)
@@ -81,12 +87,20 @@ end
 ---@return PairedRun[] unplayed that need another walk
 local function play_walk(sides, walk)
   local began = now()
+  -- Chance decides every order. Which process starts or ends first bears on the pages and the core
+  -- that it gets, and with a fixed order one side would get the slower ones round after round.
+  local function in_random_order()
+    return tables.map(turns.order(), function(name)
+      return sides[name]
+    end)
+  end
   local function close()
-    sides.base:close()
-    sides.new:close()
+    for _, side in ipairs(in_random_order()) do
+      side:close()
+    end
   end
   for at, pair in ipairs(walk) do
-    local start_fault = arrive(sides, walk, at == 1)
+    local start_fault = arrive(in_random_order(), walk, at == 1)
     local fault = start_fault or take_turns(sides, pair)
     if fault then
       close()

@@ -55,8 +55,11 @@ function TestComparison:add_uncompared(listed, kind, reason)
   if kind == "problem" then
     check = { name = "change", status = "unmeasured", reason = reason }
   elseif kind == "removed" and self.against.gate.fail_on_removed then
-    local option = self.against.gate.strict and "--strict" or "--fail-on-removed"
-    check = { name = document.name, status = "failed", reason = "removed, with " .. option }
+    check = {
+      name = document.name,
+      status = "failed",
+      reason = verdict.why_removal_fails(self.against.gate),
+    }
   end
   if check and self.accepted then
     document.accepted, check = self.accepted, nil
