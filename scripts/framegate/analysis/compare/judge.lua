@@ -9,6 +9,8 @@ local judge = {}
 judge.LEAST_ROUNDS = 9
 judge.DEFAULT_SECONDS = 60
 local MOST_ROUNDS = 500
+-- One failure settles the outcome. More rounds then only complete the report.
+local MOST_ROUNDS_AFTER_FAILURE = 30
 -- A comparison that will take longer than this says so.
 local LONG_SECONDS = 20
 
@@ -43,8 +45,8 @@ function judge.checks(all, demands)
       needed = math.max(needed, series.rounds_to_fail(share))
     end
   end
-  -- After one failure the outcome is settled, and only the other clear regressions are worth waiting for.
-  local open = states.failing or (states.open and not states.failed)
+  local is_worth_waiting = not states.failed or all.count < MOST_ROUNDS_AFTER_FAILURE
+  local open = states.failing or (states.open and is_worth_waiting)
   return { checks = checks, open = open or false, rounds_needed = needed }
 end
 
