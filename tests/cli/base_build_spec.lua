@@ -147,3 +147,20 @@ describe("the pull-request recipes", function()
     end
   end)
 end)
+
+describe("a build that writes outside the base", function()
+  it("leaves the runs that use its file uncompared, and is not kept", function()
+    local project <close> = new_project "put ../prefix/work new"
+    local test =
+      [[fg.test("t", function() io.open("../../prefix/work"):close(); fg.run(tiny, quick) end)]]
+    test = test:gsub("%.%./%.%.", project:expect 'printf %s "$top"')
+    project.folder:write("game/perf/a_test.lua", support.PRELUDE .. test)
+    local command =
+      [[$FG test perf --against main --min-delta 1s --build 'cp -p work "$HOME/prefix"']]
+    -- A run that does not use the file leaves the build in the cache.
+    project:probe [[save test; BUILD='cp -p work "$HOME/prefix"' probe main]]
+    project:expect(command, 3, "Reusing the built base", "--build wrote", "/prefix/work, outside")
+    project:expect("put ../prefix/work new; " .. command, 3, "Building the base", "--build wrote")
+    project:expect("$FG test perf --against main --min-delta 1s --build 'cp work made'", 0)
+  end)
+end)

@@ -46,6 +46,25 @@ function same_files.read_by_both(base, sides, program)
   return ("both sides read %s%s, so a change there is not seen"):format(shared[1], more)
 end
 
+---A build that installs to a fixed place replaces the new side's files with the base's.
+---@param base Base
+---@param sides Sides
+---@param first_round table<"base"|"new", { program: ProgramFiles? }>
+---@return string? reason why the run cannot be compared
+function same_files.overwritten_by_build(base, sides, first_round)
+  local used = {}
+  for _, side in ipairs { "new", "base" } do
+    local program = first_round[side].program
+    if program then
+      tables.append(used, { program.executable })
+      tables.append(used, program.libraries)
+      tables.append(used, program.inputs)
+    end
+    tables.append(used, tables.keys(sides[side].files))
+  end
+  return base:written_outside(used)
+end
+
 ---An engine that is installed on the machine is rightly the same, if it is given each side's own data.
 ---@param base Base
 ---@param old ProgramFiles?
@@ -59,8 +78,9 @@ function same_files.executable(base, old, new)
   local warning = "both sides are the same executable, " .. new.executable
   if table.concat(old.inputs, "\0") == table.concat(new.inputs, "\0") then
     return warning .. ", and its arguments name no file that differs", true
+  elseif is_new_side(base, old.executable) then
+    return warning, true
   end
-  return warning, is_new_side(base, old.executable)
 end
 
 return same_files

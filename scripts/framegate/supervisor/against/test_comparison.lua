@@ -181,6 +181,8 @@ function TestComparison:add_played(pair)
     problem = self.against:explain(pair.fault.side.name, pair.fault.stop)
   elseif native.process.interrupted() and pair:wants_round() then
     problem = "interrupted"
+  elseif not problem then
+    problem = same_files.overwritten_by_build(base, self.sides, pair.rounds.list[1])
   end
   if problem then
     return self:add_uncompared(listed, "problem", problem)

@@ -1,5 +1,6 @@
 -- Runs the command of --build in the base, and keeps it away from the new side's files.
 
+local change_times = require "framegate.supervisor.base.change_times"
 local filepath = require "framegate.util.filepath"
 local git = require "framegate.util.git"
 local native = require "framegate.native"
@@ -9,6 +10,10 @@ local tables = require "framegate.util.tables"
 local system = native.system
 
 local build = {}
+
+---@class BuildTime When the command ran, in nanoseconds by the clock that stamps files.
+---@field began integer
+---@field ended integer
 
 ---A path of the new side in the command, as when the user's own shell has expanded "$PWD". The
 ---base would be built from the new sources, and every change would pass.
@@ -51,6 +56,7 @@ local function explain_failure(base, ending, output)
   return table.concat(lines, "\n")
 end
 
+---Runs the command, and notes when in `base.build_time`.
 ---@param base Base
 ---@param command string
 ---@param say fun(line: string)
@@ -71,7 +77,11 @@ function build.run(base, command, say)
       variables[name] = (base:find(folder) or base.root):gsub("/$", "")
     end
   end
-  local began = system.now()
+  local began, clock_problem = change_times.now()
+  if not began then
+    return "--build: cannot tell which files it writes; " .. clock_problem
+  end
+  local stopwatch = system.now()
   -- One pipe for both streams keeps errors beside the steps that caused them.
   local argv = { "/bin/sh", "-c", "exec 2>&1; " .. command }
   local result = process.run { argv = argv, cwd = base.root, env = variables }
@@ -80,7 +90,9 @@ function build.run(base, command, say)
   elseif result.status ~= 0 then
     return explain_failure(base, result.ending, result.stdout .. result.stderr)
   end
-  say(("Built the base in %.0f s"):format(system.now() - began))
+  local ended = change_times.now() or math.maxinteger
+  base.build_time = { began = began, ended = ended }
+  say(("Built the base in %.0f s"):format(system.now() - stopwatch))
 end
 
 return build

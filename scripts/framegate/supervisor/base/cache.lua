@@ -23,6 +23,7 @@ local KEPT_ENTRIES = 4
 ---@field identity string what it is a build of
 ---@field held native.Descriptor the lock
 ---@field root string? of the built copy; nil while it is ours to build
+---@field build_time BuildTime? of the built copy
 local Entry = {}
 Entry.__index = Entry
 
@@ -45,6 +46,11 @@ function Entry:close()
     remove(self.folder)
   end
   self.held:close()
+end
+
+---Makes later runs build again. Those that are using the copy keep it.
+function Entry:withdraw()
+  os.remove(self.folder .. "/built")
 end
 
 ---Empties the entry for a build. Each build gets a new path, since one whose framegate was killed
@@ -86,11 +92,13 @@ end
 
 ---Offers a finished build to other runs. If that cannot be written, they just build again.
 ---@param copy Copy
-function Entry:finish_build(copy)
+---@param build_time BuildTime
+function Entry:finish_build(copy, build_time)
   self.root = copy.root
   self:note_use()
   local inner_root = filepath.relative_to(self.folder, copy.root)
-  local record = { self.identity, inner_root, table.concat(copy.left_out, "\0") }
+  local times = ("%d %d"):format(build_time.began, build_time.ended)
+  local record = { self.identity, times, inner_root, table.concat(copy.left_out, "\0") }
   files.write(self.folder .. "/built", table.concat(record, "\0"))
   self.held:try_lock "shared"
   self:evict_others()
@@ -100,12 +108,14 @@ end
 ---@param identity string
 ---@param checkout string the new side's top folder
 ---@return string? root of its copy, if that can be used
+---@return BuildTime?
 local function find_built(folder, identity, checkout)
   local record = read(folder .. "/built")
   if record:sub(1, #identity + 1) ~= identity .. "\0" then
     return nil
   end
-  local inner_root, left_out = record:match("^([^\0]+)(.*)", #identity + 2)
+  local began, ended, inner_root, left_out =
+    record:match("^(%d+) (%d+)\0([^\0]+)(.*)", #identity + 2)
   if not inner_root or not system.kind(filepath.join(folder, inner_root)) then
     return nil
   end
@@ -114,7 +124,7 @@ local function find_built(folder, identity, checkout)
       return nil -- the new side has it by now, so the base needs it too
     end
   end
-  return filepath.join(folder, inner_root)
+  return filepath.join(folder, inner_root), { began = tonumber(began), ended = tonumber(ended) }
 end
 
 ---@return string? folder its real path
@@ -162,13 +172,15 @@ function cache.open(commit, command, checkout, say)
     if not held then
       return nil, lock_problem
     end
-    local root = find_built(folder, identity, checkout)
+    local root, build_time = find_built(folder, identity, checkout)
     if (root ~= nil) ~= (kind == "shared") then -- it changed before we had the lock
       held:close()
       return nil
     end
-    local entry =
-      setmetatable({ folder = folder, identity = identity, held = held, root = root }, Entry)
+    local entry = setmetatable(
+      { folder = folder, identity = identity, held = held, root = root, build_time = build_time },
+      Entry
+    )
     if root then
       entry:note_use()
     end

@@ -3,6 +3,7 @@
 
 local build = require "framegate.supervisor.base.build"
 local cache = require "framegate.supervisor.base.cache"
+local change_times = require "framegate.supervisor.base.change_times"
 local export = require "framegate.supervisor.base.export"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
@@ -24,6 +25,7 @@ local base = {}
 ---@field counterpart string the folder of the new side that `root` stands for
 ---@field commit string? nil for a folder
 ---@field built boolean --build ran, or its cached result is used
+---@field build_time BuildTime? if it is built
 ---@field trailers Trailer[]
 ---@field gaps Gap[]
 ---@field tracked table<string, true>? the paths that came from git, in a copy that this run made
@@ -105,6 +107,33 @@ function Base:gap_at(path)
   end
 end
 
+---Finds a file outside the base that changed while --build ran. The build then leaves the cache:
+---once the new side is built again, a reused base would run the new side's file unnoticed.
+---@param paths string[] that either side uses
+---@return string? reason why they cannot be compared
+function Base:written_outside(paths)
+  if not self.build_time then
+    return nil
+  end
+  local outside = tables.filter(paths, function(path)
+    return system.kind(path) == "file" and not filepath.relative_to(self.root, files.resolve(path))
+  end)
+  local times = change_times.of(outside)
+  for _, path in ipairs(outside) do
+    local time = times[path]
+    if not time then
+      return ("cannot tell whether --build wrote %s, since `stat` fails on it"):format(path)
+    elseif time >= self.build_time.began and time <= self.build_time.ended then
+      if self.storage and self.storage.withdraw then
+        self.storage:withdraw()
+      end
+      local reason = "--build wrote %s, outside the base, so both sides may run the base's code; "
+        .. "build and install into relative paths, and build the new side again"
+      return reason:format(path)
+    end
+  end
+end
+
 ---The folder may be a whole checkout or a copy of the tests alone, so it stands for whichever of the
 ---tests' enclosing folders makes it hold the most of them.
 ---@param folder string
@@ -182,6 +211,7 @@ function Base:build_commit(repository, command, say)
   self.storage = entry
   if entry and entry.root then
     self.root = entry.root
+    self.build_time = entry.build_time
     say(("Reusing the built base, %s, in %s"):format(self.label, self.root))
     return nil
   end
@@ -206,7 +236,7 @@ function Base:build_commit(repository, command, say)
   build.hide_enclosing_checkout(self.root)
   problem = build.run(self, command, say)
   if entry and not problem then
-    entry:finish_build(copy)
+    entry:finish_build(copy, self.build_time)
   end
   return problem, "unmeasured"
 end
