@@ -91,8 +91,13 @@ framegate-accept: a long
     assert.same({ fork, fork, project:id "main" }, { short.commit, long.commit, merged.commit })
     assert.equal("old", short.files.work)
     assert.equal(("the merge base with main (%s)"):format(fork:sub(1, 10)), short.label)
-    local trailers =
-      { { value = "glow=+10%", commit = commit }, { value = "a long name", commit = commit } }
+    local subject =
+      { value = "only a subject", commit = project:id("change"):sub(1, 7), misplaced = true }
+    local trailers = {
+      subject,
+      { value = "glow=+10%", commit = commit },
+      { value = "a long name", commit = commit },
+    }
     assert.same(trailers, short.trailers)
     assert.same(trailers, merged.trailers)
     project:expect("$FG test --against main...fork", 2, "write main...")
@@ -120,8 +125,38 @@ framegate-accept: a long
       git fetch -q --depth 1 origin main:refs/remotes/origin/main
       git log origin/main..HEAD | grep -q "Accept: old"
       probe origin/main]]
-    assert.same({}, base.trailers)
+    local subject =
+      { value = "only a subject", commit = project:id("change"):sub(1, 7), misplaced = true }
+    assert.same({ subject }, base.trailers)
     assert_has(base.said, "trailers may be missed")
+  end)
+end)
+
+describe("a trailer", function()
+  it("lapses while its commit is reverted, by itself or with its merge", function()
+    local project <close> = new_project [[
+      git checkout -qb change; put work new; save "one
+
+Framegate-Accept: t"]]
+    local reverted, restored, unmerged = project:probe [[
+      git revert --no-edit HEAD; probe main
+      git revert --no-edit HEAD; probe main
+      git checkout -qb merged main; git merge -q --no-ff --no-edit change~2
+      git revert --no-edit -m 1 HEAD; probe main]]
+    assert.same({ {}, {} }, { reverted.trailers, unmerged.trailers })
+    assert.equal("t", restored.trailers[1].value)
+  end)
+
+  it("above another paragraph accepts nothing, and gets a warning", function()
+    local project <close> = new_project [[
+      git checkout -qb change; put perf/a_test.lua 'require("framegate").test("u", print)'
+      save "one
+
+Framegate-Accept: t
+
+More prose."]]
+    local command = "$FG test perf --against main --fail-on-removed"
+    project:expect(command, 1, "was removed", "only in the message's last paragraph")
   end)
 end)
 

@@ -29,13 +29,17 @@ end
 
 ---A malformed trailer is only warned of: it may be in a commit that can no longer be changed.
 ---@param gate Gate
----@param trailers { value: string, commit: string }[]
+---@param trailers Trailer[]
 ---@return string[] warnings
 function acceptance.add_trailers(gate, trailers)
   local warnings = {}
   for _, trailer in ipairs(trailers) do
     local accept = acceptance.parse(trailer.value, "commit " .. trailer.commit)
-    if accept then
+    if trailer.misplaced then
+      local warning = '"Framegate-Accept: %s" in commit %s is ignored: git takes it for a trailer '
+        .. "only in the message's last paragraph, with no prose beside it"
+      table.insert(warnings, warning:format(trailer.value, trailer.commit))
+    elseif accept then
       table.insert(gate.accepts, accept)
     else
       local warning = 'Framegate-Accept in commit %s is ignored: "%s" is not TEST or TEST=CHANGE'
