@@ -38,6 +38,22 @@ describe("the gate's options", function()
     folder:expect("$FG report r.json", 3)
   end)
 
+  it("count a test that lost its tag as removed, and say how to accept that", function()
+    local tests = 'fg.test("a", { tags = "slow" }, print); fg.test("b", { tags = "%s" }, print)'
+    local folder <close> = support.folder {
+      ["base/a_test.lua"] = support.PRELUDE .. tests:format "slow",
+      ["new/a_test.lua"] = support.PRELUDE .. tests:format "quick",
+    }
+    local output = folder:expect(
+      "cd new && $FG test --against ../base --tag slow --fail-on-removed",
+      1,
+      'test "b" of a_test.lua is no longer selected',
+      "b (no longer selected by --tag)",
+      "Framegate-Accept: b"
+    )
+    assert.not_matches('test "a"', output)
+  end)
+
   it("take trailers as accepts, and warn once of those that do nothing", function()
     local kept = 'fg.test("kept", { tags = "x" }, function() fg.run(tiny, quick) end)'
     local folder <close> = support.with_test 'fg.test("old", print); fg.test("lost", print)'

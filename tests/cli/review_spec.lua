@@ -237,6 +237,31 @@ describe("a comparison's report", function()
     assert.not_matches("passed", folder:read("h"):match "<h1>.-</h1>")
   end)
 
+  it(
+    "says what an accept did, names what is inconclusive, and prints a failing row once",
+    function()
+      local over = comparison("over", {
+        accepted = { source = "--accept", percent = 5, exceeded = true },
+        sections = { row("frame", 1, 2, "regressed"), row("frame/a", 1, 1.03, "inconclusive") },
+      })
+      local lost = uncompared("lost", "removed", "the run is gone")
+      local calm = comparison("calm", { sections = { row("frame", 1, 1, "within") } })
+      lost.accepted = { source = "--accept", percent = 7 }
+      calm.accepted = lost.accepted
+      local tests = { compared("t", over), compared("u", lost, calm) }
+      local folder <close> = support.folder { ["r.json"] = gate_support.results(tests) }
+      local output = folder:expect("$FG report r.json --markdown m", 1)
+      for _, report in ipairs { output, (folder:read("m"):gsub("`", "")) } do
+        has(report, "beyond the +5.0% that --accept allows")
+        has(report, "going uncompared is accepted by --accept, whose +7.0% was not checked")
+        has(report, "1 regressed, 1 within the limits, 1 removed")
+        assert.equal(0, occurrences(report, "accepted up to +5"))
+      end
+      assert.equal(1, occurrences(folder:read "m", "**regressed**"))
+      has(folder:read "m", "a`: `the interval spans the limit`")
+    end
+  )
+
   it("keeps users' text as text in Markdown, and fits a comment", function()
     local name, tests = support.AWKWARD:gsub("\xFF", "") .. " @a www.example.com", {}
     for number = 1, 60 do

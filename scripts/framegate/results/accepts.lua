@@ -15,6 +15,7 @@ local accepts = {}
 ---@class Acceptance What a test is allowed, and by whom.
 ---@field percent number? nil for any change
 ---@field source string
+---@field exceeded boolean? in a comparison: a check failed even so
 
 ---@class TestTitle
 ---@field file string

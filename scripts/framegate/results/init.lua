@@ -32,6 +32,7 @@ results.NEW_TEST = "the test is new"
 
 ---@class RemovedTest: TestTitle
 ---@field accepted Acceptance?
+---@field deselected boolean? it is still there, but has lost the tag that selects it
 
 ---@class Invocation One command's part of a document.
 ---@field id string
@@ -169,7 +170,7 @@ end
 ---Notes what a comparison with a base found beyond single tests.
 ---@param document Results
 ---@param base string
----@param removed TestTitle[]
+---@param removed RemovedTest[]
 ---@param gate Gate
 function results.conclude_against(document, base, removed, gate)
   local invocation = document.invocations[1]
@@ -179,7 +180,11 @@ function results.conclude_against(document, base, removed, gate)
     table.insert(invocation.against.removed_tests, tables.merge(test, { accepted = accepted }))
     if gate.fail_on_removed and not accepted then
       local option = gate.strict and "--strict" or "--fail-on-removed"
-      local message = ('test "%s" of %s was removed, with %s'):format(test.name, test.file, option)
+      local fate = test.deselected and "is no longer selected by --tag" or "was removed"
+      local message = ('test "%s" of %s %s, with %s'):format(test.name, test.file, fate, option)
+        .. ('; if that is meant, add the trailer "Framegate-Accept: %s" to a commit, or use --accept'):format(
+          test.name
+        )
       table.insert(invocation.problems, { status = "failed", message = message })
     end
   end

@@ -315,12 +315,22 @@ function wording.stop(stop)
   return text.lines(STOP_WORDS[stop.status] .. place .. stop.message)
 end
 
----@param accepted Acceptance
+---What an accept did for a comparison.
+---@param comparison ComparisonDocument that has `accepted`
 ---@param quote Quote?
 ---@return string
-function wording.accepted(accepted, quote)
-  local up_to = accepted.percent and " up to " .. format.change(accepted.percent) or ""
-  return ("accepted%s by %s"):format(up_to, (quote or text.line)(accepted.source))
+function wording.accepted(comparison, quote)
+  local accepted = comparison.accepted --[[@as Acceptance]]
+  local source = (quote or text.line)(accepted.source)
+  local limit = accepted.percent and format.change(accepted.percent)
+  if accepted.exceeded then
+    return ("beyond %s that %s allows"):format(limit and "the " .. limit or "all", source)
+  elseif not limit then
+    return "accepted by " .. source
+  elseif comparison.not_compared then
+    return ("going uncompared is accepted by %s, whose %s was not checked"):format(source, limit)
+  end
+  return ("accepted up to %s by %s"):format(limit, source)
 end
 
 ---The warnings that belong to no test, each once.
@@ -348,6 +358,9 @@ function wording.removed_tests(document)
     if against then
       for _, test in ipairs(against.removed_tests) do
         local line = ("removed since %s: %s  %s"):format(against.base, test.file, test.name)
+        if test.deselected then
+          line = line .. " (no longer selected by --tag)"
+        end
         if test.accepted then
           line = ("%s (accepted by %s)"):format(line, test.accepted.source)
         end

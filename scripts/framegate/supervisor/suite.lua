@@ -275,26 +275,35 @@ local function check_names(supervisor, selection, loaded)
   end
 end
 
----The selected tests that the base of --against has, and that this tree no longer has.
+---The selected tests that the base of --against has, and that this tree no longer has or selects.
 ---@param against Against
 ---@param selection Selection
 ---@param loaded table<string, Declaration[]|false>
----@return { file: string, name: string }[]
+---@return RemovedTest[]
 local function removed_tests(against, selection, loaded)
   local roots = tables.filter_map(selection.roots, function(root)
     return against.base:find(root)
   end)
-  return against:removed_tests(suite.find_files(roots) or {}, function(file, declared)
+  local deselected = {}
+  local removed = against:removed_tests(suite.find_files(roots) or {}, function(file, declared)
     local current = loaded[system.real_path(file) or file]
     if not declared then
       return current ~= nil
     elseif current == false or not selects(selection, declared) then
       return true -- a file that did not load may still have the test
     end
-    local names = tables.map(current or {}, function(test)
-      return test.name
-    end)
-    return tables.find(names, declared.name) ~= nil
+    for _, test in ipairs(current or {}) do
+      if test.name == declared.name then
+        if selects(selection, test) then
+          return true
+        end
+        deselected[file .. "\0" .. test.name] = true
+      end
+    end
+    return false
+  end)
+  return tables.map(removed, function(test)
+    return tables.merge(test, { deselected = deselected[test.file .. "\0" .. test.name] })
   end)
 end
 

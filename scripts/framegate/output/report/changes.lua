@@ -280,7 +280,7 @@ end
 function changes.remarks(comparison)
   local lines = changes.explanation(comparison)
   if comparison.accepted then
-    table.insert(lines, wording.accepted(comparison.accepted))
+    table.insert(lines, wording.accepted(comparison))
   end
   tables.append(lines, changes.differences(comparison))
   return lines

@@ -16,7 +16,8 @@ local overview = {}
 
 local ACCEPTED, GREW, LEFT_OUT = "Accepted", "Grew, but was not judged", "Left out"
 local REMOVED, NEW, CHANGED, WARNINGS = "Removed", "New", "Changed", "Warnings of comparisons"
-local ORDER = { ACCEPTED, GREW, LEFT_OUT, REMOVED, NEW, CHANGED, WARNINGS }
+local EXCEEDED = "Over its allowance"
+local ORDER = { EXCEEDED, ACCEPTED, GREW, LEFT_OUT, REMOVED, NEW, CHANGED, WARNINGS }
 local UNCOMPARED_GROUPS = { left_out = LEFT_OUT, removed = REMOVED, new = NEW }
 
 local OUTCOMES = { "regressed", "inconclusive", "accepted", "within the limits" }
@@ -44,7 +45,9 @@ local function outcome_of(comparison)
     end
   end
   local uncompared = results.uncompared(comparison)
-  if comparison.accepted and (not uncompared or uncompared == "problem") then
+  -- A run of an accepted test may well have stayed within the usual limits.
+  local has_change = rows_with(comparison, "accepted")[1] or comparison.removed[1]
+  if comparison.accepted and (has_change or uncompared == "problem") then
     return "accepted"
   end
   return uncompared or "within the limits"
@@ -75,6 +78,13 @@ function overview.tally(document, quote)
   return ("%s against %s: %s"):format(text.count(#entries, "run"), base, table.concat(parts, ", "))
 end
 
+---@param comparison ComparisonDocument that has `accepted`
+---@return boolean?
+local function is_exceeded(comparison)
+  local accepted = comparison.accepted --[[@as Acceptance]]
+  return accepted.exceeded
+end
+
 ---@param rows ChangeRow[]
 ---@param quote Quote
 ---@return string
@@ -88,13 +98,14 @@ end
 ---@param quote Quote
 ---@return string
 local function what_was_accepted(comparison, quote)
-  local parts, rows = {}, rows_with(comparison, "accepted")
+  local verdict = is_exceeded(comparison) and "regressed" or "accepted"
+  local parts, rows = {}, rows_with(comparison, verdict)
   if comparison.not_compared then
     parts[1] = "not compared: " .. quote(comparison.not_compared)
   elseif rows[1] then
     parts[1] = phrases(rows, quote)
   end
-  table.insert(parts, wording.accepted(comparison.accepted, quote))
+  table.insert(parts, wording.accepted(comparison, quote))
   return table.concat(parts, "; ")
 end
 
@@ -108,7 +119,7 @@ local function add_comparison(lines, title, comparison, quote)
   end
   local group = UNCOMPARED_GROUPS[results.uncompared(comparison)]
   if comparison.accepted then
-    add(ACCEPTED, what_was_accepted(comparison, quote))
+    add(is_exceeded(comparison) and EXCEEDED or ACCEPTED, what_was_accepted(comparison, quote))
   elseif group then
     table.insert(lines[group], title)
   end

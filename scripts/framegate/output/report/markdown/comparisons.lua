@@ -4,6 +4,7 @@ local changes = require "framegate.output.report.changes"
 local markup = require "framegate.output.report.markdown.markup"
 local overview = require "framegate.output.report.overview"
 local tables = require "framegate.util.tables"
+local wording = require "framegate.results.wording"
 
 local code = markup.code
 
@@ -69,15 +70,34 @@ end
 
 ---@param test TestResult
 ---@param number integer of its comparison
----@return string[] reasons of the checks that its rows stand for, each once
+---@return string[] reasons of the checks that its rows stand for, each once, after their sections
 local function reasons_of(test, number)
-  local reasons = {}
+  local sections_of = {}
   for _, check in ipairs(test.checks) do
     if check.comparison == number and check.reason and comparisons.shows(test, check) then
-      reasons[code(check.reason)] = true
+      local name = check.metric == "gpu" and check.path or check.path .. " " .. check.metric
+      sections_of[check.reason] = sections_of[check.reason] or {}
+      table.insert(sections_of[check.reason], code(name))
     end
   end
-  return tables.keys(reasons)
+  return tables.map(tables.keys(sections_of), function(reason)
+    return wording.list(sections_of[reason]) .. ": " .. code(reason)
+  end)
+end
+
+---@param comparison ComparisonDocument
+---@return boolean
+function comparisons.has_fault(comparison)
+  if not comparison.gate then
+    return false
+  end
+  return tables.filter(changes.rows(comparison), is_at_fault)[1] ~= nil
+end
+
+---@param row ChangeRow
+---@return boolean
+local function is_shown_with_faults(row)
+  return is_at_fault(row) or (row.path == "frame" and not row.metric)
 end
 
 ---The frame and the rows that are at fault, and where the time was added.
@@ -86,13 +106,10 @@ end
 ---@return string? nil if no row is at fault
 local function faults_of(test, number)
   local comparison = test.comparisons[number]
-  local rows = changes.rows(comparison)
-  if not (comparison.gate and tables.filter(rows, is_at_fault)[1]) then
+  if not comparisons.has_fault(comparison) then
     return nil
   end
-  local shown = tables.filter(rows, function(row)
-    return is_at_fault(row) or (row.path == "frame" and not row.metric)
-  end)
+  local shown = tables.filter(changes.rows(comparison), is_shown_with_faults)
   local explanation = changes.explanation(comparison, code)
   tables.append(explanation, reasons_of(test, number))
   return heading(comparison) .. marked_table(shown) .. markup.list(explanation)
@@ -110,6 +127,18 @@ end
 ---@return string
 function comparisons.whole(comparison)
   return heading(comparison) .. marked_table(changes.rows(comparison))
+end
+
+---@param comparison ComparisonDocument
+---@return string? table of the rows that `comparisons.faults` leaves out; nil if there are none
+function comparisons.rest(comparison)
+  local rows = tables.filter(changes.rows(comparison), function(row)
+    return not is_shown_with_faults(row)
+  end)
+  if not rows[1] then
+    return nil
+  end
+  return ("Run %s, besides the rows above:\n\n"):format(code(comparison.name)) .. marked_table(rows)
 end
 
 ---@param document Results

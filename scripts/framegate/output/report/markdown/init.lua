@@ -122,10 +122,18 @@ local function add_analyses(page, document)
   local asked_for, with_base = {}, {}
   for _, test in ipairs(document.tests) do
     local name = code(names.test(document, test))
+    local is_faulty = test.status ~= "passed" and test.status ~= "skipped"
+    local tables_above = is_faulty and TABLES_OF_A_FAILURE or 0
     for _, analysis in ipairs(analyses.of(test)) do
       local comparison = analysis.comparison
       if not (comparison and comparison.gate) then
         table.insert(asked_for, name .. ": " .. analysis_entry(analysis))
+      elseif tables_above > 0 and comparisons.has_fault(comparison) then
+        tables_above = tables_above - 1
+        local rest = comparisons.rest(comparison)
+        if rest then
+          table.insert(with_base, ("Test %s. %s"):format(name, rest))
+        end
       elseif not comparison.not_compared then
         table.insert(with_base, ("Test %s. %s"):format(name, comparisons.whole(comparison)))
       end
