@@ -11,10 +11,6 @@ local system = native.system
 
 local build = {}
 
----@class BuildTime When the command ran, in nanoseconds by the clock that stamps files.
----@field began integer
----@field ended integer
-
 ---A path of the new side in the command, as when the user's own shell has expanded "$PWD". The
 ---base would be built from the new sources, and every change would pass.
 ---@param base Base

@@ -6,6 +6,10 @@ local process = require "framegate.util.process"
 
 local change_times = {}
 
+---@class BuildTime When --build ran, in nanoseconds by the clock that stamps files.
+---@field began integer
+---@field ended integer
+
 ---@param paths string[]
 ---@return table<string, integer> nanoseconds by path; one that cannot be read is missing
 function change_times.of(paths)
