@@ -44,8 +44,33 @@ describe("--against pairs", function()
       end)]]
     local compared = against.compare(folder, against.ANY_TIME, 1).t.compared
     assert.equal("regressed 1 to 2", draws(compared.early))
-    assert.equal("regressed 3 to 6", draws(compared["fit n=3"]))
+    assert.equal("regressed 6 to 12", draws(compared["fit n=3"])) -- at the base's answer
+    assert.same({ "the most n that fits, 6 to 3" }, compared["fit n=3"].changes)
     expect_uncompared(compared.late, "removed", "the test now skips it")
+  end)
+
+  it("runs whose limits or frames changed, and says so", function()
+    local folder <close> = against.sides [[
+      fg.test("t", function()
+        run(scene("loosened", 1), { against = { work = pick("+100000%", "+900000%") } })
+        run(scene("shortened", 1), { frames = pick(3, 2) })
+        run(scene("off", 1), pick({}, { against = false }))
+      end)]]
+    local compared = against.compare(folder, against.ANY_TIME .. "--strict", 1).t.compared
+    assert.same({ "limit on work gpu +100000% to +900000%" }, compared.loosened.changes)
+    assert.same(
+      { "only the first 2 of the base's frames were compared" },
+      compared.shortened.doubts
+    )
+    expect_uncompared(compared.off, "left_out", "it now has against = false")
+  end)
+
+  it("the CPU time of a frame whose GPU time is not judged", function()
+    local folder <close> = against.sides [[
+      local function think() local ends = os.clock() + pick(0, 0.01) repeat until os.clock() >= ends return 1 end
+      fg.test("t", function() run(scene("s", think), { against = { frame = false } }) end)]]
+    local compared = against.compare(folder, against.ANY_TIME .. "--gate cpu=+1000%", 1).t.compared
+    assert.equal("regressed", against.row(compared.s, "frame", "script").verdict)
   end)
 
   it("runs whose scripts need every frame", function()

@@ -147,6 +147,13 @@ describe("at a limit of +3%", function()
     assert.is_true(tally.failed >= 95)
   end)
 
+  it("large hitches that most rounds lack hold a pass back", function()
+    local tally = trials(50, 3, evenly(1), function()
+      return math.random() < 0.01 and 30 or 1
+    end)
+    assert.is_true(tally.passed <= 2, "passed: " .. tally.passed)
+  end)
+
   -- At the limit either verdict is wrong. Each has a chance of 1% at most: 4 of 400, give or take.
   for name, cost in pairs { evenly = evenly(1.03), ["by hitches"] = every_tenth(5, 1.3) } do
     it("a change at the very limit, " .. name .. ", rarely gets a verdict", function()

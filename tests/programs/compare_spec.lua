@@ -110,6 +110,39 @@ describe("a program under --against", function()
     assert.equal("regressed", against.row(compared.s, "frame", "cpu").verdict)
   end)
 
+  it("does not pass --gate cpu with a frame limiter that the other side's turn hides", function()
+    -- In turns the base is as slow as if it waited out the new side's limiter; alone it is not.
+    local folder <close> = sides [[fg.test("t", function() run("s", own "", 10, 1) end)]]
+    for side, script in pairs {
+      base = 'if [ -n "$FRAMEGATE_TURNS" ]; then set -- pace=60; fi',
+      new = "set -- pace=60",
+    } do
+      folder:expect(("mv %s/game %s/real"):format(side, side), 0)
+      folder:write(side .. "/game", ('#!/bin/sh\n%s\nexec ./real "$@"\n'):format(script))
+    end
+    folder:expect("chmod +x */game", 0)
+    local compared = against.compare(
+      folder,
+      against.ANY_TIME .. "--gate cpu",
+      3,
+      "the turns hide a wait"
+    ).t.compared
+    assert.matches("as a frame limiter does", compared.s.doubts[1])
+  end)
+
+  it("shows a change of its arguments, its env and its start", function()
+    local folder <close> = sides [[fg.test("t", function()
+      run("s", own(pick("load=1", "load=1 loading=1"), pick({}, { env = { LOW = 1 }, start = { section = "world" } })))
+    end)]]
+    local compared = against.compare(folder, against.ANY_TIME, 0).t.compared
+    assert.same({
+      'command "./game load=1" to "./game load=1 loading=1"',
+      "env.LOW none to 1",
+      "start none to world",
+    }, compared.s.changes)
+    assert.matches("its `start` changed", compared.s.doubts[1])
+  end)
+
   it("is in doubt if both sides are one executable, unless each gives it its own data", function()
     local folder <close> = sides [[
       fg.test("same", function() run("s", game "") end)

@@ -39,7 +39,11 @@ local text = require "framegate.util.text"
 ---@class RunServer Steps in at each run while a worker is one side of --against.
 ---@field measure fun(self: RunServer, listed: ListedRun, work: Workload, plan: RunPlan): Measurement
 ---@field shorten fun(self: RunServer, plan: RunPlan): RunPlan
----@field fitted_value fun(self: RunServer, listed: ListedRun): integer?
+---@field fit_order fun(self: RunServer, listed: ListedRun): FitOrder?
+
+---@class FitOrder What a side of --against does at a call of fg.fit.
+---@field answer integer? that the new side found
+---@field compare_at integer? the value to play; without one, it searches
 
 ---@class Context
 ---@field settings Settings

@@ -3,10 +3,12 @@
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
+local format = require "framegate.util.format"
 local limit = require "framegate.analysis.budget.limit"
 local limits = require "framegate.analysis.compare.limits"
 local metrics = require "framegate.results.metrics"
 local run_document = require "framegate.results.run_document"
+local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
 local run_list = {}
@@ -23,7 +25,9 @@ local run_list = {}
 ---@field fitted { name: string, value: integer? }? the parameter that fg.fit chose; it is not in `params`
 ---@field left_out boolean? by against = false
 ---@field limits ChangeLimit[]? from its `against` option
+---@field settings table<string, string> what else the script chose for it, to show what changed
 ---@field measured boolean?
+---@field frame_time number? a quick frame's, if it was measured alone
 ---@field problem string? why a point of a sweep was not
 ---@field run integer? its number in the test's results
 
@@ -51,8 +55,13 @@ end
 ---@param against (boolean|table)? the run's option
 ---@return ListedRun
 function run_list.add(work, params, plan, against)
+  local settings = work.settings and work:settings() or {}
   if type(against) == "table" and next(against) then
-    limits.read(AGAINST, against, limit.ANY_DEVICE) -- a mistake shows before the frames run
+    -- Read for any device, so that a mistake shows before the frames run.
+    for _, entry in ipairs(limits.read(AGAINST, against, limit.ANY_DEVICE)) do
+      local name = ("limit on %s %s"):format(entry.path, entry.metric)
+      settings[name] = entry.percent and format.change(entry.percent) or "not judged"
+    end
   end
   local size, plain = work.takes_size and plan.size or nil, run_document.params(params)
   local listed = {
@@ -63,6 +72,7 @@ function run_list.add(work, params, plan, against)
     frames = plan.to_exit and "all" or plan.frames,
     warmup = plan.warmup,
     left_out = against == false or nil,
+    settings = settings,
     files = work.named_files and work:named_files(),
   }
   if not context.test then
@@ -79,6 +89,9 @@ end
 ---@return Measurement
 function run_list.note_measured(listed, measured)
   listed.measured, measured.listed = true, listed
+  local data = measured.data
+  local times = data:values(data.sections[1], metrics.require("fg.run", "frame_time"))
+  listed.frame_time = times and stats.percentile(stats.sorted(times), 25)
   return measured
 end
 

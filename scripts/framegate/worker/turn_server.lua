@@ -26,7 +26,7 @@ local turn_server = {}
 ---@field test string
 ---@field wanted WantedRun[] in the order in which the test makes them
 ---@field in_full boolean the script gets whole runs, measured alone, since it does not get on with less
----@field fits table<string, integer[]> the values that fg.fit found on the new side, by the run's name
+---@field fits table<string, FitOrder[]> by the run's name
 
 ---@class ServeAnswer
 ---@field at_run boolean? a wanted run was reached, whether or not it could be set up
@@ -54,9 +54,9 @@ function TurnServer:shorten(plan)
   return tables.merge(plan, { frames = math.min(plan.frames, 2), warmup = 0, to_exit = false })
 end
 
-function TurnServer:fitted_value(listed)
+function TurnServer:fit_order(listed)
   self.fits_seen[listed.name] = (self.fits_seen[listed.name] or 0) + 1
-  return (self.request.fits[listed.name] or {})[self.fits_seen[listed.name]] or nil
+  return (self.request.fits[listed.name] or {})[self.fits_seen[listed.name]]
 end
 
 ---@param work Workload

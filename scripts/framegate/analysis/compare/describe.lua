@@ -111,8 +111,12 @@ local function warn_of_frames(document, all)
       .. "sides drew were compared; give the run a number of frames"
     describe.doubt(document, doubt)
   elseif first.base.frames ~= first.new.frames then
-    local doubt = "the base has %d frames and the new side %d; %d were compared"
-    describe.doubt(document, doubt:format(first.base.frames, first.new.frames, document.frames))
+    local doubt = "the base has %d frames and the new side %d; %s"
+    local outcome = ("only the first %d were compared"):format(document.frames)
+    if document.frames > first.base.frames then
+      outcome = "those that the base lacks count as added time"
+    end
+    describe.doubt(document, doubt:format(first.base.frames, first.new.frames, outcome))
   end
 end
 

@@ -15,7 +15,7 @@ local gate_demands = {}
 local function own_limit(own, path, metric)
   local found
   for _, entry in ipairs(own) do
-    if entry.metric == nil or entry.metric == metric then
+    if entry.metric == metric then
       if section_paths.full(entry.path) == path then
         return entry.percent
       elseif section_paths.matcher(entry.path)(path) then
@@ -37,7 +37,7 @@ function gate_demands.of_run(all, gate, own)
   end
   local named = tables.merge(of_frame)
   for _, entry in ipairs(own) do
-    named[entry.metric or "gpu"] = 0
+    named[entry.metric] = 0
   end
   local demands, unjudged = {}, {}
   local function demand(path, metric, percent)

@@ -10,7 +10,7 @@ local limits = {}
 
 ---@class ChangeLimit
 ---@field path string a pattern
----@field metric string? nil, with a false `percent`, stands for all metrics
+---@field metric string
 ---@field percent number|false false: shown, not judged
 ---@field key string? of the fg.per_device entry that it came from
 
@@ -34,7 +34,7 @@ local function collect(found, form, within, given, chooser)
     local entry =
       { path = within.path, metric = metrics.require(label, within.metric).name, key = key }
     if value == false and form.allows_false then
-      entry.metric, entry.percent = within.metric, false
+      entry.percent = false
     else
       entry.percent = verdict.require_limit(label, value)
     end

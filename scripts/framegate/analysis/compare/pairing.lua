@@ -117,6 +117,9 @@ local function show(value)
   if type(value) == "table" then
     return native.json.encode(value)
   end
+  if type(value) == "string" and value:find " " then
+    return '"' .. value .. '"'
+  end
   return value == nil and "none" or tostring(value)
 end
 
@@ -125,7 +128,14 @@ end
 ---@return string[] changes such as "lights 8 to 16"
 function pairing.changes(base, new)
   local function all_of(run)
-    return tables.merge(traits_of(run), { [" frames"] = run.frames, [" warmup"] = run.warmup })
+    local all = tables.merge(traits_of(run), { [" frames"] = run.frames, [" warmup"] = run.warmup })
+    for name, value in pairs(run.settings or {}) do
+      all[" " .. name] = value
+    end
+    if run.fitted then
+      all[" the most " .. run.fitted.name .. " that fits,"] = run.fitted.value
+    end
+    return all
   end
   local before, after = all_of(base), all_of(new)
   return tables.filter_map(tables.keys(tables.merge(before, after)), function(name)
@@ -133,6 +143,18 @@ function pairing.changes(base, new)
       return ("%s %s to %s"):format(name:gsub("^ ", ""), show(before[name]), show(after[name]))
     end
   end)
+end
+
+---Changes after which the base's frames are not all compared with the same frames.
+---@param base ListedRun
+---@param new ListedRun
+---@return string? doubt
+function pairing.doubt(base, new)
+  if base.settings.start ~= new.settings.start then
+    return "its `start` changed, so the two sides may not have drawn the same frames"
+  elseif new.frames ~= "all" and (base.frames == "all" or base.frames > new.frames) then
+    return ("only the first %d of the base's frames were compared"):format(new.frames)
+  end
 end
 
 return pairing

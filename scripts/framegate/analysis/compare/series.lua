@@ -28,7 +28,9 @@ local APART = 1.001
 ---@field low number? nil while there are too few rounds
 ---@field high number?
 ---@field failing_low number? in turns: the stricter bound that a failure needs; 0 while there is none
----@field sum_ratio number? by plain sums
+---@field suspect number? a ratio that the plain sums make likely enough to measure on
+---@field pooled number? by the plain sums of all rounds together
+---@field pooled_low number? that, less two standard errors
 ---@field active number? the share of the frames in which it runs
 ---@field irregular boolean? the change is not at the same frames in every round
 
@@ -43,7 +45,7 @@ local APART = 1.001
 ---@field grouped RoundFigures
 ---@field groups FrameGroup[]? for the rounds after the pilots
 ---@field active number[]
----@field last_new number for a frame, in the latest round
+---@field sums { base: number, new: number }[] of each round, for a frame
 local Series = {}
 Series.__index = Series
 
@@ -56,7 +58,7 @@ function series.new(exact)
     summed = { ratios = {}, bases = {} },
     grouped = { ratios = {}, bases = {} },
     active = {},
-    last_new = 0,
+    sums = {},
   }, Series)
 end
 
@@ -115,8 +117,9 @@ function Series:add(round)
     end
   end
   self:add_figure(self.summed, round, base, new)
-  table.insert(self.active, active / math.max(1, measured_frames(round)))
-  self.last_new = new / math.max(1, measured_frames(round))
+  local frames = math.max(1, measured_frames(round))
+  table.insert(self.active, active / frames)
+  table.insert(self.sums, { base = base / frames, new = new / frames })
   if self.exact then
     return
   elseif GROUPING_AT[#self.rounds] then
@@ -148,6 +151,23 @@ function series.rounds_to_fail(risk_share)
   return rounds
 end
 
+---A median over rounds cannot see a spike that comes in fewer than half of them, however large it is.
+---The sum over all rounds can. Its error is only roughly known, so it fails nothing, but it holds
+---a pass back.
+---@param estimate Estimate
+---@param usual_ratio number by the plain sums
+function Series:add_pooled(estimate, usual_ratio)
+  local base, added = 0, {}
+  for at, sums in ipairs(self.sums) do
+    base, added[at] = base + sums.base, sums.new - sums.base
+  end
+  base = math.max(base, TINY_MS)
+  local standard_error = (stats.compute("stddev", added) or 0) * math.sqrt(#added)
+  local sum = stats.sum(added)
+  estimate.suspect = math.max(usual_ratio, 1 + (sum + standard_error) / base)
+  estimate.pooled, estimate.pooled_low = 1 + sum / base, 1 + (sum - 2 * standard_error) / base
+end
+
 ---Passing needs no allowance for many checks, since a test passes only if all of them do. Any one
 ---check can fail it, so they share the risk of that.
 ---@param risk_share number this check's part of the risk of a wrong failure
@@ -155,10 +175,12 @@ end
 function Series:estimate(risk_share)
   local summed = estimate_from(self.summed, risk_share)
   if self.exact then
-    summed.new = summed.ratio < math.huge and summed.base * summed.ratio or self.last_new
+    summed.new = summed.ratio < math.huge and summed.base * summed.ratio
+      or self.sums[#self.sums].new
     if summed.low and summed.low == summed.high then
       summed.failing_low = summed.low -- it has no noise
     end
+    self:add_pooled(summed, summed.ratio)
     return summed
   end
   local estimate = self.groups and estimate_from(self.grouped, risk_share) or summed
@@ -169,7 +191,12 @@ function Series:estimate(risk_share)
     estimate.irregular = true
   end
   estimate.failing_low = math.max(estimate.failing_low, summed.failing_low)
-  estimate.sum_ratio, estimate.active = summed.ratio, stats.median(self.active)
+  if estimate.low and summed.low > estimate.low then -- both bounds hold, so the closer one does
+    estimate.low = math.min(summed.low, estimate.high)
+    estimate.ratio = math.max(estimate.ratio, estimate.low)
+  end
+  estimate.active = stats.median(self.active)
+  self:add_pooled(estimate, summed.ratio)
   -- Under noise the two sides' own medians can be far apart though each pair agrees.
   estimate.new = math.max(0, (estimate.base + TINY_MS) * estimate.ratio - TINY_MS)
   return estimate

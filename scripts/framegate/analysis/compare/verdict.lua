@@ -111,9 +111,14 @@ function verdict.check(demand, estimate, reason)
       check.reason = "the base has none"
     end
     return check, "failed"
+  elseif estimate.high <= allowed and (estimate.pooled_low or 0) > allowed then
+    local spikes =
+      "inconclusive: most rounds are within the limit, but spikes in some make it %s in all"
+    check.reason = spikes:format(format.change(100 * (estimate.pooled - 1)))
+    return check, "open"
   elseif estimate.high <= allowed then
     check.status = "passed"
-    return check, (estimate.sum_ratio or 0) > allowed and "open" or "settled"
+    return check, (estimate.suspect or 0) > allowed and "open" or "settled"
   elseif estimate.low > allowed then
     check.reason = "inconclusive: it looks slower, but needs more rounds; raise --compare-time"
     return check, "failing"
@@ -154,7 +159,7 @@ end
 ---@field frames integer? of each round
 ---@field not_compared string? why not
 ---@field uncompared ("new"|"left_out"|"removed"|"problem")? the kind of reason
----@field accepted { source: string, percent: number? }?
+---@field accepted { source: string, percent: number?, exceeded: boolean? }?
 ---@field changes string[]? how the run differs from the base's
 ---@field others OtherChange[]?
 ---@field doubts string[]? those of the warnings that --strict fails on

@@ -85,11 +85,14 @@ function fit.run(scene, ranges, limits, given)
   other_params[name] = nil
   local listed = run_list.add(work, other_params, plan, own.against)
   listed.fitted = { name = name }
-  -- For --against, both sides play the value that the new side found, and do not search again.
-  local known = context.server and context.server:fitted_value(listed)
-  if known then
-    local measured = run_list.measure(listed, work:with { [name] = known }, plan)
-    return known, run_result.new(measured), known == max
+  local order = context.server and context.server:fit_order(listed)
+  ---Whatever a side of --against found, its script gets the new side's answer, so both make the same runs.
+  local function follow_order(measured)
+    local answer = order and order.answer
+    return answer, run_result.new(measured), answer == max
+  end
+  if order and order.compare_at then
+    return follow_order(run_list.measure(listed, work:with { [name] = order.compare_at }, plan))
   end
   ---@type FitDocument
   local document = { name = plan.name, parameter = name, probes = {} }
@@ -122,6 +125,9 @@ function fit.run(scene, ranges, limits, given)
   end
   listed.fitted.value = value
   run_list.read_limits(own.against, { run_list.note_measured(listed, fitting[value]) })
+  if order and order.answer then
+    return follow_order(fitting[value])
+  end
   fitting[value].probe = true
   return value, run_result.new(fitting[value]), document.capped
 end

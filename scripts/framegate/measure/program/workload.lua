@@ -1,8 +1,11 @@
 -- A program as a workload. It runs in processes of its own, and streams its frames to this one.
 
+local filepath = require "framegate.util.filepath"
 local program = require "framegate.measure.program"
 local program_run = require "framegate.measure.program.program_run"
 local program_side = require "framegate.measure.program.side"
+local script_file = require "framegate.util.script_file"
+local tables = require "framegate.util.tables"
 
 local program_workload = {}
 
@@ -30,6 +33,21 @@ end
 
 function ProgramWorkload:with(params)
   return of_description(program.with_params(self.program, params))
+end
+
+function ProgramWorkload:settings()
+  local description = self.program
+  -- As the script wrote them. A file goes by its name, since its folder is each side's own.
+  local function written(word)
+    local is_path = script_file.is(word) or filepath.is_absolute(tostring(word))
+    return is_path and filepath.name(tostring(word)) or tostring(word)
+  end
+  local settings = { start = description.start, delimiter = description.delimiter }
+  settings.command = table.concat(tables.map(description.command, written), " ")
+  for name, value in pairs(description.env) do
+    settings["env." .. name] = written(value)
+  end
+  return settings
 end
 
 function ProgramWorkload:named_files()

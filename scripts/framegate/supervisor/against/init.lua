@@ -100,19 +100,6 @@ function Against:find_in_base(test)
   end
 end
 
----@param listed ListedRun[]
----@return table<string, (integer|false)[]> values that fg.fit found, by the run's name
-local function fits_of(listed)
-  local fits = native.json.object {}
-  for _, run in ipairs(listed) do
-    if run.fitted then
-      fits[run.name] = fits[run.name] or {}
-      table.insert(fits[run.name], run.fitted.value or false)
-    end
-  end
-  return fits
-end
-
 ---@param name string
 ---@param number integer of the round that has just ended
 ---@param seconds number that it took
@@ -147,7 +134,7 @@ function Against:extend(test, declared, listed)
           return self:start_worker(name)
         end,
         timeout = self.supervisor:timeout_for(declared.timeout),
-        request = { file = file, test = test.name, fits = fits_of(listed) },
+        request = { file = file, test = test.name },
       }
     end
     comparison:run(sides, function(number, seconds)

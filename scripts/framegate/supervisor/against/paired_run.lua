@@ -43,7 +43,7 @@ local function metrics_needed(gate, own)
   end
   for _, list in ipairs { gate.metrics or {}, own } do
     for _, entry in ipairs(list) do
-      needed[entry.metric or "gpu"] = true
+      needed[entry.metric] = true
     end
   end
   return tables.keys(needed)
@@ -163,7 +163,9 @@ function PairedRun:mark_accepted(document, binding)
       if row.verdict == "regressed" or row.verdict == "inconclusive" then
         row.verdict = status == "passed" and "accepted" or verdict.OF_STATUS[status]
       end
-      if row.verdict == "accepted" then
+      if row.verdict == "regressed" then
+        document.accepted = tables.merge(self.accepted, { exceeded = true })
+      elseif row.verdict == "accepted" and not document.accepted then
         document.accepted = self.accepted
       end
     end
@@ -177,7 +179,9 @@ function PairedRun:conclude(document)
   local demands = self:demands()
   local checks = judge.checks(self.rounds, demands).checks
   describe.rounds(document, self.rounds, checks)
-  self:warn_if_unlike_solo(document)
+  if not self.listed.new.fitted then -- a fit may be compared at the base's answer
+    self:warn_if_unlike_solo(document)
+  end
   if self.accepted then
     checks = judge.checks(self.rounds, gate_demands.relax(demands, self.accepted)).checks
     self:mark_accepted(document, checks)
@@ -185,7 +189,7 @@ function PairedRun:conclude(document)
   local removals = verdict.removals(document, self.gate)
   if not self.accepted then
     tables.append(checks, removals)
-  elseif removals[1] then
+  elseif removals[1] and not document.accepted then
     document.accepted = self.accepted
   end
   return checks

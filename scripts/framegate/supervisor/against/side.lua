@@ -12,7 +12,7 @@ local SHARED_SLOWDOWN = 2
 ---@field name "base"|"new"
 ---@field start_worker fun(): Worker
 ---@field timeout number for each step
----@field request { file: string, test: string, fits: table }
+---@field request { file: string, test: string, fits: table<string, FitOrder[]>? }
 ---@field in_full boolean its script has been seen to need whole runs
 ---@field files table<string, boolean> that it has read
 ---@field worker Worker?

@@ -4,6 +4,7 @@
 local acceptance = require "framegate.analysis.compare.acceptance"
 local describe = require "framegate.analysis.compare.describe"
 local files = require "framegate.util.files"
+local hidden_waits = require "framegate.supervisor.against.hidden_waits"
 local native = require "framegate.native"
 local paired_run = require "framegate.supervisor.against.paired_run"
 local pairing = require "framegate.analysis.compare.pairing"
@@ -23,6 +24,7 @@ local test_comparison = {}
 ---@field lists { base: ListedRun[], new: ListedRun[] }
 ---@field sides Sides
 ---@field base_stop Stop? what ended the base's test early
+---@field waits HiddenWaits
 local TestComparison = {}
 TestComparison.__index = TestComparison
 
@@ -152,7 +154,9 @@ end
 function TestComparison:why_not_played(listed, paired)
   local partner, solo = paired.partner[listed], self.test.runs[listed.run]
   local stop, gap = self.base_stop, self:gap(listed)
-  if listed.left_out then
+  if listed.left_out and partner and not partner.left_out then
+    return "left_out", "it now has against = false, which the base's run has not"
+  elseif listed.left_out then
     return "left_out", "it has against = false"
   elseif not solo then
     local reason = "the base measures it, and the new side does not: "
@@ -191,6 +195,11 @@ function TestComparison:add_played(pair)
   local changes = pairing.changes(pair.listed.base, listed)
   document.changes = changes[1] and changes
   local checks, first = pair:conclude(document), pair.rounds.list[1]
+  local doubt = pairing.doubt(pair.listed.base, listed)
+  if doubt then
+    describe.doubt(document, doubt)
+  end
+  self.waits:check(pair, document, checks)
   local shared = same_files.read_by_both(base, self.sides, first.base.program)
   if shared then
     describe.doubt(document, shared)
@@ -219,11 +228,33 @@ function TestComparison:add_removed(paired)
   end
 end
 
+---Tells both sides what to do at each fg.fit. It is compared at the larger of their answers: at the new
+---side's alone, a slowdown just above that value would not be seen.
+---@param paired Pairing? nil while the base's answers are still to be found
+function TestComparison:order_fits(paired)
+  local fits = native.json.object {}
+  for _, run in ipairs(self.lists.new) do
+    if run.fitted then
+      local order, partner =
+        native.json.object { answer = run.fitted.value }, paired and paired.partner[run]
+      if paired and order.answer then
+        order.compare_at =
+          math.max(order.answer, partner and partner.fitted and partner.fitted.value or 0)
+      end
+      fits[run.name] = fits[run.name] or {}
+      table.insert(fits[run.name], order)
+    end
+  end
+  self.sides.base.request.fits, self.sides.new.request.fits = fits, fits
+end
+
 ---@param sides Sides
 ---@param after_round fun(number: integer, seconds: number)
 function TestComparison:run(sides, after_round)
-  self.sides = sides
+  self.sides, self.waits = sides, hidden_waits.new(sides)
+  self:order_fits()
   local paired = self:pair_runs()
+  self:order_fits(paired)
   local playing, pair_of, unplayed = {}, {}, {}
   for _, listed in ipairs(self.lists.new) do
     local kind, reason = self:why_not_played(listed, paired)
