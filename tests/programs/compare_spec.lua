@@ -130,6 +130,21 @@ describe("a program under --against", function()
     assert.matches("as a frame limiter does", compared.s.doubts[1])
   end)
 
+  it("warns of a library of the new side's that the base loads too", function()
+    local folder <close> = sides [[fg.test("t", function() run("s", own "") end)]]
+    folder:expect("echo 'int unused;' | cc -shared -fPIC -x c - -o new/libfx.so", 0)
+    for _, side in ipairs { "base", "new" } do
+      folder:expect(("mv %s/game %s/real"):format(side, side), 0)
+      folder:write(
+        side .. "/game",
+        '#!/bin/sh\nLD_PRELOAD="$LD_PRELOAD:$PWD/../new/libfx.so" exec ./real "$@"\n'
+      )
+    end
+    folder:expect("chmod +x */game", 0)
+    local compared = against.compare(folder, against.ANY_TIME, 0).t.compared
+    assert.matches("both sides read .*/new/libfx.so", compared.s.doubts[1])
+  end)
+
   it("shows a change of its arguments, its env and its start", function()
     local folder <close> = sides [[fg.test("t", function()
       run("s", own(pick("load=1", "load=1 loading=1"), pick({}, { env = { LOW = 1 }, start = { section = "world" } })))

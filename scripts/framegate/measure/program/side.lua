@@ -106,7 +106,9 @@ end
 ---@return string[] paths
 local function libraries_of(pid)
   local found = {}
-  for path in (pid and proc.read(pid, "maps") or ""):gmatch " (/[^\n]*%.so[.%d]*)\n" do
+  -- Read whole: proc.read would cut it short, before the libraries that were loaded first.
+  local maps <close> = pid and io.open(proc.path(pid, "maps"), "rb")
+  for path in (maps and maps:read "a" or ""):gmatch " (/[^\n]*%.so[.%d]*)\n" do
     found[path] = filepath.name(path) ~= native.preload.NAME or nil
   end
   return tables.keys(found)
