@@ -55,8 +55,9 @@ local function trials(count, percent, base_cost, new_cost)
   local demands = { { path = "frame", metric = "gpu", percent = percent } }
   for _ = 1, count do
     local all = rounds.new()
-    while judge.wants_round(all, demands, 50 - all.count) do
+    while judge.wants_round(all, demands, 50) do
       all:add(noisy_round(base_cost, new_cost))
+      all.seconds = all.count
     end
     local status = judge.checks(all, demands).checks[1].status
     tally[status] = tally[status] + 1

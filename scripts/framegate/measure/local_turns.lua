@@ -21,7 +21,7 @@ local TIMEOUTS_TO_EXIT = 3
 ---@class LocalTurns
 ---@field workloads table<string, Workload> base and new
 ---@field plan RunPlan
----@field seconds_left number for more rounds while a verdict is open
+---@field most_seconds number for more rounds while a verdict is open
 ---@field rounds Rounds
 local LocalTurns = {}
 LocalTurns.__index = LocalTurns
@@ -38,7 +38,7 @@ function local_turns.new(workloads, plan, seconds)
   if context.server then -- it only stands between the test's start and a run that --against wants
     plan, seconds = context.server:shorten(plan), 0
   end
-  local self = { workloads = workloads, plan = plan, seconds_left = seconds }
+  local self = { workloads = workloads, plan = plan, most_seconds = seconds }
   self.rounds = rounds.new(plan.to_exit)
   return setmetatable(self, LocalTurns)
 end
@@ -134,11 +134,11 @@ function LocalTurns:measure(demands)
     context.stop_clock(self.plan.to_exit and TIMEOUTS_TO_EXIT * context.timeout or nil)
   local name, all = self.plan.name, self.rounds
   native.breadcrumbs.mark("comparing " .. name)
-  while judge.wants_round(all, demands, self.seconds_left) do
+  while judge.wants_round(all, demands, self.most_seconds) do
     context.progress(name, math.min(all.count, judge.LEAST_ROUNDS), judge.LEAST_ROUNDS)
     local began = now()
     self:play_round(clock)
-    self.seconds_left = self.seconds_left - (now() - began)
+    all.seconds = all.seconds + (now() - began)
     local forecast = all.count == 1 and judge.forecast(name, now() - began)
     if forecast then
       context.emit("notice", forecast)

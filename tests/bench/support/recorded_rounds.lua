@@ -73,14 +73,14 @@ end
 
 --- One comparison, from rounds drawn at random. Gives its status, its seconds and its rounds.
 local function replay_once(recorded, percent)
-  local all, seconds, demands = rounds.new(), 0, {}
-  while judge.wants_round(all, demands, judge.DEFAULT_SECONDS - seconds) do
+  local all, demands = rounds.new(), {}
+  while judge.wants_round(all, demands, judge.DEFAULT_SECONDS) do
     local round = recorded[math.random(#recorded)]
     all:add(round.base, round.new)
-    seconds = seconds + round.seconds
+    all.seconds = all.seconds + round.seconds
     demands = gate_demands.of_run(all, { percent = percent, min_delta = MIN_DELTA_MS }, {})
   end
-  return results.status_of { checks = judge.checks(all, demands).checks }, seconds, all.count
+  return results.status_of { checks = judge.checks(all, demands).checks }, all.seconds, all.count
 end
 
 --- Scales each side's frames as the change says, and gives a function that replays one comparison.

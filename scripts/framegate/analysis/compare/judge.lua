@@ -10,7 +10,7 @@ judge.LEAST_ROUNDS = 9
 judge.DEFAULT_SECONDS = 60
 local MOST_ROUNDS = 500
 -- One failure settles the outcome. More rounds then only complete the report.
-local MOST_ROUNDS_AFTER_FAILURE = 30
+local SECONDS_DESPITE_FAILURE = 12
 -- A comparison that will take longer than this says so.
 local LONG_SECONDS = 20
 
@@ -45,16 +45,16 @@ function judge.checks(all, demands)
       needed = math.max(needed, series.rounds_to_fail(share))
     end
   end
-  local is_worth_waiting = not states.failed or all.count < MOST_ROUNDS_AFTER_FAILURE
+  local is_worth_waiting = not states.failed or all.seconds < SECONDS_DESPITE_FAILURE
   local open = states.failing or (states.open and is_worth_waiting)
   return { checks = checks, open = open or false, rounds_needed = needed }
 end
 
 ---@param all Rounds
 ---@param demands ChangeDemand[]
----@param seconds_left number
+---@param most_seconds number for rounds while a verdict is open
 ---@return boolean
-function judge.wants_round(all, demands, seconds_left)
+function judge.wants_round(all, demands, most_seconds)
   if all.count < judge.LEAST_ROUNDS then
     return true
   end
@@ -62,7 +62,7 @@ function judge.wants_round(all, demands, seconds_left)
   if all.count < judgement.rounds_needed then
     return true
   end
-  return judgement.open and seconds_left > 0 and all.count < MOST_ROUNDS
+  return judgement.open and all.seconds < most_seconds and all.count < MOST_ROUNDS
 end
 
 ---@param name string

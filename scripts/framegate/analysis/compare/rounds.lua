@@ -16,6 +16,7 @@ rounds.TINY_MS = series.TINY_MS
 
 ---@class Rounds
 ---@field count integer
+---@field seconds number that they took; whoever plays them adds to it
 ---@field list Round[]
 ---@field to_exit boolean both sides are programs that play to their ends
 ---@field paths string[] of both sides, in the new side's order
@@ -31,6 +32,7 @@ Rounds.__index = Rounds
 function rounds.new(to_exit)
   return setmetatable({
     count = 0,
+    seconds = 0,
     list = {},
     to_exit = to_exit or false,
     paths = {},

@@ -27,7 +27,6 @@ local ENDLESS_RATIO, ENDLESS_FRAMES = 10, 1000
 ---@field gate Gate
 ---@field accepted { source: string, percent: number? }?
 ---@field rounds Rounds
----@field seconds_left number
 ---@field fault Fault?
 ---@field problem string? why its rounds say nothing, though both sides ran
 local PairedRun = {}
@@ -92,7 +91,6 @@ function paired_run.new(lists, listed, solo, gate, accepted)
     gate = gate,
     accepted = accepted,
     rounds = rounds.new(frames == "all"),
-    seconds_left = gate.seconds or judge.DEFAULT_SECONDS,
   }, PairedRun)
 end
 
@@ -126,7 +124,7 @@ function PairedRun:wants_round()
     return false
   end
   local demands = gate_demands.relax(self:demands(), self.accepted)
-  return judge.wants_round(self.rounds, demands, self.seconds_left)
+  return judge.wants_round(self.rounds, demands, self.gate.seconds or judge.DEFAULT_SECONDS)
 end
 
 ---@param document ComparisonDocument

@@ -113,7 +113,7 @@ local function play_walk(sides, walk)
       pair.fault = fault
       return table.move(walk, at + 1, #walk, 1, {})
     end
-    pair.seconds_left = pair.seconds_left - (now() - began)
+    pair.rounds.seconds = pair.rounds.seconds + (now() - began)
     began = now()
   end
   close()

@@ -181,10 +181,10 @@ end
 function TestComparison:add_played(pair)
   local listed, base = pair.listed.new, self.against.base
   local problem = self:gap(listed) or pair.problem
-  if pair.fault and not problem then
+  if native.process.interrupted() and (pair.fault or pair:wants_round()) then
+    problem = "interrupted" -- whatever its workers then made of it
+  elseif pair.fault and not problem then
     problem = self.against:explain(pair.fault.side.name, pair.fault.stop)
-  elseif native.process.interrupted() and pair:wants_round() then
-    problem = "interrupted"
   elseif not problem then
     problem = same_files.overwritten_by_build(base, self.sides, pair.rounds.list[1])
   end
