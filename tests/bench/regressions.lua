@@ -115,7 +115,7 @@ local function calibrate(scratch, load)
   local size = { width = 64, gain = 1 }
   local function frame_row()
     write_sides(scratch, load, size, { base = SAME, new = evenly(1.25) })
-    local results = run(scratch, "--against base --frames 20 --warmup 5 --max-regression 1000%")
+    local results = run(scratch, "--against base --frames 20 --warmup 20 --max-regression 1000%")
     return results.tests[1].comparisons[1].sections[1]
   end
   for _ = 1, 3 do
