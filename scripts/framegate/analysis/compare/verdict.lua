@@ -159,7 +159,7 @@ end
 ---@field frames integer? of each round
 ---@field not_compared string? why not
 ---@field uncompared ("new"|"left_out"|"removed"|"problem")? the kind of reason
----@field accepted { source: string, percent: number?, exceeded: boolean? }?
+---@field accepted Acceptance?
 ---@field changes string[]? how the run differs from the base's
 ---@field others OtherChange[]?
 ---@field doubts string[]? those of the warnings that --strict fails on

@@ -25,7 +25,7 @@ local ENDLESS_RATIO, ENDLESS_FRAMES = 10, 1000
 ---@field most_frames integer of a round
 ---@field base_position integer among the runs of the base's test
 ---@field gate Gate
----@field accepted { source: string, percent: number? }?
+---@field accepted Acceptance?
 ---@field rounds Rounds
 ---@field fault Fault?
 ---@field problem string? why its rounds say nothing, though both sides ran

@@ -20,7 +20,7 @@ local test_comparison = {}
 ---@class TestComparison
 ---@field against Against
 ---@field test TestResult
----@field accepted { source: string, percent: number? }?
+---@field accepted Acceptance?
 ---@field lists { base: ListedRun[], new: ListedRun[] }
 ---@field sides Sides
 ---@field base_stop Stop? what ended the base's test early
@@ -82,7 +82,8 @@ function TestComparison:leave_all(kind, reason)
   end
   if kind == "problem" and not self.lists.new[1] then
     -- It may have lost runs.
-    self:add_uncompared({ name = self.test.name, params = {}, key = "", frames = 0 }, kind, reason)
+    local whole_test = { name = self.test.name, params = {}, key = "", frames = 0, settings = {} }
+    self:add_uncompared(whole_test, kind, reason)
   end
 end
 
