@@ -40,7 +40,8 @@
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.
----@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"
+---@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"
+---@field uuid string? 16 bytes, of a device
 ---@field source integer
 ---@field index integer
 ---@field time number

@@ -106,7 +106,7 @@ static int next(lua_State *L) {
       [FG_STREAM_MEMORY] = "memory", [FG_STREAM_WARNING] = "warning",
       [FG_STREAM_CALLS] = "calls",   [FG_STREAM_UNAVAILABLE] = "unavailable",
       [FG_STREAM_HINT] = "hint",     [FG_STREAM_LOST] = "lost",
-      [FG_STREAM_END] = "finish"};
+      [FG_STREAM_END] = "finish",    [FG_STREAM_DEVICE] = "device"};
   reader *self = self_of(L);
   fg_stream_event event;
   fg_error error;
@@ -123,6 +123,10 @@ static int next(lua_State *L) {
   if (event.type == FG_STREAM_SOURCE) set_source(L, &event.about);
   if (event.type == FG_STREAM_MEMORY) set_memory(L, &event);
   if (event.type == FG_STREAM_CALLS) set_calls(L, &event);
+  if (event.uuid) {
+    lua_pushlstring(L, (const char *)event.uuid, FG_STREAM_UUID_SIZE);
+    lua_setfield(L, -2, "uuid");
+  }
   if (event.record) {
     fgl_set_integer(L, "index", event.record->index);
     fgl_set_number(L, "time", (double)event.record->began / 1e9);

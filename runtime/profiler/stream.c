@@ -109,6 +109,12 @@ bool fg_stream_put_source(fg_stream_writer *writer, const fg_stream_source *sour
   return end(writer, start);
 }
 
+bool fg_stream_put_device(fg_stream_writer *writer, const uint8_t uuid[FG_STREAM_UUID_SIZE]) {
+  size_t start = begin(writer, FG_STREAM_DEVICE);
+  put_bytes(writer, uuid, FG_STREAM_UUID_SIZE);
+  return end(writer, start);
+}
+
 static bool put_new_sections(fg_stream_writer *writer, const fg_paths *paths) {
   for (; writer->sections_sent + 1 < paths->nodes.count; writer->sections_sent++) {
     const fg_path *node = &paths->nodes.items[writer->sections_sent + 1];

@@ -20,6 +20,7 @@
 //   HINT         text: how far a program has got, for when no frame follows. Needs no SOURCE
 //   LOST         the device is gone
 //   END          the source has ended in good order
+//   DEVICE       16 bytes: the UUID of the source's device, where its driver gives one
 //
 // What the runner puts in the environment of a program (a sender reads it):
 //
@@ -47,6 +48,7 @@ enum {
   FG_STREAM_MAX_TEXT = 1023, // a writer cuts longer text
   FG_STREAM_MAX_LIST = 255,  // of counters, gauges and memory figures
   FG_STREAM_MAX_SOURCES = 65536,
+  FG_STREAM_UUID_SIZE = 16,
 };
 
 typedef enum fg_stream_type {
@@ -60,6 +62,7 @@ typedef enum fg_stream_type {
   FG_STREAM_HINT,
   FG_STREAM_LOST,
   FG_STREAM_END,
+  FG_STREAM_DEVICE,
 } fg_stream_type;
 
 enum {
@@ -102,6 +105,7 @@ typedef struct fg_stream_writer {
 bool fg_stream_put_start(fg_stream_writer *writer);
 // Once for each source, before its other records.
 bool fg_stream_put_source(fg_stream_writer *writer, const fg_stream_source *source);
+bool fg_stream_put_device(fg_stream_writer *writer, const uint8_t uuid[FG_STREAM_UUID_SIZE]);
 // Also sends the sections that `paths` has gained. A frame too large for a record goes as dropped.
 bool fg_stream_put_frame(fg_stream_writer *writer, const fg_paths *paths, const fg_record *record);
 bool fg_stream_put_memory(fg_stream_writer *writer, uint64_t time, const fg_stream_memory *figures,

@@ -286,12 +286,13 @@ static void take_calls(fg_stream_reader *reader, fg_stream_event *event) {
 
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_END) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_DEVICE) return false;
   event->type = (fg_stream_type)type;
   source *from = find_source(reader, event->source);
   if (!from && type != FG_STREAM_SOURCE && type != FG_STREAM_HINT)
     return require(reader, false, "a record comes before its source");
   if (type == FG_STREAM_SOURCE) take_source(reader, event);
+  if (type == FG_STREAM_DEVICE && has_room(reader, FG_STREAM_UUID_SIZE)) event->uuid = reader->at;
   if (type == FG_STREAM_SECTION) take_section(reader, from);
   if (type == FG_STREAM_FRAME) take_frame(reader, from, event);
   if (type == FG_STREAM_MEMORY) take_memory(reader, event);

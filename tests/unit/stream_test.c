@@ -123,7 +123,7 @@ UNIT_TEST(what_a_later_release_may_add_is_skipped) {
   fg_stream_writer writer = write_stream();
   unsigned char *name = memmem(writer.bytes.items, writer.bytes.count, "draw_calls", 10);
   name[0] = 'X';
-  assert_true(fg_stream_put_note(&writer, FG_STREAM_END + 1, "news"));
+  assert_true(fg_stream_put_note(&writer, (fg_stream_type)1000, "news"));
   reading seen = read_stream(writer.bytes.items, writer.bytes.count, 100);
   assert_int_equal(seen.frames, FRAMES);
   assert_int_equal(seen.unread, 0);

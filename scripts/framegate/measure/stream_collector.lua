@@ -34,6 +34,7 @@ local MOST_WARNINGS = 20
 ---@field columns table<string, boolean>
 ---@field calls table<integer, native.StreamEvent> by the index of a frame still to come
 ---@field finished boolean?
+---@field uuid string? 16 bytes, if the driver gives its device one
 ---@field stored integer
 
 ---@class StreamCollector
@@ -63,7 +64,8 @@ local StreamCollector = {}
 StreamCollector.__index = StreamCollector
 
 ---@param window Window
----@param on_source fun(source: StreamSource, pid: integer?)? told of each profiler before its frames
+---@param on_source fun(source: StreamSource, pid: integer?)? told of each profiler before its
+---frames, and again if it names its device
 ---@return StreamCollector
 function stream_collector.new(window, on_source)
   return setmetatable({
@@ -170,6 +172,13 @@ local handlers = {}
 function handlers.source(collector, event, stream)
   stream.sources[event.source] = tables.merge(event, { calls = {}, stored = 0 })
   collector.hints.linked = collector.hints.linked or not event.preloaded
+  if collector.on_source then
+    collector.on_source(stream.sources[event.source], stream.pid)
+  end
+end
+
+function handlers.device(collector, event, stream)
+  stream.sources[event.source].uuid = event.uuid
   if collector.on_source then
     collector.on_source(stream.sources[event.source], stream.pid)
   end
