@@ -36,6 +36,7 @@ add_subdirectory(programs)
 add_subdirectory(install)
 add_subdirectory(library)
 add_subdirectory(release)
+add_subdirectory(simulated_gpu)
 
 # On a busy machine, the timer check may give zink `serial`.
 set_tests_properties(cli/devices PROPERTIES RUN_SERIAL TRUE)

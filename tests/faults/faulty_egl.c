@@ -5,8 +5,6 @@
 //                       MARKED_WIDTH wide. Unset, every frame is hit, the timer check's too
 //   TIMER_TRUTH         a file that gets "FRAME NANOSECONDS" for each stamp of the marked scene,
 //                       as the driver gave it, counted from the first of its frame
-#include <dlfcn.h>
-#include <glad/gl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -14,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#include "forwarding_egl.h"
 
 enum { MARKED_WIDTH = 100, MAX_QUERIES = 1 << 16, NARROW_BITS = 30, GPU_DISJOINT = 0x8FBB };
 static const uint64_t LATENESS_NS = 50000000, HOUR_NS = 3600000000000;
@@ -50,7 +50,6 @@ typedef struct query {
 } query;
 
 static struct {
-  GLADloadfunc get_proc;
   PFNGLVIEWPORTPROC glViewport;
   PFNGLFLUSHPROC glFlush;
   PFNGLDISPATCHCOMPUTEPROC glDispatchCompute;
@@ -200,12 +199,10 @@ static GLenum hook_glGetGraphicsResetStatus(void) {
   return GL_GUILTY_CONTEXT_RESET;
 }
 
-static void set_up(void) {
-  void *library = dlopen(REAL_EGL, RTLD_LAZY | RTLD_LOCAL);
+void forwarding_set_up(void) {
   const char *name = getenv("TIMER_FAULT"), *frames = getenv("TIMER_FAULT_FRAMES");
   const char *truth_file = getenv("TIMER_TRUTH");
-  if (!library || !name) abort();
-  real.get_proc = (GLADloadfunc)dlsym(library, "eglGetProcAddress");
+  if (!name) abort();
   while (strcmp(name, FAULT_NAMES[fault]) != 0)
     if (++fault == FAULT_COUNT) abort();
   if (frames) {
@@ -216,25 +213,19 @@ static void set_up(void) {
   if (truth_file) truth = fopen(truth_file, "a");
 }
 
-#define HOOK(function)                                  \
-  if (strcmp(name, #function) == 0) {                   \
-    real.function = (__typeof__(real.function))address; \
-    return (GLADapiproc)hook_##function;                \
-  }
+#define HOOK(name) \
+  { #name, &real.name, (GLADapiproc)hook_##name }
 
-GLADapiproc eglGetProcAddress(const char *name) {
-  if (!real.get_proc) set_up();
-  GLADapiproc address = real.get_proc(name);
-  if (!address) return NULL;
-  HOOK(glViewport)
-  HOOK(glFlush)
-  HOOK(glDispatchCompute)
-  HOOK(glQueryCounter)
-  HOOK(glGetQueryiv)
-  HOOK(glGetQueryObjectuiv)
-  HOOK(glGetQueryObjectui64v)
-  HOOK(glGetIntegerv)
-  HOOK(glGetStringi)
-  HOOK(glGetGraphicsResetStatus)
-  return address;
-}
+const forwarding_hook FORWARDING_HOOKS[] = {
+    HOOK(glViewport),
+    HOOK(glFlush),
+    HOOK(glDispatchCompute),
+    HOOK(glQueryCounter),
+    HOOK(glGetQueryiv),
+    HOOK(glGetQueryObjectuiv),
+    HOOK(glGetQueryObjectui64v),
+    HOOK(glGetIntegerv),
+    HOOK(glGetStringi),
+    HOOK(glGetGraphicsResetStatus),
+    {0},
+};
