@@ -6,7 +6,7 @@ static bool feeds_back(const fg_target *target, const fg_texture *texture, int l
   if (target->samples > 1 || texture->desc.layers > 1) return false;
   for (int i = 0; i < target->attachment_count; i++)
     if (target->textures[i] == texture &&
-        (texture->desc.levels == 1 || level == target->attachments[i].level))
+        (level == FG_ALL_LEVELS || level == target->attachments[i].level))
       return true;
   return false;
 }
@@ -43,8 +43,11 @@ static bool check_bindings(fg_gfx *gfx, const fg_shader *shader, const fg_target
       return FG_REFUSE(gfx, "the %s last given to \"%s\" was released", kind, uniform->info.name);
     if (target && uniform->info.kind == FG_UNIFORM_SAMPLER &&
         feeds_back(target, resource, uniform->level))
-      return FG_REFUSE(gfx, "\"%s\" samples the texture that this pass draws to",
-                       uniform->info.name);
+      return FG_REFUSE(gfx, "\"%s\" samples the texture that this pass draws to%s",
+                       uniform->info.name,
+                       ((const fg_texture *)resource)->desc.levels > 1
+                           ? "; give it one other level, as { texture = t, level = n }"
+                           : "");
     for (size_t earlier = 0; earlier < i; earlier++)
       if (!check_shared(gfx, &shader->uniforms.items[earlier], uniform)) return false;
   }

@@ -67,6 +67,20 @@ UNIT_TEST(a_released_texture_is_caught_wherever_it_was_kept) {
   assert_refused(fg_pass_begin(gfx, &(fg_pass_desc){.target = target}), "a texture of the target");
 }
 
+UNIT_TEST(a_pass_may_sample_only_another_level_of_its_target) {
+  fg_handle shader = make_shader("", "uniform sampler2D image;");
+  int image = fg_shader_find(gfx, shader, "image");
+  fg_handle texture = try_texture((fg_texture_desc){.width = 4, .height = 4, .levels = 3});
+  assert_true(fg_pass_begin(gfx, &(fg_pass_desc){.target = make_target(texture, 1)}));
+  for (int level = FG_ALL_LEVELS; level <= 0; level++) {
+    assert_true(fg_set_resource(gfx, shader, image, texture, level));
+    assert_refused(try_draw((fg_draw_desc){.shader = shader}), "give it one other level");
+  }
+  assert_true(fg_set_resource(gfx, shader, image, texture, 1));
+  assert_true(try_draw((fg_draw_desc){.shader = shader}));
+  assert_true(fg_pass_end(gfx));
+}
+
 UNIT_TEST(a_uniform_takes_only_its_type) {
   fg_handle shader = make_shader("uniform vec2 at[2];", "uniform usampler2D ids;");
   int at = fg_shader_find(gfx, shader, "at");
@@ -123,6 +137,7 @@ int main(void) {
       SCENE_TEST(an_update_must_fit),
       SCENE_TEST(a_stale_handle_is_refused_even_when_its_slot_is_reused),
       SCENE_TEST(a_released_texture_is_caught_wherever_it_was_kept),
+      SCENE_TEST(a_pass_may_sample_only_another_level_of_its_target),
       SCENE_TEST(a_uniform_takes_only_its_type),
       SCENE_TEST(a_draw_must_fit_its_mesh),
       SCENE_TEST(what_a_backend_reflects_is_checked_too),
