@@ -34,10 +34,12 @@ static int processes(lua_State *L) {
       return fgl_push_failure(L, error.message);
     }
     for (unsigned i = 0; i < count; i++) {
-      if (list[i].usage == FG_NVML_NO_FIGURE)
-        lua_pushboolean(L, false);
-      else
+      if (list[i].usage != FG_NVML_NO_FIGURE) {
         lua_pushinteger(L, (lua_Integer)list[i].usage);
+      } else if (lua_rawgeti(L, -1, list[i].pid) == LUA_TNIL) { // else the other list's stands
+        lua_pop(L, 1);
+        lua_pushboolean(L, false);
+      }
       lua_rawseti(L, -2, list[i].pid);
     }
   }

@@ -80,8 +80,12 @@ bool fg_nvml_processes(const char *uuid, bool compute, const fg_nvml_process **l
     *count = (unsigned)entries.capacity;
     result = fill(device, count, entries.items);
   }
+  if (!check(result, "list the processes", error)) return false;
+  // A process with a context holds some memory. In a container, some drivers give 0 for every one.
+  for (unsigned i = 0; i < *count; i++)
+    if (entries.items[i].usage == 0) entries.items[i].usage = FG_NVML_NO_FIGURE;
   *list = entries.items;
-  return check(result, "list the processes", error);
+  return true;
 }
 
 bool fg_nvml_read_clocks(const char *uuid, fg_nvml_clocks *clocks, fg_error *error) {

@@ -85,6 +85,17 @@ describe("a watch on NVML", function()
     assert.equal(2048, watch(as("NVIDIA RTX", 500), "graphics 0 1024\ngraphics 500 2048").last)
   end)
 
+  it("goes by its own PID where NVML lists the container's", function()
+    assert.equal(1024, watch(as("NVIDIA RTX", 500), "graphics 0 1024").last)
+    -- The host's PID is listed, so the entry under the container's is another process.
+    local both = "graphics 0 1024\ngraphics 500 0"
+    assert_unavailable("lists process 500", watch(as("NVIDIA RTX", 500), both))
+  end)
+
+  it("takes the figure from whichever list has one", function()
+    assert.equal(1024, watch(NVIDIA, "graphics 0 0\ncompute 0 1024").last)
+  end)
+
   it("is unavailable, with the reason", function()
     assert_unavailable("has no figure for it", watch(NVIDIA, "graphics 0 -1"))
     assert_unavailable("has no entry for process", watch(NVIDIA, "crowd 3"))

@@ -130,6 +130,26 @@ describe("a program's frames", function()
     local results = support.results(folder, 0, "FRAMEGATE_PROC=proc")
     assert.equal("fdinfo", results.memory.runs[1].driver_memory.source)
   end)
+
+  it("are found under the host's PID, where the host's /proc is mounted", function()
+    local folder <close> = support.tests {
+      memory = [[local program = fg.program { "sh", "start.sh", GAMES .. "/egl_game", env = { force_gl_renderer = "AMD Radeon" } }
+        fg.run(program, few):budget { frame = { memory_driver = fg.between("67.5 MiB", "68.5 MiB") } }]],
+    }
+    -- On the host, the program is 100, and its own number is another process's.
+    folder:write(
+      "start.sh",
+      [[cp -r proc/300 proc/$$
+      sed 's/^[0-9]*/100/' /proc/$$/stat > proc/100/stat
+      printf 'Name:\tgame\nNSpid:\t100\t%s\n' $$ > proc/100/status
+      exec "$1"]]
+    )
+    folder:expect(
+      ("cp -r %s/tests/memory/proc . && ln -s 500 proc/self"):format(cli.quote(cli.root)),
+      0
+    )
+    support.results(folder, 0, "FRAMEGATE_PROC=proc")
+  end)
 end)
 
 describe("framegate profile --", function()

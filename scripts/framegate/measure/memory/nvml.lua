@@ -39,7 +39,9 @@ end
 ---@return string
 function nvml.explain(pid, listed)
   if listed then
-    return ("NVML lists process %d, but has no figure for it"):format(pid)
+    local reason = "NVML lists process %d, but has no figure for it"
+      .. " (in a container, some drivers need --pid=host)"
+    return reason:format(pid)
   end
   return ("NVML has no entry for process %d (in a container, it may know only the host's PIDs)"):format(
     pid

@@ -26,12 +26,11 @@ function proc.path(pid, name)
   return ("%s/%s/%s"):format(proc.root, pid, name)
 end
 
----@param pid Pid
----@param name string
+---@param path string
 ---@return string? content
 ---@return string? problem
-function proc.read(pid, name)
-  local file <close>, problem = io.open(proc.path(pid, name), "rb")
+local function read(path)
+  local file <close>, problem = io.open(path, "rb")
   if not file then
     return nil, problem
   end
@@ -39,10 +38,18 @@ function proc.read(pid, name)
 end
 
 ---@param pid Pid
+---@param name string
+---@return string? content
+---@return string? problem
+function proc.read(pid, name)
+  return read(proc.path(pid, name))
+end
+
+---@param path string of a process's `stat`
 ---@return ProcessStatus?
-function proc.status(pid)
+local function read_status(path)
   -- The name may hold spaces and brackets, so it ends at the last bracket.
-  local number, name, rest = (proc.read(pid, "stat") or ""):match "^(%d+) %((.*)%) (.*)"
+  local number, name, rest = (read(path) or ""):match "^(%d+) %((.*)%) (.*)"
   if not number then
     return nil
   end
@@ -60,6 +67,12 @@ function proc.status(pid)
   }
 end
 
+---@param pid Pid
+---@return ProcessStatus?
+function proc.status(pid)
+  return read_status(proc.path(pid, "stat"))
+end
+
 ---@return integer[]? pids in rising order
 ---@return string? problem
 function proc.pids()
@@ -72,6 +85,30 @@ function proc.pids()
   end)
   table.sort(pids)
   return pids
+end
+
+---A process of our own PID namespace, by the number that it has under `proc.root`. The two differ
+---when that is the host's /proc, mounted in a container.
+---@param pid integer
+---@return integer? pid nil if it is not there
+function proc.outer_pid(pid)
+  local own, own_pid = proc.status "self", native.process.pid()
+  if not own or own.pid == own_pid then
+    return pid
+  elseif pid == own_pid then
+    return own.pid
+  end
+  -- Other containers have the same numbers, but not with the same start time.
+  local inner = read_status(("/proc/%d/stat"):format(pid))
+  for _, candidate in ipairs(inner and proc.pids() or {}) do
+    local status = proc.status(candidate)
+    if inner and status and status.started == inner.started then
+      local innermost = (proc.read(candidate, "status") or ""):match "\nNSpid:[^\n]-(%d+)\n"
+      if tonumber(innermost) == pid then
+        return candidate
+      end
+    end
+  end
 end
 
 return proc

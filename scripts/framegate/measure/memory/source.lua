@@ -14,6 +14,7 @@ local source = {}
 ---@field vendor string
 ---@field software boolean
 ---@field pid integer? nil for this one
+---@field uuid string? of its device, if it has said
 ---@field elsewhere boolean? it is not this process's device
 
 ---@class MemorySource
@@ -79,11 +80,11 @@ local function adapter_in_use(adapters, device, uuid)
 end
 
 ---@param name string
----@param pid integer?
+---@param pid Pid
 ---@return MemoryFigure[]? figures
 ---@return string? problem
 local function read_fdinfo(name, pid)
-  local adapters, problem = fdinfo.adapters(pid or "self")
+  local adapters, problem = fdinfo.adapters(pid)
   for _, adapter in ipairs(adapters or {}) do
     if adapter.name == name then
       if not next(adapter.regions) then
@@ -100,7 +101,11 @@ end
 ---@return MemorySource? source
 ---@return string? problem
 local function from_fdinfo(device, uuid)
-  local adapters, problem = fdinfo.adapters(device.pid or "self")
+  local pid = not device.pid and "self" or proc.outer_pid(device.pid)
+  if not pid then
+    return nil, ("process %d was not found in %s"):format(device.pid, proc.root)
+  end
+  local adapters, problem = fdinfo.adapters(pid)
   if not adapters then
     return nil, problem
   end
@@ -112,7 +117,7 @@ local function from_fdinfo(device, uuid)
     name = "fdinfo",
     adapter = adapter.name,
     read = function()
-      return read_fdinfo(adapter.name, device.pid)
+      return read_fdinfo(adapter.name, pid)
     end,
   }
 end
@@ -126,13 +131,15 @@ local function from_nvml(uuid, other)
     return nil, "the driver gives no UUID by which NVML could find the adapter"
   end
   local adapter = nvml.adapter_name(uuid)
-  local status = proc.status "self"
-  local pid = other or (status and status.pid) or native.process.pid()
+  -- In a container, some drivers list the host's PIDs, and others the container's.
+  local inner_pid = other or native.process.pid()
+  local outer_pid = proc.outer_pid(inner_pid) or inner_pid
   return {
     name = "nvml",
     adapter = adapter,
     read = function()
       local usages, problem = native.nvml.processes(adapter)
+      local pid = usages and usages[outer_pid] ~= nil and outer_pid or inner_pid
       local usage = usages and usages[pid]
       if not usage then
         return nil, problem or nvml.explain(pid, usage == false)
@@ -149,8 +156,8 @@ function source.find(device)
   if device.software then
     return nil, "a software renderer has no GPU memory"
   end
-  local uuid
-  if not device.elsewhere then
+  local uuid = device.uuid
+  if not uuid and not device.elsewhere then
     uuid = native.adapter.uuid()
   end
   local found, problem = from_fdinfo(device, uuid)

@@ -2,6 +2,7 @@
 
 local device = require "framegate.measure.device"
 local memory_monitor = require "framegate.measure.memory.monitor"
+local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 
 local memory = {}
@@ -9,6 +10,7 @@ local memory = {}
 ---@class ProgramMemory
 ---@field monitor MemoryMonitor?
 ---@field pid integer?
+---@field uuid string?
 ---@field document DriverMemory?
 ---@field warnings string[]?
 ---@field late boolean? the last reading failed
@@ -20,12 +22,15 @@ Follower.__index = Follower
 ---@return MemoryMonitor
 function memory.monitor_of(source, pid)
   local own = device.find()
+  local own_uuid = native.adapter.uuid()
+  local is_other_card = source.uuid and own_uuid and source.uuid ~= own_uuid
   return memory_monitor.start {
     renderer = source.renderer,
     vendor = source.vendor,
     software = device.is_software(source.renderer),
     pid = pid,
-    elsewhere = not own or own.renderer ~= source.renderer,
+    uuid = source.uuid,
+    elsewhere = not own or own.renderer ~= source.renderer or is_other_card,
   }
 end
 
@@ -34,15 +39,16 @@ function memory.new_follower()
   return setmetatable({}, Follower)
 end
 
----Turns to the process that has most lately begun to draw.
+---Turns to the process that has most lately begun to draw, and to its device once it has named that.
 ---@param collector StreamCollector
 ---@param source StreamSource
 ---@param pid integer?
 function Follower:note_source(collector, source, pid)
-  if not pid or pid == self.pid or not source.preloaded then
+  local is_followed = pid == self.pid and (not source.uuid or source.uuid == self.uuid)
+  if not pid or is_followed or not source.preloaded then
     return
   end
-  self.pid, self.monitor = pid, memory.monitor_of(source, pid)
+  self.pid, self.uuid, self.monitor = pid, source.uuid, memory.monitor_of(source, pid)
   collector.usage = self.monitor.usage
 end
 
