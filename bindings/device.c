@@ -20,12 +20,21 @@ void fgl_close_device(fg_host *host) {
   host->context = NULL;
 }
 
-static int count(lua_State *L) {
+// list(platform): what is known of each device, with none opened.
+static int list(lua_State *L) {
   fg_error error;
   const fg_platform *platform = fg_platform_find(luaL_checkstring(L, 1), &error);
   int devices = platform ? platform->count_devices(&error) : 0;
   if (!devices) return fgl_push_failure(L, error.message);
-  lua_pushinteger(L, devices);
+  lua_createtable(L, devices, 0);
+  for (int index = 0; index < devices; index++) {
+    fg_device_listing listing = {0};
+    if (platform->describe_device) listing = platform->describe_device(index);
+    lua_newtable(L);
+    fgl_set_boolean(L, "software", listing.software);
+    if (listing.drm_file) fgl_set_string(L, "drm_file", listing.drm_file);
+    lua_rawseti(L, -2, index + 1);
+  }
   return 1;
 }
 
@@ -61,7 +70,7 @@ static int lost(lua_State *L) {
 
 int fgl_open_device(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"count", count}, {"open", open_device}, {"lost", lost}, {NULL, NULL}};
+      {"list", list}, {"open", open_device}, {"lost", lost}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

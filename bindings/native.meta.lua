@@ -67,8 +67,12 @@
 ---@field terminate fun(self: native.Child)
 ---@field finish fun(self: native.Child): string, integer?
 
+---@class native.DeviceListing
+---@field software boolean
+---@field drm_file string?
+
 ---@class native.Devices
----@field count fun(platform: string): integer?, string?
+---@field list fun(platform: string): native.DeviceListing[]?, string?
 ---@field open fun(platform: string, index: integer): native.Device?, string?
 ---@field lost fun(): boolean
 

@@ -201,6 +201,9 @@ return {
   own = {
     "eglCreateContext",
     "eglDestroyContext",
+    "eglGetDisplay",
+    "eglGetPlatformDisplay",
+    "eglGetPlatformDisplayEXT",
     "eglGetProcAddress",
     "eglMakeCurrent",
     "eglReleaseThread",

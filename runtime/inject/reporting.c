@@ -4,6 +4,7 @@
 
 #include "inject/context_timer.h"
 #include "inject/tracking.h"
+#include "timers/gl_timer.h"
 
 enum { MAX_IN_FLIGHT = 16, MAX_LISTED_CALLS = 128 };
 
@@ -20,6 +21,19 @@ static uint32_t measured_counters(void) {
   for (int i = 0; i < fg_settings_get()->own_groups; i++)
     bits |= 1U << (FG_COUNTER_OWN_GROUPS + i);
   return bits;
+}
+
+// Identical cards have one renderer name. The context must have its timer.
+static void put_device(fg_context *context) {
+  if (!fg_gl_timer_has_extension(&context->timer, "GL_EXT_memory_object")) return;
+  PFNGLGETUNSIGNEDBYTEI_VEXTPROC get_bytes =
+      (PFNGLGETUNSIGNEDBYTEI_VEXTPROC)fg_context_get_proc("glGetUnsignedBytei_vEXT");
+  GLint adapters = 0;
+  context->get_integers(GL_NUM_DEVICE_UUIDS_EXT, &adapters);
+  if (!get_bytes || adapters != 1) return;
+  uint8_t uuid[FG_STREAM_UUID_SIZE] = {0};
+  get_bytes(GL_DEVICE_UUID_EXT, 0, uuid);
+  fg_stream_put_device(&context->sender.writer, uuid);
 }
 
 static bool start_stream(fg_context *context) {
@@ -47,6 +61,7 @@ static bool start_stream(fg_context *context) {
   context->mode = context->timer.valid_bits ? fg_requested_mode(source.renderer) : FG_BOUNDARY_NONE;
   source.mode = context->mode;
   if (!fg_sender_put_source(&context->sender, source)) return false;
+  if (has_timer) put_device(context);
   if (!context->timer.valid_bits)
     fg_sender_put_unavailable(&context->sender, "gpu",
                               has_timer ? "the program's context has no timestamps"

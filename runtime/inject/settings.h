@@ -2,6 +2,8 @@
 //
 //   FRAMEGATE_DELIMITER  "swap" (the default), "glFinish" or "glFlush": the call that ends a frame
 //   FRAMEGATE_GROUPS     a script's own groups of calls, as "glA,glB;glC"
+//   FRAMEGATE_EGL_DEVICE the device for displays that have no window system, by its place in EGL's
+//   list
 #pragma once
 
 #include <stdbool.h>
@@ -18,6 +20,7 @@ typedef struct fg_settings {
   bool wanted; // a runner started this process
   fg_milestone delimiter;
   int own_groups;
+  int egl_device; // negative leaves the choice to the program
 } fg_settings;
 
 // The first call reads them, and adds the groups to the hooks.

@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "platform/platform.h"
 
-enum { MAX_DEVICES = 64 };
+enum { MAX_DEVICES = 64, DRM_DEVICE_FILE = 0x3233 };
 
 typedef struct context {
   EGLDisplay display;
@@ -64,6 +64,19 @@ static bool load(fg_error *error) {
 static int count_devices(fg_error *error) {
   if (!load(error)) return 0;
   return egl.device_count > 0 ? egl.device_count : 1;
+}
+
+static fg_device_listing describe_device(int device) {
+  fg_device_listing listing = {0};
+  PFNEGLQUERYDEVICESTRINGEXTPROC query =
+      (PFNEGLQUERYDEVICESTRINGEXTPROC)egl.get_proc("eglQueryDeviceStringEXT");
+  if (!query || device >= egl.device_count) return listing;
+  const char *extensions = query(egl.devices[device], EGL_EXTENSIONS);
+  if (!extensions) return listing;
+  listing.software = strstr(extensions, "EGL_MESA_device_software") != NULL;
+  if (!listing.software && strstr(extensions, "EGL_EXT_device_drm"))
+    listing.drm_file = query(egl.devices[device], DRM_DEVICE_FILE);
+  return listing;
 }
 
 static EGLContext create_context(EGLDisplay display) {
@@ -136,5 +149,5 @@ static fg_proc get_proc(const char *name) {
   return egl.get_proc(name);
 }
 
-const fg_platform fg_platform_egl = {"egl",         count_devices, open_context,
-                                     close_context, get_proc,      NULL};
+const fg_platform fg_platform_egl = {"egl",    count_devices, open_context,   close_context,
+                                     get_proc, NULL,          describe_device};

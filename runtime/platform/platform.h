@@ -4,6 +4,12 @@
 #include "base/symbols.h"
 #include "platform/window.h"
 
+// What is known of a device without opening it.
+typedef struct fg_device_listing {
+  bool software;
+  const char *drm_file; // such as "/dev/dri/card1"; NULL if the driver names none
+} fg_device_listing;
+
 typedef struct fg_platform {
   const char *name;
   // How many devices `open` can choose from: at least 1, or 0 on failure.
@@ -13,6 +19,8 @@ typedef struct fg_platform {
   void (*close)(void *context);
   fg_get_proc get_proc;
   const fg_window_calls *window; // NULL if its contexts have none
+  // NULL if the platform knows nothing of its devices. Call `count_devices` first.
+  fg_device_listing (*describe_device)(int device);
 } fg_platform;
 
 // NULL, with an error, for a platform that was left out of this build.

@@ -25,7 +25,13 @@ target_compile_options(faulty_gles PRIVATE -fno-sanitize=all)
 target_link_options(faulty_gles PRIVATE -fno-sanitize=all)
 target_link_libraries(faulty_gles PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name counts compare failures hooks windows)
+add_library(several_gpus MODULE several_gpus.c)
+set_target_properties(several_gpus PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY several_gpus)
+target_compile_definitions(several_gpus PRIVATE REAL_EGL="${FG_LINK_EGL}")
+target_link_libraries(several_gpus PRIVATE ${CMAKE_DL_LIBS})
+
+foreach(name counts compare devices failures hooks windows)
   fg_add_test(programs/${name} "GAMES=${CMAKE_CURRENT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/programs/${name}_spec.lua)
 endforeach()

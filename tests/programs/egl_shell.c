@@ -2,6 +2,8 @@
 //
 //   contexts=N  plays in that many, one after the other;  threads=N  in that many at once
 //   leak        exits with its context current;  release  lets go of it after every swap
+//   default     takes EGL's default display;  device  takes its first device
+//   vendor      prints the display's vendor
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <pthread.h>
@@ -65,11 +67,24 @@ static void *play(void *unused) {
   return unused;
 }
 
+static EGLDisplay get_display(void) {
+  if (option("default", 0)) return eglGetDisplay(EGL_DEFAULT_DISPLAY);
+  if (!option("device", 0)) return eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  EGLDeviceEXT first;
+  EGLint count;
+  ((PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT"))(1, &first, &count);
+  return ((PFNEGLGETPLATFORMDISPLAYEXTPROC)eglGetProcAddress("eglGetPlatformDisplayEXT"))(
+      EGL_PLATFORM_DEVICE_EXT, first, NULL);
+}
+
 int main(int argc, char **argv) {
   (void)argc;
   game_arguments = argv;
-  display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  display = get_display();
   eglInitialize(display, NULL, NULL);
+  if (option("vendor", 0))
+    puts(((PFNEGLQUERYSTRINGPROC)eglGetProcAddress("eglQueryString"))(display, EGL_VENDOR));
+  fflush(stdout);
   pthread_t threads[8];
   int others = (option("threads", 1) - 1) % 8;
   for (int i = 0; i < others; i++)

@@ -104,7 +104,7 @@ function command.run(arguments)
     return respond.with_error(problem)
   end
   if not arguments.platform then
-    arguments.platform = native.device.count "glfw" and "glfw" or "sdl"
+    arguments.platform = native.device.list "glfw" and "glfw" or "sdl"
   end
   local supervisor = supervisor_setup.new(arguments)
   local state = nil

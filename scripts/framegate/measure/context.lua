@@ -7,6 +7,7 @@ local text = require "framegate.util.text"
 ---@class Settings From the command line. They beat a script's own options.
 ---@field platform string
 ---@field device string?
+---@field device_index integer? of the device that an earlier worker chose
 ---@field device_key string?
 ---@field require_gpu boolean?
 ---@field frames (integer|"all")?

@@ -41,26 +41,18 @@ function device.open(platform, index)
   return opened, problem
 end
 
----The first GPU among those that fit --device, or else the first software renderer.
+---The first GPU whose name fits --device, or else the first software renderer. A name is known only
+---once its device is open.
 ---@param settings Settings
+---@param count integer
 ---@return Device? device
 ---@return string? problem
-local function choose(settings)
-  local count, problem = native.device.count(settings.platform)
-  if not count then
-    return nil, problem
-  end
+local function choose_by_name(settings, count)
   local wanted = settings.device or ""
-  local number = tonumber(wanted:match "^%d%d?$")
-  local fallback, seen = nil, {}
+  local fallback, seen, problem = nil, {}, nil
   for index = 0, count - 1 do
     local opened, cause = device.open(settings.platform, index)
-    local fits
-    if number then
-      fits = index == number
-    else
-      fits = opened and opened.renderer:lower():find(wanted:lower(), 1, true)
-    end
+    local fits = opened and opened.renderer:lower():find(wanted:lower(), 1, true)
     local is_only_choice = not fallback and index == count - 1
     if fits and opened and (not opened.software or is_only_choice) then
       return opened
@@ -76,6 +68,24 @@ local function choose(settings)
     return nil, ('--device "%s" matches none of %s'):format(wanted, table.concat(seen, "; "))
   end
   return nil, problem
+end
+
+---With a number, no other device is opened: other tests may be measuring there.
+---@param settings Settings
+---@return Device? device
+---@return string? problem
+local function choose(settings)
+  local listed, problem = native.device.list(settings.platform)
+  if not listed then
+    return nil, problem
+  end
+  local number = settings.device_index or tonumber((settings.device or ""):match "^%d%d?$")
+  if not number then
+    return choose_by_name(settings, #listed)
+  elseif number >= #listed then
+    return nil, ('--device "%d" matches none of the numbers 0 to %d'):format(number, #listed - 1)
+  end
+  return device.open(settings.platform, number --[[@as integer]])
 end
 
 local current, failure ---@type Device?, string?

@@ -12,6 +12,8 @@ local NOTHING_CHECKED =
   "the test checked nothing: no budget or limit was judged, and it read no figure"
 -- The run's warning, from measure/timing.lua.
 local FORCED_TIMER = "^timer %a+ was forced, but "
+-- And one from measure/program/device_choice.lua.
+local UNCHECKED_DEVICE = "^device unchecked: "
 
 ---A script that reads a figure or a fit's answer is taken to assert on it.
 ---@param test TestResult
@@ -49,7 +51,7 @@ end
 ---@return string[]
 local function doubts_of_run(run)
   local doubts = tables.filter(run.warnings, function(warning)
-    return warning:find(FORCED_TIMER)
+    return warning:find(FORCED_TIMER) or warning:find(UNCHECKED_DEVICE)
   end)
   local origin = run.origin
   if origin and not origin.timer_checked and not run.unavailable.gpu then

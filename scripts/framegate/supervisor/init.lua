@@ -35,6 +35,7 @@ Supervisor.__index = Supervisor
 function supervisor.new(command, settings, console, timeout)
   native.process.catch_interruptions()
   local document = results.new(command)
+  document.invocations[1].out = settings.out
   return setmetatable({
     document = document,
     invocation = document.invocations[1],
@@ -63,7 +64,7 @@ local function note_device(self, device)
   if not self.invocation.device then
     self.invocation.device = device
     -- Later workers must not drift to another device, should this one vanish.
-    self.settings.device = tostring(device.index)
+    self.settings.device_index = device.index
     self.console:device(device)
   elseif device.renderer ~= self.invocation.device.renderer then
     self:add_problem { status = "unmeasured", message = "the device changed to " .. device.renderer }

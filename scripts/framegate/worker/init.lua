@@ -120,8 +120,8 @@ function requests.check_timer()
 end
 
 function requests.count_devices(platform)
-  local count, problem = native.device.count(platform)
-  return problem and { status = "unmeasured", message = problem }, count
+  local listed, problem = native.device.list(platform)
+  return problem and { status = "unmeasured", message = problem }, listed and #listed
 end
 
 function requests.describe_device(wanted)

@@ -1,5 +1,6 @@
 -- What a program under test finds in its environment. runtime/profiler/stream.h has the contract.
 
+local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
@@ -61,6 +62,7 @@ end
 function environment.of(description, ours)
   -- Mesa and NVIDIA each have a variable that turns vsync off.
   local all = { vblank_mode = "0", __GL_SYNC_TO_VBLANK = "0" }
+  all = tables.merge(all, device_choice.variables(description))
   for name, value in pairs(description.env) do
     all[name] = program.spell(value, description.params)
   end

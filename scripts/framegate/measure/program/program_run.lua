@@ -1,6 +1,7 @@
 -- Measures one program on its own.
 
 local context = require "framegate.measure.context"
+local device_choice = require "framegate.measure.program.device_choice"
 local failure_report = require "framegate.measure.program.failure_report"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
@@ -124,6 +125,7 @@ function program_run.measure(description, plan)
   measured.scene, measured.params = description.name, description.params
   measured.origin.command = running.command
   measured.origin.executable = running.of_source[collector.sources[1]].executable
+  device_choice.verify(description, collector.sources, measured)
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)

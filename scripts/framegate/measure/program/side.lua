@@ -1,5 +1,6 @@
 -- A program as one side of a comparison. It waits at each swap until it is given a turn.
 
+local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
@@ -153,6 +154,7 @@ function ProgramSide:finish(wanted)
 
   local measured = stream_measurement.new(collector, self.timer, self.plan.name)
   measured.scene, measured.params = running.program.name, running.program.params
+  device_choice.verify(running.program, collector.sources, measured)
   measured.data:mark_measured_in_turns()
   if monitor then
     readings.add_one_memory_reading(measured.data, monitor)
