@@ -129,6 +129,22 @@ describe("the pull-request recipes", function()
     fg.run(tiny { n = tonumber(fg.file("../lights"):read()) }, quick):budget { frame = "9s" }
   end)]]
 
+  it("annotate only the last attempt on GitHub", function()
+    local folder <close> = support.folder {
+      ["job.sh"] = recipe_scripts("docs/pull-requests.md", ".github/workflows/pull-request.yml")[2],
+      ["a_test.lua"] = support.PRELUDE .. 'fg.test("t", function() assert(false, "too slow") end)',
+      -- The first attempt finds no device.
+      [".framegate/bin/framegate"] = [[#!/bin/sh
+        [ "$1" = test ] || exec "$FG" "$@"
+        mkdir tried && exec "$FG" test --out report --device voodoo
+        exec "$FG" test --out report]],
+    }
+    local job = "chmod +x .framegate/bin/*; GITHUB_ACTIONS=true BUILD=true bash -e job.sh"
+    local output = folder:expect(job, 1, "voodoo")
+    assert.equal(1, select(2, output:gsub("::error", "")))
+    assert.matches("::error[^\n]*too slow", output)
+  end)
+
   it("build both sides, compare with the merge base, and write the comment", function()
     local project <close> = new_project()
     project.folder:write("game/perf/a_test.lua", support.PRELUDE .. TEST)

@@ -17,7 +17,7 @@ local EXCLUDED = {
   ["# .github/workflows/"] = "needs GitHub; install/packages and cli/base run steps, lint the rest",
   ["# .gitlab-ci.yml"] = "needs GitLab; install/packages and cli/base run its steps",
   ["FROM debian"] = "installs packages",
-  ["docker build"] = "needs Docker, a network and a GPU",
+  ["docker build"] = "needs Docker and a GPU; install/packages runs it on a stand-in",
   ["micromamba create"] = "installs packages",
 }
 

@@ -154,6 +154,15 @@ describe("a picture check", function()
     } do
       assert.matches("^\137PNG", folder:read("last night/" .. image))
     end
+    local attached = "[[ATTACHMENT|%slast night/" .. test.checks[1].images.difference .. "]]"
+    assert.matches(attached:format "", folder:read "last night/junit.xml", 1, true)
+    folder:expect("CI_PROJECT_DIR=${PWD%/*} $FG report last*/results.json --junit all.xml", 1)
+    assert.matches(
+      attached:format(folder.path:match "[^/]*$" .. "/"),
+      folder:read "all.xml",
+      1,
+      true
+    )
     assert.matches("^/9j/", test.checks[1].pictures.difference.base64)
     folder:expect(
       "ls 'last night' refs",

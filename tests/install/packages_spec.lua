@@ -47,14 +47,33 @@ describe("the packages", function()
           assert(false, "over budget")
         end)]])
     project:expect(shell .. "bash -e 1.sh", 0)
-    local statuses =
-      project:expect("for i in 1 2; do SHARD=$i bash -e 2.sh >log 2>&1; echo exit $?; done", 0)
+    local statuses = project:expect(
+      "for i in 1 2; do GITHUB_ACTIONS=true SHARD=$i bash -e 2.sh >>log 2>&1; echo exit $?; done",
+      0
+    )
+    assert.not_matches("::error", project:read "log")
     assert.matches("exit 0", statuses)
     assert.matches("exit 1", statuses)
     assert.equal("\n\n", project:read "attempts")
     project:expect(shell .. "bash -e 3.sh", 0)
-    project:expect("GITHUB_STEP_SUMMARY=summary bash -e 4.sh", 1, "1 passed, 1 failed")
+    project:write("summary", "Built in 3 s")
+    local merge = "GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary bash -e 4.sh"
+    project:expect(merge, 1, "1 passed, 1 failed", "::error")
     assert.matches("over budget", project:read "summary")
+    assert.equal("Built in 3 s\n\n" .. project:read "report/summary.md", project:read "summary")
+  end)
+
+  it("the Docker recipe fails with its tests, and names their commit", function()
+    local manual <close> = assert(io.open "docs/runners.md")
+    local script = manual:read("a"):match "```sh\n(docker build.-)```"
+    local project <close> = project_with({ script }, PASSES:gsub("9s", "1ns"))
+    -- What follows the image's name runs here, and only the tests.
+    local stand_ins = [[
+      docker() { case "$*" in *" test "*) while [ "$1" != test ]; do shift; done; "$FG" "$@";; esac; }
+      git() { echo c0ffee; }
+      . ./1.sh]]
+    project:expect(stand_ins, 1, "1 failed")
+    assert.equal("c0ffee", project:json("shards/1/results.json").invocations[1].commit.id)
   end)
 
   it("the GitLab recipe merges the shards", function()

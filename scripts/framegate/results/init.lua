@@ -41,6 +41,7 @@ results.NEW_TEST = "the test is new"
 ---@field shard Shard?
 ---@field version string
 ---@field command string[]
+---@field out string? the folder of --out, which holds its pictures
 ---@field started string
 ---@field seconds number
 ---@field device Device?

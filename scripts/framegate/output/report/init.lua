@@ -36,8 +36,13 @@ report.outputs = {
   },
 }
 
+---@class ReportFile
+---@field path string
+---@field output Output
+---@field earlier string? content that stays ahead of the report
+
 ---@param arguments table
----@return { path: string, output: Output }[]
+---@return ReportFile[]
 local function wanted(arguments)
   local list = {}
   for _, output in ipairs(report.outputs) do
@@ -137,7 +142,19 @@ local function render(name, document, options)
   return content
 end
 
----@param file { path: string, output: Output }
+---GitHub's job summary also holds what the step's earlier commands wrote.
+---@param path string
+---@return string? content to keep, with a blank line after it
+local function earlier_summary(path)
+  local summary = os.getenv "GITHUB_STEP_SUMMARY"
+  if not summary or native.system.kind(path) ~= "file" or canonical(path) ~= canonical(summary) then
+    return nil
+  end
+  local content = files.read(path, 64 << 20) or ""
+  return content ~= "" and content .. "\n\n" or nil
+end
+
+---@param file ReportFile
 ---@param document Results
 ---@return string? problem
 local function write_file(file, document)
@@ -145,7 +162,7 @@ local function write_file(file, document)
   if not content then
     return problem
   end
-  local _, write_problem = files.write(file.path, content)
+  local _, write_problem = files.write(file.path, (file.earlier or "") .. content)
   return write_problem
 end
 
@@ -167,6 +184,7 @@ end
 function report.write(document, arguments)
   local problems, written = {}, {}
   for _, file in ipairs(wanted(arguments)) do
+    file.earlier = file.output.name == "markdown" and earlier_summary(file.path) or nil
     local problem = write_file(file, document)
     if problem then
       table.insert(problems, problem)

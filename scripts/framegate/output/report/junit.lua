@@ -1,5 +1,6 @@
 -- JUnit XML: a suite for each file and invocation, and a case for each test.
 
+local filepath = require "framegate.util.filepath"
 local findings = require "framegate.output.report.findings"
 local names = require "framegate.output.report.names"
 local results = require "framegate.results"
@@ -63,15 +64,29 @@ local function totals(tests)
   }
 end
 
----@param test TestResult
+---GitLab looks an attachment up from the project's root, and a job may run in a folder below it.
+---@param image string
+---@param invocation Invocation?
 ---@return string
-local function output_of(test)
+local function attachment_path(image, invocation)
+  local out = invocation and invocation.out
+  local path = filepath.without_leading_dot(out and filepath.join(out, image) or image)
+  local root, current = os.getenv "CI_PROJECT_DIR", os.getenv "PWD"
+  return root and current and filepath.relative_to(root, filepath.join(current, path)) or path
+end
+
+---@param test TestResult
+---@param invocation Invocation?
+---@return string
+local function output_of(test, invocation)
   local lines = findings.remarks(test)
   for _, check in ipairs(test.checks) do
     local images = check.images or {}
     local image = images.difference or images.actual
     if image then
-      lines[#lines + 1] = ("[[ATTACHMENT|%s]]"):format(text.line(image))
+      lines[#lines + 1] = ("[[ATTACHMENT|%s]]"):format(
+        text.line(attachment_path(image, invocation))
+      )
     end
   end
   if test.output then
@@ -82,15 +97,16 @@ end
 
 ---@param test TestResult
 ---@param name string
+---@param invocation Invocation?
 ---@return string
-local function test_case(test, name)
+local function test_case(test, name, invocation)
   local children = {}
   local file = names.file(test.file)
   if ELEMENTS[test.status] then
     local attributes = { type = test.status, message = (findings.cause(test)) }
     children[1] = element(ELEMENTS[test.status], attributes, findings.faults(test))
   end
-  local output = output_of(test)
+  local output = output_of(test, invocation)
   if output ~= "" then
     children[#children + 1] = element("system-out", {}, output)
   end
@@ -164,7 +180,7 @@ end
 ---@return string
 local function test_suite(suite, case_name)
   local children = tables.map(suite.tests, function(test)
-    return test_case(test, case_name[test] or test.name)
+    return test_case(test, case_name[test] or test.name, suite.invocation)
   end)
   local attributes, invocation = totals(suite.tests), suite.invocation
   attributes.name = suite.name
