@@ -190,8 +190,8 @@ for _, load in ipairs(loads) do
 
   fg.test(load.name .. ", real trials", { timeout = "600 min" }, function()
     local scratch <close> = shell.scratch()
+    local _ <close> = start_neighbour() -- first, since it changes the fixed part of a frame
     local size = calibrate(scratch, load)
-    local _ <close> = start_neighbour()
     for _, change in ipairs(changes_for(load)) do
       local measured = {}
       write_sides(scratch, load, size, change)
