@@ -65,6 +65,8 @@ target_link_libraries(bench_call_cost PRIVATE fg_gfx_gl)
 add_executable(bench_section_cost EXCLUDE_FROM_ALL tests/bench/section_cost.c)
 target_link_libraries(bench_section_cost PRIVATE fg_gfx_gl fg_glad fg_platform framegate::shared)
 
+add_subdirectory(tests/vulkan)
+
 add_executable(fuzz tests/fuzz/harness.c)
 target_link_libraries(fuzz PRIVATE fg_bindings)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

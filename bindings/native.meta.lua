@@ -40,7 +40,7 @@
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.
----@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"
+---@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"
 ---@field uuid string? 16 bytes, of a device
 ---@field source integer
 ---@field index integer
@@ -49,6 +49,10 @@
 ---@field text string
 ---@field metric string
 ---@field [integer] any
+
+---@class native.TimerCheck
+---@field run fun(): TimerCheck
+---@field vulkan fun(renderer: string?): VulkanDevice[]?, string?
 
 ---@class native.StreamReader
 ---@field feed fun(self, bytes: string)
@@ -234,7 +238,7 @@
 ---@field sqlite { open: fun(path: string, create: boolean, seconds: integer): native.Database?, string?, integer? }
 ---@field stream { MAGIC: string, tree: fun(): native.StreamTree }
 ---@field system native.System
----@field timer_check { run: fun(): TimerCheck }
+---@field timer_check native.TimerCheck
 ---@field breadcrumbs native.Breadcrumbs
 ---@field window native.Window
 ---@field world { new: function }

@@ -74,10 +74,10 @@ static int call(lua_State *L) {
 
 // step(mode, index, samples or nil, fn, ...): records a frame and submits it.
 static int step(lua_State *L) {
-  static const char *const modes[] = {"none", "async", "serial", "pipeline", NULL};
+  static const char *const modes[] = {"none", "async", "serial", "drained", "pipeline", NULL};
   const source *self = self_of(L);
   int mode = luaL_checkoption(L, 2, NULL, modes);
-  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_SERIAL,
+  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_DRAINED,
                         .index = (uint32_t)luaL_checkinteger(L, 3)};
   plan.mode = plan.count_shader_runs ? FG_BOUNDARY_NONE : (fg_boundary_mode)mode;
   if (!lua_isnil(L, 4)) {

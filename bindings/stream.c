@@ -1,4 +1,6 @@
 // Frame streams as Lua reads them: a tree of sections, and any number of readers that add to it.
+#include <math.h>
+
 #include "profiler/stream_reader.h"
 #include "samples.h"
 
@@ -67,6 +69,7 @@ static void set_source(lua_State *L, const fg_stream_source *about) {
   fgl_set_boolean(L, "takes_turns", about->flags & FG_SOURCE_TAKES_TURNS);
   fgl_set_boolean(L, "preloaded", about->flags & FG_SOURCE_PRELOADED);
   fgl_set_boolean(L, "timer_checked", about->flags & FG_SOURCE_TIMER_CHECKED);
+  if (!isnan(about->timer_error)) fgl_set_number(L, "timer_error_ms", about->timer_error / 1e6);
   fgl_set_integer(L, "width", about->width);
   fgl_set_integer(L, "height", about->height);
   lua_newtable(L);
@@ -102,11 +105,12 @@ static void set_calls(lua_State *L, const fg_stream_event *event) {
 // next(): an event; nothing if more bytes are needed; or nil and what is wrong with the stream.
 static int next(lua_State *L) {
   static const char *const kinds[] = {
-      [FG_STREAM_SOURCE] = "source", [FG_STREAM_FRAME] = "frame",
-      [FG_STREAM_MEMORY] = "memory", [FG_STREAM_WARNING] = "warning",
-      [FG_STREAM_CALLS] = "calls",   [FG_STREAM_UNAVAILABLE] = "unavailable",
-      [FG_STREAM_HINT] = "hint",     [FG_STREAM_LOST] = "lost",
-      [FG_STREAM_END] = "finish",    [FG_STREAM_DEVICE] = "device"};
+      [FG_STREAM_SOURCE] = "source",    [FG_STREAM_FRAME] = "frame",
+      [FG_STREAM_MEMORY] = "memory",    [FG_STREAM_WARNING] = "warning",
+      [FG_STREAM_CALLS] = "calls",      [FG_STREAM_UNAVAILABLE] = "unavailable",
+      [FG_STREAM_HINT] = "hint",        [FG_STREAM_LOST] = "lost",
+      [FG_STREAM_END] = "finish",       [FG_STREAM_DEVICE] = "device",
+      [FG_STREAM_QUESTION] = "question"};
   reader *self = self_of(L);
   fg_stream_event event;
   fg_error error;
@@ -121,6 +125,10 @@ static int next(lua_State *L) {
   if (event.text) fgl_set_string(L, "text", event.text);
   if (event.metric) fgl_set_string(L, "metric", event.metric);
   if (event.type == FG_STREAM_SOURCE) set_source(L, &event.about);
+  if (event.type == FG_STREAM_QUESTION) {
+    fgl_set_string(L, "renderer", event.about.renderer);
+    fgl_set_string(L, "version", event.about.version);
+  }
   if (event.type == FG_STREAM_MEMORY) set_memory(L, &event);
   if (event.type == FG_STREAM_CALLS) set_calls(L, &event);
   if (event.uuid) {

@@ -11,6 +11,7 @@ int main(int argc, char **argv) {
       .physical_device = vk.physical_device,
       .device = vk.device,
       .queue_family = vk.family,
+      .queue = vk.queue, // for the timer check
   });
   if (!profiler) quit(fg_last_error());
 

@@ -5,8 +5,10 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 fg_layer(base m ${CMAKE_DL_LIBS})
 add_subdirectory(os)
 fg_layer(profiler fg_base)
-file(GLOB gl_timers CONFIGURE_DEPENDS timers/gl_*.c) # the others are the C library's alone
-add_library(fg_timers STATIC ${gl_timers})
+file(GLOB timers CONFIGURE_DEPENDS timers/gl_*.c timers/vulkan_*.c) # Direct3D is the C library's alone
+add_library(fg_timers STATIC ${timers})
+find_path(FG_VULKAN_HEADERS vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include REQUIRED)
+target_include_directories(fg_timers SYSTEM PRIVATE "${FG_VULKAN_HEADERS}")
 fg_use_headers(fg_timers PUBLIC timers)
 target_link_libraries(fg_timers PUBLIC fg_profiler)
 fg_layer(counters fg_profiler)

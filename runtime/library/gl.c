@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "library/gl_check.h"
 #include "library/library.h"
 #include "profiler/sender.h"
 #include "timers/gl_api.h"
+#include "timers/gl_loads.h"
 #include "timers/gl_timer.h"
 
 #ifdef __linux__
@@ -70,12 +70,26 @@ static bool describe(fg_get_proc get_proc, fg_profiler_setup *setup, fg_error *e
   return true;
 }
 
+// A context in which the check cannot run stays unchecked.
+static void check_timer(fg_get_proc get_proc, fg_profiler_setup *setup) {
+  fg_loads loads;
+  fg_error error;
+  if (!fg_gl_loads_create(&loads, get_proc, FG_GL_ENGINE_CONTEXT, &error)) return;
+  fg_timer_check check;
+  bool finished = fg_timer_check_run(&setup->timer, &loads, &check, &error);
+  loads.destroy(loads.self);
+  if (finished)
+    fg_library_take_verdict(setup, &check);
+  else if (error.status != FG_NO_MEMORY)
+    fg_library_take_verdict(setup, NULL);
+}
+
 static void choose_mode(fg_gl_timer wanted, fg_get_proc get_proc, fg_profiler_setup *setup) {
   setup->mode = wanted == FG_GL_TIMER_SERIAL ? FG_BOUNDARY_SERIAL : FG_BOUNDARY_ASYNC;
   if (getenv("FRAMEGATE_TIMER"))
     setup->mode = fg_requested_mode(setup->renderer);
   else if (wanted == FG_GL_TIMER_AUTO && setup->timer.valid_bits)
-    setup->timer_checked = fg_gl_check_timer(get_proc, &setup->timer, &setup->mode);
+    check_timer(get_proc, setup);
 }
 
 static bool make_setup(const fg_gl_desc *desc, fg_profiler_setup *setup, fg_error *error) {

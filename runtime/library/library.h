@@ -6,6 +6,7 @@
 #include "profiler/paths.h"
 #include "profiler/recorder.h"
 #include "profiler/stream_handover.h"
+#include "profiler/timer_check.h"
 
 enum { FG_MAX_HEAPS = 16 }; // Vulkan's own limit
 
@@ -31,10 +32,14 @@ typedef struct fg_profiler_setup {
   fg_timer timer;
   fg_boundary_mode mode;
   bool timer_checked;
+  double timer_error;   // of one section, in nanoseconds; 0 if it is not known
   uint32_t max_entries; // into sections, in one frame
   char renderer[256], vendor[64], version[128];
   const fg_handover *handover; // if the preloaded library reports this context's frames
 } fg_profiler_setup;
+
+// NULL stands for a check whose timestamps never came, which are as useless as wrong ones.
+void fg_library_take_verdict(fg_profiler_setup *setup, const fg_timer_check *check);
 
 // Takes over the timer and `self`, even if it fails.
 fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call);

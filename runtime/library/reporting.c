@@ -24,6 +24,7 @@ void fg_reporter_open(fg_reporter *reporter, const fg_profiler_setup *setup) {
       .mode = setup->timer.valid_bits ? setup->mode : FG_BOUNDARY_NONE,
       .flags = setup->timer_checked ? FG_SOURCE_TIMER_CHECKED : 0,
       .gauges = GAUGES,
+      .timer_error = setup->timer_error,
   };
   fg_sender_put_source(sender, source);
   if (source.mode == FG_BOUNDARY_NONE && setup->timer_checked)

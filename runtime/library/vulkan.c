@@ -6,12 +6,14 @@
 
 #include "framegate/vulkan.h"
 #include "library/library.h"
+#include "profiler/sender.h"
+#include "timers/vulkan_check.h"
 
 enum { DEFAULT_MAX_SECTIONS = 1024 };
 
 typedef struct vulkan_queue {
-  VkCommandBuffer commands; // where the open frame is being recorded
-  bool fresh;               // it was named since the last frame began
+  fg_vulkan_recording recording; // of the open frame
+  bool fresh;                    // its command buffer was named since the last frame began
   VkPhysicalDevice physical_device;
   PFN_vkGetPhysicalDeviceMemoryProperties2 get_memory; // NULL without the extension
 } vulkan_queue;
@@ -19,15 +21,15 @@ typedef struct vulkan_queue {
 // The last frame's command buffer may have been submitted or freed, so it is never used again.
 static bool before_frame(void *self, fg_error *error) {
   vulkan_queue *queue = self;
-  if (!queue->fresh) queue->commands = VK_NULL_HANDLE;
+  if (!queue->fresh) queue->recording.commands = VK_NULL_HANDLE;
   queue->fresh = false;
-  if (queue->commands) return true;
+  if (queue->recording.commands) return true;
   return fg_fail(error, FG_INVALID, "each frame needs a call of fg_vulkan_set_commands first");
 }
 
 static void after_frame(void *self) {
   vulkan_queue *queue = self;
-  queue->commands = VK_NULL_HANDLE;
+  queue->recording.commands = VK_NULL_HANDLE;
 }
 
 static bool read_heaps(void *self, fg_heaps *heaps, fg_error *error) {
@@ -57,12 +59,10 @@ static const fg_api VULKAN = {
     .destroy = free,
 };
 
-#define INSTANCE_CALL(desc, name) (PFN_##name)(desc)->get_proc((desc)->instance, #name)
-
 // The extension belongs to the physical device, so the caller need not have enabled it.
 static bool has_memory_budget(const fg_vulkan_desc *desc) {
   PFN_vkEnumerateDeviceExtensionProperties list =
-      INSTANCE_CALL(desc, vkEnumerateDeviceExtensionProperties);
+      FG_VK_INSTANCE_CALL(desc, vkEnumerateDeviceExtensionProperties);
   uint32_t count = 0;
   if (!list || list(desc->physical_device, NULL, &count, NULL) != VK_SUCCESS || !count)
     return false;
@@ -75,20 +75,32 @@ static bool has_memory_budget(const fg_vulkan_desc *desc) {
   return found;
 }
 
-static void describe(const fg_vulkan_desc *desc, fg_profiler_setup *setup, vulkan_queue *queue) {
-  VkPhysicalDeviceProperties device;
-  (INSTANCE_CALL(desc, vkGetPhysicalDeviceProperties))(desc->physical_device, &device);
-  snprintf(setup->renderer, sizeof setup->renderer, "%s", device.deviceName);
-  snprintf(setup->vendor, sizeof setup->vendor, "0x%04x", device.vendorID);
-  snprintf(setup->version, sizeof setup->version, "Vulkan %u.%u.%u",
-           VK_VERSION_MAJOR(device.apiVersion), VK_VERSION_MINOR(device.apiVersion),
-           VK_VERSION_PATCH(device.apiVersion));
+static void describe(const fg_vulkan_queue *handles, fg_profiler_setup *setup) {
+  fg_vulkan_names names = fg_vulkan_name_device(handles);
+  snprintf(setup->renderer, sizeof setup->renderer, "%s", names.renderer);
+  snprintf(setup->vendor, sizeof setup->vendor, "%s", names.vendor);
+  snprintf(setup->version, sizeof setup->version, "%s", names.version);
+}
 
+// The runner's verdict comes first: it is the same for both sides of a comparison, and costs
+// nothing after the first start.
+static bool choose_mode(fg_vulkan_timer wanted, const fg_vulkan_queue *handles,
+                        fg_profiler_setup *setup, fg_error *error) {
+  setup->mode = wanted == FG_VULKAN_TIMER_SERIAL ? FG_BOUNDARY_SERIAL : FG_BOUNDARY_ASYNC;
+  if (fg_ask_for_mode(setup->renderer, setup->version, &setup->mode)) return true;
+  if (wanted != FG_VULKAN_TIMER_AUTO || !handles->queue) return true;
+  fg_timer_check check;
+  if (!fg_vulkan_check_timer(handles, &check, error)) return false;
+  fg_library_take_verdict(setup, &check);
+  return true;
+}
+
+static void find_memory_query(const fg_vulkan_desc *desc, vulkan_queue *queue) {
   queue->physical_device = desc->physical_device;
   if (!has_memory_budget(desc)) return;
-  queue->get_memory = INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2KHR);
+  queue->get_memory = FG_VK_INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2KHR);
   if (!queue->get_memory)
-    queue->get_memory = INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2);
+    queue->get_memory = FG_VK_INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2);
 }
 
 static bool make_setup(const fg_vulkan_desc *desc, fg_profiler_setup *setup, fg_error *error) {
@@ -97,22 +109,28 @@ static bool make_setup(const fg_vulkan_desc *desc, fg_profiler_setup *setup, fg_
   if (desc->max_sections > FG_MAX_ENTRIES)
     return fg_fail(error, FG_TOO_LARGE, "max_sections is %u, over the limit of %d",
                    desc->max_sections, FG_MAX_ENTRIES);
+  if ((unsigned)desc->timer > FG_VULKAN_TIMER_SERIAL)
+    return fg_fail(error, FG_INVALID, "timer is %d, which is no fg_vulkan_timer", (int)desc->timer);
   vulkan_queue *queue = calloc(1, sizeof *queue);
   if (!queue) return fg_fail_memory(error);
   *setup = (fg_profiler_setup){
       .api = &VULKAN,
       .self = queue,
-      .mode = FG_BOUNDARY_ASYNC,
       .max_entries = desc->max_sections ? desc->max_sections : DEFAULT_MAX_SECTIONS,
   };
   fg_vulkan_queue handles = {desc->get_proc, desc->instance,     desc->physical_device,
-                             desc->device,   desc->queue_family, &queue->commands};
-  if (!fg_vulkan_timer_create(&setup->timer, &handles, 2 * setup->max_entries + 2, error)) {
+                             desc->device,   desc->queue_family, desc->queue};
+  if (!fg_vulkan_timer_create(&setup->timer, &handles, &queue->recording,
+                              2 * setup->max_entries + 2, error)) {
     free(queue);
     return false;
   }
-  describe(desc, setup, queue);
-  return true;
+  describe(&handles, setup);
+  find_memory_query(desc, queue);
+  if (choose_mode(desc->timer, &handles, setup, error)) return true;
+  setup->timer.destroy(setup->timer.self);
+  free(queue);
+  return false;
 }
 
 fg_profiler *fg_vulkan_create(const fg_vulkan_desc *desc) {
@@ -128,7 +146,7 @@ bool fg_vulkan_set_commands(fg_profiler *profiler, VkCommandBuffer commands) {
   vulkan_queue *queue = fg_library_self(profiler, &VULKAN, __func__);
   if (!queue) return false;
   if (!commands) return fg_library_misuse(profiler, __func__, "the command buffer is NULL");
-  queue->commands = commands;
+  queue->recording.commands = commands;
   queue->fresh = true;
   return true;
 }

@@ -66,6 +66,27 @@ static bool reserve_boundaries(fg_recorder *recorder, frame *target, size_t coun
   return true;
 }
 
+// Returns the stopwatch's reading when the work before the boundary no longer held the CPU up.
+static uint64_t take_timestamp(fg_recorder *recorder, size_t index, uint64_t reached) {
+  const fg_timer *timer = recorder->timer;
+  const frame *open = recorder->open;
+  uint64_t idle = reached;
+  if (open->mode == FG_BOUNDARY_ASYNC) {
+    timer->stamp(timer->self, open->batch, index);
+  } else if (open->mode == FG_BOUNDARY_SERIAL && timer->stamp_serial) {
+    timer->stamp_serial(timer->self, open->batch, index);
+  } else if (open->mode == FG_BOUNDARY_SERIAL) {
+    timer->wait_idle(timer->self);
+    idle = fg_stopwatch_read(&recorder->stopwatch);
+    timer->stamp(timer->self, open->batch, index);
+    timer->wait_idle(timer->self);
+  } else if (open->mode == FG_BOUNDARY_DRAINED) {
+    timer->stamp(timer->self, open->batch, index);
+    if (timer->drain) timer->drain(timer->self);
+  }
+  return idle;
+}
+
 // Returns the index of the boundary at this point of the frame.
 static uint32_t boundary(fg_recorder *recorder, bool after_work) {
   frame *open = recorder->open;
@@ -77,14 +98,8 @@ static uint32_t boundary(fg_recorder *recorder, bool after_work) {
     return (uint32_t)index - 1;
   }
 
-  const fg_timer *timer = recorder->timer;
-  uint64_t reached = fg_stopwatch_read(&recorder->stopwatch), idle = reached;
-  if (open->mode == FG_BOUNDARY_SERIAL) {
-    timer->wait_idle(timer->self);
-    idle = fg_stopwatch_read(&recorder->stopwatch);
-  }
-  if (open->mode != FG_BOUNDARY_NONE) timer->stamp(timer->self, open->batch, index);
-  if (open->mode == FG_BOUNDARY_SERIAL) timer->wait_idle(timer->self);
+  uint64_t reached = fg_stopwatch_read(&recorder->stopwatch);
+  uint64_t idle = take_timestamp(recorder, index, reached);
   uint64_t left = fg_stopwatch_read(&recorder->stopwatch);
 
   record->boundaries.items[record->boundaries.count++] =

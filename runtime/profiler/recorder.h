@@ -12,6 +12,8 @@ typedef enum fg_boundary_mode {
   FG_BOUNDARY_NONE,   // no timestamps: CPU times and counters only
   FG_BOUNDARY_ASYNC,  // a timestamp
   FG_BOUNDARY_SERIAL, // wait, timestamp, wait
+  // A timestamp and the timer's `drain`. It is for finding overlap, and no frame is reported so.
+  FG_BOUNDARY_DRAINED,
 } fg_boundary_mode;
 
 typedef struct fg_recorder fg_recorder;

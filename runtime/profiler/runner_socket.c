@@ -61,16 +61,17 @@ void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t
   errno = saved_errno;
 }
 
-void fg_runner_await_turn(fg_runner_socket *runner) {
-  if (!runner->takes_turns) return;
+int fg_runner_receive(fg_runner_socket *runner) {
+  if (!runner->open) return -1;
   int saved_errno = errno;
-  char go;
+  unsigned char byte;
   ssize_t received;
   do
-    received = recv(runner->descriptor, &go, 1, 0);
+    received = recv(runner->descriptor, &byte, 1, 0);
   while (received < 0 && errno == EINTR);
   if (received != 1) fg_runner_disconnect(runner);
   errno = saved_errno;
+  return received == 1 ? byte : -1;
 }
 
 #else // the socket never opens
@@ -87,8 +88,13 @@ void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t
   (void)runner, (void)bytes, (void)size;
 }
 
-void fg_runner_await_turn(fg_runner_socket *runner) {
+int fg_runner_receive(fg_runner_socket *runner) {
   (void)runner;
+  return -1;
 }
 
 #endif
+
+void fg_runner_await_turn(fg_runner_socket *runner) {
+  if (runner->takes_turns) fg_runner_receive(runner);
+}

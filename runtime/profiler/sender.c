@@ -71,3 +71,15 @@ fg_boundary_mode fg_requested_mode(const char *gl_renderer) {
   if (strcmp(mode, "serial") == 0) return FG_BOUNDARY_SERIAL;
   return FG_BOUNDARY_ASYNC;
 }
+
+bool fg_ask_for_mode(const char *renderer, const char *version, fg_boundary_mode *mode) {
+  fg_sender sender;
+  if (!getenv("FRAMEGATE_ANSWERS") || !fg_sender_open(&sender, FG_SEND_TO_SOCKET)) return false;
+  int answer = -1;
+  if (fg_stream_put_question(&sender.writer, renderer, version) && fg_sender_flush(&sender))
+    answer = fg_runner_receive(&sender.socket);
+  fg_sender_close(&sender);
+  if (answer < FG_BOUNDARY_NONE || answer > FG_BOUNDARY_SERIAL) return false;
+  *mode = (fg_boundary_mode)answer;
+  return true;
+}

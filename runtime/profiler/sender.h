@@ -55,3 +55,7 @@ static inline void fg_sender_await_turn(fg_sender *sender) {
 
 // The mode that the runner asks for on this OpenGL renderer, and async if it asks for none.
 fg_boundary_mode fg_requested_mode(const char *gl_renderer);
+
+// Asks the runner for the mode of a Vulkan device, and waits while it checks that. False if there
+// is no runner, or it cannot tell.
+bool fg_ask_for_mode(const char *renderer, const char *version, fg_boundary_mode *mode);

@@ -106,6 +106,7 @@ bool fg_stream_put_source(fg_stream_writer *writer, const fg_stream_source *sour
   put_number(writer, source->height, 4);
   put_names(writer, writer->counters, FG_METRIC_COUNTERS);
   put_names(writer, writer->gauges, FG_METRIC_GAUGES);
+  put_real(writer, source->timer_error);
   return end(writer, start);
 }
 
@@ -180,6 +181,13 @@ bool fg_stream_put_unavailable(fg_stream_writer *writer, const char *metric, con
   size_t start = begin(writer, FG_STREAM_UNAVAILABLE);
   put_text(writer, metric);
   put_text(writer, reason);
+  return end(writer, start);
+}
+
+bool fg_stream_put_question(fg_stream_writer *writer, const char *renderer, const char *version) {
+  size_t start = begin(writer, FG_STREAM_QUESTION);
+  put_text(writer, renderer);
+  put_text(writer, version);
   return end(writer, start);
 }
 

@@ -7,7 +7,8 @@
 // so the version rises only for a change that would make an old reader wrong.
 //
 //   SOURCE       text api, renderer, vendor, version; u8 boundary mode, flags; u32 width, height;
-//                u8 count, and the names of the counters; the same for the gauges
+//                u8 count, and the names of the counters; the same for the gauges;
+//                f64 error of one section by its own timer check, or 0 (release 0.1.0 lacks it)
 //   SECTION      u32 parent, text name. Sections are numbered from 1 in this order; 0 is the frame
 //   FRAME        u32 index; u64 began; u8 drop reason. Unless dropped: an f64 for each gauge;
 //                u32 count of boundaries, each f64 gpu, u64 cpu, u64 cpu_net; u32 count of spans,
@@ -21,6 +22,8 @@
 //   LOST         the device is gone
 //   END          the source has ended in good order
 //   DEVICE       16 bytes: the UUID of the source's device, where its driver gives one
+//   QUESTION     text renderer, version: which boundary mode should this Vulkan device use? Needs
+//                no SOURCE. The runner answers with one byte: the mode, or 255 if it cannot tell
 //
 // What the runner puts in the environment of a program (a sender reads it):
 //
@@ -32,6 +35,7 @@
 //                       socket: a Windows program under Wine. All its sources share that stream
 //   FRAMEGATE_TIMER     "async", "serial" or "none": the boundary mode
 //   FRAMEGATE_RENDERER  if set, that mode is only for OpenGL on this renderer; others use async
+//   FRAMEGATE_ANSWERS   if set, the runner answers a QUESTION on the socket
 //   FRAMEGATE_TURNS     if set, a source on the socket ends each frame by waiting for the GPU,
 //                       sending that frame, and waiting for one byte. It says so in its flags
 //   FRAMEGATE_DELIMITER, FRAMEGATE_GROUPS   for the preloaded library: see inject/settings.h
@@ -63,6 +67,7 @@ typedef enum fg_stream_type {
   FG_STREAM_LOST,
   FG_STREAM_END,
   FG_STREAM_DEVICE,
+  FG_STREAM_QUESTION,
 } fg_stream_type;
 
 enum {
@@ -78,6 +83,7 @@ typedef struct fg_stream_source {
   unsigned flags;
   uint32_t width, height;    // 0 if not known
   uint32_t counters, gauges; // a bit for each fg_counter and fg_gauge that it measures
+  double timer_error;        // 0 if not known; NAN from a writer that is too old to say
 } fg_stream_source;
 
 typedef struct fg_stream_memory {
@@ -111,6 +117,7 @@ bool fg_stream_put_frame(fg_stream_writer *writer, const fg_paths *paths, const 
 bool fg_stream_put_memory(fg_stream_writer *writer, uint64_t time, const fg_stream_memory *figures,
                           size_t count);
 bool fg_stream_put_unavailable(fg_stream_writer *writer, const char *metric, const char *reason);
+bool fg_stream_put_question(fg_stream_writer *writer, const char *renderer, const char *version);
 bool fg_stream_put_calls(fg_stream_writer *writer, uint32_t index, const fg_stream_call *calls,
                          size_t count);
 // WARNING and HINT with their text; LOST and END with NULL.

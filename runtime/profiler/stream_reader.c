@@ -163,6 +163,7 @@ static void take_source(fg_stream_reader *reader, fg_stream_event *event) {
   about->height = (uint32_t)take(reader, 4);
   about->counters = take_names(reader, &added->counters, FG_METRIC_COUNTERS, FG_COUNTER_COUNT);
   about->gauges = take_names(reader, &added->gauges, FG_METRIC_GAUGES, FG_GAUGE_COUNT);
+  about->timer_error = reader->at < reader->end ? take_real(reader) : NAN;
 }
 
 static void take_section(fg_stream_reader *reader, source *from) {
@@ -286,10 +287,10 @@ static void take_calls(fg_stream_reader *reader, fg_stream_event *event) {
 
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_DEVICE) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_QUESTION) return false;
   event->type = (fg_stream_type)type;
   source *from = find_source(reader, event->source);
-  if (!from && type != FG_STREAM_SOURCE && type != FG_STREAM_HINT)
+  if (!from && type != FG_STREAM_SOURCE && type != FG_STREAM_HINT && type != FG_STREAM_QUESTION)
     return require(reader, false, "a record comes before its source");
   if (type == FG_STREAM_SOURCE) take_source(reader, event);
   if (type == FG_STREAM_DEVICE && has_room(reader, FG_STREAM_UUID_SIZE)) event->uuid = reader->at;
@@ -297,6 +298,10 @@ static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event
   if (type == FG_STREAM_FRAME) take_frame(reader, from, event);
   if (type == FG_STREAM_MEMORY) take_memory(reader, event);
   if (type == FG_STREAM_CALLS) take_calls(reader, event);
+  if (type == FG_STREAM_QUESTION) {
+    event->about.renderer = take_text(reader);
+    event->about.version = take_text(reader);
+  }
   if (type == FG_STREAM_UNAVAILABLE) event->metric = take_text(reader);
   if (type == FG_STREAM_UNAVAILABLE || type == FG_STREAM_WARNING || type == FG_STREAM_HINT)
     event->text = take_text(reader);

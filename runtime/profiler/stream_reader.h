@@ -7,7 +7,7 @@
 typedef struct fg_stream_event {
   fg_stream_type type;
   uint32_t source;
-  fg_stream_source about;         // SOURCE
+  fg_stream_source about;         // SOURCE; for QUESTION, its renderer and version
   const uint8_t *uuid;            // DEVICE
   fg_record *record;              // FRAME. Counters that it lacks are FG_UNKNOWN, and gauges NAN
   const char *text, *metric;      // WARNING, HINT and UNAVAILABLE

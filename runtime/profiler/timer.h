@@ -31,6 +31,12 @@ typedef struct fg_timer {
   void (*wait_idle)(void *self);
   void (*destroy)(void *self);
 
+  // For an API whose commands run only after the frame, so that the CPU cannot wait in between: a
+  // stamp that later work waits for. Serial boundaries then use it instead. May be NULL.
+  void (*stamp_serial)(void *self, void *batch, size_t index);
+  // Has later work wait on the GPU for earlier work, without the CPU. May be NULL.
+  void (*drain)(void *self);
+
   // Both or neither: they come before a frame's first stamp and after its last. Such a batch is not
   // used again until a read has settled it; for a dropped frame, that read asks for no ticks.
   void (*begin_batch)(void *self, void *batch);

@@ -16,6 +16,7 @@ typedef struct fg_checked_load {
   const char *name; // static
   fg_load work;
   double reference; // alone, on the CPU clock
+  double quickest;  // of those
 } fg_checked_load;
 
 typedef struct fg_checked_mode {
@@ -24,6 +25,9 @@ typedef struct fg_checked_mode {
   double ratios[FG_TIMER_CHECK_MAX_LOADS]; // to the reference
   double boundary_cost;                    // of one boundary; NAN if every frame was dropped
   bool agrees[FG_LOAD_KIND_COUNT];         // for compute, the draws must agree as well
+  // What it adds to one section, or cannot tell of it: the larger of the tick and of what a draw of
+  // one pixel reads. NAN if the mode does not agree.
+  double error;
 } fg_checked_mode;
 
 typedef struct fg_timer_check {
@@ -32,6 +36,10 @@ typedef struct fg_timer_check {
   fg_checked_mode async, serial;
   // The mode to use for each kind of work, or FG_BOUNDARY_NONE.
   fg_boundary_mode verdict[FG_LOAD_KIND_COUNT];
+  double tick;   // no coarser than this is the clock; NAN if it gave no readings
+  bool overlaps; // in async, small draws of neighbouring sections run side by side
+  double
+      drain_cost; // what an empty FG_BOUNDARY_DRAINED section reads; NAN without overlap or drain
 } fg_timer_check;
 
 // A wrong timer is a verdict, not a failure. It fails if memory runs out, if timestamps never

@@ -1,10 +1,9 @@
 #include "profiler/timer_check_verdict.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { FEWEST_ATTEMPTS = 3, MOST_ATTEMPTS = 5 }; // before a timer is refused
-static const double TOLERANCE = 1.5, LONG_WORK_NS = 6e6;
+enum { FEWEST_ATTEMPTS = 3, MOST_ATTEMPTS = 5 }; // before a verdict in doubt is kept
+static const double TOLERANCE = 1.5, FAR_OFF = 2.5, LONG_WORK_NS = 6e6;
 
 // One figure from each round that has it.
 typedef struct series {
@@ -16,24 +15,34 @@ static void append(series *figures, double value) {
   figures->values[figures->count++] = value;
 }
 
-static int ascending(const void *left, const void *right) {
-  double a = *(const double *)left, b = *(const double *)right;
-  return (a > b) - (a < b);
+static double median(series *figures) {
+  return fg_check_median(figures->values, figures->count);
 }
 
-static double median(series *figures) {
-  size_t count = figures->count;
-  if (count == 0) return NAN;
-  qsort(figures->values, count, sizeof *figures->values, ascending);
-  return (figures->values[(count - 1) / 2] + figures->values[count / 2]) / 2;
+// The factor by which a ratio is off, whichever way.
+static double distance(double ratio) {
+  return ratio < 1 ? 1 / ratio : ratio;
 }
 
 static const fg_check_frame *frame_in(const fg_check_round *round, fg_boundary_mode mode) {
   return mode == FG_BOUNDARY_ASYNC ? &round->async : &round->serial;
 }
 
-static bool has_compute(const fg_timer_check *check) {
-  return check->loads[check->load_count - 1].work.kind == FG_LOAD_COMPUTE;
+static void judge_load(const fg_timer_check *check, const fg_check_round *rounds, size_t count,
+                       fg_boundary_mode mode, size_t load, fg_checked_mode *result) {
+  series times = {0}, ratios = {0};
+  for (size_t round = 0; round < count; round++) {
+    const fg_check_frame *frame = frame_in(&rounds[round], mode);
+    if (!frame->measured) continue;
+    append(&times, frame->times[load]);
+    append(&ratios, frame->times[load] / rounds[round].reference[load]);
+  }
+  result->times[load] = median(&times);
+  // A busy CPU delays a software renderer's timestamps along with the reference, so those are best
+  // compared round by round. On a GPU it delays the reference alone, whose quickest is then the
+  // truth.
+  double paired = median(&ratios), to_quickest = result->times[load] / check->loads[load].quickest;
+  result->ratios[load] = distance(to_quickest) < distance(paired) ? to_quickest : paired;
 }
 
 static fg_checked_mode judge_mode(const fg_timer_check *check, const fg_check_round *rounds,
@@ -43,26 +52,17 @@ static fg_checked_mode judge_mode(const fg_timer_check *check, const fg_check_ro
     const fg_check_frame *frame = frame_in(&rounds[round], mode);
     if (frame->measured) append(&costs, frame->boundary_cost);
   }
-  fg_checked_mode result = {.measured = costs.count > count / 3, .boundary_cost = median(&costs)};
+  fg_checked_mode result = {
+      .measured = costs.count > count / 3, .boundary_cost = median(&costs), .error = NAN};
   if (!result.measured) return result;
 
-  result.agrees[FG_LOAD_DRAW] = true;
-  result.agrees[FG_LOAD_COMPUTE] = has_compute(check);
+  // Draws come first, and count for compute too: a run that dispatches usually draws as well.
+  bool all_agree = true;
   for (size_t load = 0; load < check->load_count; load++) {
-    series times = {0}, ratios = {0};
-    for (size_t round = 0; round < count; round++) {
-      const fg_check_frame *frame = frame_in(&rounds[round], mode);
-      if (!frame->measured) continue;
-      append(&times, frame->times[load]);
-      append(&ratios, frame->times[load] / rounds[round].reference[load]);
-    }
-    result.times[load] = median(&times);
-    result.ratios[load] = median(&ratios);
-    if (result.ratios[load] > TOLERANCE || result.ratios[load] < 1 / TOLERANCE)
-      result.agrees[check->loads[load].work.kind] = false;
+    judge_load(check, rounds, count, mode, load, &result);
+    if (distance(result.ratios[load]) > TOLERANCE) all_agree = false;
+    result.agrees[check->loads[load].work.kind] = all_agree;
   }
-  // A run that dispatches usually draws as well.
-  if (!result.agrees[FG_LOAD_DRAW]) result.agrees[FG_LOAD_COMPUTE] = false;
   return result;
 }
 
@@ -79,6 +79,7 @@ void fg_timer_check_judge(fg_timer_check *check, const fg_check_round *rounds, s
     for (size_t round = 0; round < count; round++)
       append(&references, rounds[round].reference[load]);
     check->loads[load].reference = median(&references);
+    check->loads[load].quickest = references.values[0];
   }
   check->async = judge_mode(check, rounds, count, FG_BOUNDARY_ASYNC);
   check->serial = judge_mode(check, rounds, count, FG_BOUNDARY_SERIAL);
@@ -86,23 +87,48 @@ void fg_timer_check_judge(fg_timer_check *check, const fg_check_round *rounds, s
   check->verdict[FG_LOAD_COMPUTE] = best_mode(check, FG_LOAD_COMPUTE);
 }
 
-// The first load whose kind has no mode, which is also the shortest of that kind; or NULL.
-static const fg_checked_load *load_in_doubt(const fg_timer_check *check) {
-  for (size_t i = 0; i < check->load_count; i++)
-    if (check->verdict[check->loads[i].work.kind] == FG_BOUNDARY_NONE) return &check->loads[i];
-  return NULL;
+static fg_boundary_mode verdict_on(const fg_timer_check *check, size_t load) {
+  return check->verdict[check->loads[load].work.kind];
 }
 
 bool fg_timer_check_is_unanimous(const fg_timer_check *check, const fg_check_round *rounds,
                                  size_t count) {
   fg_timer_check first = *check, other = *check;
   fg_timer_check_judge(&first, rounds, 1);
-  for (size_t round = 1; round < count; round++) {
+  for (size_t round = 0; round < count; round++) {
     fg_timer_check_judge(&other, &rounds[round], 1);
-    for (int kind = 0; kind < FG_LOAD_KIND_COUNT; kind++)
-      if (other.verdict[kind] != first.verdict[kind]) return false;
+    for (size_t load = 0; load < check->load_count; load++) {
+      fg_boundary_mode verdict = verdict_on(&other, load);
+      if (verdict == FG_BOUNDARY_NONE || verdict != verdict_on(&first, load)) return false;
+    }
   }
-  return load_in_doubt(&first) == NULL;
+  return true;
+}
+
+// The second load is three of the first. If the CPU clock does not find it so, it is all noise, or
+// the work does not fill the GPU.
+static bool is_reference_sound(const fg_timer_check *check) {
+  return distance(check->loads[1].quickest / (3 * check->loads[0].quickest)) < TOLERANCE;
+}
+
+// Whether async is too wrong about this kind of work for noise to explain it.
+static bool is_async_far_off(const fg_timer_check *check, fg_load_kind kind) {
+  if (!check->async.measured) return true;
+  if (!is_reference_sound(check)) return false;
+  for (size_t i = 0; i < check->load_count && check->loads[i].work.kind <= kind; i++)
+    if (distance(check->async.ratios[i]) > FAR_OFF) return true;
+  return false;
+}
+
+// The first load, which is also the shortest of its kind, whose verdict longer work might improve.
+static const fg_checked_load *load_in_doubt(const fg_timer_check *check) {
+  for (size_t i = 0; i < check->load_count; i++) {
+    fg_boundary_mode verdict = verdict_on(check, i);
+    if (verdict == FG_BOUNDARY_NONE ||
+        (verdict == FG_BOUNDARY_SERIAL && !is_async_far_off(check, check->loads[i].work.kind)))
+      return &check->loads[i];
+  }
+  return NULL;
 }
 
 // On a busy machine, waits for a core can drown short work, and can make short work look long while
@@ -110,5 +136,5 @@ bool fg_timer_check_is_unanimous(const fg_timer_check *check, const fg_check_rou
 bool fg_timer_check_is_final(const fg_timer_check *check, int attempts) {
   const fg_checked_load *in_doubt = load_in_doubt(check);
   if (!in_doubt) return true;
-  return attempts >= (in_doubt->reference < LONG_WORK_NS ? MOST_ATTEMPTS : FEWEST_ATTEMPTS);
+  return attempts >= (in_doubt->quickest < LONG_WORK_NS ? MOST_ATTEMPTS : FEWEST_ATTEMPTS);
 }

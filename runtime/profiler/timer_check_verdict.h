@@ -2,16 +2,9 @@
 // whether that verdict is good enough to stop at. Private to the check.
 #pragma once
 
-#include "profiler/timer_check.h"
+#include "profiler/timer_check_frames.h"
 
 enum { FG_TIMER_CHECK_MAX_ROUNDS = 15 };
-
-// One frame, with each load as a section. Times are in nanoseconds.
-typedef struct fg_check_frame {
-  bool measured; // false if it was dropped
-  double times[FG_TIMER_CHECK_MAX_LOADS];
-  double boundary_cost;
-} fg_check_frame;
 
 // The loads, timed once in each of the three ways.
 typedef struct fg_check_round {

@@ -16,16 +16,6 @@ enum {
   STORAGE_BUFFER_SIZE = 0x90D5,
 };
 
-// A unit of work runs the shader once for each pixel of the target. Both targets have many tiles: a
-// tile-based renderer with a thread for each tile would pass for one that works in order.
-typedef struct unit_size {
-  int width, height, first_loops;
-} unit_size;
-static const unit_size SIZES[] = {
-    [FG_GL_RUNNER_CONTEXT] = {4096, 4, 8},
-    [FG_GL_ENGINE_CONTEXT] = {512, 512, 2},
-};
-
 #define DRAW_CALLS(X)                                                            \
   X(const char *, glGetString, (GLenum))                                         \
   X(void, glGetIntegerv, (GLenum, GLint *))                                      \
@@ -59,7 +49,7 @@ static const unit_size SIZES[] = {
   X(void, glDeleteFramebuffers, (GLsizei, const GLuint *))                       \
   X(void, glBlendFuncSeparate, (GLenum, GLenum, GLenum, GLenum))                 \
   X(void, glColorMask, (GLboolean, GLboolean, GLboolean, GLboolean))             \
-  X(void, glDrawArrays, (GLenum, GLint, GLsizei))
+  X(void, glDrawArraysInstanced, (GLenum, GLint, GLsizei, GLsizei))
 
 #define COMPUTE_CALLS(X)                                                   \
   X(void, glGetIntegeri_v, (GLenum, GLuint, GLint *))                      \
@@ -101,7 +91,6 @@ typedef struct storage_state {
 typedef struct gl_loads {
   DRAW_CALLS(FG_GL_POINTER)
   COMPUTE_CALLS(FG_GL_POINTER)
-  unit_size size;
   const char *glsl_header;
   bool has_compute;
   GLuint programs[FG_LOAD_KIND_COUNT];
@@ -127,7 +116,7 @@ static const char FRAGMENT[] =
     WORK "out vec4 color;\n"
          "void main() { color = vec4(work((gl_FragCoord.x + gl_FragCoord.y) * 1e-3) * 0.1); }\n";
 
-enum { GROUP_SIZE = 64 }; // as in the shader
+_Static_assert(FG_LOAD_GROUP_SIZE == 64, "as in the shader");
 static const char COMPUTE[] =
     WORK "layout(local_size_x = 64) in;\n"
          "layout(std430, binding = 0) buffer Results { float results[]; };\n"
@@ -214,24 +203,24 @@ static bool set_up_draws(gl_loads *gl, fg_error *error) {
   draw_state own = {.vertex_array = (GLint)gl->vertex_array,
                     .framebuffer = (GLint)gl->framebuffer,
                     .renderbuffer = (GLint)gl->renderbuffer,
-                    .viewport = {0, 0, gl->size.width, gl->size.height},
+                    .viewport = {0, 0, FG_LOAD_WIDTH, FG_LOAD_HEIGHT},
                     .color_mask = {1, 1, 1, 1},
                     .blend = {GL_ONE, GL_ONE, GL_ONE, GL_ONE}};
   for (size_t i = 0; i < FG_COUNT(SWITCHES); i++)
     own.switches[i] = SWITCHES[i].on;
   apply_draw_state(gl, &own);
-  gl->glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, gl->size.width, gl->size.height);
+  gl->glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, FG_LOAD_WIDTH, FG_LOAD_HEIGHT);
   gl->glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
                                 gl->renderbuffer);
   if (gl->glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
     return fg_fail(error, FG_UNAVAILABLE, "the driver refused the timer check's %dx%d target",
-                   gl->size.width, gl->size.height);
+                   FG_LOAD_WIDTH, FG_LOAD_HEIGHT);
   return true;
 }
 
 static bool set_up_compute(gl_loads *gl, fg_error *error) {
   if (!make_program(gl, FG_LOAD_COMPUTE, error)) return false;
-  intptr_t bytes = (intptr_t)sizeof(float) * gl->size.width * gl->size.height;
+  intptr_t bytes = (intptr_t)sizeof(float) * FG_LOAD_WIDTH * FG_LOAD_HEIGHT;
   gl->glGenBuffers(1, &gl->buffer);
   gl->glBindBufferBase(STORAGE_BUFFER, 0, gl->buffer);
   gl->glBufferData(STORAGE_BUFFER, bytes, NULL, DYNAMIC_COPY);
@@ -242,12 +231,14 @@ static void issue(void *self, const fg_load *load) {
   const gl_loads *gl = self;
   gl->glUseProgram(gl->programs[load->kind]);
   gl->glUniform1i(gl->loops_uniforms[load->kind], load->loops);
+  fg_load_extent extent = fg_load_extent_of(load);
+  if (load->kind == FG_LOAD_DRAW) gl->glViewport(0, 0, extent.width, extent.height);
   for (int unit = 0; unit < load->units; unit++) {
     if (load->kind == FG_LOAD_DRAW) {
-      gl->glDrawArrays(GL_TRIANGLES, 0, 3);
+      gl->glDrawArraysInstanced(GL_TRIANGLES, 0, 3, extent.layers);
     } else {
       gl->glMemoryBarrier(STORAGE_BARRIER_BIT); // every dispatch writes the same buffer
-      gl->glDispatchCompute((GLuint)(gl->size.width * gl->size.height / GROUP_SIZE), 1, 1);
+      gl->glDispatchCompute(fg_load_groups(extent), (GLuint)extent.layers, 1);
     }
   }
 }
@@ -268,7 +259,7 @@ static void destroy(void *self) {
 }
 
 // Decides from the context's version whether there is compute, and which GLSL to write.
-static bool read_version(gl_loads *gl, fg_gl_context_owner owner, fg_error *error) {
+static bool read_version(gl_loads *gl, fg_error *error) {
   static const char ES[] = "OpenGL ES ";
   const char *version = gl->glGetString(GL_VERSION);
   if (!version) return fg_fail(error, FG_INVALID, "no OpenGL context is current on this thread");
@@ -277,7 +268,7 @@ static bool read_version(gl_loads *gl, fg_gl_context_owner owner, fg_error *erro
   // Both parts of every version are one digit, so that text compares as numbers do.
   if (number[0] > '9' || strcmp(number, es ? "3.0" : "3.3") < 0)
     return fg_fail(error, FG_UNAVAILABLE, "the timer check needs OpenGL 3.3 or OpenGL ES 3");
-  gl->has_compute = owner == FG_GL_RUNNER_CONTEXT && strcmp(number, es ? "3.1" : "4.3") >= 0;
+  gl->has_compute = strcmp(number, es ? "3.1" : "4.3") >= 0;
   if (es)
     gl->glsl_header = gl->has_compute ? "#version 310 es\nprecision highp float;\n"
                                       : "#version 300 es\nprecision highp float;\n";
@@ -286,12 +277,11 @@ static bool read_version(gl_loads *gl, fg_gl_context_owner owner, fg_error *erro
   return true;
 }
 
-static bool load_functions(gl_loads *gl, fg_get_proc get_proc, fg_gl_context_owner owner,
-                           fg_error *error) {
+static bool load_functions(gl_loads *gl, fg_get_proc get_proc, fg_error *error) {
 #define ENTRY(result, name, parameters) {#name, &gl->name},
   const fg_symbol draw[] = {DRAW_CALLS(ENTRY)}, compute[] = {COMPUTE_CALLS(ENTRY)};
   if (!fg_symbols_load(get_proc, draw, FG_COUNT(draw), error)) return false;
-  if (!read_version(gl, owner, error)) return false;
+  if (!read_version(gl, error)) return false;
   return !gl->has_compute || fg_symbols_load(get_proc, compute, FG_COUNT(compute), error);
 }
 
@@ -314,8 +304,7 @@ bool fg_gl_loads_create(fg_loads *loads, fg_get_proc get_proc, fg_gl_context_own
                         fg_error *error) {
   gl_loads *gl = calloc(1, sizeof *gl);
   if (!gl) return fg_fail_memory(error);
-  gl->size = SIZES[owner];
-  if (!load_functions(gl, get_proc, owner, error) || !save_state(gl, owner, error)) {
+  if (!load_functions(gl, get_proc, error) || !save_state(gl, owner, error)) {
     free(gl);
     return false;
   }
@@ -325,8 +314,8 @@ bool fg_gl_loads_create(fg_loads *loads, fg_get_proc get_proc, fg_gl_context_own
   }
   *loads = (fg_loads){
       .self = gl,
+      .has_draws = true,
       .has_compute = gl->has_compute,
-      .first_loops = gl->size.first_loops,
       .issue = issue,
       .destroy = destroy,
   };

@@ -5,12 +5,11 @@
 #include "base/symbols.h"
 #include "profiler/timer_check.h"
 
-typedef enum fg_gl_context_owner {
-  FG_GL_RUNNER_CONTEXT, // gets draws, and compute if it has OpenGL 4.3 or OpenGL ES 3.1
-  FG_GL_ENGINE_CONTEXT, // gets draws alone, since the C library has one mode for all work
-} fg_gl_context_owner;
+// The runner may lose a program that was deleted while in use. An engine may not.
+typedef enum fg_gl_context_owner { FG_GL_RUNNER_CONTEXT, FG_GL_ENGINE_CONTEXT } fg_gl_context_owner;
 
-// Fills `loads` for the current context. They hold its drawing state until they are destroyed,
-// and then put it back as it was. After a failure there is nothing to destroy.
+// Fills `loads` for the current context, with compute from OpenGL 4.3 or ES 3.1. They hold its
+// drawing state until they are destroyed, and then put it back as it was. After a failure there is
+// nothing to destroy.
 bool fg_gl_loads_create(fg_loads *loads, fg_get_proc get_proc, fg_gl_context_owner owner,
                         fg_error *error);

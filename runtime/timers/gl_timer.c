@@ -9,6 +9,7 @@
 
 enum {
   GPU_DISJOINT = 0x8FBB, // EXT_disjoint_timer_query
+  IMAGE_ACCESS_BARRIER_BIT = 0x20,
   QUERY_BUFFER = 0x9192,
   QUERY_BUFFER_BINDING = 0x9193,
 };
@@ -31,6 +32,7 @@ typedef struct gl_timer {
   FG_GL_POINTER(const char *, glGetString, (GLenum))
   FG_GL_POINTER(void, glBindBuffer, (GLenum, GLuint)) // only where there are query buffers
   FG_GL_POINTER(void, glFinish, (void))               // only where there are no fences
+  FG_GL_POINTER(void, glMemoryBarrier, (GLbitfield))  // where the context has it
   bool es;
   long version; // such as 33
   bool reports_disjoint;
@@ -116,6 +118,12 @@ static void wait_idle(void *self) {
   gl->glDeleteSync(fence);
 }
 
+// Later shaders must see what earlier ones wrote, so drivers let those finish.
+static void drain(void *self) {
+  const gl_timer *gl = self;
+  gl->glMemoryBarrier(IMAGE_ACCESS_BARRIER_BIT);
+}
+
 // Each way to ask is an error in some versions, and the host's error flag must stay as it is.
 static bool has_extension(const gl_timer *gl, const char *name) {
   if (gl->version < 30) {
@@ -156,6 +164,10 @@ static bool read_version(gl_timer *gl, fg_get_proc get_proc, fg_error *error) {
 }
 
 static bool load_waits(gl_timer *gl, fg_get_proc get_proc, fg_error *error) {
+  long first_with_barriers = gl->es ? 31 : 42;
+  if (gl->version >= first_with_barriers &&
+      !load(get_proc, "glMemoryBarrier", &gl->glMemoryBarrier, error))
+    return false;
   long first_with_fences = gl->es ? 30 : 32;
   if (gl->version < first_with_fences && !has_extension(gl, "GL_ARB_sync"))
     return load(get_proc, "glFinish", &gl->glFinish, error);
@@ -212,6 +224,7 @@ bool fg_gl_timer_create(fg_timer *timer, fg_get_proc get_proc, fg_error *error) 
       .read = read_batch,
       .wait_idle = wait_idle,
       .destroy = free,
+      .drain = gl->glMemoryBarrier ? drain : NULL,
   };
   return true;
 }

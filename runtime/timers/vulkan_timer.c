@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_FAMILIES = 64 };
-
 #define DEVICE_CALLS(X)    \
   X(vkCreateQueryPool)     \
   X(vkDestroyQueryPool)    \
@@ -14,6 +12,7 @@ enum { MOST_FAMILIES = 64 };
   X(vkDestroyEvent)        \
   X(vkResetEvent)          \
   X(vkCmdSetEvent)         \
+  X(vkCmdWaitEvents)       \
   X(vkGetEventStatus)
 
 // A query keeps its old value until its reset has executed, and the frame's fence is the caller's.
@@ -26,10 +25,10 @@ typedef struct query_batch {
 } query_batch;
 
 typedef struct vulkan_timer {
-#define MEMBER(name) PFN_##name name;
-  DEVICE_CALLS(MEMBER)
+  DEVICE_CALLS(FG_VK_MEMBER)
   VkDevice device;
-  const VkCommandBuffer *commands;
+  fg_vulkan_recording *recording;
+  VkEvent passed; // for serial boundaries: set at the start of each frame, and never reset
   uint32_t most_stamps;
   double period;
   query_batch *last_ended;
@@ -70,7 +69,7 @@ static void begin_batch(void *self, void *batch) {
   const vulkan_timer *vk = self;
   query_batch *queries = batch;
   vk->vkResetEvent(vk->device, queries->finished);
-  vk->vkCmdResetQueryPool(*vk->commands, queries->pool, 0, queries->dirty);
+  vk->vkCmdResetQueryPool(vk->recording->commands, queries->pool, 0, queries->dirty);
   queries->dirty = vk->most_stamps; // until this reset is known to have executed
 }
 
@@ -78,15 +77,34 @@ static void begin_batch(void *self, void *batch) {
 static void stamp(void *self, void *batch, size_t index) {
   const vulkan_timer *vk = self;
   const query_batch *queries = batch;
-  vk->vkCmdWriteTimestamp(*vk->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries->pool,
-                          (uint32_t)index);
+  vk->vkCmdWriteTimestamp(vk->recording->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                          queries->pool, (uint32_t)index);
+}
+
+// An engine does not say whether it is inside a render pass, where a barrier is not allowed. A wait
+// for an event is allowed everywhere, and a driver that puts work off must do it first. The event
+// is set already, so the wait is short. The timer check tells whether that is enough.
+static void stamp_serial(void *self, void *batch, size_t index) {
+  const vulkan_timer *vk = self;
+  const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  VkCommandBuffer commands = vk->recording->commands;
+  // A frame's first stamp is outside any pass.
+  if (index == 0) vk->vkCmdSetEvent(commands, vk->passed, all);
+  stamp(self, batch, index);
+  vk->vkCmdWaitEvents(commands, 1, &vk->passed, all, all, 0, NULL, 0, NULL, 0, NULL);
+}
+
+static void wait_idle(void *self) {
+  const vulkan_timer *vk = self;
+  vk->recording->submit_and_wait(vk->recording);
 }
 
 static void end_batch(void *self, void *batch) {
   vulkan_timer *vk = self;
   query_batch *queries = batch;
-  if (*vk->commands)
-    vk->vkCmdSetEvent(*vk->commands, queries->finished, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
+  if (vk->recording->commands)
+    vk->vkCmdSetEvent(vk->recording->commands, queries->finished,
+                      VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
   if (vk->last_ended) vk->last_ended->later = queries;
   queries->later = NULL;
   vk->last_ended = queries;
@@ -118,58 +136,47 @@ static fg_timer_status read_batch(void *self, void *batch, size_t count, uint64_
   return FG_TIMER_READY;
 }
 
-static bool load_calls(vulkan_timer *vk, PFN_vkGetDeviceProcAddr get_proc, fg_error *error) {
-#define LOAD(name)                                    \
-  vk->name = (PFN_##name)get_proc(vk->device, #name); \
-  if (!vk->name) return fg_fail(error, FG_UNAVAILABLE, "the driver lacks %s", #name);
-  DEVICE_CALLS(LOAD)
-  return true;
+static void destroy(void *self) {
+  vulkan_timer *vk = self;
+  vk->vkDestroyEvent(vk->device, vk->passed, NULL);
+  free(vk);
 }
 
-static bool read_valid_bits(const fg_vulkan_queue *queue,
-                            PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families,
-                            unsigned *bits, fg_error *error) {
-  VkQueueFamilyProperties families[MOST_FAMILIES];
-  uint32_t count = 0;
-  get_families(queue->physical_device, &count, NULL);
-  if (count > MOST_FAMILIES) count = MOST_FAMILIES;
-  get_families(queue->physical_device, &count, families);
-  if (queue->family >= count)
-    return fg_fail(error, FG_INVALID, "queue_family is %u, but the device has only %u",
-                   queue->family, count);
-  if (!(families[queue->family].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)))
+static bool read_valid_bits(const fg_vulkan_queue *queue, unsigned *bits, fg_error *error) {
+  VkQueueFamilyProperties family;
+  if (!fg_vulkan_read_family(queue, &family, error)) return false;
+  if (!(family.queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)))
     return fg_fail(error, FG_UNAVAILABLE, "queue family %u has neither graphics nor compute",
                    queue->family);
-  *bits = families[queue->family].timestampValidBits;
+  *bits = family.timestampValidBits;
   if (*bits == 0)
     return fg_fail(error, FG_UNAVAILABLE, "queue family %u has no timestamps", queue->family);
   return true;
 }
 
-bool fg_vulkan_timer_create(fg_timer *timer, const fg_vulkan_queue *queue, uint32_t most_stamps,
-                            fg_error *error) {
-#define INSTANCE_CALL(name) PFN_##name name = (PFN_##name)queue->get_proc(queue->instance, #name)
-  INSTANCE_CALL(vkGetDeviceProcAddr);
-  INSTANCE_CALL(vkGetPhysicalDeviceProperties);
-  INSTANCE_CALL(vkGetPhysicalDeviceQueueFamilyProperties);
-  if (!vkGetDeviceProcAddr || !vkGetPhysicalDeviceProperties ||
-      !vkGetPhysicalDeviceQueueFamilyProperties)
-    return fg_fail(error, FG_INVALID, "get_proc does not give the functions of Vulkan 1.0");
-
-  VkPhysicalDeviceProperties properties;
-  vkGetPhysicalDeviceProperties(queue->physical_device, &properties);
-  vulkan_timer loaded = {.device = queue->device,
-                         .commands = queue->commands,
-                         .most_stamps = most_stamps,
-                         .period = properties.limits.timestampPeriod};
+bool fg_vulkan_timer_create(fg_timer *timer, const fg_vulkan_queue *queue,
+                            fg_vulkan_recording *recording, uint32_t most_stamps, fg_error *error) {
+  vulkan_timer loaded = {
+      .device = queue->device, .recording = recording, .most_stamps = most_stamps};
+#define ENTRY(name) FG_SYMBOL_ENTRY(loaded, name)
+  const fg_symbol calls[] = {DEVICE_CALLS(ENTRY)};
   unsigned bits = 0;
-  if (!read_valid_bits(queue, vkGetPhysicalDeviceQueueFamilyProperties, &bits, error) ||
-      !load_calls(&loaded, vkGetDeviceProcAddr, error))
+  if (!read_valid_bits(queue, &bits, error) ||
+      !fg_vulkan_load_calls(queue, calls, FG_COUNT(calls), error))
     return false;
+  VkPhysicalDeviceProperties properties;
+  FG_VK_INSTANCE_CALL(queue, vkGetPhysicalDeviceProperties)(queue->physical_device, &properties);
+  loaded.period = properties.limits.timestampPeriod;
 
   vulkan_timer *vk = malloc(sizeof *vk);
   if (!vk) return fg_fail_memory(error);
   *vk = loaded;
+  VkEventCreateInfo event = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+  VkResult result = vk->vkCreateEvent(vk->device, &event, NULL, &vk->passed);
+  if (!fg_vulkan_succeeded(result, "vkCreateEvent", error)) {
+    free(vk);
+    return false;
+  }
   *timer = (fg_timer){
       .self = vk,
       .valid_bits = bits,
@@ -177,9 +184,11 @@ bool fg_vulkan_timer_create(fg_timer *timer, const fg_vulkan_queue *queue, uint3
       .free_batch = free_batch,
       .begin_batch = begin_batch,
       .stamp = stamp,
+      .stamp_serial = stamp_serial,
       .end_batch = end_batch,
       .read = read_batch,
-      .destroy = free,
+      .wait_idle = recording->submit_and_wait ? wait_idle : NULL,
+      .destroy = destroy,
   };
   return true;
 }

@@ -7,6 +7,8 @@ local main = {}
 function main.run(arguments)
   if arguments[1] == "--worker" then
     return require("framegate.worker").serve()
+  elseif arguments[1] == "--check-vulkan" then
+    return require("framegate.measure.vulkan_check").serve(arguments[2])
   end
   return require("framegate.cli").run(arguments)
 end

@@ -35,7 +35,7 @@ static void check_compute(bool es) {
   fg_error error;
   assert_true(fg_gl_loads_create(&loads, eglGetProcAddress, FG_GL_RUNNER_CONTEXT, &error));
   assert_true(loads.has_compute);
-  loads.issue(loads.self, &(fg_load){.kind = FG_LOAD_DRAW, .units = 1, .loops = 1});
+  loads.issue(loads.self, &(fg_load){.kind = FG_LOAD_DRAW, .units = 1, .rows = 1, .loops = 1});
   loads.issue(loads.self, &(fg_load){.kind = FG_LOAD_COMPUTE, .units = 2, .loops = 1});
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
   const float *result =

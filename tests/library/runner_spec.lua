@@ -69,14 +69,13 @@ describe("an engine that links the library, started by fg.program,", function()
     folder:expect("$FG test", 0, "it ran in 2 of 9 frames")
   end)
 
-  it("is marked as unchecked on Vulkan, and says why it has no draw counts", function()
+  it("says why it has no draw counts on Vulkan", function()
     local folder <close> = library.with_body [[
       local run = fg.run(fg.program { PROGRAMS .. "/vulkan_example", 9999 }, { frames = 3, warmup = 1 })
       run:budget { cull = { draw_calls = 5 } }]]
     folder:expect(
       "XDG_RUNTIME_DIR=$PWD $FG test",
       3,
-      "timer unchecked",
       "draw_calls is unavailable"
     )
   end)

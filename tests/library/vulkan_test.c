@@ -8,11 +8,13 @@
 
 static engine vk;
 
-// What lavapipe never does, laid over it. Zero changes nothing.
+// What lavapipe never does, laid over it, and options of the description. Zero changes nothing.
 static struct {
   float period;
   uint32_t valid_bits;
-  bool lost, has_budget, lacks_budget;
+  VkQueue queue;
+  fg_vulkan_timer timer;
+  bool compute_only, lost, has_budget, lacks_budget;
   uint64_t tick; // with valid_bits: the next that a query gives; they rise by 1000
 } odd;
 
@@ -24,6 +26,7 @@ static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *
 static void get_families(VkPhysicalDevice device, uint32_t *count, VkQueueFamilyProperties *all) {
   vkGetPhysicalDeviceQueueFamilyProperties(device, count, all);
   if (all && odd.valid_bits) all[vk.family].timestampValidBits = odd.valid_bits % 64;
+  if (all && odd.compute_only) all[vk.family].queueFlags = VK_QUEUE_COMPUTE_BIT;
 }
 
 static VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
@@ -75,7 +78,8 @@ static PFN_vkVoidFunction get_proc(VkInstance instance, const char *name) {
 
 static fg_profiler *try_create(uint32_t family, uint32_t max_sections) {
   return fg_vulkan_create(&(fg_vulkan_desc){get_proc, vk.instance, vk.physical_device, vk.device,
-                                            family, max_sections, .reserved = {0}});
+                                            family, max_sections, .queue = odd.queue,
+                                            .timer = odd.timer});
 }
 
 static fg_profiler *create(uint32_t max_sections) {
@@ -116,11 +120,15 @@ UNIT_TEST(the_validation_layers_are_on) {
 }
 
 UNIT_TEST(four_times_the_work_reads_as_longer_with_frames_in_flight) {
-  fg_profiler *profiler = create(0);
-  for (int i = 0; i < RATIO_FRAMES; i++)
-    submit(&vk, record(profiler, 1));
-  expect_four_times(profiler);
-  destroy(profiler);
+  for (int compute_only = 0; compute_only < 2; compute_only++) {
+    odd.queue = vk.queue;
+    odd.compute_only = compute_only;
+    fg_profiler *profiler = create(0);
+    for (int i = 0; i < RATIO_FRAMES; i++)
+      submit(&vk, record(profiler, 1));
+    expect_four_times(profiler);
+    destroy(profiler);
+  }
 }
 
 UNIT_TEST(a_reused_query_does_not_give_its_old_value) {
@@ -149,6 +157,7 @@ UNIT_TEST(sections_lie_in_render_passes_and_across_command_buffers) {
                                     .layers = 1};
   MUST(vkCreateFramebuffer(vk.device, &target, NULL, &pass.framebuffer));
 
+  odd.timer = FG_VULKAN_TIMER_SERIAL; // which records more there than async does
   fg_profiler *profiler = create(0);
   const int counts[] = {1, 200, 3, 300};
   for (int i = 0; i < 4; i++) {
@@ -264,6 +273,12 @@ UNIT_TEST(a_bad_description_is_refused) {
   expect_refused(fg_vulkan_create(&(fg_vulkan_desc){.get_proc = get_proc}), "are needed");
   expect_refused(try_create(99, 0), "queue_family is 99");
   expect_refused(try_create(vk.family, 100001), "over the limit");
+  odd.timer = FG_VULKAN_TIMER_SERIAL + 1;
+  expect_refused(try_create(vk.family, 0), "no fg_vulkan_timer");
+  odd.timer = FG_VULKAN_TIMER_AUTO;
+  odd.queue = vk.queue;
+  odd.lost = true;
+  expect_refused(try_create(vk.family, 0), "the device was lost");
   odd.valid_bits = 64; // reads as none
   expect_refused(try_create(vk.family, 0), "has no timestamps");
   destroy(NULL);

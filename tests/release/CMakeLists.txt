@@ -9,12 +9,10 @@
 function(fg_release_program release name library)
   set(target release_${release}_${name})
   add_executable(${target} ${release}/program.c)
-  add_dependencies(${target} library_shader)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${release})
   # These come before the library's own folder of headers.
-  target_include_directories(${target} PRIVATE
-    ${ARGN} "${PROJECT_SOURCE_DIR}/examples" "${PROJECT_BINARY_DIR}/tests/library")
-  target_link_libraries(${target} PRIVATE ${library} EGL OpenGL vulkan m)
+  target_include_directories(${target} PRIVATE ${ARGN})
+  target_link_libraries(${target} PRIVATE ${library} EGL OpenGL vulkan_work m)
 endfunction()
 
 file(GLOB releases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" [0-9]*)

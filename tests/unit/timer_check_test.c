@@ -6,8 +6,9 @@
 #include <time.h>
 
 #include "fake_timer.h"
+#include "profiler/timer_check_verdict.h"
 
-enum { FIRST_LOOPS = 8, FENCE_NS = 20000, ALL_ROUNDS = 15, FEWEST_ROUNDS = 6 };
+enum { FIRST_STEPS = 4 * 16, FENCE_NS = 20000, PIXEL_NS = 700, ALL_ROUNDS = 15, FEWEST_ROUNDS = 6 };
 
 static uint64_t cpu_clock;
 
@@ -33,9 +34,11 @@ typedef struct model {
   fg_timer_status status; // of every read, if not FG_TIMER_PENDING
   bool never_delivers;
   double speed[FG_LOAD_KIND_COUNT];      // of the GPU's clock during such work; 0 is 1
-  uint64_t unit_ns[FG_LOAD_KIND_COUNT];  // at FIRST_LOOPS; 0 is 125 us, which two doublings size
+  uint64_t unit_ns[FG_LOAD_KIND_COUNT];  // at the first size; 0 is 125 us, which two doublings size
   uint64_t delay_ns;                     // added to the timestamps around each "draw 1 unit"
   uint32_t noisy_frames, dropped_frames; // bit n: the frames of round n read a tenth, or drop
+  uint64_t wake_ns;                      // a busy CPU adds it to most fenced times
+  uint64_t tick_ns;                      // of the timestamps, if it is coarse
   int fast_after_sizing; // sizing was misled by this factor: a busy machine made work look long
 } model;
 
@@ -51,8 +54,9 @@ static struct {
   fake_timer *timer;
   fg_timer table; // the fake's own, before `wait_idle` and `read` are replaced
   uint64_t deferred_ticks;
-  int frames, attempts, loops_of_attempt;
-  bool sized;
+  int frames, attempts, fences;
+  int64_t steps_of_attempt;
+  bool sized, worked, is_probe;
 } device;
 
 static bool is_round_in(uint32_t rounds) {
@@ -63,20 +67,23 @@ static bool is_round_in(uint32_t rounds) {
 static void issue(void *self, const fg_load *load) {
   (void)self;
   const model *is = &device.is;
-  // Sizing issues single units alone, and each attempt has longer loops than the last.
-  if (load->kind == FG_LOAD_DRAW && load->units > 1 && load->loops != device.loops_of_attempt) {
-    device.loops_of_attempt = load->loops;
+  int64_t steps = (int64_t)load->rows * load->loops;
+  device.is_probe = load->rows <= 1; // of the resolution, after the verdict
+  device.worked = true;
+  if (load->kind == FG_LOAD_DRAW && load->units == 3 && steps != device.steps_of_attempt) {
+    device.steps_of_attempt = steps;
     device.attempts++;
   }
   uint64_t unit_ns = is->unit_ns[load->kind] ? is->unit_ns[load->kind] : 125000;
-  uint64_t nanoseconds = unit_ns * (uint64_t)load->units * (uint64_t)load->loops / FIRST_LOOPS;
+  uint64_t nanoseconds = unit_ns * (uint64_t)load->units * (uint64_t)steps / FIRST_STEPS;
+  if (steps == 0) nanoseconds = PIXEL_NS;
   if (is->fast_after_sizing && device.sized) nanoseconds /= (uint64_t)is->fast_after_sizing;
   cpu_clock += nanoseconds;
 
   double speed = is->speed[load->kind] > 0 ? is->speed[load->kind] : 1;
   if (is_round_in(is->noisy_frames)) speed /= 10;
   uint64_t ticks = (uint64_t)((double)nanoseconds * speed);
-  if (load->kind == FG_LOAD_DRAW && load->units == 1) ticks += is->delay_ns;
+  if (load->kind == FG_LOAD_DRAW && load->units == 1 && !device.is_probe) ticks += is->delay_ns;
   if (is->tile_based && load->kind == FG_LOAD_DRAW)
     device.deferred_ticks += ticks;
   else
@@ -86,13 +93,18 @@ static void issue(void *self, const fg_load *load) {
 static void wait_idle(void *self) {
   (void)self;
   cpu_clock += FENCE_NS;
+  if (device.worked && device.sized && ++device.fences % 5 != 0) cpu_clock += device.is.wake_ns;
+  device.worked = false;
   device.timer->clock += device.deferred_ticks;
   device.deferred_ticks = 0;
 }
 
 static void stamp(void *self, void *batch, size_t index) {
   device.sized = true;
+  uint64_t exact = device.timer->clock;
+  if (device.is.tick_ns) device.timer->clock -= exact % device.is.tick_ns;
   device.table.stamp(self, batch, index);
+  device.timer->clock = exact;
 }
 
 static fg_timer_status read_batch(void *self, void *batch, size_t count, uint64_t *ticks,
@@ -100,7 +112,7 @@ static fg_timer_status read_batch(void *self, void *batch, size_t count, uint64_
   if (device.is.never_delivers) return FG_TIMER_PENDING;
   if (device.is.status != FG_TIMER_PENDING) return device.is.status;
   bool dropped = is_round_in(device.is.dropped_frames);
-  device.frames++;
+  if (!device.is_probe) device.frames++;
   cpu_clock += 10000 * MS; // or a fast clock's frames would be dropped as too long, and not judged
   if (dropped) return FG_TIMER_DISJOINT;
   return device.table.read(self, batch, count, ticks, nanoseconds_per_tick);
@@ -113,7 +125,7 @@ static outcome run_check(model is) {
   table.wait_idle = wait_idle;
   table.stamp = stamp;
   table.read = read_batch;
-  fg_loads loads = {.has_compute = !is.no_compute, .first_loops = FIRST_LOOPS, .issue = issue};
+  fg_loads loads = {.has_draws = true, .has_compute = !is.no_compute, .issue = issue};
 
   outcome result = {0};
   result.finished = fg_timer_check_run(&table, &loads, &result.check, &result.error);
@@ -159,6 +171,46 @@ UNIT_TEST(each_kind_of_work_is_sized_on_its_own) {
   outcome result = run_check((model){.unit_ns = {1000, 2 * MS}});
   assert_exactly(result.check.loads[0].reference, 512000);
   assert_exactly(result.check.loads[2].reference, 4e6);
+}
+
+UNIT_TEST(the_gpu_is_filled_before_the_loop_is_lengthened) {
+  outcome result = run_check((model){.unit_ns = {1000, 64000}});
+  assert_int_equal(result.check.loads[0].work.rows, 1024);
+  assert_int_equal(result.check.loads[0].work.loops, 32);
+  assert_int_equal(result.check.loads[2].work.rows, 32);
+  assert_int_equal(result.check.loads[2].work.loops, 16);
+}
+
+UNIT_TEST(a_busy_cpu_that_delays_most_fences_does_not_hide_a_sound_timer) {
+  outcome result = run_check((model){.wake_ns = 3 * MS});
+  expect_verdict(&result, FG_BOUNDARY_ASYNC, FG_BOUNDARY_ASYNC, 1);
+}
+
+UNIT_TEST(serial_is_final_at_once_only_if_async_is_far_off) {
+  fg_timer_check check = {.load_count = 2,
+                          .loads = {{.quickest = 5e5}, {.quickest = 15e5}},
+                          .async = {.measured = true, .ratios = {0.5, 1}},
+                          .verdict = {FG_BOUNDARY_SERIAL}};
+  assert_false(fg_timer_check_is_final(&check, 1));
+  assert_true(fg_timer_check_is_final(&check, 5));
+  check.async.ratios[0] = 0.3;
+  assert_true(fg_timer_check_is_final(&check, 1));
+  check.loads[1].quickest = 7e5; // so the reference is mostly noise
+  assert_false(fg_timer_check_is_final(&check, 1));
+}
+
+UNIT_TEST(a_mode_s_error_is_its_tick_or_what_one_pixel_reads) {
+  outcome result = run_check((model){0});
+  assert_exactly(result.check.async.error, PIXEL_NS);
+  assert_false(result.check.overlaps);
+
+  result = run_check((model){.tick_ns = 1000});
+  assert_exactly(result.check.tick, 1000);
+  assert_exactly(result.check.async.error, 1000);
+
+  result = run_check((model){.tile_based = true});
+  assert_true(isnan(result.check.async.error));
+  assert_exactly(result.check.serial.error, PIXEL_NS);
 }
 
 UNIT_TEST(a_tile_based_device_gets_serial) {
@@ -266,6 +318,10 @@ int main(void) {
       cmocka_unit_test(a_sound_timer_gets_async_in_the_fewest_rounds),
       cmocka_unit_test(a_device_without_compute_needs_no_verdict_on_it),
       cmocka_unit_test(each_kind_of_work_is_sized_on_its_own),
+      cmocka_unit_test(the_gpu_is_filled_before_the_loop_is_lengthened),
+      cmocka_unit_test(a_busy_cpu_that_delays_most_fences_does_not_hide_a_sound_timer),
+      cmocka_unit_test(serial_is_final_at_once_only_if_async_is_far_off),
+      cmocka_unit_test(a_mode_s_error_is_its_tick_or_what_one_pixel_reads),
       cmocka_unit_test(a_tile_based_device_gets_serial),
       cmocka_unit_test(a_ratio_may_be_off_by_a_factor_of_one_and_a_half),
       cmocka_unit_test(a_timer_that_is_wrong_about_long_work_is_refused_at_the_third_attempt),

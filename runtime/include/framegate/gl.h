@@ -27,8 +27,9 @@ typedef struct fg_gl_desc {
 } fg_gl_desc;
 
 // The context must be current now, and in every later call on the profiler. With FG_GL_TIMER_AUTO,
-// this draws off screen for a moment and puts back the state that it changes, which holds for all
-// draw buffers and viewports alike. So call it early, outside queries and transform feedback.
+// this draws and dispatches off screen for a moment and puts back the state that it changes, which
+// holds for all draw buffers and viewports alike. So call it early, outside queries and transform
+// feedback.
 FG_API fg_profiler *fg_gl_create(const fg_gl_desc *desc);
 
 #ifdef FG_DISABLE

@@ -1,9 +1,14 @@
-// A profiler for one Vulkan queue. It records into your command buffers, and submits nothing.
+// A profiler for one Vulkan queue. It records into your command buffers. It submits nothing, but
+// for the timer check in fg_vulkan_create.
 //
-// - Call fg_frame_begin and fg_frame_end outside render passes. Sections may lie inside one, unless
-//   it uses multiview.
-// - Submit a frame's command buffers once, in the order in which the profiler's calls went into
-//   them, and frames in order. A frame that is never submitted is dropped.
+// - Call fg_frame_begin and fg_frame_end outside render passes. Sections may begin and end inside
+//   one, but not where Vulkan allows no timestamp: with multiview; in a subpass or a rendering
+//   whose contents are secondary command buffers (name the secondary one instead); or between a
+//   suspended rendering and its resumption.
+// - Submit a frame's command buffers all or none, once, in the order in which the profiler's calls
+//   went into them, and frames in order. A frame that is never submitted is dropped.
+// - Vulkan lets timestamps be compared only within one submission, unless the device has calibrated
+//   timestamps enabled. So submit a frame in one call, or enable that extension.
 // - The queue must have finished them all before fg_profiler_destroy.
 #ifndef FRAMEGATE_VULKAN_H
 #define FRAMEGATE_VULKAN_H
@@ -16,6 +21,13 @@
 extern "C" {
 #endif
 
+// What happens where a section begins or ends.
+typedef enum fg_vulkan_timer {
+  FG_VULKAN_TIMER_AUTO,  // the first of these two whose timestamps agree with known work
+  FG_VULKAN_TIMER_ASYNC, // a timestamp: right on GPUs that work in order
+  FG_VULKAN_TIMER_SERIAL // a timestamp and a wait on the GPU: for drivers that put work off
+} fg_vulkan_timer;
+
 typedef struct fg_vulkan_desc {
   PFN_vkGetInstanceProcAddr get_proc; // required, as the three handles are
   VkInstance instance; // of Vulkan 1.1 or later, or with VK_KHR_get_physical_device_properties2
@@ -23,7 +35,11 @@ typedef struct fg_vulkan_desc {
   VkDevice device;
   uint32_t queue_family; // one that has timestamps, and graphics or compute
   uint32_t max_sections; // entered in one frame; 0 means 1024
-  void *reserved[8];
+  void *reserved[6];
+  // Of that family, for the timer check. No other thread may use it during fg_vulkan_create.
+  // Without it, FG_VULKAN_TIMER_AUTO takes the runner's verdict, and with no runner is async.
+  VkQueue queue;
+  fg_vulkan_timer timer; // the runner's choice beats this one
 } fg_vulkan_desc;
 
 FG_API fg_profiler *fg_vulkan_create(const fg_vulkan_desc *desc);

@@ -6,18 +6,28 @@ local device_options = require "framegate.cli.options.device"
 local format = require "framegate.util.format"
 local native = require "framegate.native"
 local supervisor_setup = require "framegate.cli.supervisor_setup"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 local timer_verdict = require "framegate.results.timer_verdict"
+local vulkan_check = require "framegate.measure.vulkan_check"
 
 local command = {
   summary = "Check the device and its timer, and say what to do about any fault.",
   configure = device_options.add_all,
 }
 
+---@param ms number?
+---@return string
+local function microseconds(ms)
+  return ms and ("%.1f us"):format(ms * 1000) or "-"
+end
+
 ---@param check TimerCheck
 ---@return string[]
 local function table_of(check)
   local rows = { { "timer check", "true time", "async", "", "serial", "" } }
-  local costs = { "cost of a boundary", "" }
+  local costs = { "CPU cost of a boundary", "" }
+  local errors, shortest = { "error of a section", "" }, { "shortest section, to 5%", "" }
   for index, load in ipairs(check.loads) do
     rows[index + 1] = { "  " .. load.name, format.value(load.reference_ms, "ms") }
   end
@@ -28,10 +38,12 @@ local function table_of(check)
       table.insert(rows[index + 1], ratio and format.value(result.ms[index], "ms") or "dropped")
       table.insert(rows[index + 1], ratio and ("x%.2f"):format(ratio) or "")
     end
-    costs[#costs + 1] = result.boundary_ms and ("%.1f us"):format(result.boundary_ms * 1000) or "?"
-    costs[#costs + 1] = ""
+    local shortest_ms = result.error_ms and result.error_ms * timer_verdict.ERRORS_IN_SHORTEST
+    tables.append(costs, { microseconds(result.boundary_ms), "" })
+    tables.append(errors, { microseconds(result.error_ms), "" })
+    tables.append(shortest, { microseconds(shortest_ms), "" })
   end
-  rows[#rows + 1] = costs
+  tables.append(rows, { costs, errors, shortest })
   return columns.align(rows, "lrrlrl")
 end
 
@@ -56,10 +68,36 @@ local function show_check(screen, check, device)
     end
     screen:line(work .. ": " .. verdict)
   end
+  if check.overlaps then
+    screen:line "Small draws run side by side here, so a section may read less than it takes alone."
+  end
   if not trusted then
     screen:line "Counts and CPU times still work. If other programs were busy, stop them and try again."
   end
   return trusted
+end
+
+---Only engines on Vulkan need it, so it has no bearing on the exit status.
+---@param screen Console
+local function show_vulkan(screen)
+  local devices, problem = vulkan_check.all()
+  if problem then
+    screen:line("\nVulkan: not checked: " .. text.line(problem))
+  end
+  for _, device in ipairs(devices) do
+    screen:line("\n" .. text.line(("%s on %s"):format(device.version, device.renderer)))
+    local check = device.check
+    if check then
+      local mode = timer_verdict.mode_for_any_work(check)
+      screen:line("\n" .. table.concat(table_of(check), "\n") .. "\n")
+      screen:line(
+        mode and "engines: auto uses " .. mode
+          or "engines: GPU time is unavailable: neither mode agrees with known work"
+      )
+    else
+      screen:line("not checked: " .. text.line(device.problem --[[@as string]]))
+    end
+  end
 end
 
 function command.run(arguments)
@@ -76,6 +114,7 @@ function command.run(arguments)
     }
   end
   local trusted = not stop and device and show_check(screen, check, device)
+  show_vulkan(screen)
   if not device or device.software then
     screen:line(device and "\nTo measure on a GPU:" or "\nTo get a device:")
     for _, line in ipairs(advice.for_machine(supervisor.settings.platform, device ~= nil)) do

@@ -27,6 +27,7 @@ local text = require "framegate.util.text"
 ---@field update_images boolean?
 ---@field watch boolean? the supervisor wants to know which files are read
 ---@field timer_check TimerCheck? from an earlier worker on the same device
+---@field vulkan_devices VulkanDevice[]? that have been checked
 
 ---@class RunningTest
 ---@field runs table<Measurement, integer> each run's number in the results
@@ -83,8 +84,11 @@ end
 ---@field seconds number
 ---@field remaining number of the test's time
 ---@field renew_at number
+---@field outer StoppedClock? that had stopped it already
 local StoppedClock = {}
 StoppedClock.__index = StoppedClock
+
+local innermost ---@type StoppedClock?
 
 ---Shows that the work goes on: it gets its allowance anew.
 function StoppedClock:renew()
@@ -97,6 +101,12 @@ function StoppedClock:renew()
 end
 
 function StoppedClock:__close()
+  innermost = self.outer
+  if innermost then
+    innermost.renew_at = 0
+    innermost:renew()
+    return
+  end
   context.deadline = native.system.now() + self.remaining
   context.supervisor:send { restart_clock = true }
 end
@@ -109,7 +119,9 @@ function context.stop_clock(seconds)
     seconds = seconds or context.timeout,
     remaining = context.deadline - native.system.now(),
     renew_at = 0,
+    outer = innermost,
   }, StoppedClock)
+  innermost = clock
   clock:renew()
   return clock
 end

@@ -110,7 +110,7 @@ function Recording:measure(plan)
       .. "it ends after %s"
     table.insert(collector.warnings, warning:format(text.count(collector.seen, "whole frame")))
   end
-  return stream_measurement.new(collector, timing.unchecked(), plan.name)
+  return stream_measurement.new(collector, timing.of_capture(), plan.name)
 end
 
 ---It has no parameters.

@@ -7,6 +7,7 @@ local native = require "framegate.native"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local vulkan_check = require "framegate.measure.vulkan_check"
 
 local stream_collector = {}
 
@@ -20,15 +21,13 @@ local MOST_WARNINGS = 20
 ---@field source integer? the only one whose frames count
 ---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
----@class StreamSource: native.StreamEvent One profiler.
----@field api string
----@field renderer string
+---@class StreamSource: native.StreamEvent, SourceDevice One profiler.
 ---@field vendor string
----@field version string
 ---@field mode string
 ---@field takes_turns boolean
 ---@field preloaded boolean
 ---@field timer_checked boolean by the source itself
+---@field timer_error_ms number? by that check, or 0; nil from release 0.1.0
 ---@field width integer
 ---@field height integer
 ---@field columns table<string, boolean>
@@ -123,6 +122,7 @@ end
 ---@field collector StreamCollector
 ---@field reader native.StreamReader
 ---@field sources table<integer, StreamSource>
+---@field question SourceDevice? whose boundary mode the sender waits to hear
 local Stream = {}
 Stream.__index = Stream
 
@@ -169,7 +169,17 @@ end
 ---For each kind of event: a function of the collector, the event and its stream.
 local handlers = {}
 
+function handlers.question(_, event, stream)
+  if stream.pid then
+    event.api, event.variables = "vulkan", vulkan_check.variables_of(stream.pid)
+    stream.question = event
+  end
+end
+
 function handlers.source(collector, event, stream)
+  if event.api == "vulkan" and stream.pid then
+    event.variables = vulkan_check.variables_of(stream.pid)
+  end
   stream.sources[event.source] = tables.merge(event, { calls = {}, stored = 0 })
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then

@@ -10,10 +10,13 @@ local run_data = require "framegate.results.run_data"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_verdict = require "framegate.results.timer_verdict"
+local timing = require "framegate.measure.timing"
 
 local stream_measurement = {}
 
 local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
+local GIVE_A_QUEUE = "; link this release of the library, and give fg_vulkan_desc a queue"
 
 ---@class Origin Where a run's frames came from, if not from a scene.
 ---@field api string
@@ -75,25 +78,47 @@ local function why_missing(collector, data, metric)
   end
 end
 
+---The runner's check of the frames' timer, unless their source made its own.
+---@param collector StreamCollector
+---@param timer Timing
+---@return TimerCheck?
+local function runners_check(collector, timer)
+  local first = collector.sources[1]
+  -- A capture of release 0.1.0 could not use serial on Vulkan, and opens as it always did.
+  local is_old_capture = timer.of_capture and not first.timer_error_ms
+  if first.timer_checked or is_old_capture then
+    return nil
+  end
+  return timer:check_of(first)
+end
+
 ---@param collector StreamCollector
 ---@param timer Timing
 ---@return Origin
 function stream_measurement.origin(collector, timer)
   local first = collector.sources[1]
-  local checked = first.timer_checked or timer:covers(first.api, first.renderer)
+  local checked = first.timer_checked or runners_check(collector, timer) ~= nil
   return { api = first.api, renderer = first.renderer, timer_checked = checked }
 end
 
 ---@param collector StreamCollector
 ---@param timer Timing
----@return string? reason why the timer check does not back the GPU times, where it applies
-function stream_measurement.why_untrusted(collector, timer)
-  local first = collector.sources[1]
-  if not timer:covers(first.api, first.renderer) or collector.unavailable.gpu then
-    return nil
+---@return TimerFindings
+function stream_measurement.timer_findings(collector, timer)
+  local first, check = collector.sources[1], runners_check(collector, timer)
+  if not check or collector.unavailable.gpu then
+    return { mode = first.mode, error_ms = first.timer_error_ms ~= 0 and first.timer_error_ms or nil }
   end
-  local dispatches = stats.sum(collector.samples:column(1, "dispatches") or {})
-  return timer:why_untrusted(first.mode, dispatches > 0)
+  local dispatches = timer_verdict.has_compute(check) -- where they are not counted, there may be some
+  if first.columns.dispatches then
+    dispatches = stats.sum(collector.samples:column(1, "dispatches") or {}) > 0
+  end
+  local findings = timing.findings(check, first.mode, dispatches)
+  local could_be_right = first.api == "vulkan" and timer_verdict.mode_for_any_work(check)
+  if findings.untrusted and could_be_right and not timer:was_forced(first.mode) then
+    findings.untrusted = findings.untrusted .. GIVE_A_QUEUE
+  end
+  return findings
 end
 
 ---@param sources StreamSource[]
@@ -131,7 +156,7 @@ function stream_measurement.data(collector, timer)
       data.unavailable[metric.name] = collector.unavailable[metric.name] or reason
     end
   end
-  timer:refuse_gpu_time(data, stream_measurement.why_untrusted(collector, timer))
+  timer:apply(data, stream_measurement.timer_findings(collector, timer))
   return data
 end
 
@@ -147,10 +172,13 @@ function stream_measurement.new(collector, timer, name)
   local warnings = tables.merge(collector.warnings)
   if not origin.timer_checked and not data.unavailable.gpu then
     local warning = "timer unchecked: %s timestamps on %s were not compared with known work"
+    if first.api == "vulkan" then
+      warning = warning .. GIVE_A_QUEUE
+    end
     warnings[#warnings + 1] = text.line(warning:format(first.api, first.renderer))
   else
-    local untrusted = stream_measurement.why_untrusted(collector, timer)
-    warnings[#warnings + 1] = timer:warn_of_forced_mode(first.mode, untrusted)
+    local findings = stream_measurement.timer_findings(collector, timer)
+    warnings[#warnings + 1] = timer:warn_of_forced_mode(findings)
   end
   if collector.alternations > #collector.sources then
     local warning = "the frames of %d contexts or queues alternate, and are all in this one run"

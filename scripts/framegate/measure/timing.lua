@@ -4,28 +4,37 @@ local counter_groups = require "framegate.measure.counter_groups"
 local device = require "framegate.measure.device"
 local timer_check = require "framegate.measure.timer_check"
 local timer_verdict = require "framegate.results.timer_verdict"
+local vulkan_check = require "framegate.measure.vulkan_check"
 
 local timing = {}
+
+---@class SourceDevice What a profiler in another process says of its device.
+---@field api string
+---@field renderer string
+---@field version string
+---@field variables table<string, string>? the environment of its process, for Vulkan
 
 ---@class Timing
 ---@field check TimerCheck? nil if this process has no device
 ---@field renderer string? that the check ran on
 ---@field forced boolean whether the user chose the mode
+---@field of_capture boolean?
+---@field vulkan table<string, TimerCheck|false> by renderer and version
 ---@field mode string? if it is already decided
 local Timing = {}
 Timing.__index = Timing
 
----For frames that no check of this process can speak for, such as a capture's.
+---For frames that were measured earlier, and perhaps elsewhere.
 ---@return Timing
-function timing.unchecked()
-  return setmetatable({ forced = false }, Timing)
+function timing.of_capture()
+  return setmetatable({ forced = false, of_capture = true, vulkan = {} }, Timing)
 end
 
 ---Checks the timer of this process's device, if it has one and that is still to do.
 ---@param plan RunPlan
 ---@return Timing
 function timing.new(plan)
-  local self = timing.unchecked()
+  local self = setmetatable({ vulkan = {} }, Timing)
   local own = device.find()
   if own then
     self.check, self.renderer = timer_check.get(), own.renderer
@@ -55,44 +64,80 @@ end
 ---What tells a program its mode. One on another renderer ignores a mode that the check chose.
 ---@return table<string, string>
 function Timing:program_variables()
-  local variables = { FRAMEGATE_TIMER = self:choose(false) }
+  local variables = { FRAMEGATE_TIMER = self:choose(false), FRAMEGATE_ANSWERS = "1" }
   if not self.forced then
     variables.FRAMEGATE_RENDERER = self.renderer
   end
   return variables
 end
 
----Whether the check ran on the timer that some frames were measured with.
----@param api string
----@param renderer string
----@return boolean
-function Timing:covers(api, renderer)
-  return self.check ~= nil and api:find "^gl" ~= nil and renderer == self.renderer
+---The runner's check of the timer that another process uses, if it can make one.
+---@param source SourceDevice
+---@return TimerCheck?
+function Timing:check_of(source)
+  if source.api == "vulkan" then
+    local key = source.renderer .. "\n" .. source.version
+    if self.vulkan[key] == nil then
+      self.vulkan[key] = vulkan_check.of(source) or false
+    end
+    return self.vulkan[key] or nil
+  elseif source.api:find "^gl" and source.renderer == self.renderer then
+    return self.check
+  end
 end
 
+---The mode for a Vulkan engine that has asked, and waits.
+---@param source SourceDevice
+---@return string? mode nil if the runner cannot tell
+function Timing:answer(source)
+  local check = self:check_of(source)
+  if self.forced then
+    return self.mode
+  end
+  return check and (timer_verdict.mode_for_any_work(check) or "none")
+end
+
+---@class TimerFindings What the timer check says of one run's GPU times.
+---@field mode string
+---@field untrusted string? why it does not back them
+---@field error_ms number?
+
+---@param check TimerCheck
 ---@param mode string
 ---@param dispatches boolean
----@return string? reason why the check does not back GPU times that were taken so
-function Timing:why_untrusted(mode, dispatches)
-  return timer_verdict.why_untrusted(self.check --[[@as TimerCheck]], mode, dispatches)
+---@return TimerFindings
+function timing.findings(check, mode, dispatches)
+  local result = check.modes and check.modes[mode]
+  return {
+    mode = mode,
+    untrusted = timer_verdict.why_untrusted(check, mode, dispatches),
+    error_ms = result and result.error_ms,
+  }
+end
+
+---An engine may not have heard, as one that was linked with an earlier release has not.
+---@param mode string
+---@return boolean
+function Timing:was_forced(mode)
+  return self.forced and mode == self.mode
 end
 
 ---GPU time that the check does not back is refused, unless the user chose the mode.
 ---@param data RunData
----@param untrusted string? from `why_untrusted`
-function Timing:refuse_gpu_time(data, untrusted)
-  if untrusted and not self.forced then
-    data.unavailable.gpu = untrusted
+---@param findings TimerFindings
+function Timing:apply(data, findings)
+  if findings.untrusted and not self:was_forced(findings.mode) then
+    data.unavailable.gpu = findings.untrusted
   end
   data.unavailable.gpu_self = data.unavailable.gpu
+  data.timer_error_ms = findings.error_ms
 end
 
----@param mode string
----@param untrusted string? from `why_untrusted`
+---@param findings TimerFindings
 ---@return string?
-function Timing:warn_of_forced_mode(mode, untrusted)
-  if untrusted and self.forced then
-    return ("timer %s was forced, but %s"):format(mode, untrusted)
+function Timing:warn_of_forced_mode(findings)
+  if findings.untrusted and self:was_forced(findings.mode) then
+    return ("timer %s was forced, but %s"):format(findings.mode, findings.untrusted)
   end
 end
 

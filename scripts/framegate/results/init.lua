@@ -46,6 +46,7 @@ results.NEW_TEST = "the test is new"
 ---@field seconds number
 ---@field device Device?
 ---@field timer_check TimerCheck?
+---@field vulkan_devices VulkanDevice[]? that the runner checked for engines
 ---@field problems Stop[] that belong to no test
 ---@field warnings string[]? that belong to no test
 

@@ -9,12 +9,36 @@ local timer_verdict = {}
 ---@field draw boolean whether it agrees on draws
 ---@field compute boolean whether it agrees on compute as well
 ---@field boundary_ms number?
+---@field error_ms number? what it adds to one section, or cannot tell of it; only if it agrees
 
 ---@class TimerCheck
 ---@field loads { name: string, reference_ms: number }[] empty if the device has no timestamps
 ---@field modes table<string, ModeResult>?
 ---@field draw string? the mode for runs that only draw; nil if none agrees
 ---@field compute string? the mode for runs that dispatch
+---@field tick_ms number? the clock is no coarser than this
+---@field overlaps boolean? in async, small draws of neighbouring sections run side by side
+---@field drain_ms number? what a barrier adds to a section, where there is overlap to look for
+
+---A section is read to within 5% from this many times the timer's error.
+timer_verdict.ERRORS_IN_SHORTEST = 20
+
+---The mode for work that may be of any kind that the device has.
+---@param check TimerCheck
+---@return string? mode nil if none agrees
+function timer_verdict.mode_for_any_work(check)
+  if timer_verdict.has_compute(check) then
+    return check.compute
+  end
+  return check.draw
+end
+
+---@param check TimerCheck
+---@return boolean
+function timer_verdict.has_compute(check)
+  local last = check.loads[#check.loads]
+  return last ~= nil and last.name:find "^compute" ~= nil
+end
 
 ---Why GPU time cannot be trusted for a run in this mode; nil if it can.
 ---@param check TimerCheck

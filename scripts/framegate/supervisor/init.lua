@@ -107,6 +107,10 @@ local EVENTS = {
     self.invocation.timer_check = check
     self.settings.timer_check = check -- for later workers
   end,
+  vulkan_devices = function(self, devices)
+    self.invocation.vulkan_devices = devices
+    self.settings.vulkan_devices = devices
+  end,
   progress = function(self, progress)
     self.console:progress(progress.name, progress.done, progress.total)
   end,

@@ -26,6 +26,8 @@ local ORPHAN_SECONDS = 5
 local SUCCESSOR_SECONDS = 0.5
 -- How long the reaper gets to end everything.
 local REAPER_SECONDS = 3
+-- As runtime/profiler/stream.h has them.
+local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 
 ---One stream of frames: a connection to the socket, or the pipe.
 ---@class FrameInput: Input
@@ -38,6 +40,7 @@ local REAPER_SECONDS = 3
 ---@field program Program
 ---@field command string[]
 ---@field collector StreamCollector
+---@field timer Timing
 ---@field connections FrameInput[] that are open, oldest first
 ---@field of_source table<StreamSource, FrameInput>
 ---@field output string the end of what it has printed
@@ -68,8 +71,9 @@ end
 
 ---@param description Program
 ---@param collector StreamCollector
+---@param timer Timing
 ---@return ProgramProcess
-function program_process.new(description, collector)
+function program_process.new(description, collector, timer)
   return setmetatable({
     name = description.name,
     program = description,
@@ -77,6 +81,7 @@ function program_process.new(description, collector)
       return program.spell(word, description.params)
     end),
     collector = collector,
+    timer = timer,
     connections = {},
     of_source = {},
     output = "",
@@ -92,6 +97,11 @@ function ProgramProcess:receive_frames(connection, bytes)
     local problem = connection.stream:push(bytes)
     if problem then
       self:fail("sent a stream of frames that cannot be read: " .. problem)
+    end
+    local question = connection.stream.question
+    if question then
+      connection.stream.question = nil
+      connection.descriptor:send(ANSWERS[self.timer:answer(question) or "unknown"])
     end
   else
     self.cut = self.cut or connection.stream:is_cut()

@@ -65,11 +65,13 @@ end
 ---@param timer Timing
 ---@return string?
 local function mode_for_compute(collector, timer)
-  if timer.mode or not stream_measurement.why_untrusted(collector, timer) then
+  local first = collector.sources[1]
+  if timer.mode or first.api == "vulkan" then
     return nil
   end
   local mode = timer:choose(true)
-  return mode ~= collector.sources[1].mode and mode or nil
+  local is_untrusted = stream_measurement.timer_findings(collector, timer).untrusted
+  return is_untrusted and mode ~= first.mode and mode or nil
 end
 
 ---@param measured Measurement
@@ -104,7 +106,7 @@ function program_run.measure(description, plan)
     follower:note_source(collector, source, pid)
   end)
   native.breadcrumbs.mark("running " .. plan.name)
-  local running <close> = program_process.new(description, collector)
+  local running <close> = program_process.new(description, collector, timer)
   running:start(timer:program_variables())
   gather(running, plan, function()
     follower:read(collector)

@@ -65,7 +65,7 @@ function program_side.open(description, plan)
       end
     end,
   }
-  self.running = program_process.new(description, collector)
+  self.running = program_process.new(description, collector, self.timer)
   local _ <close> = errors.close_on_error(self)
   self.running:start(tables.merge(self.timer:program_variables(), { FRAMEGATE_TURNS = "1" }))
   return self

@@ -7,6 +7,7 @@ local errors = require "framegate.util.errors"
 local instance = require "framegate.measure.scene.instance"
 local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
+local overlap = require "framegate.measure.scene.overlap"
 local run_data = require "framegate.results.run_data"
 local sampling = require "framegate.measure.scene.sampling"
 local tables = require "framegate.util.tables"
@@ -23,6 +24,7 @@ local scene_run = {}
 ---@field mode string
 ---@field warmup integer
 ---@field first_frame_ms number?
+---@field alone_ms table<string, number>?
 local SceneRun = {}
 SceneRun.__index = SceneRun
 
@@ -59,13 +61,28 @@ function SceneRun:may_dispatch()
   return self.running.source:compute_use() ~= nil
 end
 
-function SceneRun:warm_up()
-  self.warmup, self.first_frame_ms = sampling.warm_up(self.running, self.mode, self.plan)
+---The mode for the frames so far. A scene that dispatches only in its setup needs no mode for compute.
+---@return string
+function SceneRun:mode_for_its_frames()
+  return self.timing:choose(self.running.source:compute_use() == "frames")
 end
 
----@return string? reason why the timer check does not back its GPU times
-function SceneRun:why_untrusted()
-  return self.timing:why_untrusted(self.mode, self.running.source:compute_use() == "frames")
+function SceneRun:warm_up()
+  local check, plan, last = timer_check.get(), self.plan, 0
+  if self.mode == "async" and check.drain_ms then
+    last = math.min(overlap.FRAMES, math.max(0, (plan.warmup or math.maxinteger) - 1))
+  end
+  self.warmup, self.first_frame_ms = sampling.warm_up(self.running, self.mode, plan, last)
+  if last > 0 then
+    self.alone_ms = overlap.measure(self.running, last, check)
+    self.warmup = self.warmup + last
+  end
+end
+
+---@return TimerFindings
+function SceneRun:timer_findings()
+  local dispatches = self.running.source:compute_use() == "frames"
+  return timing.findings(timer_check.get(), self.mode, dispatches)
 end
 
 ---@param data RunData
@@ -83,7 +100,8 @@ end
 ---@return RunData
 function SceneRun:data(samples, in_turns)
   local data = run_data.new(samples, self.running.source:paths())
-  self.timing:refuse_gpu_time(data, self:why_untrusted())
+  self.timing:apply(data, self:timer_findings())
+  data.alone_ms = self.mode == "async" and self.alone_ms or nil
   if in_turns then
     refuse_shader_runs(data, "shader runs are not counted in turns")
     data:mark_measured_in_turns()
@@ -110,7 +128,7 @@ end
 ---@return Measurement
 function SceneRun:conclude(data)
   local plan, scene, source = self.plan, self.running.scene, self.running.source
-  local warnings = { self.timing:warn_of_forced_mode(self.mode, self:why_untrusted()) }
+  local warnings = { self.timing:warn_of_forced_mode(self:timer_findings()) }
   tables.append(warnings, self.running.warnings)
   local measured = measurement.new {
     name = plan.name,

@@ -35,7 +35,8 @@ end
 ---@param scene fg.Scene
 ---@param plan RunPlan
 ---@param system_readings Readings
----@return Measurement
+---@return Measurement? measured nil if it began to dispatch only in a measured frame
+---@return string? mode that it then needs
 local function measure_frames(scene, plan, system_readings)
   context.progress(plan.name, 0, plan.frames)
   native.breadcrumbs.mark("setting up " .. plan.name)
@@ -43,12 +44,17 @@ local function measure_frames(scene, plan, system_readings)
   local source = opened.running.source
 
   native.breadcrumbs.mark("running the frames of " .. plan.name)
+  opened.mode = opened:mode_for_its_frames()
   opened:warm_up()
+  opened.mode = opened:mode_for_its_frames()
   system_readings:read_all(source)
   local samples = sampling.measure(opened.running, opened.mode, plan.frames, function(index)
     system_readings:after_frame(source, index, plan.frames)
     context.progress(plan.name, index, plan.frames)
   end)
+  if opened:mode_for_its_frames() ~= opened.mode then
+    return nil, opened:mode_for_its_frames()
+  end
   local data = opened:data(samples, false)
   system_readings:add_to(data)
   native.breadcrumbs.mark("finishing " .. plan.name)
@@ -58,10 +64,13 @@ end
 function SceneWorkload:measure(plan)
   scene_run.prepare()
   local system_readings = readings.start(device.get())
-  local measured = measure_frames(self.scene, plan, system_readings)
+  local measured, mode = measure_frames(self.scene, plan, system_readings)
   native.breadcrumbs.mark()
   -- The scene is closed by now, so the driver's last figure shows what it gave back.
   local driver_memory, warnings = system_readings.monitor:finish()
+  if not measured then
+    return self:measure(tables.merge(plan, { mode = mode }))
+  end
   measured.driver_memory = driver_memory
   tables.append(measured.warnings, warnings)
   return measured

@@ -1,0 +1,82 @@
+#include "timers/vulkan_devices.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "timers/vulkan_check.h"
+
+// One that can draw, or else one that can dispatch.
+static bool choose_family(fg_vulkan_queue *queue, fg_error *error) {
+  const VkQueueFlags wanted[] = {VK_QUEUE_GRAPHICS_BIT, VK_QUEUE_COMPUTE_BIT};
+  VkQueueFamilyProperties family;
+  for (size_t i = 0; i < FG_COUNT(wanted); i++)
+    for (queue->family = 0; fg_vulkan_read_family(queue, &family, error); queue->family++)
+      if (family.queueFlags & wanted[i]) return true;
+  return fg_fail(error, FG_UNAVAILABLE, "the device has neither graphics nor compute");
+}
+
+static bool check_device(fg_vulkan_queue queue, fg_timer_check *check, fg_error *error) {
+  if (!choose_family(&queue, error)) return false;
+  VkDeviceQueueCreateInfo one = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                 .queueFamilyIndex = queue.family,
+                                 .queueCount = 1,
+                                 .pQueuePriorities = &(float){1}};
+  VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &one};
+  PFN_vkCreateDevice create = FG_VK_INSTANCE_CALL(&queue, vkCreateDevice);
+  PFN_vkGetDeviceQueue get_queue = FG_VK_INSTANCE_CALL(&queue, vkGetDeviceQueue);
+  PFN_vkDestroyDevice destroy = FG_VK_INSTANCE_CALL(&queue, vkDestroyDevice);
+  VkResult result = create(queue.physical_device, &device, NULL, &queue.device);
+  if (!fg_vulkan_succeeded(result, "vkCreateDevice", error)) return false;
+  get_queue(queue.device, queue.family, 0, &queue.queue);
+  bool finished = fg_vulkan_check_timer(&queue, check, error);
+  destroy(queue.device, NULL);
+  return finished;
+}
+
+static bool is_listed(const fg_checked_devices *devices, const fg_vulkan_names *names) {
+  for (size_t i = 0; i < devices->count; i++)
+    if (strcmp(devices->items[i].renderer, names->renderer) == 0 &&
+        strcmp(devices->items[i].version, names->version) == 0)
+      return true;
+  return false;
+}
+
+static bool check_each(fg_vulkan_queue queue, const char *renderer, fg_checked_devices *devices,
+                       fg_error *error) {
+  VkPhysicalDevice found[FG_MAX_VULKAN_DEVICES];
+  uint32_t count = FG_COUNT(found);
+  VkResult result =
+      FG_VK_INSTANCE_CALL(&queue, vkEnumeratePhysicalDevices)(queue.instance, &count, found);
+  if (!fg_vulkan_succeeded(result, "vkEnumeratePhysicalDevices", error)) return false;
+  for (uint32_t i = 0; i < count; i++) {
+    queue.physical_device = found[i];
+    fg_vulkan_names names = fg_vulkan_name_device(&queue);
+    if ((renderer && strcmp(renderer, names.renderer) != 0) || is_listed(devices, &names)) continue;
+    fg_checked_device *device = &devices->items[devices->count++];
+    snprintf(device->renderer, sizeof device->renderer, "%s", names.renderer);
+    snprintf(device->version, sizeof device->version, "%s", names.version);
+    device->finished = check_device(queue, &device->check, &device->problem);
+  }
+  return true;
+}
+
+bool fg_vulkan_check_devices(const char *renderer, fg_checked_devices *devices, fg_error *error) {
+  devices->count = 0;
+  fg_vulkan_queue queue = {0};
+  const fg_symbol entry = {"vkGetInstanceProcAddr", &queue.get_proc};
+  if (!fg_dlopen_symbols("libvulkan.so.1", &entry, 1, error)) return false;
+  VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                   .pApplicationName = "framegate",
+                                   .apiVersion = VK_API_VERSION_1_1};
+  VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                   .pApplicationInfo = &application};
+  VkResult result = FG_VK_INSTANCE_CALL(&queue, vkCreateInstance)(&instance, NULL, &queue.instance);
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+    return fg_fail(error, FG_UNAVAILABLE, "no Vulkan driver is installed");
+  if (!fg_vulkan_succeeded(result, "vkCreateInstance", error)) return false;
+  bool listed = check_each(queue, renderer, devices, error);
+  FG_VK_INSTANCE_CALL(&queue, vkDestroyInstance)(queue.instance, NULL);
+  return listed;
+}

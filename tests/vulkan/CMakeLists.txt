@@ -1,0 +1,26 @@
+# Known work on Vulkan, for tests and benchmarks. Linking `vulkan_work` gives its headers and shaders.
+find_program(FG_GLSLANG glslangValidator)
+if(NOT FG_GLSLANG)
+  return()
+endif()
+
+set(headers "")
+foreach(source "${PROJECT_SOURCE_DIR}/examples/setup/work.comp" cover.vert work.frag)
+  cmake_path(ABSOLUTE_PATH source)
+  cmake_path(GET source FILENAME name)
+  string(REPLACE .comp "" name ${name}) # as the example names it
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  add_custom_command(OUTPUT ${name}.spv.h DEPENDS "${source}" VERBATIM
+    COMMAND "${FG_GLSLANG}" --quiet -V --vn ${symbol}_spirv -o ${name}.spv.h "${source}")
+  list(APPEND headers ${name}.spv.h)
+endforeach()
+add_custom_target(vulkan_work_shaders DEPENDS ${headers})
+
+add_library(vulkan_work INTERFACE)
+add_dependencies(vulkan_work vulkan_work_shaders)
+target_include_directories(vulkan_work INTERFACE . "${PROJECT_SOURCE_DIR}/examples" "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(vulkan_work INTERFACE vulkan)
+
+add_executable(bench_vulkan_accuracy EXCLUDE_FROM_ALL ../bench/vulkan_accuracy.c)
+set_target_properties(bench_vulkan_accuracy PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(bench_vulkan_accuracy PRIVATE vulkan_work framegate::framegate m)
