@@ -88,19 +88,19 @@ return {
       after = count_draw,
     },
     {
-      calls = {
-        "glCallLists?",
-        "glRect[dfis]v?",
-        "glEvalMesh[12]",
-        "glDrawMeshTasks%a*",
-        "glMultiDrawMeshTasks%a*",
-      },
+      calls = { "glRect[dfis]v?", "glEvalMesh[12]" },
+      group = "draw_api",
+      before = DRAWS,
+      after = "fg_track_end(context);",
+    },
+    {
+      calls = { "glCallLists?", "glDrawMeshTasks%a*", "glMultiDrawMeshTasks%a*" },
       group = "draw_api",
       before = DRAWS,
       after = "fg_count_hidden_draw(context);",
     },
-    { calls = { "glBegin" }, group = "draw_api", before = DRAWS },
-    { calls = { "glEnd" }, group = "draw_api", after = "fg_count_hidden_draw(context);" },
+    { calls = { "glBegin" }, group = "draw_api", before = DRAWS, after = "context->in_begin = true;" },
+    { calls = { "glEnd" }, group = "draw_api", after = "fg_track_end(context);" },
     {
       calls = { "glDrawPixels", "glCopyPixels", "glBitmap" },
       group = "draw_api",
@@ -157,6 +157,11 @@ return {
     },
 
     {
+      calls = { "glFenceSync" },
+      before = "fg_frames_before_flush(context);",
+      after = "fg_frames_after_flush(context);",
+    },
+    {
       calls = { "glPushDebugGroup" },
       after = "fg_track_push_group(context, source, length, message);",
     },
@@ -201,6 +206,7 @@ return {
   own = {
     "eglCreateContext",
     "eglDestroyContext",
+    "eglDestroySurface",
     "eglGetDisplay",
     "eglGetPlatformDisplay",
     "eglGetPlatformDisplayEXT",
@@ -218,6 +224,7 @@ return {
     "glXCreateContextAttribsARB",
     "glXCreateNewContext",
     "glXDestroyContext",
+    "glXDestroyWindow",
     "glXGetProcAddress",
     "glXGetProcAddressARB",
     "glXMakeContextCurrent",

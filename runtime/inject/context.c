@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "inject/reporting.h"
+#include "inject/frames.h"
+#include "inject/parts.h"
 
 _Static_assert(FG_HOOK_COUNT <= UINT16_MAX, "`called` holds the numbers of hooks");
 
@@ -29,17 +30,22 @@ fg_proc fg_context_get_proc(const char *name) {
 }
 
 // Closing a display takes its contexts with it, and passes no hook.
-static bool is_still_current(const fg_context *context) {
-  void *(*get_current)(void) = (void *(*)(void))fg_lookup_beside(
-      context->make_current, context->system->get_current_context);
-  return get_current && get_current() == context->handle;
+static bool is_still_current(fg_context *context) {
+  if (!context->get_current)
+    context->get_current =
+        fg_lookup_beside(context->make_current, context->system->get_current_context);
+  return context->get_current && ((void *(*)(void))context->get_current)() == context->handle;
 }
 
-// Reads the frames in flight while that is still possible.
+// Reads the parts in flight while that is still possible.
 static void drain_current(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  if (fg_report_has_unread(context) && is_still_current(context)) fg_report_all_frames(context);
+  bool has_work = context->session.in_frame || fg_parts_has_unread(context);
+  if (has_work && is_still_current(context)) {
+    fg_frames_leave(context, false);
+    if (fg_parts_has_unread(context)) fg_parts_collect_all(context);
+  }
   fg_hook_leave(context);
 }
 
@@ -51,7 +57,8 @@ static void sweep(void) {
       continue;
     }
     *link = context->next;
-    fg_report_free(context);
+    fg_windows_forget(context);
+    fg_parts_free(context);
     free(context);
   }
 }
@@ -77,14 +84,6 @@ static void drain_at_exit(void) {
   registered = true;
 }
 
-__attribute__((destructor)) static void end_streams(void) {
-  if (getpid() != owner) return;
-  pthread_mutex_lock(&list_lock);
-  for (fg_context *context = contexts; context; context = context->next)
-    fg_report_end(context);
-  pthread_mutex_unlock(&list_lock);
-}
-
 // With the list's lock.
 static fg_context *find_or_add(const fg_window_system *system, void *display, void *handle) {
   for (fg_context *context = contexts; context; context = context->next)
@@ -92,32 +91,41 @@ static fg_context *find_or_add(const fg_window_system *system, void *display, vo
   fg_context *added = calloc(1, sizeof *added);
   if (!added) return NULL;
   *added = (fg_context){.next = contexts, .display = display, .handle = handle, .system = system};
-  if (!fg_report_init(added)) added->phase = FG_STOPPED;
+  if (!fg_parts_init(added)) added->phase = FG_STOPPED;
   contexts = added;
   return added;
 }
 
-// A program that lets go of its context after every frame is not made to wait for the GPU each
-// time.
-void fg_context_leaving(const void *handle) {
-  if (fg_current && fg_current->handle != handle && fg_current->frames_while_bound > 1)
-    drain_current();
+void fg_context_leaving(const void *handle, const void *surface) {
+  if (fg_current && fg_current->handle == handle && fg_current->surface == surface) return;
+  fg_context *context = fg_hook_enter();
+  if (!context) return;
+  if (is_still_current(context)) fg_frames_leave(context, context->handle != handle);
+  fg_hook_leave(context);
+}
+
+static void note_surface(fg_context *context, void *surface) {
+  if (context->surface != surface || !context->bound) fg_windows_bind(surface, context);
+  context->surface = surface;
 }
 
 void fg_context_bound(const fg_window_system *system, fg_proc make_current, void *display,
-                      void *handle) {
+                      void *handle, void *surface) {
   fg_context *before = fg_current;
   if (!fg_settings_get()->wanted || (before && before->inside_hook)) return;
-  if (before && before->handle == handle) return;
+  if (before && before->handle == handle) {
+    note_surface(before, surface);
+    return;
+  }
   if (handle) fg_note_milestone(FG_CONTEXT);
   drain_at_exit();
   pthread_mutex_lock(&list_lock);
   if (before) before->bound = false;
   fg_current = handle ? find_or_add(system, display, handle) : NULL;
   if (fg_current) {
+    note_surface(fg_current, surface);
     fg_current->bound = true;
     fg_current->make_current = make_current;
-    fg_current->frames_while_bound = 0;
   }
   sweep();
   pthread_mutex_unlock(&list_lock);
@@ -143,7 +151,7 @@ void fg_context_ending(const void *display, const void *handle) {
 }
 
 void *fg_context_created(void *handle) {
-  if (fg_current && fg_current->handle == handle) fg_context_bound(NULL, NULL, NULL, NULL);
+  if (fg_current && fg_current->handle == handle) fg_context_bound(NULL, NULL, NULL, NULL, NULL);
   if (handle) mark_destroyed(NULL, handle);
   return handle;
 }

@@ -7,8 +7,7 @@
 #include "base/clock.h"
 #include "inject/hooks.h"
 #include "inject/settings.h"
-#include "profiler/interval.h"
-#include "profiler/sender.h"
+#include "inject/windows.h"
 #include "profiler/session.h"
 
 // The calls of GLX or EGL that lead to a context's driver.
@@ -17,7 +16,7 @@ typedef struct fg_window_system {
 } fg_window_system;
 
 typedef enum fg_phase {
-  FG_WAITING, // for its first frame to end: a probe that never swaps is left alone
+  FG_WAITING, // for the process's first frame to end: a probe that never swaps is left alone
   FG_MEASURING,
   FG_STOPPED,
 } fg_phase;
@@ -34,9 +33,9 @@ typedef struct fg_context {
   fg_phase phase;
   bool inside_hook; // calls that the driver, or a layer over it, makes are not the program's
   bool es;
-  unsigned frames_while_bound;
+  void *surface; // that it draws to
   void *unsynced_surface;
-  fg_proc set_interval;
+  fg_proc get_current, set_interval, flush;
   PFNGLGENQUERIESPROC gen_queries;
   PFNGLDELETEQUERIESPROC delete_queries;
   PFNGLGETINTEGERVPROC get_integers;
@@ -45,8 +44,10 @@ typedef struct fg_context {
 
   // OpenGL's state, followed from outside, since asking for it stalls a threaded driver.
   GLuint draw_framebuffer, unpack_buffer;
-  GLenum list_mode;  // while a display list is being compiled
-  unsigned restarts; // a bit for each kind of primitive restart that is enabled
+  GLenum list_mode;    // while a display list is being compiled
+  bool in_begin;       // between glBegin and glEnd
+  bool holds_vertices; // of such pairs, which the driver may be keeping back to draw in one batch
+  unsigned restarts;   // a bit for each kind of primitive restart that is enabled
   bool maps_coherently;
   bool disjoint_for_program, disjoint_for_timer; // the other has read the flag, and so cleared it
 
@@ -57,7 +58,7 @@ typedef struct fg_context {
   uint16_t called[FG_HOOK_COUNT]; // the hooks whose tally is not zero
   size_t called_count;
 
-  // Frames and sections, which frames.c finds.
+  // Parts of frames, and their sections, which frames.c finds.
   fg_paths paths;
   fg_timer timer;
   fg_session session;
@@ -65,32 +66,37 @@ typedef struct fg_context {
   unsigned ignored_pushes; // past the limits on sections, and not yet popped
   bool has_groups;         // if not, each run of draws into one framebuffer is a section: a pass
   bool adopted;            // a linked profiler says where frames and sections are
+  bool ends_frames;        // and its frames are the program's
   bool in_pass;
   unsigned passes; // in this frame
   GLuint pass_framebuffer;
-  fg_record *ended; // the last frame, until reporting.c has completed it
-  fg_interval interval;
-  uint64_t counters_before[FG_COUNTER_COUNT]; // at the end of the last frame
-
-  pthread_mutex_t sending; // guards the next two: any thread may end the stream, by exiting
-  fg_sender sender;
-  uint32_t frames_sent;
+  int64_t frame;        // the program's, when the context last did anything
+  bool has_worked;      // since its last delimiter
+  bool is_handing_over; // its part has ended for the flush that is under way
+  int64_t frame_last_left;
+  unsigned frames_left_in_a_row;
+  uint64_t counters_before[FG_COUNTER_COUNT];    // when they were last passed on
   const char *unknown_reasons[FG_COUNTER_COUNT]; // why a counter last had no figure
-  const char *reasons_sent[FG_COUNTER_COUNT];    // what the runner has been told
   bool warned_of_limits;
 } fg_context;
 
 extern _Thread_local fg_context *fg_current __attribute__((tls_model("initial-exec")));
 
 // Before the thread's context may change to `handle`, and after it has. NULL is none.
-void fg_context_leaving(const void *handle);
+void fg_context_leaving(const void *handle, const void *surface);
 void fg_context_bound(const fg_window_system *system, fg_proc make_current, void *display,
-                      void *handle);
+                      void *handle, void *surface);
 
 // Before the destruction of a context, or with no handle, of all on a display. Also after a
 // creation, since a context can go unseen with its display, and its address be used again.
 void fg_context_ending(const void *display, const void *handle);
 void *fg_context_created(void *handle);
+
+// Before a timestamp, which Mesa would otherwise put ahead of the vertices that it holds.
+static inline void fg_context_flush_vertices(fg_context *context) {
+  if (context->holds_vertices && context->flush) context->flush();
+  context->holds_vertices = false;
+}
 
 // An unhooked function of the current context, or NULL.
 fg_proc fg_context_get_proc(const char *name);

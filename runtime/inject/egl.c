@@ -17,6 +17,11 @@ FG_EXPORT unsigned eglDestroyContext(void *display, void *context) {
   return FG_REAL(eglDestroyContext)(display, context);
 }
 
+FG_EXPORT unsigned eglDestroySurface(void *display, void *surface) {
+  fg_windows_forget(surface);
+  return FG_REAL(eglDestroySurface)(display, surface);
+}
+
 FG_EXPORT unsigned eglTerminate(void *display) {
   fg_context_ending(display, NULL);
   return FG_REAL(eglTerminate)(display);
@@ -24,16 +29,16 @@ FG_EXPORT unsigned eglTerminate(void *display) {
 
 FG_EXPORT unsigned eglMakeCurrent(void *display, void *draw, void *read, void *context) {
   __typeof__(eglMakeCurrent) *real = FG_REAL(eglMakeCurrent);
-  fg_context_leaving(context);
+  fg_context_leaving(context, draw);
   unsigned made = real(display, draw, read, context);
-  if (made) fg_context_bound(&EGL, (fg_proc)real, display, context);
+  if (made) fg_context_bound(&EGL, (fg_proc)real, display, context, draw);
   return made;
 }
 
 FG_EXPORT unsigned eglReleaseThread(void) {
   if (fg_current && fg_current->system == &EGL) {
-    fg_context_leaving(NULL);
-    fg_context_bound(NULL, NULL, NULL, NULL);
+    fg_context_leaving(NULL, NULL);
+    fg_context_bound(NULL, NULL, NULL, NULL, NULL);
   }
   return FG_REAL(eglReleaseThread)();
 }
@@ -45,13 +50,14 @@ FG_EXPORT unsigned eglSwapInterval(void *display, int interval) {
 // A surface starts with vsync on.
 static fg_delimiting before_swap(size_t hook, void *display, void *surface) {
   fg_context *context = fg_current;
-  if (context && !context->inside_hook && context->unsynced_surface != surface) {
+  if (!context) return (fg_delimiting){0}; // unlike GLX, EGL refuses such a swap
+  if (!context->inside_hook && context->unsynced_surface != surface) {
     if (!context->set_interval)
       context->set_interval = fg_lookup_beside(context->make_current, "eglSwapInterval");
     if (context->set_interval) ((__typeof__(eglSwapInterval) *)context->set_interval)(display, 0);
     context->unsynced_surface = surface;
   }
-  return fg_frames_before(FG_SWAP, hook);
+  return fg_frames_before(FG_SWAP, hook, surface);
 }
 
 FG_EXPORT unsigned eglSwapBuffers(void *display, void *surface) {

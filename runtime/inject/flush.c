@@ -2,7 +2,7 @@
 #include "inject/frames.h"
 
 static void pass_on(fg_proc real, fg_milestone milestone, size_t hook) {
-  fg_delimiting call = fg_frames_before(milestone, hook);
+  fg_delimiting call = fg_frames_before(milestone, hook, NULL);
   real();
   fg_frames_after(call);
 }

@@ -3,31 +3,60 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "inject/parts.h"
 #include "inject/reporting.h"
-#include "profiler/stream_handover.h"
 
-// A timestamp would be compiled into a display list along with the program's commands.
+// A timestamp would be compiled into a display list, and is an error between glBegin and glEnd.
+static bool is_between_commands(const fg_context *context) {
+  return !context->list_mode && !context->in_begin;
+}
+
 static bool can_mark(const fg_context *context) {
-  return context->phase == FG_MEASURING && !context->list_mode;
+  return context->phase == FG_MEASURING && is_between_commands(context);
 }
 
-static void restart_counts(fg_context *context) {
-  memcpy(context->counters_before, context->counters, sizeof context->counters);
-  while (context->called_count > 0)
-    context->calls[context->called[--context->called_count]] = (struct fg_call_tally){0};
+static void end_pass(fg_context *context) {
+  if (context->in_pass) fg_stack_pop(&context->session.stack);
+  context->in_pass = false;
 }
 
-static bool open_frame(fg_context *context) {
-  if (fg_session_begin_frame(&context->session, context->mode)) return true;
-  context->phase = FG_STOPPED;
-  return false;
+static void restart_passes(fg_context *context) {
+  end_pass(context);
+  context->passes = 0;
 }
 
-// Opens a frame if none is open, and brings its sections in line with the program's stack. All of
+static void hand_in_part(fg_context *context) {
+  fg_parts_close(context);
+  fg_parts_pass_on_counts(context, true);
+}
+
+// Another context has ended a frame since this one last did anything.
+static void enter_frame(fg_context *context, int64_t frame) {
+  if (frame == FG_NO_MORE_FRAMES) context->phase = FG_STOPPED;
+  if (frame <= FG_NO_FRAME_YET || !is_between_commands(context)) return;
+  if (context->phase == FG_WAITING) fg_parts_start(context, false);
+  if (context->session.in_frame && context->phase == FG_MEASURING) {
+    hand_in_part(context);
+    fg_parts_collect(context, true);
+  }
+  restart_passes(context);
+  context->frame = frame;
+}
+
+// Whether the context's work can now be given timestamps.
+static bool catch_up(fg_context *context) {
+  if (context->adopted) return false;
+  int64_t frame = atomic_load_explicit(&fg_open_frame, memory_order_relaxed);
+  if (frame != context->frame) enter_frame(context, frame);
+  return can_mark(context);
+}
+
+// Opens a part if none is open, and brings its sections in line with the program's stack. All of
 // that takes one timestamp.
 static void follow_stack(fg_context *context) {
   bool was_open = context->session.in_frame;
-  if (!was_open && !open_frame(context)) return;
+  fg_context_flush_vertices(context);
+  if (!was_open && !fg_parts_open(context)) return;
   fg_session_follow_stack(&context->session, was_open);
 }
 
@@ -36,14 +65,9 @@ static bool push_or_warn(fg_context *context, const char *name, size_t length) {
   if (fg_stack_push(&context->session.stack, name, length, &error)) return true;
   char warning[256];
   snprintf(warning, sizeof warning, "some sections count in their parents: %.200s", error.message);
-  if (!context->warned_of_limits) fg_report_warning(context, warning);
+  if (!context->warned_of_limits) fg_report_warning(warning);
   context->warned_of_limits = context->phase == FG_MEASURING;
   return false;
-}
-
-static void end_pass(fg_context *context) {
-  if (context->in_pass) fg_stack_pop(&context->session.stack);
-  context->in_pass = false;
 }
 
 static void begin_pass(fg_context *context, GLuint framebuffer) {
@@ -54,22 +78,27 @@ static void begin_pass(fg_context *context, GLuint framebuffer) {
   context->in_pass = push_or_warn(context, name, (size_t)length);
 }
 
-void fg_frames_work(fg_context *context) {
-  if (!can_mark(context) || context->adopted) return;
+static void note_work(fg_context *context) {
+  context->has_worked = true;
   if (!context->session.in_frame || fg_stack_is_ahead(&context->session.stack))
     follow_stack(context);
 }
 
+void fg_frames_work(fg_context *context) {
+  if (catch_up(context))
+    note_work(context);
+  else if (context->frame == FG_NO_FRAME_YET && !context->adopted)
+    fg_note_work_without_frames();
+}
+
 void fg_frames_draw(fg_context *context, GLuint framebuffer) {
-  bool uses_passes = !context->has_groups && !context->adopted && can_mark(context);
-  if (uses_passes) {
-    if (context->passes > 0 && context->pass_framebuffer == framebuffer) return;
+  bool uses_passes = catch_up(context) && !context->has_groups;
+  if (uses_passes && (context->passes == 0 || context->pass_framebuffer != framebuffer))
     begin_pass(context, framebuffer);
-  }
   fg_frames_work(context);
 }
 
-static void push(fg_context *context, const char *name, size_t length) {
+void fg_frames_push_section(fg_context *context, const char *name, size_t length) {
   if (length > FG_MAX_SECTION_NAME) length = FG_MAX_SECTION_NAME;
   length = name ? strnlen(name, length) : 0;
   if (length == 0) {
@@ -80,161 +109,124 @@ static void push(fg_context *context, const char *name, size_t length) {
     context->ignored_pushes++;
     return;
   }
-  if (can_mark(context)) follow_stack(context);
+  if (can_mark(context)) note_work(context);
 }
 
-static void pop(fg_context *context) {
+void fg_frames_pop_section(fg_context *context) {
   if (context->ignored_pushes > 0) {
     context->ignored_pushes--;
   } else if (!fg_stack_is_empty(&context->session.stack)) {
     fg_stack_pop(&context->session.stack);
-    // A group that spans the swap has ended with its frame, and opens no other.
+    // A group that spans the swap has ended with its part, and opens no other.
     if (context->session.in_frame && can_mark(context)) follow_stack(context);
   }
 }
 
 void fg_frames_push(fg_context *context, const char *name, size_t length) {
+  catch_up(context);
   context->has_groups = true;
   end_pass(context);
-  if (!context->adopted) push(context, name, length);
+  if (!context->adopted) fg_frames_push_section(context, name, length);
 }
 
 void fg_frames_pop(fg_context *context) {
   // A pass is on the same stack, but is not the program's to pop.
-  if (!context->adopted && !context->in_pass) pop(context);
+  if (!context->adopted && !context->in_pass) fg_frames_pop_section(context);
 }
 
-static void close_frame(fg_context *context) {
-  bool was_open = context->session.in_frame;
-  if (!was_open && !open_frame(context)) return;
-  end_pass(context);
-  context->passes = 0;
-  context->ended = fg_session_end_frame(&context->session, was_open);
-  context->frames_while_bound++;
+// The main context's part goes on until its swap, so only another's ends at a flush.
+void fg_frames_before_flush(fg_context *context) {
+  context->is_handing_over = can_mark(context) && !context->adopted && context->session.in_frame &&
+                             !fg_windows_is_main(context);
+  if (context->is_handing_over) fg_parts_close(context);
 }
 
-fg_delimiting fg_frames_before(fg_milestone call, size_t hook) {
+void fg_frames_after_flush(fg_context *context) {
+  if (!context->is_handing_over) return;
+  context->is_handing_over = false;
+  fg_parts_pass_on_counts(context, true);
+  fg_parts_collect(context, true);
+}
+
+void fg_frames_leave(fg_context *context, bool is_released) {
+  if (!can_mark(context)) return;
+  if (!context->adopted) hand_in_part(context);
+  if (!is_released)
+    restart_passes(context);
+  else if (fg_parts_has_unread(context))
+    fg_parts_collect(context, true);
+}
+
+static uint64_t viewport_area(void) {
+  PFNGLGETINTEGERVPROC get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
+  GLint viewport[4] = {0};
+  if (get_integers) get_integers(GL_VIEWPORT, viewport);
+  return (uint64_t)viewport[2] * (uint64_t)viewport[3];
+}
+
+static bool is_delimiter(const fg_context *context, fg_milestone call) {
+  if (call != fg_settings_get()->delimiter || context->adopted || !is_between_commands(context))
+    return false;
+  // Programs flush and finish far more often than they draw something new.
+  return call == FG_SWAP || context->has_worked || fg_open_frame == FG_NO_FRAME_YET;
+}
+
+// GLX lets a program swap a window after it has released the context that drew it.
+static fg_delimiting swap_without_context(size_t hook, void *surface) {
+  const fg_settings *settings = fg_settings_get();
+  if (!settings->wanted || settings->delimiter != FG_SWAP) return (fg_delimiting){0};
+  fg_note_milestone(FG_SWAP);
+  fg_swap_effect effect = fg_windows_swap(&(fg_swap){.window = surface});
+  return (fg_delimiting){NULL, hook, FG_SWAP, true, effect, fg_now()};
+}
+
+fg_delimiting fg_frames_before(fg_milestone call, size_t hook, void *surface) {
+  if (!fg_current && call == FG_SWAP) return swap_without_context(hook, surface);
   fg_context *context = fg_hook_enter();
   if (!context) return (fg_delimiting){0};
   fg_note_milestone(call);
-  // Programs flush and finish far more often than they draw something new.
-  bool is_empty = call != FG_SWAP && context->phase == FG_MEASURING && !context->session.in_frame;
-  bool ends =
-      call == fg_settings_get()->delimiter && !is_empty && !context->adopted && !context->list_mode;
-  if (ends && context->phase == FG_WAITING)
-    fg_report_start(context);
-  else if (ends)
-    close_frame(context);
-  return (fg_delimiting){context, hook, ends, fg_now(), call == FG_SWAP};
+  fg_delimiting result = {context, hook, call, is_delimiter(context, call), FG_SWAP_ASIDE, 0};
+  if (result.delimits) {
+    // The context may be current on another surface than the one that it swaps.
+    bool is_its_own = call != FG_SWAP || surface == context->surface;
+    result.effect = fg_windows_swap(&(fg_swap){.window = call == FG_SWAP ? surface : context,
+                                               .owner = is_its_own ? context : NULL,
+                                               .area = is_its_own ? viewport_area : NULL});
+    if (can_mark(context)) fg_parts_close(context);
+    restart_passes(context);
+    context->has_worked = false;
+  } else if (call != FG_SWAP) {
+    fg_frames_before_flush(context);
+  }
+  result.began = fg_now();
+  return result;
+}
+
+static void after_delimiter(fg_context *context, fg_swap_effect effect) {
+  if (context && context->phase == FG_MEASURING) fg_parts_pass_on_counts(context, true);
+  if (effect == FG_SWAP_ENDS_FRAME) fg_report_end_frame();
+  if (effect == FG_SWAP_ENDS_LOADING) fg_report_begin_frames();
+  if (context && context->phase == FG_MEASURING) fg_parts_collect(context, effect == FG_SWAP_ASIDE);
+  if (context && effect == FG_SWAP_ENDS_LOADING) fg_parts_start(context, true);
+  if (effect != FG_SWAP_ASIDE && fg_report_send()) fg_report_await_turn();
 }
 
 void fg_frames_after(fg_delimiting call) {
   fg_context *context = call.context;
-  if (!context) return;
+  if (!context && !call.delimits) return;
   uint64_t took = fg_now() - call.began;
+  if (!context) {
+    static const char *const none[FG_COUNTER_COUNT];
+    fg_report_counts(&(fg_counts){.counters[FG_COUNTER_WAIT_API] = took, .unknown_reasons = none});
+    after_delimiter(NULL, call.effect);
+    return;
+  }
   fg_context_tally(context, call.hook, took);
-  fg_record *ended = context->ended;
-  if (ended && context->adopted && call.is_swap)
-    ended->spans.items[0].counters[FG_COUNTER_WAIT_API] += took;
-  if (call.ends_frame) {
-    fg_interval_next(&context->interval, ended, true);
-    if (ended) {
-      // The frame also has the calls before its first work, and the one that ended it.
-      for (int i = 0; i < FG_COUNTER_COUNT; i++)
-        ended->spans.items[0].counters[i] = context->counters[i] - context->counters_before[i];
-      fg_report_frames(context);
-    }
-    restart_counts(context);
-  }
+  if (call.delimits)
+    after_delimiter(context, call.effect);
+  else if (call.call != FG_SWAP)
+    fg_frames_after_flush(context);
+  else if (context->adopted && !context->session.in_frame)
+    fg_report_late_count(FG_COUNTER_WAIT_API, took);
   fg_hook_leave(context);
-}
-
-// The rest is the handover (profiler/stream_handover.h): a linked profiler says where frames and
-// sections are.
-
-static bool has_open_section(const fg_context *context) {
-  return context->ignored_pushes > 0 || !fg_stack_is_empty(&context->session.stack);
-}
-
-static void forget_sections(fg_context *context) {
-  fg_stack_clear(&context->session.stack);
-  context->ignored_pushes = 0;
-}
-
-static bool adopt(void) {
-  fg_context *context = fg_hook_enter();
-  if (!context) return false;
-  if (!context->adopted) {
-    fg_session_drop_frame(&context->session);
-    if (context->session.in_frame) close_frame(context);
-    forget_sections(context);
-  }
-  context->adopted = true;
-  fg_note_milestone(FG_LINKED);
-  fg_hook_leave(context);
-  return true;
-}
-
-// Reading the disjoint flag clears it, so both profilers must go through the hook that shares it.
-static fg_proc unhooked(const char *name, fg_proc loaded) {
-  return strcmp(name, "glGetIntegerv") == 0 ? loaded : fg_hook_bypass(name, loaded);
-}
-
-static void end_adopted_frame(fg_context *context) {
-  if (has_open_section(context)) fg_session_drop_frame(&context->session);
-  close_frame(context);
-  forget_sections(context);
-  if (context->ended) fg_interval_next(&context->interval, context->ended, true);
-}
-
-static void frame_begin(void) {
-  fg_context *context = fg_hook_enter();
-  if (!context) return;
-  if (context->phase == FG_WAITING) {
-    fg_report_start(context);
-    fg_interval_next(&context->interval, NULL, true);
-  } else if (context->session.in_frame) {
-    fg_session_drop_frame(&context->session);
-    end_adopted_frame(context);
-  }
-  if (context->ended) fg_report_frames(context);
-  restart_counts(context);
-  if (context->phase == FG_MEASURING) open_frame(context);
-  fg_hook_leave(context);
-}
-
-static void section_begin(const char *name, size_t length) {
-  fg_context *context = fg_hook_enter();
-  if (!context) return;
-  if (context->session.in_frame) push(context, name, length);
-  fg_hook_leave(context);
-}
-
-static void section_end(void) {
-  fg_context *context = fg_hook_enter();
-  if (!context) return;
-  if (!has_open_section(context)) fg_session_drop_frame(&context->session);
-  if (context->session.in_frame) pop(context);
-  fg_hook_leave(context);
-}
-
-static void frame_end(void) {
-  fg_context *context = fg_hook_enter();
-  if (!context) return;
-  if (context->session.in_frame) end_adopted_frame(context);
-  fg_hook_leave(context);
-}
-
-static void spoil(const char *warning) {
-  fg_context *context = fg_hook_enter();
-  if (!context) return;
-  fg_session_drop_frame(&context->session);
-  if (warning) fg_report_warning(context, warning);
-  fg_hook_leave(context);
-}
-
-FG_EXPORT const fg_handover *framegate_handover(void) {
-  static const fg_handover handover = {sizeof handover, adopt,       unhooked,  frame_begin,
-                                       section_begin,   section_end, frame_end, spoil};
-  return &handover;
 }

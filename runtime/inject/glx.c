@@ -3,6 +3,10 @@
 
 typedef unsigned long xid;
 
+static void *surface_of(xid drawable) {
+  return (void *)drawable; // NOLINT(performance-no-int-to-ptr): it is only compared
+}
+
 FG_EXPORT fg_proc glXGetProcAddress(const char *name) {
   return fg_hook_offer(name, FG_REAL(glXGetProcAddress)(name));
 }
@@ -31,33 +35,38 @@ FG_EXPORT void glXDestroyContext(void *display, void *context) {
   FG_REAL(glXDestroyContext)(display, context);
 }
 
-static int note_binding(int made, size_t hook, void *display, void *context) {
+FG_EXPORT void glXDestroyWindow(void *display, xid window) {
+  fg_windows_forget(surface_of(window));
+  FG_REAL(glXDestroyWindow)(display, window);
+}
+
+static int note_binding(int made, size_t hook, void *display, xid drawable, void *context) {
   static const fg_window_system glx = {"glXGetProcAddressARB", "glXGetCurrentContext"};
-  if (made) fg_context_bound(&glx, fg_hooks[hook].real, display, context);
+  if (made) fg_context_bound(&glx, fg_hooks[hook].real, display, context, surface_of(drawable));
   return made;
 }
 
 FG_EXPORT int glXMakeCurrent(void *display, xid drawable, void *context) {
-  fg_context_leaving(context);
+  fg_context_leaving(context, surface_of(drawable));
   int made = FG_REAL(glXMakeCurrent)(display, drawable, context);
-  return note_binding(made, FG_HOOK_glXMakeCurrent, display, context);
+  return note_binding(made, FG_HOOK_glXMakeCurrent, display, drawable, context);
 }
 
 FG_EXPORT int glXMakeContextCurrent(void *display, xid draw, xid read, void *context) {
-  fg_context_leaving(context);
+  fg_context_leaving(context, surface_of(draw));
   int made = FG_REAL(glXMakeContextCurrent)(display, draw, read, context);
-  return note_binding(made, FG_HOOK_glXMakeContextCurrent, display, context);
+  return note_binding(made, FG_HOOK_glXMakeContextCurrent, display, draw, context);
 }
 
 FG_EXPORT int glXMakeCurrentReadSGI(void *display, xid draw, xid read, void *context) {
-  fg_context_leaving(context);
+  fg_context_leaving(context, surface_of(draw));
   int made = FG_REAL(glXMakeCurrentReadSGI)(display, draw, read, context);
-  return note_binding(made, FG_HOOK_glXMakeCurrentReadSGI, display, context);
+  return note_binding(made, FG_HOOK_glXMakeCurrentReadSGI, display, draw, context);
 }
 
 FG_EXPORT void glXSwapBuffers(void *display, xid drawable) {
   __typeof__(glXSwapBuffers) *real = FG_REAL(glXSwapBuffers);
-  fg_delimiting call = fg_frames_before(FG_SWAP, FG_HOOK_glXSwapBuffers);
+  fg_delimiting call = fg_frames_before(FG_SWAP, FG_HOOK_glXSwapBuffers, surface_of(drawable));
   real(display, drawable);
   fg_frames_after(call);
 }

@@ -1,194 +1,290 @@
 #include "inject/reporting.h"
 
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "inject/context_timer.h"
-#include "inject/tracking.h"
-#include "timers/gl_timer.h"
+#include "profiler/assembly.h"
+#include "profiler/interval.h"
 
-enum { MAX_IN_FLIGHT = 16, MAX_LISTED_CALLS = 128 };
+// A frame whose parts are still missing so many frames later is dropped.
+enum { MOST_PENDING = 64 };
 
-static uint32_t measured_counters(void) {
-  // Only those that the hooks count: any other would read 0, and pass every budget.
-  static const fg_counter counted[] = {
-      FG_COUNTER_DRAW_API,      FG_COUNTER_UPLOAD_API,  FG_COUNTER_TEXTURE_API,
-      FG_COUNTER_WAIT_API,      FG_COUNTER_SHADER_API,  FG_COUNTER_WAIT_RENDER,
-      FG_COUNTER_WAIT_TRANSFER, FG_COUNTER_DRAW_CALLS,  FG_COUNTER_DISPATCHES,
-      FG_COUNTER_TRIANGLES,     FG_COUNTER_UPLOAD_BYTES};
-  uint32_t bits = 0;
-  for (size_t i = 0; i < FG_COUNT(counted); i++)
-    bits |= 1U << counted[i];
-  for (int i = 0; i < fg_settings_get()->own_groups; i++)
-    bits |= 1U << (FG_COUNTER_OWN_GROUPS + i);
-  return bits;
+typedef struct pending_frame {
+  fg_assembly assembly;
+  unsigned missing_parts;
+  bool is_left_out;
+} pending_frame;
+
+_Atomic int64_t fg_open_frame;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct report {
+  fg_sender sender;
+  char renderer[256];
+  bool has_timestamps;
+  fg_paths paths;
+  pending_frame frames[MOST_PENDING]; // by number, from `oldest` to the open one
+  int64_t oldest;
+  pthread_t thread; // that ends the frames
+  fg_interval interval;
+  const char *unknown_reasons[FG_COUNTER_COUNT];
+  uint32_t never_known;
+  bool warned_of_unread;
+  unsigned turns_owed; // frames that have been put, each of which the runner answers with a turn
+} report;
+
+static bool is_measuring(void) {
+  return fg_open_frame > FG_NO_FRAME_YET;
 }
 
-// Identical cards have one renderer name. The context must have its timer.
-static void put_device(fg_context *context) {
-  if (!fg_gl_timer_has_extension(&context->timer, "GL_EXT_memory_object")) return;
-  PFNGLGETUNSIGNEDBYTEI_VEXTPROC get_bytes =
-      (PFNGLGETUNSIGNEDBYTEI_VEXTPROC)fg_context_get_proc("glGetUnsignedBytei_vEXT");
-  GLint adapters = 0;
-  context->get_integers(GL_NUM_DEVICE_UUIDS_EXT, &adapters);
-  if (!get_bytes || adapters != 1) return;
-  uint8_t uuid[FG_STREAM_UUID_SIZE] = {0};
-  get_bytes(GL_DEVICE_UUID_EXT, 0, uuid);
-  fg_stream_put_device(&context->sender.writer, uuid);
+static pending_frame *frame_at(int64_t number) {
+  return &report.frames[number % MOST_PENDING];
 }
 
-static bool start_stream(fg_context *context) {
-  PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)fg_context_get_proc("glGetString");
-  context->get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
-  const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
-  if (!version || !context->get_integers) return false;
-  if (!fg_sender_open(&context->sender, FG_SEND_TO_SOCKET)) return false;
-  context->es = strstr(version, "OpenGL ES") == version;
-  GLint viewport[4] = {0};
-  context->get_integers(GL_VIEWPORT, viewport);
-
-  fg_error error;
-  bool has_timer = fg_context_timer_create(&error);
-  fg_stream_source source = {.api = context->es ? "gles" : "gl",
-                             .renderer = (const char *)get_string(GL_RENDERER),
-                             .vendor = (const char *)get_string(GL_VENDOR),
-                             .version = version,
-                             .flags = FG_SOURCE_PRELOADED,
-                             .width = (uint32_t)viewport[2],
-                             .height = (uint32_t)viewport[3],
-                             .counters = measured_counters(),
-                             .gauges = 1U << FG_GAUGE_FRAME_TIME | 1U << FG_GAUGE_CPU_LOAD |
-                                       1U << FG_GAUGE_BOUNDARY_COST};
-  context->mode = context->timer.valid_bits ? fg_requested_mode(source.renderer) : FG_BOUNDARY_NONE;
-  source.mode = context->mode;
-  if (!fg_sender_put_source(&context->sender, source)) return false;
-  if (has_timer) put_device(context);
-  if (!context->timer.valid_bits)
-    fg_sender_put_unavailable(&context->sender, "gpu",
-                              has_timer ? "the program's context has no timestamps"
-                                        : error.message);
-  return fg_sender_flush(&context->sender);
+// NULL if it has been sent or given up.
+static pending_frame *frame_of(const fg_record *part) {
+  return is_measuring() && part->index >= report.oldest ? frame_at(part->index) : NULL;
 }
 
-void fg_report_start(fg_context *context) {
-  pthread_mutex_lock(&context->sending);
-  context->phase = start_stream(context) ? FG_MEASURING : FG_STOPPED;
-  pthread_mutex_unlock(&context->sending);
+static void warn_of_unread(void) {
+  if (!report.warned_of_unread)
+    fg_sender_put_note(&report.sender, FG_STREAM_WARNING,
+                       "a context ended before the last of its frames could be read");
+  report.warned_of_unread = true;
 }
 
-void fg_report_warning(fg_context *context, const char *warning) {
-  if (context->phase != FG_MEASURING) return;
-  pthread_mutex_lock(&context->sending);
-  fg_sender_put_note(&context->sender, FG_STREAM_WARNING, warning);
-  pthread_mutex_unlock(&context->sending);
-}
-
-static void put_calls(fg_context *context) {
-  fg_stream_call calls[MAX_LISTED_CALLS];
-  size_t count = 0;
-  for (; count < context->called_count && count < MAX_LISTED_CALLS; count++) {
-    size_t number = context->called[count];
-    calls[count] = (fg_stream_call){fg_hooks[number].name, context->calls[number].nanoseconds,
-                                    context->calls[number].count};
-  }
-  fg_stream_put_calls(&context->sender.writer, context->ended->index, calls, count);
-}
-
-// Replaces the counts that hold FG_UNKNOWN_MARK, and says why the first time.
-static void mark_unknown(fg_context *context, fg_record *record) {
-  static const fg_counter counts[] = {FG_COUNTER_TRIANGLES, FG_COUNTER_UPLOAD_BYTES};
-  for (size_t i = 0; i < FG_COUNT(counts); i++) {
-    fg_counter counter = counts[i];
-    if (!context->unknown_reasons[counter]) continue;
-    // Writes through a mapping pass no call, so any section may have had some.
-    bool never_known = counter == FG_COUNTER_UPLOAD_BYTES && context->maps_coherently;
+// Replaces the counts that hold FG_UNKNOWN_MARK.
+static void mark_unknown(fg_record *record) {
+  for (int counter = 0; counter < FG_COUNTER_COUNT; counter++) {
+    if (!report.unknown_reasons[counter]) continue;
     for (size_t at = 0; at < record->spans.count; at++) {
       uint64_t *value = &record->spans.items[at].counters[counter];
-      if (never_known || *value >= FG_UNKNOWN_MARK) *value = FG_UNKNOWN;
+      if (report.never_known >> counter & 1 || *value >= FG_UNKNOWN_MARK) *value = FG_UNKNOWN;
     }
-    if (context->reasons_sent[counter] != context->unknown_reasons[counter])
-      fg_sender_put_unavailable(&context->sender, fg_metric_names[FG_METRIC_COUNTERS + counter],
-                                context->unknown_reasons[counter]);
-    context->reasons_sent[counter] = context->unknown_reasons[counter];
   }
 }
 
-// Must come before the session collects, which may hand the last frame on.
-static void complete_ended_frame(fg_context *context) {
-  if (!context->ended) return;
-  pthread_mutex_lock(&context->sending);
-  put_calls(context);
-  mark_unknown(context, context->ended);
-  pthread_mutex_unlock(&context->sending);
-  context->ended = NULL;
+static void put_oldest(void) {
+  pending_frame *frame = frame_at(report.oldest++);
+  if (frame->is_left_out) return;
+  if (frame->missing_parts > 0) frame->assembly.record.dropped = FG_DROP_UNDELIVERED;
+  fg_record *record = fg_assembly_finish(&frame->assembly, report.has_timestamps);
+  mark_unknown(record);
+  fg_sender_put_frame(&report.sender, &report.paths, record);
+  report.turns_owed++;
 }
 
-static void take_frame(void *self, fg_record *record) {
-  fg_context *context = self;
-  pthread_mutex_lock(&context->sending);
-  fg_sender_put_frame(&context->sender, &context->paths, record);
-  context->frames_sent++;
-  pthread_mutex_unlock(&context->sending);
-}
-
-// Stops measuring for good if the device or the runner has gone.
-static bool send_frames(void *self) {
-  fg_context *context = self;
-  pthread_mutex_lock(&context->sending);
-  if (context->session.lost) fg_sender_put_lost(&context->sender);
-  bool runner_listens = fg_sender_flush(&context->sender);
-  pthread_mutex_unlock(&context->sending);
-  if (context->session.lost || !runner_listens) context->phase = FG_STOPPED;
-  return context->phase != FG_STOPPED;
-}
-
-void fg_report_all_frames(fg_context *context) {
-  complete_ended_frame(context);
-  if (fg_session_wait_all(&context->session) == FG_WAIT_TIMED_OUT)
-    fg_session_collect(&context->session, 0);
-}
-
-void fg_report_frames(fg_context *context) {
-  if (fg_sender_takes_turns(&context->sender)) {
-    fg_report_all_frames(context);
-    fg_sender_await_turn(&context->sender);
-    return;
+static void put_complete_frames(void) {
+  while (report.oldest < fg_open_frame) {
+    const pending_frame *frame = frame_at(report.oldest);
+    if (frame->missing_parts > 0 && !frame->is_left_out) return;
+    put_oldest();
   }
-  // A swap holds a program to a few frames in flight. One that nothing holds back could queue
-  // minutes of work, so it waits here, with enough queued to keep the GPU busy.
-  complete_ended_frame(context);
-  if (fg_session_wait(&context->session, MAX_IN_FLIGHT) == FG_WAIT_TIMED_OUT)
-    fg_report_all_frames(context);
 }
 
-bool fg_report_has_unread(const fg_context *context) {
-  return context->phase == FG_MEASURING && !context->list_mode &&
-         fg_session_in_flight(&context->session) > 0;
+static void open_next_frame(void) {
+  int64_t number = fg_open_frame + 1;
+  if (number - report.oldest == MOST_PENDING) put_oldest();
+  pending_frame *frame = frame_at(number);
+  frame->missing_parts = 0;
+  frame->is_left_out = false;
+  frame->assembly.record.index = (uint32_t)number;
+  report.thread = pthread_self();
+  bool has_room = number < UINT32_MAX && fg_assembly_clear(&frame->assembly);
+  fg_open_frame = has_room ? number : FG_NO_MORE_FRAMES;
 }
 
-bool fg_report_init(fg_context *context) {
-  pthread_mutex_init(&context->sending, NULL);
-  fg_frame_sink sink = {context, take_frame, send_frames};
-  return fg_paths_init(&context->paths) &&
-         fg_session_init(&context->session, &context->timer, context->counters, &context->paths,
-                         sink);
+static void close_source(void) {
+  put_complete_frames();
+  for (; report.oldest < fg_open_frame; report.oldest++)
+    if (!frame_at(report.oldest)->is_left_out) warn_of_unread();
+  fg_sender_close(&report.sender);
 }
 
-void fg_report_end(fg_context *context) {
-  fg_sender *sender = &context->sender;
-  pthread_mutex_lock(&context->sending);
-  if (sender->owes_end && context->frames_sent != context->session.frames_ended)
-    fg_sender_put_note(sender, FG_STREAM_WARNING,
-                       "a context ended before the last of its frames could be read");
-  fg_sender_put_end(sender);
-  fg_sender_flush(sender);
-  pthread_mutex_unlock(&context->sending);
+static void open_source(const fg_stream_source *source, const uint8_t *uuid) {
+  snprintf(report.renderer, sizeof report.renderer, "%s", source->renderer ? source->renderer : "");
+  report.has_timestamps = source->mode != FG_BOUNDARY_NONE;
+  memset(report.unknown_reasons, 0, sizeof report.unknown_reasons);
+  report.never_known = report.turns_owed = 0;
+  if (!fg_sender_open(&report.sender, FG_SEND_TO_SOCKET) ||
+      !fg_sender_put_source(&report.sender, *source))
+    fg_open_frame = FG_NO_MORE_FRAMES;
+  else if (uuid)
+    fg_stream_put_device(&report.sender.writer, uuid);
 }
 
-void fg_report_free(fg_context *context) {
-  fg_report_end(context);
-  fg_sender_close(&context->sender);
-  fg_session_free(&context->session);
-  fg_paths_free(&context->paths);
-  if (context->timer.destroy) context->timer.destroy(context->timer.self);
-  pthread_mutex_destroy(&context->sending);
+bool fg_report_source(const fg_stream_source *source, const uint8_t *uuid, bool is_main) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring() && (is_main || !fg_sender_is_open(&report.sender))) {
+    close_source();
+    open_source(source, uuid);
+  }
+  bool same_device = source->renderer && strcmp(source->renderer, report.renderer) == 0;
+  pthread_mutex_unlock(&lock);
+  return same_device;
+}
+
+// A forked child has no use of its parent's frames, and may go on to draw its own.
+static void start_afresh(void) {
+  fg_runner_disconnect(&report.sender.socket);
+  report = (struct report){0};
+  fg_open_frame = FG_NO_FRAME_YET;
+  pthread_mutex_init(&lock, NULL);
+}
+
+void fg_report_begin_frames(void) {
+  pthread_mutex_lock(&lock);
+  if (fg_open_frame == FG_NO_FRAME_YET) {
+    pthread_atfork(NULL, NULL, start_afresh);
+    report.oldest = 1;
+    if (!fg_paths_init(&report.paths)) fg_open_frame = FG_NO_MORE_FRAMES;
+  } else if (is_measuring()) {
+    frame_at(fg_open_frame)->is_left_out = true;
+  }
+  if (fg_open_frame != FG_NO_MORE_FRAMES) open_next_frame();
+  fg_interval_next(&report.interval, NULL, true);
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_end_frame(void) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring()) {
+    fg_record *record = &frame_at(fg_open_frame)->assembly.record;
+    fg_interval_next(&report.interval, record, true);
+    if (!record->began) record->began = report.interval.began;
+    open_next_frame();
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_expect_part(fg_record *part, const char *section) {
+  pthread_mutex_lock(&lock);
+  uint32_t path = FG_ROOT_PATH;
+  part->index = 0;
+  if (is_measuring()) {
+    pending_frame *frame = frame_at(fg_open_frame);
+    fg_error error;
+    if (section &&
+        !fg_paths_child(&report.paths, FG_ROOT_PATH, section, strlen(section), &path, &error))
+      part->dropped = FG_DROP_INCOMPLETE;
+    if (!section || pthread_equal(report.thread, pthread_self()))
+      fg_assembly_note_cpu(&frame->assembly, part);
+    frame->missing_parts++;
+    part->index = (uint32_t)fg_open_frame;
+  }
+  part->destination = (void *)(uintptr_t)path; // NOLINT(performance-no-int-to-ptr)
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_part(const fg_record *part, const fg_paths *paths) {
+  pthread_mutex_lock(&lock);
+  pending_frame *frame = frame_of(part);
+  if (frame) {
+    uint32_t section = (uint32_t)(uintptr_t)part->destination;
+    fg_assembly_add(&frame->assembly, &report.paths, section, part, paths);
+    frame->missing_parts--;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_part_lost(const fg_record *part) {
+  pthread_mutex_lock(&lock);
+  pending_frame *frame = frame_of(part);
+  if (frame && !frame->is_left_out) {
+    frame->is_left_out = true;
+    if (part->index < fg_open_frame) warn_of_unread();
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_own_time(uint64_t nanoseconds) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring() && pthread_equal(report.thread, pthread_self()))
+    frame_at(fg_open_frame)->assembly.wait_since_part += nanoseconds;
+  pthread_mutex_unlock(&lock);
+}
+
+static void add_counts(const fg_counts *counts) {
+  fg_record *record = &frame_at(fg_open_frame)->assembly.record;
+  for (int counter = 0; counter < FG_COUNTER_COUNT; counter++) {
+    record->spans.items[0].counters[counter] += counts->counters[counter];
+    const char *reason = counts->unknown_reasons[counter];
+    if (!reason || reason == report.unknown_reasons[counter]) continue;
+    report.unknown_reasons[counter] = reason;
+    fg_sender_put_unavailable(&report.sender, fg_metric_names[FG_METRIC_COUNTERS + counter],
+                              reason);
+  }
+  report.never_known |= counts->never_known;
+  if (counts->call_count > 0)
+    fg_stream_put_calls(&report.sender.writer, record->index, counts->calls, counts->call_count);
+}
+
+void fg_report_counts(const fg_counts *counts) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring() && fg_sender_is_open(&report.sender)) add_counts(counts);
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_late_count(fg_counter counter, uint64_t amount) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring() && report.oldest < fg_open_frame)
+    frame_at(fg_open_frame - 1)->assembly.record.spans.items[0].counters[counter] += amount;
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_warning(const char *warning) {
+  pthread_mutex_lock(&lock);
+  fg_sender_put_note(&report.sender, FG_STREAM_WARNING, warning);
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_unavailable(const char *metric, const char *reason) {
+  pthread_mutex_lock(&lock);
+  fg_sender_put_unavailable(&report.sender, metric, reason);
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_lost(void) {
+  pthread_mutex_lock(&lock);
+  fg_sender_put_lost(&report.sender);
+  fg_sender_flush(&report.sender);
+  fg_open_frame = FG_NO_MORE_FRAMES;
+  pthread_mutex_unlock(&lock);
+}
+
+bool fg_report_send(void) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring() && fg_sender_is_open(&report.sender)) {
+    put_complete_frames();
+    if (!fg_sender_flush(&report.sender)) fg_open_frame = FG_NO_MORE_FRAMES;
+  }
+  pthread_mutex_unlock(&lock);
+  return is_measuring();
+}
+
+bool fg_report_takes_turns(void) {
+  pthread_mutex_lock(&lock);
+  bool takes_turns = fg_sender_takes_turns(&report.sender);
+  pthread_mutex_unlock(&lock);
+  return takes_turns;
+}
+
+// It waits without the lock, since other threads go on drawing.
+void fg_report_await_turn(void) {
+  pthread_mutex_lock(&lock);
+  fg_runner_socket socket = report.sender.socket;
+  unsigned turns = is_measuring() && socket.takes_turns ? report.turns_owed : 0;
+  report.turns_owed = 0;
+  pthread_mutex_unlock(&lock);
+  while (turns-- > 0 && fg_runner_receive(&socket) >= 0)
+    continue;
+}
+
+__attribute__((destructor)) static void end_stream(void) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring()) close_source();
+  fg_open_frame = FG_NO_MORE_FRAMES;
+  pthread_mutex_unlock(&lock);
 }

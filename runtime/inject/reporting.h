@@ -1,25 +1,58 @@
-// Reports a context to the runner: sets up its session and its sender, and passes finished frames
-// from the one to the other, with the calls that each made.
+// The process's frames on their way to the runner. Each context adds its parts to the frame that is
+// open, and a frame is sent once it has ended and all its parts are in. It knows no graphics API,
+// and any thread may call it.
 #pragma once
 
-#include "inject/context.h"
+#include <stdatomic.h>
 
-// These need the context to be current.
+#include "profiler/sender.h"
 
-// Takes a waiting context to FG_MEASURING, or to FG_STOPPED if no runner listens.
-void fg_report_start(fg_context *context);
-// Between frames: sends those that have finished, and in a comparison, waits for the next turn.
-void fg_report_frames(fg_context *context);
-// Waits for the frames in flight, and sends them.
-void fg_report_all_frames(fg_context *context);
+// A count that cannot be known rises by this, which marks every section around it.
+#define FG_UNKNOWN_MARK ((uint64_t)1 << 40)
 
-bool fg_report_has_unread(const fg_context *context);
-void fg_report_warning(fg_context *context, const char *warning);
+// The number of the frame that is open, from 1, or one of these two.
+enum { FG_NO_FRAME_YET = 0, FG_NO_MORE_FRAMES = -1 };
+extern _Atomic int64_t fg_open_frame;
 
-// These do not.
+// Says what draws the frames. The main window's context replaces an earlier source; any other
+// counts only if there is none. False if it is on another device than the source that stands.
+bool fg_report_source(const fg_stream_source *source, const uint8_t *uuid, bool is_main);
 
-// False if memory runs out. The context must be freed even then.
-bool fg_report_init(fg_context *context);
-// Ends the stream. Safe on any thread.
-void fg_report_end(fg_context *context);
-void fg_report_free(fg_context *context);
+// Frames begin now. What was drawn since the last one ended was loading, and is not reported.
+void fg_report_begin_frames(void);
+// Ends the open frame, and opens the next.
+void fg_report_end_frame(void);
+
+// A part has been recorded, and belongs to the open frame, under `section` or, with NULL, directly.
+// This sets its `index` and `destination`, which must stay so until one of the next two calls.
+void fg_report_expect_part(fg_record *part, const char *section);
+void fg_report_part(const fg_record *part, const fg_paths *paths);
+// Its timestamps can no longer be read, so its frame is not reported.
+void fg_report_part_lost(const fg_record *part);
+
+// Time that this thread has spent waiting for parts, which is not the program's CPU time.
+void fg_report_own_time(uint64_t nanoseconds);
+
+// What a context has counted since it last said, inside its parts or outside them.
+typedef struct fg_counts {
+  uint64_t counters[FG_COUNTER_COUNT];
+  const char *const *unknown_reasons; // by counter: why one holds FG_UNKNOWN_MARK. Static text
+  uint32_t never_known;               // a bit for each counter that no section can have any more
+  const fg_stream_call *calls;
+  size_t call_count;
+} fg_counts;
+
+void fg_report_counts(const fg_counts *counts);
+// Adds to the frame that has just ended, unless that has been sent.
+void fg_report_late_count(fg_counter counter, uint64_t amount);
+
+void fg_report_warning(const char *warning);
+void fg_report_unavailable(const char *metric, const char *reason);
+void fg_report_lost(void);
+
+// Sends the frames that are complete. False once the runner or the device has gone.
+bool fg_report_send(void);
+
+bool fg_report_takes_turns(void);
+// In a comparison, waits until the runner wants the next frame.
+void fg_report_await_turn(void);

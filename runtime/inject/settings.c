@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "inject/hooks.h"
 #include "profiler/sender.h"
 
@@ -12,6 +13,8 @@ static const char *const MILESTONES[] = {[FG_SWAP] = "swap",
                                          [FG_FLUSH] = "glFlush",
                                          [FG_CONTEXT] = "context",
                                          [FG_LINKED] = "linked"};
+
+enum { WORK_HINT_NS = 50000000 };
 
 static fg_settings settings;
 
@@ -43,13 +46,24 @@ const fg_settings *fg_settings_get(void) {
   return &settings;
 }
 
-void fg_note_milestone(fg_milestone reached) {
-  static atomic_bool noted[FG_COUNT(MILESTONES)];
-  if (atomic_load_explicit(&noted[reached], memory_order_relaxed) ||
-      atomic_exchange(&noted[reached], true))
-    return;
+static void send_hint(const char *hint) {
   fg_sender sender;
   fg_sender_open(&sender, FG_SEND_TO_SOCKET);
-  fg_sender_put_note(&sender, FG_STREAM_HINT, MILESTONES[reached]);
+  fg_sender_put_note(&sender, FG_STREAM_HINT, hint);
   fg_sender_close(&sender);
+}
+
+void fg_note_milestone(fg_milestone reached) {
+  static atomic_bool noted[FG_COUNT(MILESTONES)];
+  if (!atomic_load_explicit(&noted[reached], memory_order_relaxed) &&
+      !atomic_exchange(&noted[reached], true))
+    send_hint(MILESTONES[reached]);
+}
+
+void fg_note_work_without_frames(void) {
+  static _Atomic uint64_t next;
+  uint64_t now = fg_now();
+  if (now < next) return;
+  next = now + WORK_HINT_NS;
+  send_hint("work");
 }

@@ -28,3 +28,6 @@ const fg_settings *fg_settings_get(void);
 
 // Tells the runner the first time, so that it can say why no frames came.
 void fg_note_milestone(fg_milestone reached);
+// Tells it, every now and then, that this process draws though it has ended no frame. If another
+// process has the frames, this work is missing from them.
+void fg_note_work_without_frames(void);

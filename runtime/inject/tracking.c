@@ -1,6 +1,7 @@
 #include "inject/tracking.h"
 
 #include "inject/frames.h"
+#include "inject/reporting.h"
 
 static void count_unknown(fg_context *context, fg_counter counter, const char *reason) {
   context->counters[counter] += FG_UNKNOWN_MARK;
@@ -95,6 +96,12 @@ void fg_count_whole_map(fg_context *context, const char *size_query, GLuint buff
   GLint size = 0;
   if (context->get_buffer_integer) context->get_buffer_integer(buffer, GL_BUFFER_SIZE, &size);
   fg_count_upload(context, size);
+}
+
+void fg_track_end(fg_context *context) {
+  context->in_begin = false;
+  if (is_executed(context)) context->holds_vertices = true;
+  fg_count_hidden_draw(context);
 }
 
 void fg_track_push_group(fg_context *context, GLenum source, GLsizei length, const GLchar *name) {

@@ -4,9 +4,6 @@
 
 #include "inject/context.h"
 
-// A count that cannot be known rises by this, which marks every section around it.
-#define FG_UNKNOWN_MARK ((uint64_t)1 << 40)
-
 // One call with `draws` ranges of vertices, each drawn `instances` times.
 void fg_count_draws(fg_context *context, GLenum mode, bool indexed, const GLsizei *counts,
                     GLsizei draws, GLsizei instances);
@@ -24,6 +21,8 @@ void fg_count_whole_map(fg_context *context, const char *size_query, GLuint buff
 // Without padding. FG_UNKNOWN for a format or type that is not known here.
 uint64_t fg_image_size(GLsizei width, GLsizei height, GLsizei depth, GLenum format, GLenum type);
 
+// The end of a draw in immediate mode.
+void fg_track_end(fg_context *context);
 void fg_track_push_group(fg_context *context, GLenum source, GLsizei length, const GLchar *name);
 // Deleting a bound object unbinds it.
 void fg_track_delete(GLuint *binding, GLsizei count, const GLuint *names);

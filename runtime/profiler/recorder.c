@@ -140,6 +140,7 @@ bool fg_recorder_begin_frame(fg_recorder *recorder, fg_boundary_mode mode,
   }
   record->spans.count = record->boundaries.count = 0;
   record->dropped = FG_NOT_DROPPED;
+  record->gpu_began = 0;
   open->given_up = false;
   for (int i = 0; i < FG_GAUGE_COUNT; i++)
     record->gauges[i] = NAN;
@@ -259,6 +260,8 @@ static bool resolve(fg_recorder *recorder, frame *oldest) {
   if (record->dropped) return true;
   record->dropped = fg_ticks_convert(recorder->ticks.items, count, format, fg_now() - record->began,
                                      record->boundaries.items);
+  if (!record->dropped)
+    record->gpu_began = fg_ticks_to_nanoseconds(recorder->ticks.items[0], format);
   if (clock_stopped(recorder, count)) record->dropped = FG_DROP_DISJOINT;
   return true;
 }

@@ -61,7 +61,7 @@ void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t
   errno = saved_errno;
 }
 
-int fg_runner_receive(fg_runner_socket *runner) {
+int fg_runner_receive(const fg_runner_socket *runner) {
   if (!runner->open) return -1;
   int saved_errno = errno;
   unsigned char byte;
@@ -69,7 +69,6 @@ int fg_runner_receive(fg_runner_socket *runner) {
   do
     received = recv(runner->descriptor, &byte, 1, 0);
   while (received < 0 && errno == EINTR);
-  if (received != 1) fg_runner_disconnect(runner);
   errno = saved_errno;
   return received == 1 ? byte : -1;
 }
@@ -88,7 +87,7 @@ void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t
   (void)runner, (void)bytes, (void)size;
 }
 
-int fg_runner_receive(fg_runner_socket *runner) {
+int fg_runner_receive(const fg_runner_socket *runner) {
   (void)runner;
   return -1;
 }
@@ -96,5 +95,5 @@ int fg_runner_receive(fg_runner_socket *runner) {
 #endif
 
 void fg_runner_await_turn(fg_runner_socket *runner) {
-  if (runner->takes_turns) fg_runner_receive(runner);
+  if (runner->takes_turns && fg_runner_receive(runner) < 0) fg_runner_disconnect(runner);
 }

@@ -17,9 +17,10 @@ typedef struct fg_runner_socket {
 void fg_runner_connect(fg_runner_socket *runner);
 void fg_runner_disconnect(fg_runner_socket *runner);
 
-// These close the socket if the runner has gone.
-void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t size);
 // Blocks until the runner sends a byte. -1 if it has gone.
-int fg_runner_receive(fg_runner_socket *runner);
+int fg_runner_receive(const fg_runner_socket *runner);
+
+// These two close the socket if the runner has gone.
+void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t size);
 // If the socket takes turns, blocks until the runner wants another frame.
 void fg_runner_await_turn(fg_runner_socket *runner);

@@ -62,5 +62,7 @@ static inline size_t fg_section_frame(const fg_section_samples *section, size_t 
 static inline double fg_section_value(const fg_section_samples *section, int metric, size_t row) {
   double value = fg_column_value(&section->columns[metric], row);
   if (metric != FG_METRIC_GPU_SELF) return value;
-  return fg_column_value(&section->columns[FG_METRIC_GPU], row) - value;
+  // Children that ran side by side, in other contexts or queues, add up to more than their parent.
+  double self = fg_column_value(&section->columns[FG_METRIC_GPU], row) - value;
+  return self < 0 ? 0 : self;
 }

@@ -195,7 +195,6 @@ static void take_boundaries(fg_stream_reader *reader) {
     next->gpu = take_real(reader);
     next->cpu = take_figure(reader, false);
     next->cpu_net = take_figure(reader, false);
-    if (i > 0) require(reader, !is_before(next, next - 1), "a frame's times run backwards");
   }
   record->boundaries.count = count;
 }
@@ -213,6 +212,7 @@ static bool fits_tree(const fg_stream_reader *reader, const fg_span *span, size_
 static void take_spans(fg_stream_reader *reader, const source *from) {
   fg_record *record = &reader->record;
   size_t count = (size_t)take(reader, 4);
+  const fg_boundary *boundaries = record->boundaries.items;
   require(reader, count > 0, "a frame is empty");
   if (!has_room(reader, (uint64_t)count * (16 + 8 * from->counters.count)) ||
       !require(reader, FG_RESERVE(record->spans, count), "out of memory"))
@@ -225,7 +225,9 @@ static void take_spans(fg_stream_reader *reader, const source *from) {
     span->parent = (uint32_t)take(reader, 4);
     span->begin = (uint32_t)take(reader, 4);
     span->end = (uint32_t)take(reader, 4);
-    require(reader, fits_tree(reader, span, i), "a frame's sections do not form a tree");
+    if (require(reader, fits_tree(reader, span, i), "a frame's sections do not form a tree"))
+      require(reader, !is_before(&boundaries[span->end], &boundaries[span->begin]),
+              "a frame's times run backwards");
     for (int slot = 0; slot < FG_COUNTER_COUNT; slot++)
       span->counters[slot] = FG_UNKNOWN;
     for (size_t listed = 0; listed < from->counters.count; listed++) {

@@ -27,3 +27,11 @@ fg_drop_reason fg_ticks_convert(const uint64_t *ticks, size_t count, fg_tick_for
   }
   return boundaries[count - 1].gpu > longest ? FG_DROP_TOO_LONG : FG_NOT_DROPPED;
 }
+
+uint64_t fg_ticks_to_nanoseconds(uint64_t ticks, fg_tick_format format) {
+  if (format.valid_bits < 64) ticks &= ((uint64_t)1 << format.valid_bits) - 1;
+  if (format.nanoseconds_per_tick == 1) return ticks;
+  // A double holds 53 bits. Wrapping at 50 misplaces one frame's parts in two weeks at the worst.
+  double nanoseconds = (double)(ticks & (((uint64_t)1 << 50) - 1)) * format.nanoseconds_per_tick;
+  return nanoseconds < 0x1p63 ? (uint64_t)nanoseconds : 0;
+}

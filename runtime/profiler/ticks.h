@@ -12,3 +12,6 @@ typedef struct fg_tick_format {
 // issued until after the last was read: the frame cannot have taken longer.
 fg_drop_reason fg_ticks_convert(const uint64_t *ticks, size_t count, fg_tick_format format,
                                 uint64_t in_flight, fg_boundary *boundaries);
+
+// One raw timestamp. It is exact where a tick is a nanosecond, even for ticks since 1970.
+uint64_t fg_ticks_to_nanoseconds(uint64_t ticks, fg_tick_format format);

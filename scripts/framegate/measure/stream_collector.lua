@@ -2,6 +2,7 @@
 -- a running program or from a file. stream_measurement.lua makes a measurement of what it kept.
 
 local changes = require "framegate.measure.memory.changes"
+local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local section_paths = require "framegate.results.section_paths"
@@ -31,7 +32,8 @@ local MOST_WARNINGS = 20
 ---@field width integer
 ---@field height integer
 ---@field columns table<string, boolean>
----@field calls table<integer, native.StreamEvent> by the index of a frame still to come
+---@field calls table<integer, CallCost[]> by the index of a frame still to come
+---@field pid integer?
 ---@field finished boolean?
 ---@field uuid string? 16 bytes, if the driver gives its device one
 ---@field stored integer
@@ -58,6 +60,7 @@ local MOST_WARNINGS = 20
 ---@field package names string[] each path, by number
 ---@field package starts table<integer, true> the paths that match `window.start`
 ---@field package last StreamSource?
+---@field other_process string? that drew during the measured frames, and ended none
 ---@field alternations integer how often the source changed from one stored frame to the next
 local StreamCollector = {}
 StreamCollector.__index = StreamCollector
@@ -180,7 +183,7 @@ function handlers.source(collector, event, stream)
   if event.api == "vulkan" and stream.pid then
     event.variables = vulkan_check.variables_of(stream.pid)
   end
-  stream.sources[event.source] = tables.merge(event, { calls = {}, stored = 0 })
+  stream.sources[event.source] = tables.merge(event, { calls = {}, stored = 0, pid = stream.pid })
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
     collector.on_source(stream.sources[event.source], stream.pid)
@@ -224,7 +227,9 @@ function handlers.frame(collector, event, stream)
 end
 
 function handlers.calls(_, event, stream)
-  stream.sources[event.source].calls[event.index] = event
+  local calls = stream.sources[event.source].calls
+  calls[event.index] = calls[event.index] or {}
+  tables.append(calls[event.index], event) -- each part of a frame has its own
 end
 
 function handlers.memory(collector, event)
@@ -253,7 +258,12 @@ function handlers.unavailable(collector, event)
   end
 end
 
-function handlers.hint(collector, event)
+function handlers.hint(collector, event, stream)
+  local last = collector.last
+  if event.text == "work" and last and last.pid ~= stream.pid and not collector:is_full() then
+    local executable = native.system.real_path(("/proc/%s/exe"):format(stream.pid))
+    collector.other_process = collector.other_process or filepath.name(executable or "another")
+  end
   collector.hints[event.text] = true
 end
 

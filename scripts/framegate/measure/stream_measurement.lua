@@ -56,7 +56,11 @@ end
 local function why_missing(collector, data, metric)
   local name = metric.name
   local is_count = metrics.is_exact(metric) and not metric.frame_only
-  if data.readings[name] then
+  if collector.other_process and name ~= "frame_time" and name ~= "cpu" then
+    local problem = "the process %s draws too, and its work is in no frame; if that is no part of "
+      .. "the program, start it with `env -u LD_PRELOAD`"
+    return text.line(problem:format(collector.other_process))
+  elseif data.readings[name] then
     if #data.readings[name] < data.frames then
       return "the program did not report it"
     end
@@ -106,7 +110,7 @@ end
 ---@return TimerFindings
 function stream_measurement.timer_findings(collector, timer)
   local first, check = collector.sources[1], runners_check(collector, timer)
-  if not check or collector.unavailable.gpu then
+  if not check or (first.mode == "none" and collector.unavailable.gpu) then
     return { mode = first.mode, error_ms = first.timer_error_ms ~= 0 and first.timer_error_ms or nil }
   end
   local dispatches = timer_verdict.has_compute(check) -- where they are not counted, there may be some
@@ -121,8 +125,9 @@ function stream_measurement.timer_findings(collector, timer)
   return findings
 end
 
----@param sources StreamSource[]
-local function check_sources(sources)
+---@param collector StreamCollector
+local function check_sources(collector)
+  local sources = collector.sources
   local first = sources[1]
   for _, source in ipairs(sources) do
     if source.renderer ~= first.renderer or source.mode ~= first.mode then
@@ -131,6 +136,12 @@ local function check_sources(sources)
         text.line(problem:format(first.mode, first.renderer, source.mode, source.renderer))
       )
     end
+  end
+  if first.preloaded and collector.alternations > #sources then
+    errors.unmeasured(
+      "the frames of several processes alternate, so none is the program's whole frame; "
+        .. "start the others with `env -u LD_PRELOAD`, or outside the test"
+    )
   end
   if context.settings.require_gpu and device.is_software(first.renderer) then
     errors.unmeasured(
@@ -144,7 +155,7 @@ end
 ---@param timer Timing
 ---@return RunData
 function stream_measurement.data(collector, timer)
-  check_sources(collector.sources)
+  check_sources(collector)
   local data = run_data.new(collector.samples, collector.tree:paths())
   add_readings(collector, data)
   for _, metric in ipairs(metrics.all) do

@@ -81,7 +81,7 @@ local function add_warnings(measured, plan)
   if plan.sized then
     said[#said + 1] = warnings.other_size(plan.size, measured.size)
   end
-  said[#said + 1] = warnings.paced(measured.data)
+  said[#said + 1] = warnings.paced(measured.data) or warnings.unexplained(measured.data)
   if measured.timer == "serial" then
     said[#said + 1] = warnings.cpu_in_gpu_time(measured.data)
   end

@@ -8,6 +8,7 @@ local warnings = {}
 
 local REFRESH_RATES = { 30, 50, 60, 72, 75, 90, 100, 120, 144, 165, 240 }
 local LEAST_FRAMES = 8
+local UNEXPLAINED_RATIO, UNEXPLAINED_MS = 2, 2
 
 ---@param data RunData
 ---@param section Section
@@ -75,6 +76,28 @@ function warnings.paced(data)
   end
 end
 
+---The net under all that the preloaded library might miss: a `gpu` budget says little about such frames.
+---@param data RunData
+---@return string?
+function warnings.unexplained(data)
+  local function usual(column)
+    return stats.median(times(data, data.sections[1], column) or { 0 })
+  end
+  local whole, explained = usual "frame_time", usual "gpu" + usual "cpu" + usual "wait_api"
+  if whole > UNEXPLAINED_RATIO * explained and whole > explained + UNEXPLAINED_MS then
+    local warning = "a frame takes %s, and its GPU, CPU and wait times explain only %s: the program "
+      .. "sleeps or computes before it draws, or draws in a way that is not seen; budget frame_time too"
+    return warning:format(format.value(whole, "ms"), format.value(explained, "ms"))
+  end
+end
+
+---The frame's `cpu` then holds the time between their parts, and its `gpu` does not.
+---@param data RunData
+---@return boolean
+local function has_other_contexts(data)
+  return data.by_path["frame/context 2"] ~= nil or data.by_path["frame/window 2"] ~= nil
+end
+
 ---A serial boundary empties the GPU's queue, so the GPU's clock runs while the program computes.
 ---@param data RunData
 ---@return string?
@@ -83,7 +106,7 @@ function warnings.cpu_in_gpu_time(data)
   local worst, most, of = nil, 0, 0
   for _, section in ipairs(data.sections) do
     local own, gpu = own_time(data, section), times(data, section, "gpu")
-    if own and gpu then
+    if own and gpu and (section.parent or not has_other_contexts(data)) then
       local ms, whole = stats.median(own), stats.median(gpu)
       -- The innermost section that holds most of it is the one to name.
       if ms > 0.25 * whole and ms > 0.05 * frame and ms > 0.1 and ms > 0.7 * most then
