@@ -20,7 +20,7 @@ add_subdirectory(faults)
 file(GLOB specs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" lua/*_spec.lua cli/*_spec.lua)
 foreach(spec IN LISTS specs)
   string(REPLACE _spec.lua "" name ${spec})
-  fg_add_test(${name} "" "${FG_LUA}" "${FG_BUSTED}" "--lpath=scripts/?.lua$<SEMICOLON>./?.lua" tests/${spec})
+  fg_add_test(${name} "" "${FG_LUA}" "${FG_BUSTED}" "--lpath=scripts/?.lua$<SEMICOLON>scripts/?/init.lua$<SEMICOLON>./?.lua" tests/${spec})
 endforeach()
 
 fg_add_test(gpu/default "" framegate test tests/gpu)

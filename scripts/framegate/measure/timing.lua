@@ -130,7 +130,7 @@ function Timing:apply(data, findings)
     data.unavailable.gpu = findings.untrusted
   end
   data.unavailable.gpu_self = data.unavailable.gpu
-  data.timer_error_ms = findings.error_ms
+  data.mode, data.timer_error_ms = findings.mode, findings.error_ms
 end
 
 ---@param findings TimerFindings

@@ -27,6 +27,9 @@ local run_data = {}
 ---@field metric_count integer how many metrics there were; later groups were not timed
 ---@field unavailable table<string, string?> why, for each metric that was not measured
 ---@field gaps table<string, string> why, for each metric that some sections lack
+---@field mode string? the boundary mode
+---@field timer_error_ms number? what it adds to, or cannot tell of, one entry; nil if it is unchecked
+---@field alone_ms table<string, number>? by path, for sections that overlap earlier work
 local RunData = {}
 RunData.__index = RunData
 

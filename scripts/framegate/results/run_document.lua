@@ -5,6 +5,7 @@ local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
+local timer_error = require "framegate.results.timer_error"
 
 local run_document = {}
 
@@ -25,6 +26,7 @@ local TIMELINE_SPANS = 2000
 ---@field depth integer
 ---@field frames integer[]? those in which it ran, if that is not all
 ---@field metrics table<string, Summary>
+---@field timer_doubt TimerDoubt?
 
 ---@class Timeline
 ---@field frame integer
@@ -39,6 +41,7 @@ local TIMELINE_SPANS = 2000
 ---@field frames integer
 ---@field warmup integer
 ---@field timer string
+---@field timer_error_ms number?
 ---@field dropped { index: integer, reason: string }[]
 ---@field unavailable table<string, string>
 ---@field warnings string[]
@@ -89,6 +92,7 @@ local function describe_section(data, section)
     depth = section.depth,
     frames = #positions < data.frames and positions or nil,
     metrics = summaries,
+    timer_doubt = timer_error.doubt(data, section, "gpu"),
   }
 end
 
@@ -170,6 +174,7 @@ function run_document.build(measurement)
     frames = data.frames,
     warmup = measurement.warmup,
     timer = measurement.timer,
+    timer_error_ms = data.timer_error_ms,
     dropped = measurement.dropped,
     unavailable = native.json.object(tables.merge(data.gaps, data.unavailable)),
     warnings = measurement.warnings,

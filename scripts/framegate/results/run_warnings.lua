@@ -6,10 +6,16 @@ local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_error = require "framegate.results.timer_error"
 
 local run_warnings = {}
 
 local NAN = 0 / 0
+
+-- Below this, submitting and running take about as long on any GPU, and nothing is gained by a change.
+local LEAST_MS = 0.1
+-- With fewer, there is little to merge. Budgets and tables then say which times are too short.
+local MANY_ENTRIES = 20
 
 local DROP_REASONS = {
   disjoint = "the GPU's clock was disturbed",
@@ -50,30 +56,52 @@ local function median(data, section, column)
 end
 
 ---@param data RunData
----@param mode string
+---@return number entries into sections, in a frame
+local function entries_of_frame(data)
+  local entries = 0
+  for _, section in ipairs(data.sections) do
+    entries = entries + stats.sum(data.samples:column(section.id, "entries") or {})
+  end
+  return entries / data.frames
+end
+
+---Serial boundaries lengthen the GPU's frame; asynchronous ones only take CPU time.
+---@param data RunData
 ---@return string?
-local function costly_boundaries(data, mode)
-  local root = data.sections[1]
-  -- Serial boundaries lengthen the GPU's frame; asynchronous ones only take CPU time.
-  local frame = median(data, root, mode == "serial" and "gpu" or "frame_time")
-  local cost = median(data, root, "boundary_cost")
-  if root.children[1] and cost > 0.1 * frame then
-    local warning =
-      "section boundaries cost %s a frame, over 10%% of it; use fewer sections or more work"
-    return warning:format(format.value(cost, "ms"))
+local function costly_boundaries(data)
+  local root, entries = data.sections[1], entries_of_frame(data)
+  local metric, cost = "frame_time", median(data, root, "boundary_cost")
+  if data.mode == "serial" and data.timer_error_ms then
+    metric, cost =
+      "gpu", data.timer_error_ms * stats.median(timer_error.intervals(data, root, "gpu"))
+  elseif data.mode == "serial" then
+    metric, cost = "gpu", 2 * cost -- a boundary makes two round trips, and only the second is timed
+  end
+  local frame = median(data, root, metric)
+  if entries >= MANY_ENTRIES and cost > LEAST_MS and cost > 0.1 * frame then
+    local warning = "the boundaries of %.0f sections add %s to the frame's %s of %s; "
+      .. "use fewer sections, or more work in each"
+    local added = format.value(math.min(cost, frame), "ms")
+    return warning:format(entries, added, metric, format.value(frame, "ms"))
   end
 end
 
----A section that takes nearly as long to submit as to run may have left the GPU idle.
+---A GPU that waits for a section's commands reads about as long as they take to submit. One that
+---reads far shorter got them in one batch.
 ---@param data RunData
 ---@return string?
 local function starved_gpu(data)
   local frame = median(data, data.sections[1], "gpu")
   for _, section in ipairs(data.sections) do
     local gpu, cpu = median(data, section, "gpu"), median(data, section, "cpu")
-    if #section.children == 0 and gpu > 0.1 * frame and cpu > 0.8 * gpu then
-      local warning =
-        "%s takes %s to submit and %s on the GPU, which may have been waiting for commands"
+    local blocked = median(data, section, "wait_render")
+    if blocked > 0 then
+      cpu = cpu - blocked -- there it was the CPU that waited
+    end
+    local is_large = gpu > 0.1 * frame and gpu > LEAST_MS
+    if #section.children == 0 and is_large and cpu > 0.8 * gpu and cpu < 2 * gpu then
+      local warning = "%s takes %s to submit and %s on the GPU, which may have been waiting for "
+        .. "commands; batch its calls, or budget its cpu instead"
       return warning:format(
         section_paths.short(section.path),
         format.value(cpu, "ms"),
@@ -95,7 +123,7 @@ function run_warnings.warnings(measurement, software)
   if data.unavailable.gpu then
     warnings[#warnings + 1] = "GPU time is unavailable: " .. data.unavailable.gpu
   else
-    warnings[#warnings + 1] = costly_boundaries(data, measurement.timer)
+    warnings[#warnings + 1] = costly_boundaries(data)
     if not software then
       warnings[#warnings + 1] = starved_gpu(data)
     end

@@ -5,6 +5,7 @@ local results = require "framegate.results"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 
 local wording = {}
 
@@ -176,7 +177,8 @@ local CHANGE_RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
 ---@param key string
 ---@return string[]
 local function cells_of_change(check, key)
-  local remarks = { wording.interval(check.interval), text.line(check.reason or ""), key }
+  local why = text.line(check.reason or check.note or "")
+  local remarks = { wording.interval(check.interval), why, key }
   local remark = table.concat(remarks, "  "):gsub("   +", "  ")
   return {
     check.value and format.change(check.value) or "?",
@@ -184,6 +186,12 @@ local function cells_of_change(check, key)
     format.change(check.high),
     trim(remark),
   }
+end
+
+---@param check Check
+---@return string? note nil for one only on the timer, which reports give once for all their checks
+function wording.own_note(check)
+  return check.note ~= timer_notes.note(check.timer_doubt or {}) and check.note or nil
 end
 
 ---@param check Check
@@ -199,7 +207,7 @@ local function cells_of_pass(check, key)
     relation = ">="
   end
   local remark = key
-  if check.note then
+  if wording.own_note(check) then
     remark = trim(("%s (%s)"):format(key, text.line(check.note)))
   end
   return { text.line(format.value(check.value, check.unit)), relation, limit_of(check), remark }
@@ -231,6 +239,9 @@ function wording.comparison(check)
     return { unknown, "", limit_of(check), text.line(check.reason or "") }
   elseif check.status == "passed" then
     return cells_of_pass(check, key)
+  elseif check.status == "unmeasured" then
+    local value = text.line(format.value(check.value, check.unit))
+    return { value, "~", limit_of(check), trim(text.line(check.reason or "") .. "  " .. key) }
   end
   return cells_of_failure(check, key)
 end

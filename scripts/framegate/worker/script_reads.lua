@@ -1,16 +1,13 @@
 -- Follows what a script reads while it is one side of --against. The base must not read the new
 -- side's files, or a change in them would be on both sides, and would not be seen.
 
+local base_folders = require "framegate.util.base_folders"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 
 local script_reads = {}
-
----@class BaseFolders
----@field root string
----@field counterpart string the folder of the new side that `root` stands for
 
 local read = {} ---@type table<string, boolean> by absolute path
 
@@ -34,11 +31,8 @@ local function own_copy(path, base)
   if not base then
     return path
   end
-  local absolute = files.resolve(path)
-  local inner = filepath.relative_to(base.counterpart, absolute)
-  -- One folder may lie inside the other.
-  local is_own = #base.root > #base.counterpart and filepath.relative_to(base.root, absolute)
-  if inner and not is_own and native.system.kind(filepath.join(base.root, inner)) then
+  local inner = base_folders.on_new_side(base, files.resolve(path))
+  if inner and native.system.kind(filepath.join(base.root, inner)) then
     return filepath.join(base.root, inner)
   end
   return path

@@ -13,8 +13,6 @@ local worker_handle = require "framegate.supervisor.worker_handle"
 
 local recorded_rounds = {}
 
-local MIN_DELTA_MS = 0.02 -- the command line's default
-
 local function ignore() end
 
 local function open_side(name, file, timer_check)
@@ -78,7 +76,7 @@ local function replay_once(recorded, percent)
     local round = recorded[math.random(#recorded)]
     all:add(round.base, round.new)
     all.seconds = all.seconds + round.seconds
-    demands = gate_demands.of_run(all, { percent = percent, min_delta = MIN_DELTA_MS }, {})
+    demands = gate_demands.of_run(all, { percent = percent }, {})
   end
   return results.status_of { checks = judge.checks(all, demands).checks }, all.seconds, all.count
 end

@@ -5,11 +5,17 @@ local errors = require "framegate.util.errors"
 local limit = require "framegate.analysis.budget.limit"
 local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
+local resolution = require "framegate.analysis.budget.resolution"
 local stats = require "framegate.util.stats"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
+local timer_error = require "framegate.results.timer_error"
+local timer_notes = require "framegate.results.timer_notes"
 
 local budget = {}
+
+local TOO_FINE = "the timer cannot tell on which side of the limit it is; "
+  .. "measure more work, budget its parent, or widen the limit"
 
 ---@class BudgetRule One limit of a budget.
 ---@field pattern string
@@ -29,8 +35,10 @@ local budget = {}
 ---@field low number?
 ---@field high number?
 ---@field key string?
----@field reason string? why it has no value
----@field note string? a doubt about a pass
+---@field reason string? why it has no value, or no verdict
+---@field note string? a doubt about its verdict
+---@field timer_doubt TimerDoubt? the figures of a note about the timer
+---@field floor Floor? of a change that passes only by --min-delta
 ---@field warning string? about its limit
 ---@field parts { name: string, value: number, unit: string }[]? a failed section's largest children
 ---@field images table<string, string>? a failed picture check's files: actual, expected, difference
@@ -185,6 +193,31 @@ local function statistic_for(rule, values)
   return "max"
 end
 
+---Says that the timer does not resolve the section, and takes back a verdict that hangs on that.
+---@param check Check with a value
+---@param data RunData
+---@param section Section
+---@param rule BudgetRule
+local function allow_for_timer(check, data, section, rule)
+  local doubt = resolution.doubt(data, section, rule)
+  if not doubt then
+    return
+  end
+  local note = timer_notes.note(doubt)
+  check.timer_doubt, check.note = doubt, check.note and check.note .. "; " .. note or note
+  local least, most = check.value, check.value
+  for _, values in ipairs(resolution.alternatives(data, section, rule, doubt)) do
+    local value = stats.compute(check.statistic, values) --[[@as number]]
+    least, most = math.min(least, value), math.max(most, value)
+  end
+  local low, high = { low = check.low }, { high = check.high }
+  local may_pass = limit.holds(low, most) and limit.holds(high, least)
+  local may_fail = not (limit.holds(low, least) and limit.holds(high, most))
+  if may_pass and may_fail then
+    check.status, check.reason = "unmeasured", TOO_FINE
+  end
+end
+
 ---@param data RunData
 ---@param section Section
 ---@param rule BudgetRule
@@ -213,14 +246,13 @@ local function judge(data, section, rule)
     check.status = "unmeasured"
     check.reason = reason or (statistic .. " needs at least two frames")
   end
-  if
-    value == 0
-    and metric.name == "gpu"
-    and stats.compute("max", values --[[@as number[] ]]) == 0
-  then
+  if value == 0 and metric.name == "gpu" and timer_error.had_no_work(data, section) then
     check.note = "it gave the GPU no work"
   elseif values and #values < data.frames / 2 then
     check.note = ("it ran in %d of %d frames"):format(#values, data.frames)
+  end
+  if value then
+    allow_for_timer(check, data, section, rule)
   end
   if check.status == "failed" and bounds.high and value > bounds.high then
     check.parts = largest_parts(data, section, metric, statistic)

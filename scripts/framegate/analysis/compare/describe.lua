@@ -63,6 +63,7 @@ local function other_changes(all, checks)
     if estimate then
       local change = other_change(check.path, check.metric, estimate)
       change.verdict, change.limit = verdict.OF_STATUS[check.status], check.high
+      change.floor = check.floor
       table.insert(changes, change)
       shown[check.path .. " " .. check.metric] = true
     end
@@ -136,7 +137,9 @@ function describe.rounds(document, all, checks)
       limits[check.path] = math.min(limits[check.path] or math.huge, check.high)
     end
   end
+  local doubts, timer_floor = all.list[1].new.timer_doubts or {}, all:timer_floor()
   for _, section in ipairs(document.sections) do
+    section.timer_doubt = verdict.doubt_beyond_floor(doubts[section.path], timer_floor)
     section.limit, section.moved_from = limits[section.path], all.moved[section.path]
     if section.verdict == "regressed" or section.path == document.culprit then
       section.added_in = where_time_was_added(all, section.path)

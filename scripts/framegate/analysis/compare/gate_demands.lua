@@ -6,6 +6,23 @@ local tables = require "framegate.util.tables"
 
 local gate_demands = {}
 
+-- The CPU's clock is fine enough, but caches and the layout of memory move a short time by this much.
+local CPU_FLOOR_MS = 0.02
+
+---@param gate Gate
+---@param metric string
+---@param timer_floor number
+---@return number? ms nil for a metric that is no time
+local function min_delta_of(gate, metric, timer_floor)
+  local known = metrics.find(metric)
+  if known and known.unit ~= "ms" then
+    return nil
+  elseif gate.min_delta then
+    return gate.min_delta
+  end
+  return (metric == "gpu" or metric == "gpu_self") and timer_floor or CPU_FLOOR_MS
+end
+
 ---The limit that a run's own table gives a section's metric. An exact path beats a pattern, and of
 ---several patterns the tightest holds.
 ---@param own ChangeLimit[]
@@ -39,11 +56,9 @@ function gate_demands.of_run(all, gate, own)
   for _, entry in ipairs(own) do
     named[entry.metric] = 0
   end
-  local demands, unjudged = {}, {}
+  local demands, unjudged, timer_floor = {}, {}, all:timer_floor()
   local function demand(path, metric, percent)
-    local known = metrics.find(metric)
-    local is_time = not known or known.unit == "ms"
-    local min_delta = is_time and gate.min_delta or nil
+    local min_delta = min_delta_of(gate, metric, timer_floor)
     table.insert(
       demands,
       { path = path, metric = metric, percent = percent, min_delta = min_delta }

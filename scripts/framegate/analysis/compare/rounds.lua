@@ -4,7 +4,9 @@
 local metrics = require "framegate.results.metrics"
 local moved_sections = require "framegate.analysis.compare.moved_sections"
 local series = require "framegate.analysis.compare.series"
+local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
+local timer_error = require "framegate.results.timer_error"
 
 local rounds = {}
 
@@ -189,6 +191,19 @@ end
 function Rounds:estimate(path, metric, risk_share)
   local found = self:series(path, metric)
   return found and found:estimate(risk_share or 1)
+end
+
+---The least change in GPU time that the sides' timer can show. A program may check its timer anew
+---in each round, and one check that was disturbed must not widen the limits.
+---@return number ms
+function Rounds:timer_floor()
+  local floors = {}
+  for _, round in ipairs(self.list) do
+    for _, samples in pairs(round) do
+      table.insert(floors, timer_error.floor(samples.timer_error_ms, samples.mode))
+    end
+  end
+  return floors[1] and stats.median(floors) or timer_error.floor()
 end
 
 ---@param metric string

@@ -7,6 +7,7 @@ local results = require "framegate.results"
 local rounds = require "framegate.analysis.compare.rounds"
 local run_document = require "framegate.results.run_document"
 local tables = require "framegate.util.tables"
+local timer_error = require "framegate.results.timer_error"
 local verdict = require "framegate.analysis.compare.verdict"
 local wording = require "framegate.results.wording"
 
@@ -50,19 +51,26 @@ local function accept_changes(document, checks, accepted, judge)
   for _, section in ipairs(document.sections) do
     sections[section.path] = section
   end
-  return tables.filter_map(checks, function(check, number)
+  local left = tables.filter_map(checks, function(check, number)
     if check.status == "passed" or (wider and wider[number].high <= check.high) then
       return check
     end
     local replacement, section = wider and wider[number], sections[check.path] or {}
     local status = replacement and replacement.status or "passed"
     if status ~= check.status then
-      document.accepted = accepted
+      document.accepted = document.accepted or accepted
       section.verdict = VERDICTS_IF_ACCEPTED[status]
     end
-    section.limit = replacement and replacement.high
+    section.limit, section.floor =
+      replacement and replacement.high, replacement and replacement.floor
     return replacement
   end)
+  for _, check in ipairs(left) do
+    if check.status == "failed" then
+      document.accepted = tables.merge(accepted, { exceeded = true })
+    end
+  end
+  return left
 end
 
 ---@param base RunDocument
@@ -102,15 +110,22 @@ local function compare_runs(base, new, document, gate, accepted)
       high = ratio(new_high, base_low),
     }
   end
+  local timer_floor = math.max(
+    timer_error.floor(base.timer_error_ms, base.timer),
+    timer_error.floor(new.timer_error_ms, new.timer)
+  )
   local function judge(percent)
     local why_no_time = new.unavailable.gpu or base.unavailable.gpu
-    return verdict.gate(common, estimate, tables.merge(gate, { percent = percent }), why_no_time)
+    local limits = { percent = percent, min_delta = gate.min_delta or timer_floor }
+    return verdict.gate(common, estimate, tables.merge(gate, limits), why_no_time)
   end
   local checks = judge(gate.percent)
   document.warnings[1] = WARNING
   verdict.describe(document, common, estimate, checks)
+  verdict.warn_of_speedups(document)
   for _, section in ipairs(document.sections) do
     section.limit = checks[tables.find(common, section.path)].high
+    section.timer_doubt = verdict.doubt_beyond_floor(after[section.path].timer_doubt, timer_floor)
   end
   local removals = verdict.removals(document, gate)
   if not accepted then

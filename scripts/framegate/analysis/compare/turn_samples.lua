@@ -3,6 +3,7 @@
 local metrics = require "framegate.results.metrics"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
+local timer_error = require "framegate.results.timer_error"
 
 local turn_samples = {}
 
@@ -13,6 +14,8 @@ local turn_samples = {}
 ---@field voided integer[] the frames that have no figures
 ---@field unavailable table<string, string>
 ---@field mode string
+---@field timer_error_ms number?
+---@field timer_doubts table<string, TimerDoubt>? by path
 ---@field origin Origin? of a program
 ---@field program ProgramFiles?
 
@@ -48,9 +51,10 @@ function turn_samples.of(measured, frames, wanted)
     voided = {},
     unavailable = unavailable,
     mode = measured.timer,
+    timer_error_ms = data.timer_error_ms,
     origin = measured.origin,
   }
-  local present = {}
+  local present, doubts = {}, {}
   for _, frame in ipairs(indices) do
     present[frame] = true
   end
@@ -72,7 +76,9 @@ function turn_samples.of(measured, frames, wanted)
       end
     end
     samples.values[section.path] = values
+    doubts[section.path] = timer_error.doubt(data, section, "gpu")
   end
+  samples.timer_doubts = next(doubts) and doubts
   return samples
 end
 

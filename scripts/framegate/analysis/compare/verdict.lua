@@ -10,8 +10,8 @@ local tables = require "framegate.util.tables"
 local verdict = {}
 
 verdict.COUNTS = { "draw_calls", "dispatches", "triangles", "upload_bytes" }
--- A section whose whole interval is under this ratio is flagged.
-local SUSPICIOUS_RATIO = 0.5
+-- A section whose whole interval is under this change, in percent, is flagged.
+local SUSPICIOUS_CHANGE = -50
 -- A child explains its parent's regression if it holds this much of the added time.
 local EXPLAINS = 0.5
 
@@ -78,6 +78,34 @@ end
 ---@alias CheckState "settled"|"open"|"failing"|"failed"
 
 ---Passes if the whole interval is within the limit, and fails if it is all over.
+---@param estimate Estimate
+---@param allowed number a ratio
+---@return "passed"|"failed"|"unmeasured"
+---@return CheckState
+---@return string? reason
+local function weigh(estimate, allowed)
+  allowed = allowed * (1 + 1e-12)
+  if not estimate.low then
+    return "unmeasured", "open", "too few frames for an interval: raise --frames"
+  elseif (estimate.failing_low or estimate.low) > allowed then
+    return "failed", "failed", not percent_of(estimate.ratio) and "the base has none" or nil
+  elseif estimate.high <= allowed and (estimate.pooled_low or 0) > allowed then
+    local spikes =
+      "inconclusive: most rounds are within the limit, but spikes in some make it %s in all"
+    return "unmeasured", "open", spikes:format(format.change(100 * (estimate.pooled - 1)))
+  elseif estimate.high <= allowed then
+    return "passed", (estimate.suspect or 0) > allowed and "open" or "settled"
+  elseif estimate.low > allowed then
+    local reason = "inconclusive: it looks slower, but needs more rounds; raise --compare-time"
+    return "unmeasured", "failing", reason
+  end
+  return "unmeasured", "open", "inconclusive: the interval spans the limit"
+end
+
+---@class Floor What let a change pass that its limit alone would not have.
+---@field ms number --min-delta
+---@field percent number the limit without it
+
 ---@param demand ChangeDemand
 ---@param estimate Estimate?
 ---@param reason string? why there is no estimate
@@ -101,30 +129,13 @@ function verdict.check(demand, estimate, reason)
   local allowed = allowed_ratio(demand, estimate)
   check.high, check.value = percent_of(allowed), percent_of(estimate.ratio)
   check.interval = interval_of(estimate)
-  allowed = allowed * (1 + 1e-12)
-  if not estimate.low then
-    check.reason = "too few frames for an interval: raise --frames"
-    return check, "open"
-  elseif (estimate.failing_low or estimate.low) > allowed then
-    check.status = "failed"
-    if not check.value then
-      check.reason = "the base has none"
-    end
-    return check, "failed"
-  elseif estimate.high <= allowed and (estimate.pooled_low or 0) > allowed then
-    local spikes =
-      "inconclusive: most rounds are within the limit, but spikes in some make it %s in all"
-    check.reason = spikes:format(format.change(100 * (estimate.pooled - 1)))
-    return check, "open"
-  elseif estimate.high <= allowed then
-    check.status = "passed"
-    return check, (estimate.suspect or 0) > allowed and "open" or "settled"
-  elseif estimate.low > allowed then
-    check.reason = "inconclusive: it looks slower, but needs more rounds; raise --compare-time"
-    return check, "failing"
+  local state
+  check.status, state, check.reason = weigh(estimate, allowed)
+  if check.status == "passed" and weigh(estimate, 1 + demand.percent / 100) ~= "passed" then
+    check.floor = { ms = demand.min_delta, percent = demand.percent }
+    check.note = "only within --min-delta " .. format.value(demand.min_delta, "ms")
   end
-  check.reason = "inconclusive: the interval spans the limit"
-  return check, "open"
+  return check, state
 end
 
 ---@class SectionChange
@@ -136,6 +147,8 @@ end
 ---@field verdict string "regressed", "within", "inconclusive"; or with no limit "slower", "faster", "same"
 ---@field counts { metric: string, base: number, new: number }[] those that differ
 ---@field limit number? percent
+---@field floor Floor?
+---@field timer_doubt TimerDoubt?
 ---@field moved_from string? the base's path
 ---@field added_in string? which frames got the added time
 
@@ -148,6 +161,7 @@ end
 ---@field change number? percent
 ---@field interval number[]?
 ---@field limit number?
+---@field floor Floor?
 ---@field verdict string as a section's, or "grew"
 
 ---@class ComparisonDocument
@@ -227,36 +241,24 @@ local function direction(estimate)
   return "same"
 end
 
----Fills in the document's sections, its culprit and its warnings about speed-ups.
+---Fills in the document's sections and its culprit.
 ---@param document ComparisonDocument
 ---@param common string[] paths
 ---@param estimate fun(path: string, metric: string): Estimate?
 ---@param checks Check[]
 function verdict.describe(document, common, estimate, checks)
-  local judged, flagged = {}, nil
+  local judged, floors = {}, {}
   for _, check in ipairs(checks) do
     local so_far = judged[check.path] or "within"
     if check.metric == "gpu" and (so_far == "within" or check.status == "failed") then
       judged[check.path] = VERDICTS[check.status]
+      floors[check.path] = check.floor
     end
   end
   document.sections = tables.filter_map(common, function(path)
     local gpu = estimate(path, "gpu")
     if not gpu then
       return nil
-    end
-    local inside_flagged = flagged and path:sub(1, #flagged + 1) == flagged .. "/"
-    if gpu.high and gpu.high < SUSPICIOUS_RATIO and not inside_flagged then
-      local warning = "%s went from %s to %s; check that it still draws what it did"
-      flagged = path
-      table.insert(
-        document.warnings,
-        warning:format(
-          section_paths.short(path),
-          format.value(gpu.base, "ms"),
-          format.value(gpu.new, "ms")
-        )
-      )
     end
     return {
       path = path,
@@ -265,6 +267,7 @@ function verdict.describe(document, common, estimate, checks)
       change = percent_of(gpu.ratio),
       interval = interval_of(gpu),
       verdict = judged[path] or direction(gpu),
+      floor = floors[path],
       counts = tables.filter_map(verdict.COUNTS, function(metric)
         local count = estimate(path, metric)
         if count and count.base ~= count.new then
@@ -276,9 +279,39 @@ function verdict.describe(document, common, estimate, checks)
   document.culprit = find_culprit(document.sections)
 end
 
+---For a comparison with a base. A script that compares two scenes means them to differ.
+---@param document ComparisonDocument
+function verdict.warn_of_speedups(document)
+  local flagged
+  for _, section in ipairs(document.sections) do
+    local inside_flagged = flagged and section.path:sub(1, #flagged + 1) == flagged .. "/"
+    if section.interval and section.interval[2] < SUSPICIOUS_CHANGE and not inside_flagged then
+      local warning = ("%s went from %s to %s; check that it still draws what it did"):format(
+        section_paths.short(section.path),
+        format.value(section.base, "ms"),
+        format.value(section.new, "ms")
+      )
+      flagged = section.path
+      table.insert(document.warnings, warning)
+    end
+  end
+end
+
+---A section's doubt, if --min-delta does not already allow for it. The error of many entries or
+---parts is in both sides' times, and makes their change look smaller than it is.
+---@param doubt TimerDoubt?
+---@param timer_floor number
+---@return TimerDoubt?
+function verdict.doubt_beyond_floor(doubt, timer_floor)
+  if doubt and (doubt.error_ms or 0) > 2 * timer_floor then
+    return doubt
+  end
+  return doubt and doubt.alone_ms and { alone_ms = doubt.alone_ms }
+end
+
 ---@class Gate What --against allows.
 ---@field percent number
----@field min_delta number
+---@field min_delta number? from --min-delta; nil leaves it to the timer
 ---@field fail_on_removed boolean?
 ---@field seconds number?
 ---@field strict boolean?

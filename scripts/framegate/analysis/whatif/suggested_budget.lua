@@ -5,30 +5,46 @@ local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_error = require "framegate.results.timer_error"
 
 local suggested_budget = {}
 
 suggested_budget.ROUNDS = 7
 -- A few rounds in one minute show only a part of a runner's noise. So the margin over the slowest
--- round is the largest of: this many times their range, this share of it, and this many ms.
-local SPREADS, LEAST_SHARE, LEAST_MS = 2, 0.1, 0.02
+-- round is the largest of: this many times their range, this share of it, and what the timer needs.
+local SPREADS, LEAST_SHARE = 2, 0.1
 local COUNTS = { "draw_calls", "dispatches" }
 
 ---@param values number[] one for each round
+---@param least_margin number
 ---@return number ms rounded up to two digits
-function suggested_budget.limit(values)
+function suggested_budget.limit(values, least_margin)
   local low, high = math.min(table.unpack(values)), math.max(table.unpack(values))
-  local limit = high + math.max(SPREADS * (high - low), LEAST_SHARE * high, LEAST_MS)
+  local limit = high + math.max(SPREADS * (high - low), LEAST_SHARE * high, least_margin)
   local step = 10 ^ (math.floor(math.log(limit, 10)) - 1)
   return math.ceil(limit / step) * step
+end
+
+---Enough for the limit to get a verdict, where the section may take longer than it reads.
+---@param run RunDocument
+---@param section SectionDocument
+---@return number ms
+local function timer_margin(run, section)
+  local doubt, gpu = section.timer_doubt or {}, section.metrics.gpu
+  local unseen = run.timer ~= "serial" and doubt.error_ms or 0
+  if doubt.alone_ms and gpu then
+    unseen = math.max(unseen, (1 + LEAST_SHARE) * doubt.alone_ms - gpu.median)
+  end
+  return timer_error.floor(run.timer_error_ms, run.timer) + unseen
 end
 
 ---Numbered siblings, such as lights, share a line, which the costliest of them decides.
 ---@param runs RunDocument[]
 ---@return string[] patterns in tree order
 ---@return table<string, table<string, Summary>[][]> members by pattern and round
+---@return table<string, number> margins the least that the timer needs, by pattern
 local function group(runs)
-  local order, members = {}, {}
+  local order, members, margins = {}, {}, {}
   for round, run in ipairs(runs) do
     for _, section in ipairs(run.sections) do
       local pattern = (section.path .. "/"):gsub(" %d+/", " */"):sub(1, -2)
@@ -38,9 +54,10 @@ local function group(runs)
       end
       members[pattern][round] = members[pattern][round] or {}
       table.insert(members[pattern][round], section.metrics)
+      margins[pattern] = math.max(margins[pattern] or 0, timer_margin(run, section))
     end
   end
-  return order, members
+  return order, members, margins
 end
 
 ---@param rounds table<integer, table<string, Summary>[]>
@@ -64,14 +81,15 @@ end
 
 ---@param pattern string
 ---@param rounds table<integer, table<string, Summary>[]>
+---@param least_margin number
 ---@return string?
-local function line(pattern, rounds)
+local function line(pattern, rounds, least_margin)
   local medians = stats.sorted(figures(rounds, "gpu", "median"))
   local limits, comment = {}, ""
   if medians[1] then
     local statistics = pattern == "frame" and { "median", "p95" } or { "median" }
     for _, statistic in ipairs(statistics) do
-      local ms = suggested_budget.limit(figures(rounds, "gpu", statistic))
+      local ms = suggested_budget.limit(figures(rounds, "gpu", statistic), least_margin)
       limits[#limits + 1] = ('%s = "%gms"'):format(statistic, ms)
     end
     comment = (" -- medians of %s to %s"):format(
@@ -96,7 +114,7 @@ end
 ---@param runs RunDocument[]
 ---@return string
 function suggested_budget.render(runs)
-  local order, members = group(runs)
+  local order, members, margins = group(runs)
   local heading = "-- From %s of %s at %dx%d, on this device."
   local lines = {
     heading:format(
@@ -109,7 +127,7 @@ function suggested_budget.render(runs)
   tables.append(
     lines,
     tables.filter_map(order, function(pattern)
-      return line(pattern, members[pattern])
+      return line(pattern, members[pattern], margins[pattern])
     end)
   )
   return table.concat(lines, "\n") .. "\n}"

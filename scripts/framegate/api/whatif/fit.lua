@@ -5,6 +5,7 @@ local budget = require "framegate.analysis.budget"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
+local limit = require "framegate.analysis.budget.limit"
 local options = require "framegate.util.options"
 local results = require "framegate.results"
 local run_list = require "framegate.measure.run_list"
@@ -52,7 +53,11 @@ end
 local function tightest(checks)
   local worst, most = checks[1], -1
   for _, check in ipairs(checks) do
-    if check.status == "unmeasured" then
+    if check.status == "unmeasured" and check.value then
+      -- A search must come close to its limit, so there the reading decides. The note stays.
+      local holds = limit.holds({ low = check.low, high = check.high }, check.value)
+      check.status, check.reason = holds and "passed" or "failed", nil
+    elseif check.status == "unmeasured" then
       errors.unmeasured(check.reason)
     end
     local load = results.limit_usage(check)

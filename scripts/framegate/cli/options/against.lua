@@ -10,7 +10,7 @@ local verdict = require "framegate.analysis.compare.verdict"
 
 local against_options = {}
 
-local DEFAULT_PERCENT, DEFAULT_MIN_DELTA = 3, 0.02
+local DEFAULT_PERCENT = 3
 
 ---@param typed string
 ---@return number? percent
@@ -81,7 +81,7 @@ function against_options.add(parser, what, placeholder)
     parser,
     "--min-delta",
     "TIME",
-    "A growth under this is no regression (default: 20us).",
+    "A growth under this is no regression (default: the timer's error).",
     "a time with its unit, like 20us",
     function(typed)
       local time = quantity.parse(typed)
@@ -164,7 +164,7 @@ function against_options.read_gate(arguments)
   local percent = arguments.max_regression or DEFAULT_PERCENT
   return {
     percent = percent,
-    min_delta = arguments.min_delta or DEFAULT_MIN_DELTA,
+    min_delta = arguments.min_delta,
     fail_on_removed = arguments.fail_on_removed or arguments.strict,
     strict = arguments.strict,
     seconds = arguments.compare_time,

@@ -70,7 +70,7 @@ function warnings.paced(data)
   for _, rate in ipairs(REFRESH_RATES) do
     if sits_on(intervals, 1000 / rate) then
       local warning = "frames sit on the %d Hz refresh interval although vsync was turned off: "
-        .. "frame_time is that of a compositor or a frame limiter"
+        .. "frame_time is that of a compositor or a frame limiter; turn that off, or budget gpu and cpu"
       return warning:format(rate)
     end
   end
@@ -114,8 +114,8 @@ function warnings.cpu_in_gpu_time(data)
       end
     end
   end
-  local warning =
-    "%s spends %s in the program's own code, which serial mode counts in its GPU time of %s"
+  local warning = "%s spends %s in the program's own code, which serial mode counts in its GPU time "
+    .. "of %s; put the draws in a section of their own, and budget that"
   return worst
     and warning:format(
       section_paths.short(worst.path),

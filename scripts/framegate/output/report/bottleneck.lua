@@ -17,17 +17,28 @@ local NEEDED = {
   },
 }
 
+-- A GPU that is busy for less than this part of the frame's interval does not set the pace.
+local GPU_FILLS_FRAME = 2 / 3
+
+---@param run RunDocument
+---@return number ms of the frame's GPU time that is no work, where that is over 5% of it
+local function serial_boundaries(run)
+  local doubt = run.sections[1].timer_doubt
+  return run.timer == "serial" and doubt and doubt.error_ms or 0
+end
+
 ---Only some of a program's time passes inside timed calls, and the rest is taken to be its own.
----@param frame table<string, Summary>
----@param timer string
+---@param run RunDocument
 ---@return "GPU"|"driver"|"program" bound
 ---@return string figures
-local function of_program(frame, timer)
+local function of_program(run)
+  local frame, timer = run.sections[1].metrics, run.timer
   local gpu, cpu = frame.gpu.median, frame.cpu.median
   local driver = frame.draw_api.median + frame.upload_api.median + frame.shader_api.median
   local own = frame.frame_time.median - frame.wait_api.median - frame.wait_transfer.median - driver
   if timer == "serial" then
-    gpu = math.max(0, gpu - cpu + frame.wait_render.median + frame.wait_transfer.median)
+    local waits = frame.wait_render.median + frame.wait_transfer.median
+    gpu = math.max(0, gpu - cpu + waits - serial_boundaries(run))
     own = own - math.max(0, frame.gpu.median - cpu)
   end
   own = math.max(0, own)
@@ -58,7 +69,7 @@ function bottleneck.of(run)
     end
   end
   if not frame.script then
-    return of_program(frame, run.timer)
+    return of_program(run)
   end
   local script = frame.script.median
   -- Time blocked on rendering is the GPU's, though it passes inside a call.
@@ -67,9 +78,13 @@ function bottleneck.of(run)
   local gpu_bound
   if run.timer == "serial" then
     -- Nothing overlaps, and GPU time includes submission: the largest of the three parts decides.
-    gpu = math.max(0, gpu - driver)
+    gpu = math.max(0, gpu - driver - serial_boundaries(run))
     gpu_bound = gpu >= math.max(driver, script)
   else
+    if frame.frame_time and gpu < GPU_FILLS_FRAME * frame.frame_time.median then
+      -- A threaded driver works outside the timed calls, and the rest of the frame waits for it.
+      driver = math.max(driver, frame.frame_time.median - script - frame.wait_render.median)
+    end
     -- Script and driver share one thread. A GPU that waits for them reads as long as they take.
     gpu_bound = gpu > 1.1 * (driver + script)
   end
@@ -91,7 +106,11 @@ function bottleneck.sentence(run)
   if not bound then
     return "bound by: unknown, since " .. figures
   end
-  return ("bound by the %s (%s)"):format(bound, figures)
+  local sentence, added = ("bound by the %s (%s)"):format(bound, figures), serial_boundaries(run)
+  if added > 0 then
+    return ("%s; serial boundaries add %s"):format(sentence, format.value(added, "ms"))
+  end
+  return sentence
 end
 
 return bottleneck

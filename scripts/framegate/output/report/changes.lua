@@ -5,6 +5,7 @@ local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 local wording = require "framegate.results.wording"
 
 local changes = {}
@@ -274,6 +275,41 @@ function changes.differences(comparison, quote)
   return lines
 end
 
+---Names the rows that only --min-delta let pass, those that gained the most time first.
+---@param rows ChangeRow[]
+---@param quote Quote
+---@return string[] lines one for each floor: GPU and CPU times have their own
+function changes.floors(rows, quote)
+  local by_floor = {}
+  for _, row in ipairs(rows) do
+    if row.floor then
+      local floor = format.value(row.floor.ms, "ms")
+      by_floor[floor] = by_floor[floor] or {}
+      table.insert(by_floor[floor], row)
+    end
+  end
+  return tables.map(tables.keys(by_floor), function(floor)
+    table.sort(by_floor[floor], function(a, b)
+      return a.new - a.base > b.new - b.base
+    end)
+    local named = tables.map(by_floor[floor], function(row)
+      return ("%s (%s)"):format(quote(changes.subject(row)), change_of(row))
+    end)
+    return ("only within --min-delta %s: %s"):format(floor, wording.list(named))
+  end)
+end
+
+---Where the timer, and not the limit alone, had a say in the verdicts.
+---@param comparison ComparisonDocument
+---@param quote Quote?
+---@return string[]
+function changes.caveats(comparison, quote)
+  quote = quote or text.line
+  local lines = changes.floors(changes.rows(comparison), quote)
+  tables.append(lines, tables.map(timer_notes.lines(comparison.sections), quote))
+  return lines
+end
+
 ---All that follows the table, but for the warnings.
 ---@param comparison ComparisonDocument
 ---@return string[]
@@ -283,6 +319,7 @@ function changes.remarks(comparison)
     table.insert(lines, wording.accepted(comparison))
   end
   tables.append(lines, changes.differences(comparison))
+  tables.append(lines, changes.caveats(comparison))
   return lines
 end
 

@@ -7,6 +7,7 @@ local overview = require "framegate.output.report.overview"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 local wording = require "framegate.results.wording"
 
 local console = {}
@@ -97,6 +98,12 @@ function Console:device(device)
   )
 end
 
+---@param check Check
+---@return boolean
+local function has_own_note(check)
+  return wording.own_note(check) ~= nil
+end
+
 ---@param checks Check[]
 ---@return Check[] shown
 local function worth_showing(checks)
@@ -104,8 +111,8 @@ local function worth_showing(checks)
     return check.status == "passed"
   end)
   table.sort(passes, function(a, b)
-    if (a.note == nil) ~= (b.note == nil) then
-      return a.note ~= nil
+    if has_own_note(a) ~= has_own_note(b) then
+      return has_own_note(a)
     end
     return results.limit_usage(a) > results.limit_usage(b)
   end)
@@ -141,6 +148,9 @@ function Console:checks(checks)
   end
   if #shown < #checks then
     self:line(INDENT .. self:paint("dim", ("and %d more passed"):format(#checks - #shown)))
+  end
+  for _, note in ipairs(timer_notes.lines(checks)) do
+    self:line(INDENT .. note)
   end
   for _, warning in ipairs(wording.limit_warnings(checks)) do
     self:line(INDENT .. self:paint("warning", warning))

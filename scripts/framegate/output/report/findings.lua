@@ -4,6 +4,7 @@ local analyses = require "framegate.output.report.analyses"
 local changes = require "framegate.output.report.changes"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 local wording = require "framegate.results.wording"
 
 local findings = {}
@@ -57,6 +58,7 @@ local function check_lines(test, wanted)
   local causes = tables.map(changes.merge_uncompared(uncompared), changes.heading)
   tables.append(causes, reasons)
   tables.append(causes, lines)
+  tables.append(causes, timer_notes.lines(listed))
   return causes
 end
 

@@ -16,8 +16,8 @@ local overview = {}
 
 local ACCEPTED, GREW, LEFT_OUT = "Accepted", "Grew, but was not judged", "Left out"
 local REMOVED, NEW, CHANGED, WARNINGS = "Removed", "New", "Changed", "Warnings of comparisons"
-local EXCEEDED = "Over its allowance"
-local ORDER = { EXCEEDED, ACCEPTED, GREW, LEFT_OUT, REMOVED, NEW, CHANGED, WARNINGS }
+local EXCEEDED, UNDER_FLOOR = "Over its allowance", "Over its limit, but too small to count"
+local ORDER = { EXCEEDED, ACCEPTED, UNDER_FLOOR, GREW, LEFT_OUT, REMOVED, NEW, CHANGED, WARNINGS }
 local UNCOMPARED_GROUPS = { left_out = LEFT_OUT, removed = REMOVED, new = NEW }
 
 local OUTCOMES = { "regressed", "inconclusive", "accepted", "within the limits" }
@@ -122,6 +122,13 @@ local function add_comparison(lines, title, comparison, quote)
     add(is_exceeded(comparison) and EXCEEDED or ACCEPTED, what_was_accepted(comparison, quote))
   elseif group then
     table.insert(lines[group], title)
+  end
+  -- Where only the end of an interval is over the limit, the comparison's own remark is enough.
+  local over_limit = tables.filter(changes.rows(comparison), function(row)
+    return row.floor and (row.change or math.huge) > row.floor.percent
+  end)
+  for _, line in ipairs(changes.floors(over_limit, quote)) do
+    add(UNDER_FLOOR, line)
   end
   -- "slower" is the verdict of a section that was given no limit.
   local grown = rows_with(comparison, "grew")

@@ -4,6 +4,7 @@ local breakdown = require "framegate.output.report.breakdown"
 local columns = require "framegate.util.columns"
 local format = require "framegate.util.format"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 
 local tree = {}
 
@@ -60,6 +61,7 @@ function tree.render(run)
       label = label .. (" (%d of %d frames)"):format(#section.frames, run.frames)
     end
     local row = add_row(label, section, timed)
+    row[2] = timer_notes.mark(section, row[2])
     local script, draws = section.metrics.script, section.metrics.draw_calls
     row[6] = format.value(section.metrics.cpu.median, "ms")
     if script then
@@ -72,7 +74,11 @@ function tree.render(run)
     add_row("  (in no section)", root, "gpu_self")
   end
 
-  return columns.align(rows, "lrrrlrr")
+  local lines = columns.align(rows, "lrrrlrr")
+  for _, note in ipairs(timer_notes.lines(run.sections)) do
+    table.insert(lines, "~ " .. note)
+  end
+  return lines
 end
 
 return tree

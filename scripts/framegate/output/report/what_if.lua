@@ -4,6 +4,7 @@ local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 local unit_costs = require "framegate.analysis.whatif.unit_costs"
 local wording = require "framegate.results.wording"
 
@@ -114,9 +115,11 @@ function what_if.fit(fit)
     local remark = fit.capped and ", and is the most that was tried" or ""
     answer = ("%s = %d fits%s"):format(fit.parameter, fit.value, remark)
   end
-  local remarks = wording.limit_warnings(tables.filter_map(fit.probes, function(probe)
+  local checks = tables.filter_map(fit.probes, function(probe)
     return probe.check
-  end))
+  end)
+  local remarks = wording.limit_warnings(checks)
+  tables.append(remarks, timer_notes.lines(checks))
   table.insert(remarks, 1, text.line(answer))
   return {
     heading = "fit of " .. text.line(fit.name),

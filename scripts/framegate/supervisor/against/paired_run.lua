@@ -150,16 +150,17 @@ end
 ---@param document ComparisonDocument
 ---@param binding Check[] the checks that are left
 function PairedRun:mark_accepted(document, binding)
-  local status_of = {}
+  local check_of = {}
   for _, check in ipairs(binding) do
-    status_of[check.path .. " " .. check.metric] = check.status
+    check_of[check.path .. " " .. check.metric] = check
   end
   for _, rows in ipairs { document.sections, document.others } do
     for _, row in ipairs(rows) do
-      ---@cast row { path: string, metric: string?, verdict: string }
-      local status = status_of[row.path .. " " .. (row.metric or "gpu")] or "passed"
+      ---@cast row { path: string, metric: string?, verdict: string, floor: Floor? }
+      local check = check_of[row.path .. " " .. (row.metric or "gpu")] or { status = "passed" }
       if row.verdict == "regressed" or row.verdict == "inconclusive" then
-        row.verdict = status == "passed" and "accepted" or verdict.OF_STATUS[status]
+        row.verdict = check.status == "passed" and "accepted" or verdict.OF_STATUS[check.status]
+        row.floor = check.floor
       end
       if row.verdict == "regressed" then
         document.accepted = tables.merge(self.accepted, { exceeded = true })
@@ -177,6 +178,7 @@ function PairedRun:conclude(document)
   local demands = self:demands()
   local checks = judge.checks(self.rounds, demands).checks
   describe.rounds(document, self.rounds, checks)
+  verdict.warn_of_speedups(document)
   if not self.listed.new.fitted then -- a fit may be compared at the base's answer
     self:warn_if_unlike_solo(document)
   end

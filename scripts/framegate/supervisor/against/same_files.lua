@@ -1,6 +1,6 @@
 -- Finds what the base and the new side had in common that they should not: a change there is not seen.
 
-local filepath = require "framegate.util.filepath"
+local base_folders = require "framegate.util.base_folders"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 
@@ -15,27 +15,20 @@ local function is_system_file(path)
 end
 
 ---@param base Base
----@param path string
----@return boolean
-local function is_new_side(base, path)
-  local is_own = #base.root > #base.counterpart and filepath.relative_to(base.root, path)
-  return not is_own and filepath.relative_to(base.counterpart, path) ~= nil
-end
-
----@param base Base
 ---@param sides Sides
 ---@param program ProgramFiles? the base's
 ---@return string? doubt
 function same_files.read_by_both(base, sides, program)
   local shared = tables.filter(tables.keys(sides.base.files), function(path)
-    local is_input = is_new_side(base, path) or (sides.new.files[path] and not is_system_file(path))
+    local is_input = base_folders.on_new_side(base, path)
+      or (sides.new.files[path] and not is_system_file(path))
     return is_input and native.system.kind(path) == "file"
   end)
   for _, list in ipairs(program and { program.libraries, program.inputs } or {}) do
     tables.append(
       shared,
       tables.filter(list, function(path)
-        return is_new_side(base, path)
+        return base_folders.on_new_side(base, path)
       end)
     )
   end
@@ -78,7 +71,7 @@ function same_files.executable(base, old, new)
   local warning = "both sides are the same executable, " .. new.executable
   if table.concat(old.inputs, "\0") == table.concat(new.inputs, "\0") then
     return warning .. ", and its arguments name no file that differs", true
-  elseif is_new_side(base, old.executable) then
+  elseif base_folders.on_new_side(base, old.executable) then
     return warning, true
   end
 end

@@ -17,6 +17,8 @@ history.KEPT = 214
 ---@field names { name: string, parent: integer? }[]
 ---@field ids table<string, integer> by path
 ---@field unavailable table<string, string?>
+---@field mode string?
+---@field timer_error_ms number?
 
 ---@class PastFrame
 ---@field index integer
@@ -89,6 +91,7 @@ function history.data(frames)
   local joined = setmetatable({ list = frames, positions = {} }, Joined) --[[@as native.Samples]]
   local data = run_data.new(joined, epoch.names)
   data.unavailable = epoch.unavailable
+  data.mode, data.timer_error_ms = epoch.mode, epoch.timer_error_ms
   for path, section in pairs(data.by_path) do
     epoch.ids[path] = section.id
   end

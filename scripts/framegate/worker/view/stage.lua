@@ -212,7 +212,9 @@ end
 local function update_epoch(version, samples, epoch)
   epoch.names = version.run.running.source:paths()
   if not next(epoch.unavailable) and samples:count() > 0 then
-    epoch.unavailable = version.run:data(samples, false).unavailable
+    local data = version.run:data(samples, false)
+    epoch.unavailable, epoch.mode = data.unavailable, version.run.mode
+    epoch.timer_error_ms = data.timer_error_ms
     for _, metric in ipairs(metrics.all) do
       if metric.not_in_turns or metric.pipeline then
         epoch.unavailable[metric.name] = "the viewer does not measure it"

@@ -5,6 +5,7 @@ local plot = require "framegate.output.report.html.plot"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 local wording = require "framegate.results.wording"
 
 local h = markup.element
@@ -95,6 +96,7 @@ end
 ---@return Content
 function checks.render(list)
   local ranked, notes = wording.share_reasons(checks.ranked(list))
+  tables.append(notes, timer_notes.lines(list))
   tables.append(notes, wording.limit_warnings(list))
   local rest = table.move(ranked, SHOWN + 1, #ranked, 1, {})
   local unpassed = tables.filter(rest, function(check)

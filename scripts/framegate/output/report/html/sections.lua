@@ -6,6 +6,7 @@ local markup = require "framegate.output.report.html.markup"
 local plot = require "framegate.output.report.html.plot"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 
 local h = markup.element
 
@@ -111,11 +112,11 @@ function sections.times(run)
     "cpu",
     "script",
   }
-  return tree(run, timed, headings, "wrrrrrr", function(section, color)
+  local figures = tree(run, timed, headings, "wrrrrrr", function(section, color)
     local time, share = section.metrics[timed], breakdown.share(run, section, timed)
     return {
       time and spread_bar(time, color, full) or "",
-      breakdown.cell(run, section, timed, "median"),
+      timer_notes.mark(section, breakdown.cell(run, section, timed, "median")),
       breakdown.cell(run, section, timed, "p95"),
       breakdown.cell(run, section, timed, "max"),
       share and format.value(share, "%") or "?",
@@ -123,6 +124,10 @@ function sections.times(run)
       breakdown.cell(run, section, "script", "median"),
     }
   end)
+  local notes = tables.map(timer_notes.lines(run.sections), function(note)
+    return h("p.note", "~ " .. note)
+  end)
+  return { figures, notes }
 end
 
 ---@param run RunDocument

@@ -112,6 +112,7 @@ local function faults_of(test, number)
   local shown = tables.filter(changes.rows(comparison), is_shown_with_faults)
   local explanation = changes.explanation(comparison, code)
   tables.append(explanation, reasons_of(test, number))
+  tables.append(explanation, changes.caveats(comparison, code))
   return heading(comparison) .. marked_table(shown) .. markup.list(explanation)
 end
 
@@ -126,7 +127,8 @@ end
 ---@param comparison ComparisonDocument that was compared
 ---@return string
 function comparisons.whole(comparison)
-  return heading(comparison) .. marked_table(changes.rows(comparison))
+  local caveats = markup.list(changes.caveats(comparison, code))
+  return heading(comparison) .. marked_table(changes.rows(comparison)) .. caveats
 end
 
 ---@param comparison ComparisonDocument

@@ -11,6 +11,7 @@ local overview = require "framegate.output.report.overview"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local timer_notes = require "framegate.results.timer_notes"
 local wording = require "framegate.results.wording"
 
 local block, code = markup.block, markup.code
@@ -153,6 +154,19 @@ local function add_warnings(page, document)
   page:fold("Warnings from " .. text.count(#entries, "test"), entries, "warning")
 end
 
+---Those of checks that did not pass stand with their tests, above.
+---@param page MarkdownPage
+---@param document Results
+local function add_timer_notes(page, document)
+  local entries = tables.filter_map(document.tests, function(test)
+    local lines = timer_notes.lines(tables.filter(test.checks, function(check)
+      return check.status == "passed"
+    end))
+    return lines[1] and title(document, test, "Note") .. block(table.concat(lines, "\n"))
+  end)
+  page:fold("Notes on the timer from " .. text.count(#entries, "test"), entries, "note")
+end
+
 ---@param document Results
 ---@return string
 function markdown.render(document)
@@ -186,6 +200,7 @@ function markdown.render(document)
   add_other_tests(page, document, runs ~= nil)
   add_analyses(page, document)
   add_warnings(page, document)
+  add_timer_notes(page, document)
   if runs then
     page:fill(devices, "device") -- both sides ran on it, so it is a detail
   end

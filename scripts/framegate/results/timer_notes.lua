@@ -1,0 +1,87 @@
+-- Doubts about GPU times in words, for checks, comparisons and tables of sections.
+
+local format = require "framegate.util.format"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local timer_notes = {}
+
+local MOST_NAMED = 3
+
+---@alias Doubted { path: string?, timer_doubt: TimerDoubt? } a check, a section or a comparison's row
+
+---The `note` of one check.
+---@param doubt TimerDoubt
+---@return string
+function timer_notes.note(doubt)
+  local parts = {}
+  if doubt.error_ms then
+    parts[1] = ("%s too short for the timer, whose error there is %s"):format(
+      doubt.of_frame and "the frame is" or "it is",
+      format.value(doubt.error_ms, "ms")
+    )
+  end
+  if doubt.alone_ms then
+    local alone = format.value(doubt.alone_ms, "ms")
+    table.insert(parts, ("it overlaps earlier work, and takes %s alone"):format(alone))
+  end
+  return table.concat(parts, "; ")
+end
+
+---@param items Doubted[]
+---@param field "error_ms"|"alone_ms"
+---@return string? sections the first few, each once; nil if none has the field
+---@return string? times their figure, or its range
+local function gather(items, field)
+  local names, seen, least, most = {}, {}, math.huge, 0
+  for _, item in ipairs(items) do
+    local doubt = item.timer_doubt or {}
+    local ms = doubt[field]
+    local path = doubt.of_frame and field == "error_ms" and "frame" or item.path
+    if ms and path and not seen[path] then
+      seen[path], least, most = true, math.min(least, ms), math.max(most, ms)
+      table.insert(names, text.line(section_paths.short(path)))
+    end
+  end
+  if not names[1] then
+    return nil
+  end
+  local sections = table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
+  if #names > MOST_NAMED then
+    sections = ("%s and %d more"):format(sections, #names - MOST_NAMED)
+  end
+  local low, high = format.value(least, "ms"), format.value(most, "ms")
+  return sections, low == high and low or low .. " to " .. high
+end
+
+local KINDS = {
+  {
+    field = "error_ms",
+    line = "note: too short for the timer to resolve to 5%%: %s; its error there is %s",
+  },
+  {
+    field = "alone_ms",
+    line = "note: overlapping earlier work, and so read too short: %s; the time alone is %s",
+  },
+}
+
+---One line for each kind of doubt, however many sections have it.
+---@param items Doubted[]
+---@return string[]
+function timer_notes.lines(items)
+  return tables.filter_map(KINDS, function(kind)
+    local sections, times = gather(items, kind.field)
+    return sections and kind.line:format(sections, times)
+  end)
+end
+
+---A GPU time for a table, with "~" before one that is in doubt.
+---@param item Doubted
+---@param shown string
+---@return string
+function timer_notes.mark(item, shown)
+  return item.timer_doubt and "~" .. shown or shown
+end
+
+return timer_notes
