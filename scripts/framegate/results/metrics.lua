@@ -44,6 +44,8 @@ metrics.all = {
   { name = "dispatches", unit = "count" },
   { name = "triangles", unit = "count" },
   { name = "upload_bytes", unit = "bytes" },
+  { name = "api_errors", unit = "count" },
+  { name = "shader_compiles", unit = "count" },
   { name = "vertices", unit = "count", pipeline = true },
   { name = "fragments", unit = "count", pipeline = true },
   { name = "invocations", unit = "count", pipeline = true },
