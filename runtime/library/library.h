@@ -5,6 +5,7 @@
 #include "framegate/framegate.h"
 #include "profiler/paths.h"
 #include "profiler/recorder.h"
+#include "profiler/stream.h"
 #include "profiler/stream_handover.h"
 #include "profiler/timer_check.h"
 
@@ -35,7 +36,9 @@ typedef struct fg_profiler_setup {
   double timer_error;   // of one section, in nanoseconds; 0 if it is not known
   uint32_t max_entries; // into sections, in one frame
   char renderer[256], vendor[64], version[128];
-  const fg_handover *handover; // if the preloaded library reports this context's frames
+  bool has_uuid;
+  uint8_t uuid[FG_STREAM_UUID_SIZE]; // of the device
+  const fg_handover *handover;       // if the preloaded library reports this context's frames
 } fg_profiler_setup;
 
 // NULL stands for a check whose timestamps never came, which are as useless as wrong ones.

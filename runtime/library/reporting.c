@@ -26,7 +26,8 @@ void fg_reporter_open(fg_reporter *reporter, const fg_profiler_setup *setup) {
       .gauges = GAUGES,
       .timer_error = setup->timer_error,
   };
-  fg_sender_put_source(sender, source);
+  if (fg_sender_put_source(sender, source) && setup->has_uuid)
+    fg_stream_put_device(&sender->writer, setup->uuid);
   if (source.mode == FG_BOUNDARY_NONE && setup->timer_checked)
     fg_sender_put_unavailable(sender, "gpu",
                               "in neither boundary mode do the timestamps agree with known work");

@@ -82,6 +82,21 @@ static void describe(const fg_vulkan_queue *handles, fg_profiler_setup *setup) {
   snprintf(setup->version, sizeof setup->version, "%s", names.version);
 }
 
+// Identical cards have one name, so the runner tells by this which of them an engine took.
+static bool read_uuid(const fg_vulkan_queue *handles, uint8_t uuid[FG_STREAM_UUID_SIZE]) {
+  PFN_vkGetPhysicalDeviceProperties2 get =
+      FG_VK_INSTANCE_CALL(handles, vkGetPhysicalDeviceProperties2KHR);
+  if (!get) get = FG_VK_INSTANCE_CALL(handles, vkGetPhysicalDeviceProperties2);
+  if (!get) return false;
+  VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                            .pNext = &ids};
+  get(handles->physical_device, &properties);
+  memcpy(uuid, ids.deviceUUID, FG_STREAM_UUID_SIZE);
+  static const uint8_t unwritten[FG_STREAM_UUID_SIZE] = {0}; // a driver of Vulkan 1.0 may skip it
+  return memcmp(uuid, unwritten, sizeof unwritten) != 0;
+}
+
 // The runner's verdict comes first: it is the same for both sides of a comparison, and costs
 // nothing after the first start.
 static bool choose_mode(fg_vulkan_timer wanted, const fg_vulkan_queue *handles,
@@ -126,6 +141,7 @@ static bool make_setup(const fg_vulkan_desc *desc, fg_profiler_setup *setup, fg_
     return false;
   }
   describe(&handles, setup);
+  setup->has_uuid = read_uuid(&handles, setup->uuid);
   find_memory_query(desc, queue);
   if (choose_mode(desc->timer, &handles, setup, error)) return true;
   setup->timer.destroy(setup->timer.self);

@@ -90,6 +90,24 @@ describe("--device among several GPUs", function()
     assert.matches("ran on llvmpipe.*, not on device 1", tests[3].stop.message)
   end)
 
+  it("tells a Vulkan engine's card by its UUID", function()
+    local replay = [[fg.program { "sh", "-c", 'cat twin.fgcap > "$FRAMEGATE_PIPE"' }]]
+    local folder <close> = support.tests { t = ("fg.run(%s, all)"):format(replay) .. CHECKED }
+    local engine = cli.quote(support.games .. "/../library/vulkan_example")
+    folder:expect(
+      "VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*) XDG_RUNTIME_DIR=$PWD"
+        .. (" FRAMEGATE_TIMER=serial FRAMEGATE_CAPTURE=a.fgcap %s 3"):format(engine),
+      0
+    )
+    -- Lavapipe's stream, under the name and the UUID of card 1. Its own UUID starts with "mesa".
+    local as_card = folder:read("a.fgcap"):gsub("llvmpipe", "Twin GPU")
+    local renamed, uuids = as_card:gsub("mesa" .. ("."):rep(12), ("\2"):rep(16))
+    assert.equal(1, uuids)
+    folder:write("twin.fgcap", renamed)
+    assert.not_matches("device unchecked", folder:expect(GPUS .. TEST .. "--device 1", 0))
+    folder:expect(GPUS .. TEST .. "--device 0", 3, "ran on Twin GPU", "not on device 0")
+  end)
+
   it("lets a program's own env choose, and says where it ran", function()
     local folder <close> = support.tests { t = runs(wrapped("env > seen", "{ DRI_PRIME = '0' }")) }
     folder:expect(GPUS .. TEST .. "--device 1", 0, "has DRI_PRIME, and it ran on another Twin")
