@@ -73,10 +73,7 @@ static bool find_verdict(fg_checker *checker, fg_timer_check *check) {
   for (int attempts = 1;; attempts++) {
     if (!attempt(checker, check)) return false;
     if (fg_timer_check_is_final(check, attempts)) return true;
-    for (size_t i = 0; i < check->load_count; i++) { // four times the work
-      fg_check_double_load(&check->loads[i].work);
-      fg_check_double_load(&check->loads[i].work);
-    }
+    fg_check_grow_loads(check);
   }
 }
 

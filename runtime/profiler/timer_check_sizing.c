@@ -16,7 +16,7 @@ static const double STILL_RISING = 0.98;
 // The GPU is filled before the loop is lengthened. A longer loop adds latency but no occupancy, so
 // a wide GPU would run the draws of two sections side by side, and right timestamps would look
 // wrong.
-bool fg_check_double_load(fg_load *load) {
+static bool double_load(fg_load *load) {
   if (load->rows < MOST_ROWS)
     load->rows *= 2;
   else if (load->loops < MOST_LOOPS)
@@ -36,7 +36,7 @@ static double best_of_three(const fg_checker *checker, const fg_load *work) {
 }
 
 static void grow_to_unit(const fg_checker *checker, fg_load *unit) {
-  while (best_of_three(checker, unit) < UNIT_NS && fg_check_double_load(unit))
+  while (best_of_three(checker, unit) < UNIT_NS && double_load(unit))
     continue;
 }
 
@@ -75,4 +75,18 @@ fg_load fg_check_size_unit(fg_checker *checker, fg_load_kind kind, bool wait_for
     grow_to_unit(checker, &unit);
   }
   return unit;
+}
+
+// Three slow wake-ups in a row can end the sizing at a thousandth of a unit.
+void fg_check_grow_loads(fg_timer_check *check) {
+  double unit_time = 0;
+  for (size_t i = 0; i < check->load_count; i++) {
+    fg_checked_load *load = &check->loads[i];
+    // Loads of one kind keep one unit, by the time of the first.
+    if (i == 0 || load->work.kind != check->loads[i - 1].work.kind)
+      unit_time = load->quickest / load->work.units;
+    double factor = 1;
+    while ((factor < 4 || factor * unit_time < UNIT_NS) && double_load(&load->work))
+      factor *= 2;
+  }
 }

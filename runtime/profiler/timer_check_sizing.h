@@ -6,5 +6,5 @@
 // One unit that takes about 0.5 ms, once the GPU's clock has come up.
 fg_load fg_check_size_unit(fg_checker *checker, fg_load_kind kind, bool wait_for_clock);
 
-// Doubles a load's work. False if it is as large as it may be.
-bool fg_check_double_load(fg_load *load);
+// For another attempt: four times the work, or more where the last one showed a unit to be short.
+void fg_check_grow_loads(fg_timer_check *check);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { FEWEST_ATTEMPTS = 3, MOST_ATTEMPTS = 5 }; // before a verdict in doubt is kept
-static const double TOLERANCE = 1.5, FAR_OFF = 2.5, LONG_WORK_NS = 6e6;
+static const double TOLERANCE = 1.5, FAR_OFF = 2.5, SHORT_WORK_NS = 2.5e5, LONG_WORK_NS = 6e6;
 
 // One figure from each round that has it.
 typedef struct series {
@@ -115,8 +115,11 @@ static bool is_reference_sound(const fg_timer_check *check) {
 static bool is_async_far_off(const fg_timer_check *check, fg_load_kind kind) {
   if (!check->async.measured) return true;
   if (!is_reference_sound(check)) return false;
-  for (size_t i = 0; i < check->load_count && check->loads[i].work.kind <= kind; i++)
-    if (distance(check->async.ratios[i]) > FAR_OFF) return true;
+  for (size_t i = 0; i < check->load_count && check->loads[i].work.kind <= kind; i++) {
+    // The reference of short work is mostly its submission and the wake-up after it.
+    bool is_long_enough = check->loads[i].quickest >= SHORT_WORK_NS;
+    if (is_long_enough && distance(check->async.ratios[i]) > FAR_OFF) return true;
+  }
   return false;
 }
 

@@ -254,13 +254,24 @@ UNIT_TEST(longer_work_outweighs_the_delays_of_a_busy_machine) {
   expect_verdict(&result, FG_BOUNDARY_ASYNC, FG_BOUNDARY_ASYNC, 4);
 }
 
+UNIT_TEST(work_that_noise_left_far_too_short_is_sized_again) {
+  outcome result = run_check((model){.delay_ns = 100000, .fast_after_sizing = 1000});
+  expect_verdict(&result, FG_BOUNDARY_ASYNC, FG_BOUNDARY_ASYNC, 2);
+  assert_true(result.check.loads[0].reference >= 5e5);
+}
+
+UNIT_TEST(short_work_is_no_grounds_for_serial) {
+  outcome result = run_check((model){.tile_based = true, .fast_after_sizing = 100});
+  expect_verdict(&result, FG_BOUNDARY_SERIAL, FG_BOUNDARY_SERIAL, 2);
+}
+
 UNIT_TEST(it_goes_on_up_to_a_bound_while_the_work_in_doubt_is_short) {
   outcome result = run_check((model){.speed = {2, 1}, .fast_after_sizing = 100});
-  expect_verdict(&result, FG_BOUNDARY_NONE, FG_BOUNDARY_NONE, 5);
+  expect_verdict(&result, FG_BOUNDARY_NONE, FG_BOUNDARY_NONE, 4);
 
   // The draws are long, but they are not in doubt.
   result = run_check((model){.speed = {1, 2}, .unit_ns = {20 * MS}, .fast_after_sizing = 50});
-  expect_verdict(&result, FG_BOUNDARY_ASYNC, FG_BOUNDARY_NONE, 5);
+  expect_verdict(&result, FG_BOUNDARY_ASYNC, FG_BOUNDARY_NONE, 4);
   assert_true(result.check.loads[0].reference > 6e6);
 }
 
@@ -287,7 +298,7 @@ UNIT_TEST(a_mode_needs_more_than_a_third_of_its_frames) {
 UNIT_TEST(a_timer_that_drops_every_frame_has_no_figures) {
   outcome result =
       run_check((model){.status = FG_TIMER_DISJOINT, .no_compute = true, .fast_after_sizing = 100});
-  expect_verdict(&result, FG_BOUNDARY_NONE, FG_BOUNDARY_NONE, 5);
+  expect_verdict(&result, FG_BOUNDARY_NONE, FG_BOUNDARY_NONE, 4);
   assert_false(result.check.async.measured);
   assert_false(result.check.serial.measured);
   assert_true(isnan(result.check.async.boundary_cost));
@@ -326,6 +337,8 @@ int main(void) {
       cmocka_unit_test(a_ratio_may_be_off_by_a_factor_of_one_and_a_half),
       cmocka_unit_test(a_timer_that_is_wrong_about_long_work_is_refused_at_the_third_attempt),
       cmocka_unit_test(longer_work_outweighs_the_delays_of_a_busy_machine),
+      cmocka_unit_test(work_that_noise_left_far_too_short_is_sized_again),
+      cmocka_unit_test(short_work_is_no_grounds_for_serial),
       cmocka_unit_test(it_goes_on_up_to_a_bound_while_the_work_in_doubt_is_short),
       cmocka_unit_test(rounds_that_disagree_are_outvoted_by_the_full_count),
       cmocka_unit_test(a_mode_needs_more_than_a_third_of_its_frames),
