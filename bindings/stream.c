@@ -69,6 +69,7 @@ static void set_source(lua_State *L, const fg_stream_source *about) {
   fgl_set_boolean(L, "takes_turns", about->flags & FG_SOURCE_TAKES_TURNS);
   fgl_set_boolean(L, "preloaded", about->flags & FG_SOURCE_PRELOADED);
   fgl_set_boolean(L, "timer_checked", about->flags & FG_SOURCE_TIMER_CHECKED);
+  fgl_set_boolean(L, "overlaps", about->flags & FG_SOURCE_OVERLAPS);
   if (!isnan(about->timer_error)) fgl_set_number(L, "timer_error_ms", about->timer_error / 1e6);
   fgl_set_integer(L, "width", about->width);
   fgl_set_integer(L, "height", about->height);

@@ -32,7 +32,7 @@ typedef struct fg_profiler_setup {
   void *self; // for the functions of `api`
   fg_timer timer;
   fg_boundary_mode mode;
-  bool timer_checked;
+  bool timer_checked, overlaps;
   double timer_error;   // of one section, in nanoseconds; 0 if it is not known
   uint32_t max_entries; // into sections, in one frame
   char renderer[256], vendor[64], version[128];

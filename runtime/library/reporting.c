@@ -22,7 +22,8 @@ void fg_reporter_open(fg_reporter *reporter, const fg_profiler_setup *setup) {
       .vendor = setup->vendor,
       .version = setup->version,
       .mode = setup->timer.valid_bits ? setup->mode : FG_BOUNDARY_NONE,
-      .flags = setup->timer_checked ? FG_SOURCE_TIMER_CHECKED : 0,
+      .flags = (setup->timer_checked ? FG_SOURCE_TIMER_CHECKED : 0) |
+               (setup->overlaps ? FG_SOURCE_OVERLAPS : 0),
       .gauges = GAUGES,
       .timer_error = setup->timer_error,
   };

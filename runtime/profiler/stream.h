@@ -74,6 +74,7 @@ enum {
   FG_SOURCE_TAKES_TURNS = 1,
   FG_SOURCE_PRELOADED = 2,     // its frames are of the preloaded library's making
   FG_SOURCE_TIMER_CHECKED = 4, // it chose its mode by a timer check of its own
+  FG_SOURCE_OVERLAPS = 8,      // that check saw small draws run side by side
 };
 
 typedef struct fg_stream_source {

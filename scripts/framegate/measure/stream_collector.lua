@@ -28,6 +28,7 @@ local MOST_WARNINGS = 20
 ---@field takes_turns boolean
 ---@field preloaded boolean
 ---@field timer_checked boolean by the source itself
+---@field overlaps boolean that check saw small draws run side by side
 ---@field timer_error_ms number? by that check, or 0; nil from release 0.1.0
 ---@field width integer
 ---@field height integer

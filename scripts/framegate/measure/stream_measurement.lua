@@ -111,7 +111,10 @@ end
 function stream_measurement.timer_findings(collector, timer)
   local first, check = collector.sources[1], runners_check(collector, timer)
   if not check or (first.mode == "none" and collector.unavailable.gpu) then
-    return { mode = first.mode, error_ms = first.timer_error_ms ~= 0 and first.timer_error_ms or nil }
+    return {
+      mode = first.mode,
+      error_ms = first.timer_error_ms ~= 0 and first.timer_error_ms or nil,
+    }
   end
   local dispatches = timer_verdict.has_compute(check) -- where they are not counted, there may be some
   if first.columns.dispatches then
@@ -168,6 +171,8 @@ function stream_measurement.data(collector, timer)
     end
   end
   timer:apply(data, stream_measurement.timer_findings(collector, timer))
+  local first = collector.sources[1]
+  data.may_overlap = first.mode == "async" and (runners_check(collector, timer) or first).overlaps
   return data
 end
 

@@ -29,6 +29,7 @@ local run_data = {}
 ---@field gaps table<string, string> why, for each metric that some sections lack
 ---@field mode string? the boundary mode
 ---@field timer_error_ms number? what it adds to, or cannot tell of, one entry; nil if it is unchecked
+---@field may_overlap boolean? its device overlaps small draws, and no section was timed alone
 ---@field alone_ms table<string, number>? by path, for sections that overlap earlier work
 local RunData = {}
 RunData.__index = RunData

@@ -18,6 +18,7 @@ local LEAST_WORK_SHARE, LEAST_WORK_MS = 0.2, 0.002
 ---@field error_ms number? the timer's error in a frame, if the section is too short for it
 ---@field of_frame boolean? that is the frame's error, and a share of the frame is what is in doubt
 ---@field alone_ms number? its time alone, if it overlaps earlier work and so reads shorter
+---@field may_overlap boolean? it may do so, and its time alone is not known
 
 ---The least difference between two GPU times that the timer can show. It does not grow with a
 ---section's entries or parts: what their boundaries add is in both times.

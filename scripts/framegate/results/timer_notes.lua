@@ -26,18 +26,21 @@ function timer_notes.note(doubt)
     local alone = format.value(doubt.alone_ms, "ms")
     table.insert(parts, ("it overlaps earlier work, and takes %s alone"):format(alone))
   end
+  if doubt.may_overlap then
+    table.insert(parts, "it may overlap earlier work, and then takes longer alone")
+  end
   return table.concat(parts, "; ")
 end
 
 ---@param items Doubted[]
----@param field "error_ms"|"alone_ms"
+---@param field "error_ms"|"alone_ms"|"may_overlap"
 ---@return string? sections the first few, each once; nil if none has the field
 ---@return string? times their figure, or its range
 local function gather(items, field)
   local names, seen, least, most = {}, {}, math.huge, 0
   for _, item in ipairs(items) do
     local doubt = item.timer_doubt or {}
-    local ms = doubt[field]
+    local ms = doubt[field] == true and 0 or doubt[field]
     local path = doubt.of_frame and field == "error_ms" and "frame" or item.path
     if ms and path and not seen[path] then
       seen[path], least, most = true, math.min(least, ms), math.max(most, ms)
@@ -63,6 +66,10 @@ local KINDS = {
   {
     field = "alone_ms",
     line = "note: overlapping earlier work, and so read too short: %s; the time alone is %s",
+  },
+  {
+    field = "may_overlap",
+    line = "note: may overlap earlier work, and so read too short: %s; the serial timer times it alone",
   },
 }
 

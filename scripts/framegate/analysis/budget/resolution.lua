@@ -16,6 +16,9 @@ function resolution.doubt(data, section, rule)
     return nil
   end
   local doubt = timer_error.doubt(data, section, metric)
+  if data.may_overlap and section.parent and not timer_error.had_no_work(data, section) then
+    doubt = tables.merge(doubt or {}, { may_overlap = true })
+  end
   if not rule.bounds.share or (doubt and doubt.error_ms) then
     return doubt
   end
