@@ -86,7 +86,15 @@ fg.test("sections form a tree whose times add up", function()
 end)
 
 fg.test("more work reads as longer, and Lua time as script time alone", function()
+  local layers = support.grow_until("frame", 0.5, 1 << 16, function(instances)
+    local layered = scene(function(draw)
+      draw.instances = instances
+      gfx.draw(draw)
+    end)
+    return fg.run(layered, { frames = 3, warmup = 1, size = { 128, 128 } })
+  end)
   local uneven = scene(function(draw)
+    draw.instances = layers
     fg.section("light", function()
       local ends = os.clock() + 0.06
       repeat

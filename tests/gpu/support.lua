@@ -23,6 +23,17 @@ function support.in_frame(setup, frame, finish)
   return run_one_frame { setup = setup, frame = frame, finish = finish }
 end
 
+--- Work that takes milliseconds in software drowns in a GPU's latency and its timer's error. This
+--- calls `measure(scale)` with 1, 2, 4 and so on up to `most`, until the section takes `ms`.
+function support.grow_until(path, ms, most, measure)
+  local scale, run = 1, measure(1)
+  while scale < most and run:stat(path, "gpu", "min") < ms do
+    scale = 2 * scale
+    run = measure(scale)
+  end
+  return scale, run
+end
+
 --- A target with colour and depth, and a function that reads it as pixel(x, y) from the top left.
 function support.surface(width, height)
   local color = gfx.texture { size = { width, height } }

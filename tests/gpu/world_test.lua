@@ -403,9 +403,14 @@ fg.test("a world and its parts serve one run", function()
 end)
 
 fg.test("each light of shadow_lights adds a like share of the work", function()
-  local options = { frames = 8, warmup = 1, size = { 320, 180 } }
-  local few = fg.run(fg.scenes.shadow_lights { lights = 1 }, options)
-  local many = fg.run(fg.scenes.shadow_lights { lights = 16 }, options)
+  local function run_with(lights, scale)
+    local options = { frames = 8, warmup = 1, size = { 320 * scale, 180 * scale } }
+    return fg.run(fg.scenes.shadow_lights { lights = lights }, options)
+  end
+  local scale, many = support.grow_until("lighting", 0.25, 8, function(scale)
+    return run_with(16, scale)
+  end)
+  local few = run_with(1, scale)
   local function least(run, path)
     return run:stat(path, "gpu", "min")
   end
