@@ -19,7 +19,7 @@ file(RELATIVE_PATH bin_from_selftest "${CMAKE_INSTALL_FULL_DATADIR}/framegate/se
 configure_file(cmake/selftest.sh "${generated}/selftest" @ONLY)
 install(PROGRAMS "${generated}/selftest" DESTINATION "${data}/selftest" RENAME run)
 install(DIRECTORY tests/gpu tests/bench DESTINATION "${data}/selftest" PATTERN "*.c" EXCLUDE
-        PATTERN "*.cpp" EXCLUDE PATTERN "*.h" EXCLUDE)
+        PATTERN "*.cpp" EXCLUDE PATTERN "*.h" EXCLUDE PATTERN "*.sh" EXCLUDE)
 install(TARGETS bench_bare bench_game DESTINATION "${data}/selftest/bench/support")
 
 function(fg_install_completion shell folder name)

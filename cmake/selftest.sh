@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs framegate's own GPU tests and benchmarks on this machine, and saves the results.
+# Runs framegate's own GPU tests on this machine and measures its timer. Saves the results, and a
+# short report in machine.md.
 set -eu
 here=$(dirname "$(readlink -f "$0")")
 framegate="$here/@bin_from_selftest@/framegate"
@@ -14,6 +15,26 @@ mkdir -p "$1" || exit 2
 out=$(readlink -f "$1")
 shift
 
+# The other benchmarks take long, so they are offered only to a command that chooses its tests.
+benchmarks=bench/machine.lua
+for option in "$@"; do
+  case $option in --filter* | --test* | --tag*) benchmarks='bench/*.lua' ;; esac
+done
+
 # From here, tests have the same names on every machine.
 cd "$here"
-exec "$framegate" test gpu bench/*.lua --out "$out" "$@"
+: >"$out/machine.md" || exit 2
+status=0
+# shellcheck disable=SC2086 # a pattern
+"$framegate" test gpu $benchmarks --out "$out" "$@" || status=$?
+
+# Results that are older than the empty report are those of an earlier run.
+if [ -z "$(find "$out/results.json" -newer "$out/machine.md" 2>/dev/null)" ]; then
+  rm "$out/machine.md"
+elif said=$(RESULTS=$out "$framegate" test bench/support/machine_report.lua 2>&1); then
+  echo "The report to share is $out/machine.md"
+else
+  echo "$said" >&2
+  status=2
+fi
+exit $status
