@@ -72,8 +72,9 @@ static char renderer[64];
 static GLint last_framebuffer;
 
 static shader_cost programs[MAX_PROGRAMS];
+// By id, modulo their number: the driver never gives an id twice, and each draw takes one.
 static struct {
-  bool is_timestamp;
+  GLuint id;
   gpu_stamp stamp;
 } queries[MAX_QUERIES];
 // The latest fences. An older one has long been signalled.
@@ -93,9 +94,9 @@ void forwarding_set_up(void) {
   setenv("LP_NUM_THREADS", "0", true); // only the calling thread's time can be hidden
 }
 
-static size_t checked(GLuint id, size_t limit) {
-  if (id >= limit) abort();
-  return id;
+static shader_cost *cost_of(GLuint program) {
+  if (program >= MAX_PROGRAMS) abort();
+  return &programs[program];
 }
 
 static GLint get_integer(GLenum name) {
@@ -125,7 +126,7 @@ void glLinkProgram(GLuint program) {
     char *source = calloc((size_t)size + 1, 1);
     if (!source) abort();
     real.glGetShaderSource(shaders[i], size, NULL, source);
-    programs[checked(program, MAX_PROGRAMS)] = shader_cost_of(source);
+    *cost_of(program) = shader_cost_of(source);
     free(source);
   }
 }
@@ -133,7 +134,7 @@ void glLinkProgram(GLuint program) {
 // A command with the steps of the program in use.
 static gpu_command shaded(gpu_command_kind kind) {
   GLuint program = (GLuint)get_integer(GL_CURRENT_PROGRAM);
-  const shader_cost *cost = &programs[checked(program, MAX_PROGRAMS)];
+  const shader_cost *cost = cost_of(program);
   GLint loops[16] = {0}; // room for a uniform of any type
   GLint location =
       cost->loops_uniform[0] ? real.glGetUniformLocation(program, cost->loops_uniform) : -1;
@@ -314,15 +315,19 @@ void glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void *d
   real.glGetBufferSubData(target, offset, size, data);
 }
 
+static bool is_timestamp(GLuint id) {
+  return queries[id % MAX_QUERIES].id == id;
+}
+
 void glBeginQuery(GLenum target, GLuint id) {
-  queries[checked(id, MAX_QUERIES)].is_timestamp = false;
+  if (is_timestamp(id)) queries[id % MAX_QUERIES].id = 0;
   real.glBeginQuery(target, id);
 }
 
 void glQueryCounter(GLuint id, GLenum target) {
   (void)target;
-  queries[checked(id, MAX_QUERIES)].is_timestamp = true;
-  gpu_record(&gpu, (gpu_command){GPU_STAMP, .stamp = &queries[id].stamp});
+  queries[id % MAX_QUERIES].id = id;
+  gpu_record(&gpu, (gpu_command){GPU_STAMP, .stamp = &queries[id % MAX_QUERIES].stamp});
 }
 
 static GLuint64 read_stamp(const gpu_stamp *stamp, GLenum name) {
@@ -333,15 +338,15 @@ static GLuint64 read_stamp(const gpu_stamp *stamp, GLenum name) {
 }
 
 void glGetQueryObjectuiv(GLuint id, GLenum name, GLuint *value) {
-  if (queries[checked(id, MAX_QUERIES)].is_timestamp)
-    *value = (GLuint)fmin((double)read_stamp(&queries[id].stamp, name), UINT32_MAX);
+  if (is_timestamp(id))
+    *value = (GLuint)fmin((double)read_stamp(&queries[id % MAX_QUERIES].stamp, name), UINT32_MAX);
   else
     real.glGetQueryObjectuiv(id, name, value);
 }
 
 void glGetQueryObjectui64v(GLuint id, GLenum name, GLuint64 *value) {
-  if (queries[checked(id, MAX_QUERIES)].is_timestamp)
-    *value = read_stamp(&queries[id].stamp, name);
+  if (is_timestamp(id))
+    *value = read_stamp(&queries[id % MAX_QUERIES].stamp, name);
   else
     real.glGetQueryObjectui64v(id, name, value);
 }

@@ -1,0 +1,60 @@
+-- What is shipped for users to run on their own GPU passes on the model.
+
+local cli = require "tests.cli.support"
+local simulated = require "tests.simulated_gpu.support"
+
+local function expect_pass(profile, settings, arguments)
+  local folder <close> = cli.folder()
+  local command = ("%s %s $FG test %s"):format(settings, simulated.opengl(profile), arguments)
+  return folder:expect(command, 0, "Simulated GPU (" .. profile .. ")", " 0 failed")
+end
+
+local function source(path)
+  return cli.quote(cli.root .. "/" .. path)
+end
+
+describe("on the simulated GPU", function()
+  for _, profile in ipairs(simulated.sample "wide") do
+    it("the examples pass: " .. profile, function()
+      local few = " --frames 3 --warmup 1 --filter 'shadow lights fit a' --filter 'list scrolls'"
+      expect_pass(profile, "", source "scripts/examples" .. (simulated.FULL and "" or few))
+    end)
+
+    it("the GPU tests pass: " .. profile, function()
+      local of_times = " --filter 'more work reads'"
+      expect_pass(profile, "", source "tests/gpu" .. (simulated.FULL and "" or of_times))
+    end)
+  end
+
+  for _, profile in ipairs(simulated.sample("wide", "tiled")) do
+    it("the C library's OpenGL example passes: " .. profile, function()
+      local programs = cli.quote(simulated.build .. "/tests/library")
+      local output = expect_pass(profile, "EXAMPLES=" .. programs, source "examples/gl_test.lua")
+      local overlaps = profile == "wide" or profile == "ramping" or profile == "coarse"
+      assert.equal(overlaps, output:find "may overlap earlier work" ~= nil, output)
+    end)
+  end
+
+  for _, profile in ipairs(simulated.sample "ramping") do
+    it("the self-test's report has every part: " .. profile, function()
+      local folder <close> = cli.folder()
+      folder:expect(("ln -s %s bench"):format(source "tests/bench"), 0)
+      local measure = "TRIALS=1 %s $FG test bench/machine.lua --json results.json"
+      folder:expect(measure:format(simulated.opengl_unrendered(profile)), 0)
+      folder:expect("RESULTS=. $FG test bench/support/machine_report.lua", 0)
+      local report = folder:read "machine.md"
+      for _, pattern in ipairs {
+        "Driver: `Simulated GPU",
+        "| OpenGL | .* | [%d.]+ us |\n",
+        "## Timer check, Vulkan",
+        "| %d+ us | [+-][%d.]+%% |",
+        "adds [%d.-]+ us to `frame_time`",
+        "| passed | %d+ |",
+        profile == "ramping" and "first ten took [23]" or "first ten took 1",
+        "Memory of the process: none",
+      } do
+        assert.matches(pattern, report)
+      end
+    end)
+  end
+end)
