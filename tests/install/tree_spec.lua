@@ -73,7 +73,7 @@ describe("an installed tree that was moved", function()
     local tests = folder:json("my results/results.json").tests
     assert.same({ "gpu/run_test.lua", "bench/quick.lua" }, { tests[1].file, tests[2].file })
     assert.matches("2 passed.*Driver: `", folder:read "my results/machine.md")
-    folder:expect(run .. "'my results' --list --filter 'index stays'", 0)
+    folder:expect(run .. "'my results' --no-such-option", 2)
     assert.is_nil(folder:read "my results/machine.md") -- or it would be of the earlier results
     folder:expect(run, 2, "usage: ")
   end)

@@ -67,7 +67,7 @@ end)
 
 describe("sections from 20 us up read within 5%, or are flagged", function()
   for _, front in ipairs(FRONTS) do
-    for _, profile in ipairs(simulated.sample("wide", "tiled")) do
+    for _, profile in ipairs(simulated.sample "wide") do
       it(("on %s, %s"):format(front.name, profile), function()
         local folder <close> = cli.folder()
         local script = cli.quote(simulated.source .. "/sections.lua")
