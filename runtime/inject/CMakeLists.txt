@@ -10,9 +10,10 @@ set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/generate.lua" "${CMAKE_CURRENT_SOURCE_DI
     "${PROJECT_SOURCE_DIR}/runtime/counters/groups.lua"
     "${PROJECT_SOURCE_DIR}/runtime/counters/prototypes.lua" "${every_call}"
     "${FG_GLAD_DIR}/include/glad/gl.h")
+file(GLOB more_rules CONFIGURE_DEPENDS *_calls.lua)
 add_custom_command(OUTPUT hook_table.c hook_numbers.h
-                   COMMAND "${FG_LUA}" ${inputs} hook_table.c hook_numbers.h
-                   DEPENDS fg_glad ${inputs} VERBATIM)
+                   COMMAND "${FG_LUA}" ${inputs} hook_table.c hook_numbers.h ${more_rules}
+                   DEPENDS fg_glad ${inputs} ${more_rules} VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(TRANSFORM FG_CORE_SOURCES PREPEND ../ OUTPUT_VARIABLE borrowed)

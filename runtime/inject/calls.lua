@@ -1,5 +1,5 @@
--- What the preloaded library does around each call, beside timing it. The first rule that matches
--- a name, less its vendor's suffix, applies. `before` and `after` are C, or give it from the set of
+-- What the preloaded library does around each call, beside timing it. Every rule that matches a name,
+-- less its vendor's suffix, applies in turn. `before` and `after` are C, or give it from the set of
 -- the call's parameters; `context` and `result` are at hand. tracking.h declares what they call.
 
 ---@alias Parameters table<string, string> each one's declaration

@@ -1,9 +1,18 @@
 -- Writes the preloaded library's hooks, their table and their numbers.
--- Usage: lua generate.lua calls.lua groups.lua prototypes.lua ALL.h CORE.h OUTPUT.c OUTPUT.h
+-- Usage: lua generate.lua calls.lua groups.lua prototypes.lua ALL.h CORE.h OUTPUT.c OUTPUT.h [MORE...]
+--
+-- Each further file, NAME_calls.lua, gives `rules` as calls.lua does, and the `headers` that they need.
 
 local calls_file, groups_file, prototypes_file, all_header, core_header, c_file, h_file = ...
 local definitions, groups = dofile(calls_file), dofile(groups_file).groups
 local prototypes = dofile(prototypes_file)
+
+local headers = { "inject/frames.h", "inject/tracking.h" }
+for _, file in ipairs { select(8, ...) } do
+  local more = dofile(file)
+  table.move(more.rules, 1, #more.rules, #definitions.rules + 1, definitions.rules)
+  table.move(more.headers, 1, #more.headers, #headers + 1, headers)
+end
 
 ---@param name string
 ---@return string
@@ -36,14 +45,34 @@ local function matches(name, patterns)
   return false
 end
 
+---@param first Code?
+---@param second Code?
+---@return Code?
+local function join(first, second)
+  if not (first and second) then
+    return first or second
+  end
+  return function(...)
+    local function spell(code, ...)
+      return type(code) == "function" and code(...) or code
+    end
+    return spell(first, ...) .. "\n  " .. spell(second, ...)
+  end
+end
+
+---All the rules that match, as one.
 ---@param name string
 ---@return CallRule?
 local function rule_of(name)
+  local all
   for _, rule in ipairs(definitions.rules) do
     if matches(name, rule.calls) then
-      return rule
+      all = all or { calls = { name } }
+      all.before, all.after = join(all.before, rule.before), join(all.after, rule.after)
+      all.group = all.group or rule.group
     end
   end
+  return all
 end
 
 ---@param name string
@@ -133,7 +162,10 @@ end
 
 local source <close> = assert(io.open(c_file, "w"))
 local header <close> = assert(io.open(h_file, "w"))
-source:write '// Generated from calls.lua.\n#include "inject/frames.h"\n#include "inject/tracking.h"\n\n'
+source:write "// Generated from calls.lua.\n"
+for _, name in ipairs(headers) do
+  source:write(('#include "%s"\n'):format(name))
+end
 header:write "// Generated from calls.lua.\n#pragma once\n\nenum {\n"
 local rows = {}
 for position, call in ipairs(prototypes.sorted(chosen)) do
