@@ -66,7 +66,7 @@ describe("on a real timer", function()
   it("profile marks such sections", function()
     local folder <close> = support.folder { ["s.lua"] = support.PRELUDE .. "return tiny" }
     local command = support.LLVMPIPE .. " $FG profile s.lua --frames 9 --warmup 2 --size 2x2"
-    assert.matches("light 1 +~%d", folder:expect(command, 0, SHORT, "serial boundaries add"))
+    assert.matches("light 1 [^\n]* ~\n", folder:expect(command, 0, SHORT, "serial boundaries add"))
   end)
 
   for name, driver in pairs { llvmpipe = support.LLVMPIPE, zink = support.ZINK } do

@@ -83,12 +83,7 @@ function timer_notes.lines(items)
   end)
 end
 
----A GPU time for a table, with "~" before one that is in doubt.
----@param item Doubted
----@param shown string
----@return string
-function timer_notes.mark(item, shown)
-  return item.timer_doubt and "~" .. shown or shown
-end
+---What a table of sections puts in the rows that are in doubt, and before the notes below it.
+timer_notes.MARK = "~"
 
 return timer_notes

@@ -205,7 +205,8 @@ local function allow_for_timer(check, data, section, rule)
   end
   local note = timer_notes.note(doubt)
   check.timer_doubt, check.note = doubt, check.note and check.note .. "; " .. note or note
-  local least, most = check.value, check.value
+  local least = check.value --[[@as number]]
+  local most = least
   for _, values in ipairs(resolution.alternatives(data, section, rule, doubt)) do
     local value = stats.compute(check.statistic, values) --[[@as number]]
     least, most = math.min(least, value), math.max(most, value)

@@ -23,8 +23,9 @@ local GPU_FILLS_FRAME = 2 / 3
 ---@param run RunDocument
 ---@return number ms of the frame's GPU time that is no work, where that is over 5% of it
 local function serial_boundaries(run)
-  local doubt = run.sections[1].timer_doubt
-  return run.timer == "serial" and doubt and doubt.error_ms or 0
+  local frame = run.sections[1]
+  local error_ms = run.timer == "serial" and (frame.timer_doubt or {}).error_ms
+  return error_ms and frame.metrics.gpu and math.min(error_ms, frame.metrics.gpu.median) or 0
 end
 
 ---Only some of a program's time passes inside timed calls, and the rest is taken to be its own.

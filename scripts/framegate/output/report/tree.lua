@@ -61,7 +61,6 @@ function tree.render(run)
       label = label .. (" (%d of %d frames)"):format(#section.frames, run.frames)
     end
     local row = add_row(label, section, timed)
-    row[2] = timer_notes.mark(section, row[2])
     local script, draws = section.metrics.script, section.metrics.draw_calls
     row[6] = format.value(section.metrics.cpu.median, "ms")
     if script then
@@ -69,14 +68,17 @@ function tree.render(run)
     elseif draws then
       row[7] = format.value(draws.max)
     end
+    if section.timer_doubt then
+      row[7], row[8] = row[7] or "", timer_notes.MARK
+    end
   end
   if root.metrics.gpu_self then
     add_row("  (in no section)", root, "gpu_self")
   end
 
-  local lines = columns.align(rows, "lrrrlrr")
+  local lines = columns.align(rows, "lrrrlrrl")
   for _, note in ipairs(timer_notes.lines(run.sections)) do
-    table.insert(lines, "~ " .. note)
+    table.insert(lines, timer_notes.MARK .. " " .. note)
   end
   return lines
 end

@@ -111,21 +111,23 @@ function sections.times(run)
     "share",
     "cpu",
     "script",
+    "",
   }
-  local figures = tree(run, timed, headings, "wrrrrrr", function(section, color)
+  local figures = tree(run, timed, headings, "wrrrrrrl", function(section, color)
     local time, share = section.metrics[timed], breakdown.share(run, section, timed)
     return {
       time and spread_bar(time, color, full) or "",
-      timer_notes.mark(section, breakdown.cell(run, section, timed, "median")),
+      breakdown.cell(run, section, timed, "median"),
       breakdown.cell(run, section, timed, "p95"),
       breakdown.cell(run, section, timed, "max"),
       share and format.value(share, "%") or "?",
       breakdown.cell(run, section, "cpu", "median"),
       breakdown.cell(run, section, "script", "median"),
+      section.timer_doubt and timer_notes.MARK or "",
     }
   end)
   local notes = tables.map(timer_notes.lines(run.sections), function(note)
-    return h("p.note", "~ " .. note)
+    return h("p.note", timer_notes.MARK .. " " .. note)
   end)
   return { figures, notes }
 end
