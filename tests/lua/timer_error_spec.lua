@@ -189,6 +189,13 @@ describe("the floor of a comparison", function()
     end
   end)
 
+  it("leaves the warning of a speed-up to comparisons with a base", function()
+    local _, document = compare(ASYNC, { 900 }, { 90 })
+    assert.same({}, document.warnings)
+    verdict.warn_of_speedups(document)
+    assert.matches("^frame went from 0.90 ms to 0.090 ms", document.warnings[1])
+  end)
+
   it("comes with a note where boundaries make a change look smaller", function()
     local _, document = compare(SERIAL, times(64, 69), times(64, 70))
     assert.matches(": frame; its error there is 3.84 ms", timer_notes.lines(document.sections)[1])
