@@ -170,8 +170,9 @@
 
 ---@class native.Preload
 ---@field NAME string
+---@field CLOCK_NAME string
 ---@field FOLDER string where it is installed, from the executable's folder
----@field content fun(): string
+---@field content fun(name: string): string
 
 ---@class native.System
 ---@field now fun(): number

@@ -4,7 +4,7 @@ set(generated "${PROJECT_BINARY_DIR}/install")
 
 set_target_properties(framegate PROPERTIES EXPORT_NAME cli)
 install(TARGETS framegate EXPORT framegate)
-install(TARGETS fg_preload DESTINATION "${CMAKE_INSTALL_LIBDIR}/framegate")
+install(TARGETS fg_preload fg_clock DESTINATION "${CMAKE_INSTALL_LIBDIR}/framegate")
 install(DIRECTORY types schema scenes scripts/examples DESTINATION "${data}")
 install(DIRECTORY examples/ DESTINATION "${data}/library-examples")
 install(DIRECTORY docs TYPE DOC)

@@ -74,3 +74,4 @@ fg_window_platform(glfw glfw3>=3.3)
 fg_window_platform(sdl sdl2)
 
 add_subdirectory(inject)
+add_subdirectory(inject/clock)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "inject/clock/clock.h"
 #include "profiler/assembly.h"
 #include "profiler/interval.h"
 
@@ -84,7 +85,16 @@ static void put_complete_frames(void) {
   }
 }
 
+// It is there only if the program has a fixed clock.
+#pragma weak framegate_clock_end_frame
+
+static void advance_clock(void) {
+  const char *warning = framegate_clock_end_frame ? framegate_clock_end_frame() : NULL;
+  if (warning) fg_sender_put_note(&report.sender, FG_STREAM_WARNING, warning);
+}
+
 static void open_next_frame(void) {
+  advance_clock();
   int64_t number = fg_open_frame + 1;
   if (number - report.oldest == MOST_PENDING) put_oldest();
   pending_frame *frame = frame_at(number);

@@ -16,6 +16,9 @@ target_compile_definitions(egl_game PRIVATE LINKS_GL)
 add_executable(contexts contexts.c)
 target_link_libraries(contexts PRIVATE PkgConfig::TEST_GLFW "${FG_LINK_OPENGL}" pthread)
 
+add_executable(timed timed.c)
+target_link_libraries(timed PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}" PkgConfig::TEST_SDL pthread)
+
 # The game as a plug-in, whose OpenGL libraries the rest of its process does not see.
 add_library(game_plugin MODULE game.c extras.c egl_shell.c)
 target_compile_definitions(game_plugin PRIVATE LINKS_GL)
@@ -34,7 +37,7 @@ set_target_properties(several_gpus PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
 target_compile_definitions(several_gpus PRIVATE REAL_EGL="${FG_LINK_EGL}")
 target_link_libraries(several_gpus PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name contexts counts compare devices failures hooks windows)
+foreach(name clock contexts counts compare devices failures hooks windows)
   fg_add_test(programs/${name} "GAMES=${CMAKE_CURRENT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/programs/${name}_spec.lua)
 endforeach()

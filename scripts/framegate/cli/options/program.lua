@@ -22,6 +22,16 @@ function program_options.add(parser)
     "What ends a program's frame (default: swap).",
     program.DELIMITERS
   )
+  option_types.add_parsed(
+    parser,
+    "--clock",
+    "RATE",
+    "Advance a program's clocks by one such frame in each, as in 60fps.",
+    program.CLOCK_EXPECTS,
+    function(typed)
+      return program.clock_step(typed) and typed
+    end
+  )
 end
 
 ---Sets `arguments.program`, if one was named.
@@ -35,6 +45,8 @@ function program_options.read(arguments)
       return ('unexpected argument "%s"; %s'):format(extra[1], hint)
     elseif arguments.start or arguments.delimiter then
       return "--start and --delimiter are for a program, which goes after --"
+    elseif arguments.clock then
+      return "--clock is for a program, which goes after --; a scene's time is fixed already"
     end
     return nil
   elseif #arguments.words - dashes ~= 1 + #extra then
@@ -46,7 +58,12 @@ function program_options.read(arguments)
   local words = tables.map({ arguments.scene, table.unpack(extra) }, function(word)
     return { word:byte(1, -1) }
   end)
-  arguments.program = { words = words, start = arguments.start, delimiter = arguments.delimiter }
+  arguments.program = {
+    words = words,
+    start = arguments.start,
+    delimiter = arguments.delimiter,
+    clock = arguments.clock,
+  }
 end
 
 return program_options

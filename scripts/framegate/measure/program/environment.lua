@@ -19,34 +19,36 @@ function environment.path_of(descriptor)
   return ("%s/fd/%d"):format(system.real_path "/proc/self", descriptor:number())
 end
 
----Kept open for as long as this process lives, when programs load the library through it.
----@type native.Descriptor?
-local library_file
+---Kept open for as long as this process lives, when programs load a library through them.
+---@type native.Descriptor[]
+local library_files = {}
 
----The library to preload: beside the executable in a build folder, in the installed tree, or else
+---A library to preload: beside the executable in a build folder, in the installed tree, or else
 ---the executable's built-in copy.
+---@param name string
 ---@return string path that LD_PRELOAD can hold
-local function find_library()
+local function find_library(name)
   local folder = filepath.folder(system.real_path "/proc/self/exe" or "")
-  local installed = ("%s/%s/%s"):format(folder, preload.FOLDER, preload.NAME)
-  local path = system.real_path(filepath.join(folder, preload.NAME)) or system.real_path(installed)
+  local installed = ("%s/%s/%s"):format(folder, preload.FOLDER, name)
+  local path = system.real_path(filepath.join(folder, name)) or system.real_path(installed)
   -- LD_PRELOAD is split at spaces and colons, expands "$", and has no escapes.
   if path and not path:find "[%s:$]" then
     return path
   end
-  local problem
+  local library_file, problem
   if path then
     library_file, problem = native.descriptor.open(path)
   else
-    library_file, problem = native.descriptor.memory_file(preload.NAME, preload.content())
+    library_file, problem = native.descriptor.memory_file(name, preload.content(name))
   end
   if not library_file then
     errors.unmeasured("cannot open the library to preload: " .. problem)
   end
+  table.insert(library_files, library_file)
   return environment.path_of(library_file --[[@as native.Descriptor]])
 end
 
-local library ---@type string?
+local libraries = {} ---@type table<string, string>
 
 ---@return string the calls of each group that a script defined
 local function own_groups()
@@ -70,8 +72,14 @@ function environment.of(description, ours)
     local rest = all[name] or os.getenv(name) or ""
     all[name] = rest == "" and value or value .. ":" .. rest
   end
-  library = library or find_library()
-  put_first("LD_PRELOAD", library)
+  local function put_library_first(name)
+    libraries[name] = libraries[name] or find_library(name)
+    put_first("LD_PRELOAD", libraries[name])
+  end
+  if ours.FRAMEGATE_CLOCK then
+    put_library_first(preload.CLOCK_NAME)
+  end
+  put_library_first(preload.NAME)
   -- Or a program built with AddressSanitizer refuses to start behind a preloaded library.
   put_first("ASAN_OPTIONS", "verify_asan_link_order=0")
   all = tables.merge(all, ours)

@@ -22,6 +22,7 @@ local DEFAULT_SECONDS = 60
 ---@field cwd string
 ---@field start string?
 ---@field delimiter string
+---@field clock number? the seconds by which its clocks advance in a frame
 ---@field seconds number the longest wait for a frame
 
 ---@type Rule
@@ -41,6 +42,16 @@ local VARIABLE = {
   end,
 }
 
+---@param given any such as "60fps" or "10ms"
+---@return number? seconds
+function program.clock_step(given)
+  local parsed = quantity.parse(given)
+  local is_time = parsed and parsed.unit == "ms" and parsed.value >= 0.001 and parsed.value <= 3.6e6
+  return parsed and is_time and parsed.value / 1000 or nil
+end
+
+program.CLOCK_EXPECTS = 'a rate or the time of a frame, such as "60fps" or "10ms"'
+
 local RULES = {
   name = options.name,
   params = options.table,
@@ -48,6 +59,7 @@ local RULES = {
   cwd = script_file.or_string,
   start = options.table,
   delimiter = options.choice(program.DELIMITERS),
+  clock = { expects = program.CLOCK_EXPECTS, accepts = program.clock_step },
   timeout = quantity.duration_rule,
 }
 
@@ -143,6 +155,7 @@ function program.new(given)
     cwd = script_file.path_of(own.cwd or "."),
     start = start.section,
     delimiter = own.delimiter or "swap",
+    clock = program.clock_step(own.clock),
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,
   }
 end
@@ -151,6 +164,7 @@ end
 ---@field words integer[][] the bytes of each, which JSON would not carry as text
 ---@field start string?
 ---@field delimiter string?
+---@field clock string?
 
 ---@param typed TypedProgram
 ---@return fg.Scene
@@ -161,7 +175,8 @@ function program.typed(typed)
     end))
   end)
   local start = typed.start and { section = typed.start }
-  return program.new(tables.merge(given, { start = start, delimiter = typed.delimiter }))
+  local named = { start = start, delimiter = typed.delimiter, clock = typed.clock }
+  return program.new(tables.merge(given, named))
 end
 
 ---The program may work in another folder.

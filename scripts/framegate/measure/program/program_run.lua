@@ -1,5 +1,6 @@
 -- Measures one program on its own.
 
+local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local failure_report = require "framegate.measure.program.failure_report"
@@ -97,7 +98,7 @@ function program_run.measure(description, plan)
     warmup = plan.warmup or run_options.WARMUP,
     start = description.start,
   }
-  if not (plan.warmup or plan.to_exit) then
+  if not (plan.warmup or plan.to_exit or description.clock) then
     window.warmup_seconds = run_options.WARMUP_SECONDS
   end
   local follower, frequency = memory.new_follower(), readings.frequency()
@@ -107,7 +108,7 @@ function program_run.measure(description, plan)
   end)
   native.breadcrumbs.mark("running " .. plan.name)
   local running <close> = program_process.new(description, collector, timer)
-  running:start(timer:program_variables())
+  running:start(tables.merge(timer:program_variables(), clock.variables(description, timer)))
   gather(running, plan, function()
     follower:read(collector)
     if collector.stored > 0 and not frequency.noted[1] then

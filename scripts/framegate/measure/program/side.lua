@@ -1,5 +1,6 @@
 -- A program as one side of a comparison. It waits at each swap until it is given a turn.
 
+local clock = require "framegate.measure.program.clock"
 local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
@@ -67,7 +68,9 @@ function program_side.open(description, plan)
   }
   self.running = program_process.new(description, collector, self.timer)
   local _ <close> = errors.close_on_error(self)
-  self.running:start(tables.merge(self.timer:program_variables(), { FRAMEGATE_TURNS = "1" }))
+  local variables =
+    tables.merge(self.timer:program_variables(), clock.variables(description, self.timer))
+  self.running:start(tables.merge(variables, { FRAMEGATE_TURNS = "1" }))
   return self
 end
 
@@ -110,7 +113,8 @@ local function libraries_of(pid)
   -- Read whole: proc.read would cut it short, before the libraries that were loaded first.
   local maps <close> = pid and io.open(proc.path(pid, "maps"), "rb")
   for path in (maps and maps:read "a" or ""):gmatch " (/[^\n]*%.so[.%d]*)\n" do
-    found[path] = filepath.name(path) ~= native.preload.NAME or nil
+    local name = filepath.name(path)
+    found[path] = name ~= native.preload.NAME and name ~= native.preload.CLOCK_NAME or nil
   end
   return tables.keys(found)
 end

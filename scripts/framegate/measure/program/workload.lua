@@ -43,6 +43,7 @@ function ProgramWorkload:settings()
     return is_path and filepath.name(tostring(word)) or tostring(word)
   end
   local settings = { start = description.start, delimiter = description.delimiter }
+  settings.clock = description.clock and ("%.6g ms"):format(description.clock * 1000)
   settings.command = table.concat(tables.map(description.command, written), " ")
   for name, value in pairs(description.env) do
     settings["env." .. name] = written(value)

@@ -68,7 +68,7 @@ function HiddenWaits:find(pair)
     end
   end
   local finding = "alone, a frame takes %s where the base's takes %s, and the turns do not show why; "
-    .. "does it wait for the wall clock, as a frame limiter does?"
+    .. 'does it wait for the wall clock, as a frame limiter does? With clock = "60fps", turns show such a wait'
   return finding:format(format.value(new, "ms"), format.value(base, "ms"))
 end
 

@@ -1,0 +1,151 @@
+// The hooks for calls that sleep, or wait with a time limit.
+#include <errno.h>
+#include <linux/futex.h>
+#include <mqueue.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <sys/epoll.h>
+#include <sys/select.h>
+#include <sys/syscall.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "inject/clock/callers.h"
+#include "inject/clock/readings.h"
+#include "inject/clock/timeline.h"
+#include "inject/clock/waits.h"
+
+typedef const struct timespec *limit;
+
+// `length` is how long it waits at most, and `ran_out` says of its `result` that it did.
+#define RELATIVE(type, name, parameters, arguments, length, ran_out) \
+  FG_CLOCK_HOOK type name parameters;                                \
+  type name parameters {                                             \
+    fg_wait wait = fg_wait_for(FG_IS_FIXED(), length);               \
+    type result = FG_LIBC(name) arguments;                           \
+    fg_wait_end(&wait, ran_out);                                     \
+    return result;                                                   \
+  }
+
+// The same for a call with the parameter `until`.
+#define ABSOLUTE(type, name, parameters, arguments, ran_out) \
+  FG_CLOCK_HOOK type name parameters;                        \
+  type name parameters {                                     \
+    fg_wait wait;                                            \
+    until = fg_wait_until(&wait, FG_IS_FIXED(), until);      \
+    type result = FG_LIBC(name) arguments;                   \
+    fg_wait_end(&wait, ran_out);                             \
+    return result;                                           \
+  }
+
+#define SPAN(seconds, nanoseconds) (&(struct timespec){seconds, nanoseconds})
+#define MILLISECONDS(count) SPAN((count) / 1000, (count) % 1000 * 1000000L)
+#define TIMED_OUT (result == -1 && errno == ETIMEDOUT)
+
+// clang-format off
+RELATIVE(unsigned, sleep, (unsigned seconds), (seconds), SPAN(seconds, 0), result == 0)
+RELATIVE(int, usleep, (useconds_t us), (us), SPAN(us / 1000000, us % 1000000 * 1000L), result == 0)
+RELATIVE(int, nanosleep, (limit length, struct timespec *left), (length, left),
+         left && left->tv_nsec == FG_REAL_CLOCK_MARK ? NULL : length, result == 0)
+RELATIVE(int, thrd_sleep, (limit length, struct timespec *left), (length, left), length, result == 0)
+RELATIVE(int, poll, (struct pollfd *fds, nfds_t count, int ms), (fds, count, ms),
+         MILLISECONDS(ms), result == 0)
+RELATIVE(int, ppoll, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask),
+         (fds, count, length, mask), length, result == 0)
+// NOLINTBEGIN(bugprone-reserved-identifier): what _FORTIFY_SOURCE makes of those two
+RELATIVE(int, __poll_chk, (struct pollfd *fds, nfds_t count, int ms, size_t size),
+         (fds, count, ms, size), MILLISECONDS(ms), result == 0)
+RELATIVE(int, __ppoll_chk, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask, size_t size),
+         (fds, count, length, mask, size), length, result == 0)
+// NOLINTEND(bugprone-reserved-identifier)
+RELATIVE(int, select, (int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *length),
+         (count, in, out, other, length),
+         length ? SPAN(length->tv_sec + length->tv_usec / 1000000, length->tv_usec % 1000000 * 1000) : NULL,
+         result == 0)
+RELATIVE(int, pselect, (int count, fd_set *in, fd_set *out, fd_set *other, limit length, const sigset_t *mask),
+         (count, in, out, other, length, mask), length, result == 0)
+RELATIVE(int, epoll_wait, (int fd, struct epoll_event *events, int most, int ms),
+         (fd, events, most, ms), MILLISECONDS(ms), result == 0)
+RELATIVE(int, epoll_pwait, (int fd, struct epoll_event *events, int most, int ms, const sigset_t *mask),
+         (fd, events, most, ms, mask), MILLISECONDS(ms), result == 0)
+RELATIVE(int, epoll_pwait2, (int fd, struct epoll_event *events, int most, limit length, const sigset_t *mask),
+         (fd, events, most, length, mask), length, result == 0)
+RELATIVE(int, sigtimedwait, (const sigset_t *set, siginfo_t *info, limit length), (set, info, length),
+         length, result == -1 && errno == EAGAIN)
+
+ABSOLUTE(int, pthread_cond_timedwait, (pthread_cond_t *condition, pthread_mutex_t *mutex, limit until),
+         (condition, mutex, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_cond_clockwait, (pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock, limit until),
+         (condition, mutex, clock, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_mutex_timedlock, (pthread_mutex_t *mutex, limit until), (mutex, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_mutex_clocklock, (pthread_mutex_t *mutex, clockid_t clock, limit until),
+         (mutex, clock, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_rwlock_timedrdlock, (pthread_rwlock_t *lock, limit until), (lock, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_rwlock_timedwrlock, (pthread_rwlock_t *lock, limit until), (lock, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_rwlock_clockrdlock, (pthread_rwlock_t *lock, clockid_t clock, limit until),
+         (lock, clock, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_rwlock_clockwrlock, (pthread_rwlock_t *lock, clockid_t clock, limit until),
+         (lock, clock, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_timedjoin_np, (pthread_t thread, void **value, limit until),
+         (thread, value, until), result == ETIMEDOUT)
+ABSOLUTE(int, pthread_clockjoin_np, (pthread_t thread, void **value, clockid_t clock, limit until),
+         (thread, value, clock, until), result == ETIMEDOUT)
+ABSOLUTE(int, sem_timedwait, (sem_t *semaphore, limit until), (semaphore, until), TIMED_OUT)
+ABSOLUTE(int, sem_clockwait, (sem_t *semaphore, clockid_t clock, limit until), (semaphore, clock, until), TIMED_OUT)
+ABSOLUTE(int, cnd_timedwait, (cnd_t *condition, mtx_t *mutex, limit until),
+         (condition, mutex, until), result == thrd_timedout)
+ABSOLUTE(int, mtx_timedlock, (mtx_t *mutex, limit until), (mutex, until), result == thrd_timedout)
+ABSOLUTE(int, mq_timedsend, (mqd_t queue, const char *text, size_t size, unsigned priority, limit until),
+         (queue, text, size, priority, until), TIMED_OUT)
+ABSOLUTE(ssize_t, mq_timedreceive, (mqd_t queue, char *text, size_t size, unsigned *priority, limit until),
+         (queue, text, size, priority, until), TIMED_OUT)
+// clang-format on
+
+FG_CLOCK_HOOK int clock_nanosleep(clockid_t clock, int flags, limit time, struct timespec *left) {
+  fg_wait wait;
+  if (flags & TIMER_ABSTIME)
+    time = fg_wait_until_on(&wait, FG_IS_FIXED(), clock, time);
+  else
+    wait = fg_wait_for(FG_IS_FIXED(), time);
+  int error = FG_LIBC(clock_nanosleep)(clock, flags, time, left);
+  fg_wait_end(&wait, error == 0);
+  return error;
+}
+
+typedef union argument {
+  long number;
+  limit limit;
+  struct timespec *time;
+} argument;
+
+static void begin_futex_wait(fg_wait *wait, int operation, argument *timeout) {
+  int command = operation & FUTEX_CMD_MASK;
+  if (command == FUTEX_WAIT) *wait = fg_wait_for(true, timeout->limit);
+  if (command == FUTEX_WAIT_BITSET || command == FUTEX_LOCK_PI || command == FUTEX_WAIT_REQUEUE_PI)
+    timeout->limit = fg_wait_until(wait, true, timeout->limit);
+}
+
+// GLib, Qt, Rust and C++'s futures wait on futexes through this. Like libc's own, it passes on six
+// arguments, however many there are.
+FG_CLOCK_HOOK long syscall(long number, ...) {
+  argument given[6];
+  va_list list;
+  va_start(list, number);
+  for (int i = 0; i < 6; i++)
+    given[i].number = va_arg(list, long);
+  va_end(list);
+  if (number == SYS_clock_gettime && given[1].time && FG_IS_FIXED() &&
+      fg_read_fixed((clockid_t)given[0].number, given[1].time))
+    return 0;
+  fg_wait wait = {0};
+  if (number == SYS_futex && FG_IS_FIXED())
+    begin_futex_wait(&wait, (int)given[1].number, &given[3]);
+  long result = FG_LIBC(syscall)(number, given[0].number, given[1].number, given[2].number,
+                                 given[3].number, given[4].number, given[5].number);
+  fg_wait_end(&wait, TIMED_OUT);
+  return result;
+}
