@@ -103,6 +103,18 @@ static void set_calls(lua_State *L, const fg_stream_event *event) {
   }
 }
 
+static void set_picture(lua_State *L, const fg_stream_event *event) {
+  const fg_stream_picture *picture = &event->picture;
+  fgl_set_integer(L, "index", event->index);
+  fgl_set_string(L, "name", picture->name);
+  fgl_set_string(L, "text", picture->problem);
+  if (!picture->rgb) return;
+  fgl_set_integer(L, "width", picture->width);
+  fgl_set_integer(L, "height", picture->height);
+  lua_pushlstring(L, (const char *)picture->rgb, (size_t)3 * picture->width * picture->height);
+  lua_setfield(L, -2, "rgb");
+}
+
 // next(): an event; nothing if more bytes are needed; or nil and what is wrong with the stream.
 static int next(lua_State *L) {
   static const char *const kinds[] = {
@@ -111,7 +123,8 @@ static int next(lua_State *L) {
       [FG_STREAM_CALLS] = "calls",      [FG_STREAM_UNAVAILABLE] = "unavailable",
       [FG_STREAM_HINT] = "hint",        [FG_STREAM_LOST] = "lost",
       [FG_STREAM_END] = "finish",       [FG_STREAM_DEVICE] = "device",
-      [FG_STREAM_QUESTION] = "question"};
+      [FG_STREAM_QUESTION] = "question", [FG_STREAM_STOPPED] = "stopped",
+      [FG_STREAM_PICTURE] = "picture"};
   reader *self = self_of(L);
   fg_stream_event event;
   fg_error error;
@@ -132,6 +145,8 @@ static int next(lua_State *L) {
   }
   if (event.type == FG_STREAM_MEMORY) set_memory(L, &event);
   if (event.type == FG_STREAM_CALLS) set_calls(L, &event);
+  if (event.type == FG_STREAM_STOPPED) fgl_set_integer(L, "index", event.index);
+  if (event.type == FG_STREAM_PICTURE) set_picture(L, &event);
   if (event.uuid) {
     lua_pushlstring(L, (const char *)event.uuid, FG_STREAM_UUID_SIZE);
     lua_setfield(L, -2, "uuid");

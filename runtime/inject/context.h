@@ -10,9 +10,13 @@
 #include "inject/windows.h"
 #include "profiler/session.h"
 
+struct fg_context;
+
 // The calls of GLX or EGL that lead to a context's driver.
 typedef struct fg_window_system {
   const char *get_proc_address, *get_current_context;
+  // Of the current context's surface. False if it reads from another.
+  bool (*read_size)(const struct fg_context *context, int *width, int *height);
 } fg_window_system;
 
 typedef enum fg_phase {
@@ -44,6 +48,7 @@ typedef struct fg_context {
 
   // OpenGL's state, followed from outside, since asking for it stalls a threaded driver.
   GLuint draw_framebuffer, unpack_buffer;
+  GLuint last_drawn;   // the framebuffer
   GLenum list_mode;    // while a display list is being compiled
   bool in_begin;       // between glBegin and glEnd
   bool holds_vertices; // of such pairs, which the driver may be keeping back to draw in one batch

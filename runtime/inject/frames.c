@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "inject/commands.h"
 #include "inject/parts.h"
 #include "inject/reporting.h"
+#include "inject/stops.h"
 
 // A timestamp would be compiled into a display list, and is an error between glBegin and glEnd.
 static bool is_between_commands(const fg_context *context) {
@@ -92,6 +94,7 @@ void fg_frames_work(fg_context *context) {
 }
 
 void fg_frames_draw(fg_context *context, GLuint framebuffer) {
+  context->last_drawn = framebuffer;
   bool uses_passes = catch_up(context) && !context->has_groups;
   if (uses_passes && (context->passes == 0 || context->pass_framebuffer != framebuffer))
     begin_pass(context, framebuffer);
@@ -151,6 +154,7 @@ void fg_frames_after_flush(fg_context *context) {
 void fg_frames_leave(fg_context *context, bool is_released) {
   if (!can_mark(context)) return;
   if (!context->adopted) hand_in_part(context);
+  if (!context->adopted) fg_stops_before_leaving(context);
   if (!is_released)
     restart_passes(context);
   else if (fg_parts_has_unread(context))
@@ -177,6 +181,7 @@ static fg_delimiting swap_without_context(size_t hook, void *surface) {
   if (!settings->wanted || settings->delimiter != FG_SWAP) return (fg_delimiting){0};
   fg_note_milestone(FG_SWAP);
   fg_swap_effect effect = fg_windows_swap(&(fg_swap){.window = surface});
+  fg_stops_before_delimiter(NULL, FG_SWAP, effect, false);
   return (fg_delimiting){NULL, hook, FG_SWAP, true, effect, fg_now()};
 }
 
@@ -195,8 +200,11 @@ fg_delimiting fg_frames_before(fg_milestone call, size_t hook, void *surface) {
     if (can_mark(context)) fg_parts_close(context);
     restart_passes(context);
     context->has_worked = false;
+    fg_stops_before_delimiter(context, call, result.effect, is_its_own);
   } else if (call != FG_SWAP) {
     fg_frames_before_flush(context);
+  } else if (context->adopted && is_between_commands(context)) {
+    fg_stops_before_linked_swap(context);
   }
   result.began = fg_now();
   return result;
@@ -215,6 +223,8 @@ void fg_frames_after(fg_delimiting call) {
   fg_context *context = call.context;
   if (!context && !call.delimits) return;
   uint64_t took = fg_now() - call.began;
+  bool is_linked_swap = context && context->ends_frames && call.call == FG_SWAP;
+  if (call.effect == FG_SWAP_ENDS_FRAME || is_linked_swap) took = fg_commands_after_present(took);
   if (!context) {
     static const char *const none[FG_COUNTER_COUNT];
     fg_report_counts(&(fg_counts){.counters[FG_COUNTER_WAIT_API] = took, .unknown_reasons = none});

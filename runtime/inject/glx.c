@@ -40,8 +40,20 @@ FG_EXPORT void glXDestroyWindow(void *display, xid window) {
   FG_REAL(glXDestroyWindow)(display, window);
 }
 
+static bool read_size(const fg_context *context, int *width, int *height) {
+  enum { GLX_WIDTH = 0x801D, GLX_HEIGHT = 0x801E };
+  xid (*get_read)(void) =
+      (xid(*)(void))fg_lookup_beside(context->make_current, "glXGetCurrentReadDrawable");
+  void (*query)(void *, xid, int, int *) =
+      (void (*)(void *, xid, int, int *))fg_lookup_beside(context->make_current, "glXQueryDrawable");
+  if (!get_read || !query || surface_of(get_read()) != context->surface) return false;
+  query(context->display, get_read(), GLX_WIDTH, width);
+  query(context->display, get_read(), GLX_HEIGHT, height);
+  return true;
+}
+
 static int note_binding(int made, size_t hook, void *display, xid drawable, void *context) {
-  static const fg_window_system glx = {"glXGetProcAddressARB", "glXGetCurrentContext"};
+  static const fg_window_system glx = {"glXGetProcAddressARB", "glXGetCurrentContext", read_size};
   if (made) fg_context_bound(&glx, fg_hooks[hook].real, display, context, surface_of(drawable));
   return made;
 }

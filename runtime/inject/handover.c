@@ -6,6 +6,7 @@
 #include "inject/frames.h"
 #include "inject/parts.h"
 #include "inject/reporting.h"
+#include "inject/stops.h"
 
 static bool has_open_section(const fg_context *context) {
   return context->ignored_pushes > 0 || !fg_stack_is_empty(&context->session.stack);
@@ -40,10 +41,12 @@ static void end_adopted_frame(fg_context *context) {
   fg_parts_close(context);
   fg_parts_pass_on_counts(context, true);
   forget_sections(context);
-  if (context->ends_frames)
+  if (context->ends_frames) {
+    fg_stops_at_linked_end(context);
     fg_report_end_frame();
-  else
+  } else {
     fg_parts_collect(context, true);
+  }
 }
 
 // The last frame is sent only now, so that the swap after it can count in it.

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "inject/clock/clock.h"
+#include "inject/commands.h"
 #include "profiler/assembly.h"
 #include "profiler/interval.h"
 
@@ -118,6 +119,7 @@ static void open_source(const fg_stream_source *source, const uint8_t *uuid) {
   report.has_timestamps = source->mode != FG_BOUNDARY_NONE;
   memset(report.unknown_reasons, 0, sizeof report.unknown_reasons);
   report.never_known = report.turns_owed = 0;
+  fg_commands_reset();
   if (!fg_sender_open(&report.sender, FG_SEND_TO_SOCKET) ||
       !fg_sender_put_source(&report.sender, *source))
     fg_open_frame = FG_NO_MORE_FRAMES;
@@ -284,12 +286,43 @@ bool fg_report_takes_turns(void) {
 // It waits without the lock, since other threads go on drawing.
 void fg_report_await_turn(void) {
   pthread_mutex_lock(&lock);
-  fg_runner_socket socket = report.sender.socket;
-  unsigned turns = is_measuring() && socket.takes_turns ? report.turns_owed : 0;
+  unsigned turns = is_measuring() && fg_sender_takes_turns(&report.sender) ? report.turns_owed : 0;
   report.turns_owed = 0;
   pthread_mutex_unlock(&lock);
-  while (turns-- > 0 && fg_runner_receive(&socket) >= 0)
-    continue;
+  fg_commands_await_turns(turns);
+}
+
+fg_runner_socket fg_report_socket(void) {
+  pthread_mutex_lock(&lock);
+  fg_runner_socket socket = report.sender.socket;
+  pthread_mutex_unlock(&lock);
+  return socket;
+}
+
+void fg_report_stopped(uint32_t frame) {
+  pthread_mutex_lock(&lock);
+  if (is_measuring() && fg_sender_is_open(&report.sender)) {
+    put_complete_frames();
+    if (!fg_stream_put_stopped(&report.sender.writer, frame)) fg_sender_close(&report.sender);
+  }
+  if (!fg_sender_flush(&report.sender)) fg_open_frame = FG_NO_MORE_FRAMES;
+  pthread_mutex_unlock(&lock);
+}
+
+bool fg_report_picture(const fg_stream_picture *picture) {
+  pthread_mutex_lock(&lock);
+  bool is_put = is_measuring() && fg_sender_is_open(&report.sender) &&
+                fg_stream_put_picture(&report.sender.writer, (uint32_t)fg_open_frame, picture);
+  if (is_put && !fg_sender_flush(&report.sender)) fg_open_frame = FG_NO_MORE_FRAMES;
+  pthread_mutex_unlock(&lock);
+  return is_put;
+}
+
+void fg_report_leave_out(int64_t wall, int64_t cpu) {
+  pthread_mutex_lock(&lock);
+  report.interval.began += (uint64_t)wall;
+  report.interval.cpu_time += (uint64_t)cpu;
+  pthread_mutex_unlock(&lock);
 }
 
 __attribute__((destructor)) static void end_stream(void) {

@@ -56,3 +56,12 @@ bool fg_report_send(void);
 bool fg_report_takes_turns(void);
 // In a comparison, waits until the runner wants the next frame.
 void fg_report_await_turn(void);
+
+// For commands.c and picture.c. The socket is a copy, to read from without the lock.
+fg_runner_socket fg_report_socket(void);
+// Sends the frames that are complete, and that the program has stopped at this one.
+void fg_report_stopped(uint32_t frame);
+// Sends a picture of the open frame. False if it does not fit a record.
+bool fg_report_picture(const fg_stream_picture *picture);
+// Takes nanoseconds out of the open frame's frame_time and cpu_load, or if negative, puts them back.
+void fg_report_leave_out(int64_t wall, int64_t cpu);

@@ -122,6 +122,13 @@ bool fg_windows_is_main(const void *owner) {
   return is_main;
 }
 
+bool fg_windows_is_main_window(const void *handle) {
+  pthread_mutex_lock(&lock);
+  bool is_main = main_window && main_window->handle == handle;
+  pthread_mutex_unlock(&lock);
+  return is_main;
+}
+
 // The main window and its context are number 1.
 static void write_name(window *named, const char *kind, int *count, char *name) {
   if (!named->number) named->number = 1 + ++*count;

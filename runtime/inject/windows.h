@@ -30,6 +30,7 @@ void fg_windows_bind(const void *window, const void *owner);
 void fg_windows_forget(const void *window_or_owner);
 
 bool fg_windows_is_main(const void *owner);
+bool fg_windows_is_main_window(const void *window);
 
 enum { FG_WINDOW_NAME_SIZE = 32 };
 // Names the section for what a context has drawn to a window: "window 2", or if that does not swap,

@@ -73,7 +73,20 @@ int fg_runner_receive(const fg_runner_socket *runner) {
   return received == 1 ? byte : -1;
 }
 
+bool fg_runner_has_input(const fg_runner_socket *runner) {
+  int saved_errno = errno;
+  unsigned char byte;
+  bool has_input = runner->open && recv(runner->descriptor, &byte, 1, MSG_PEEK | MSG_DONTWAIT) >= 0;
+  errno = saved_errno;
+  return has_input;
+}
+
 #else // the socket never opens
+
+bool fg_runner_has_input(const fg_runner_socket *runner) {
+  (void)runner;
+  return false;
+}
 
 void fg_runner_connect(fg_runner_socket *runner) {
   *runner = (fg_runner_socket){0};

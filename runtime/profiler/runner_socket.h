@@ -19,6 +19,8 @@ void fg_runner_disconnect(fg_runner_socket *runner);
 
 // Blocks until the runner sends a byte. -1 if it has gone.
 int fg_runner_receive(const fg_runner_socket *runner);
+// Whether that would return at once.
+bool fg_runner_has_input(const fg_runner_socket *runner);
 
 // These two close the socket if the runner has gone.
 void fg_runner_send(fg_runner_socket *runner, const unsigned char *bytes, size_t size);

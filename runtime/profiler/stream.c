@@ -205,6 +205,24 @@ bool fg_stream_put_calls(fg_stream_writer *writer, uint32_t index, const fg_stre
   return end(writer, start);
 }
 
+bool fg_stream_put_stopped(fg_stream_writer *writer, uint32_t index) {
+  size_t start = begin(writer, FG_STREAM_STOPPED);
+  put_number(writer, index, 4);
+  return end(writer, start);
+}
+
+bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
+                           const fg_stream_picture *picture) {
+  size_t start = begin(writer, FG_STREAM_PICTURE);
+  put_number(writer, index, 4);
+  put_text(writer, picture->name);
+  put_text(writer, picture->problem);
+  put_number(writer, picture->width, 4);
+  put_number(writer, picture->height, 4);
+  if (picture->rgb) put_bytes(writer, picture->rgb, (size_t)3 * picture->width * picture->height);
+  return end(writer, start);
+}
+
 bool fg_stream_put_note(fg_stream_writer *writer, fg_stream_type type, const char *text) {
   size_t start = begin(writer, type);
   if (text) put_text(writer, text);

@@ -24,6 +24,19 @@
 //   DEVICE       16 bytes: the UUID of the source's device, where its driver gives one
 //   QUESTION     text renderer, version: which boundary mode should this Vulkan device use? Needs
 //                no SOURCE. The runner answers with one byte: the mode, or 255 if it cannot tell
+//   STOPPED      u32 index: the source has stopped before that frame's present, and awaits RESUME.
+//                Its first one comes before any frame, with the index before its first
+//   PICTURE      u32 index of a frame still to come; text name, empty for the frame's own; text why
+//                there is none; u32 width, height; three bytes for each pixel, the top row first
+//
+// The runner's commands go the other way on the socket. Each is a byte, and all but TURN then have
+// a u32. Only a source that has sent STOPPED gets any but TURN.
+//
+//   TURN         draw one more frame
+//   STOP_AT      the index of the frame to stop at, in place of the last one given
+//   RESUME       the same, and it ends a stop
+//   PICTURE      the index of a frame: send its picture
+//   EXTRA        bits (inject/commands.h): what to do besides, from the next frame on
 //
 // What the runner puts in the environment of a program (a sender reads it):
 //
@@ -36,6 +49,7 @@
 //   FRAMEGATE_TIMER     "async", "serial" or "none": the boundary mode
 //   FRAMEGATE_RENDERER  if set, that mode is only for OpenGL on this renderer; others use async
 //   FRAMEGATE_ANSWERS   if set, the runner answers a QUESTION on the socket
+//   FRAMEGATE_COMMANDS  if set, the runner answers STOPPED
 //   FRAMEGATE_TURNS     if set, a source on the socket ends each frame by waiting for the GPU,
 //                       sending that frame, and waiting for one byte. It says so in its flags
 //   FRAMEGATE_DELIMITER, FRAMEGATE_GROUPS   for the preloaded library: see inject/settings.h
@@ -68,7 +82,17 @@ typedef enum fg_stream_type {
   FG_STREAM_END,
   FG_STREAM_DEVICE,
   FG_STREAM_QUESTION,
+  FG_STREAM_STOPPED,
+  FG_STREAM_PICTURE,
 } fg_stream_type;
+
+enum {
+  FG_COMMAND_TURN = 1,
+  FG_COMMAND_STOP_AT,
+  FG_COMMAND_RESUME,
+  FG_COMMAND_PICTURE,
+  FG_COMMAND_EXTRA,
+};
 
 enum {
   FG_SOURCE_TAKES_TURNS = 1,
@@ -97,6 +121,12 @@ typedef struct fg_stream_call {
   uint64_t nanoseconds, count;
 } fg_stream_call;
 
+typedef struct fg_stream_picture {
+  const char *name, *problem; // NULL is empty
+  uint32_t width, height;     // 0 if there is a problem
+  const uint8_t *rgb;
+} fg_stream_picture;
+
 // Encodes one source's records. Zero is a writer for source 0. The caller sends `bytes`, sets their
 // count to 0, and in the end frees them. They always hold whole records: one for which there is no
 // memory, or which is past the limit, is left out, and its function returns false.
@@ -121,5 +151,8 @@ bool fg_stream_put_unavailable(fg_stream_writer *writer, const char *metric, con
 bool fg_stream_put_question(fg_stream_writer *writer, const char *renderer, const char *version);
 bool fg_stream_put_calls(fg_stream_writer *writer, uint32_t index, const fg_stream_call *calls,
                          size_t count);
+bool fg_stream_put_stopped(fg_stream_writer *writer, uint32_t index);
+bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
+                           const fg_stream_picture *picture);
 // WARNING and HINT with their text; LOST and END with NULL.
 bool fg_stream_put_note(fg_stream_writer *writer, fg_stream_type type, const char *text);

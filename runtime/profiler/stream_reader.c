@@ -287,9 +287,21 @@ static void take_calls(fg_stream_reader *reader, fg_stream_event *event) {
   }
 }
 
+static void take_picture(fg_stream_reader *reader, fg_stream_event *event) {
+  fg_stream_picture *picture = &event->picture;
+  event->index = (uint32_t)take(reader, 4);
+  picture->name = take_text(reader);
+  picture->problem = take_text(reader);
+  picture->width = (uint32_t)take(reader, 4);
+  picture->height = (uint32_t)take(reader, 4);
+  uint64_t pixels = (uint64_t)picture->width * picture->height;
+  if (pixels > 0 && has_room(reader, pixels) && has_room(reader, 3 * pixels))
+    picture->rgb = reader->at;
+}
+
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_QUESTION) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_PICTURE) return false;
   event->type = (fg_stream_type)type;
   source *from = find_source(reader, event->source);
   if (!from && type != FG_STREAM_SOURCE && type != FG_STREAM_HINT && type != FG_STREAM_QUESTION)
@@ -299,6 +311,8 @@ static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event
   if (type == FG_STREAM_SECTION) take_section(reader, from);
   if (type == FG_STREAM_FRAME) take_frame(reader, from, event);
   if (type == FG_STREAM_MEMORY) take_memory(reader, event);
+  if (type == FG_STREAM_STOPPED) event->index = (uint32_t)take(reader, 4);
+  if (type == FG_STREAM_PICTURE) take_picture(reader, event);
   if (type == FG_STREAM_CALLS) take_calls(reader, event);
   if (type == FG_STREAM_QUESTION) {
     event->about.renderer = take_text(reader);

@@ -13,7 +13,8 @@ typedef struct fg_stream_event {
   const char *text, *metric;      // WARNING, HINT and UNAVAILABLE
   uint64_t time;                  // MEMORY
   const fg_stream_memory *memory; // MEMORY
-  uint32_t index;                 // CALLS
+  uint32_t index;                 // CALLS, STOPPED and PICTURE
+  fg_stream_picture picture;      // PICTURE
   const fg_stream_call *calls;    // CALLS
   size_t count;                   // of either list
 } fg_stream_event;

@@ -190,7 +190,6 @@ describe("framegate profile --", function()
     folder:expect("$FG profile glxgears fast", 2, "goes after --")
     folder:expect("$FG profile list --start x", 2, "for a program")
     folder:expect("$FG profile list --frames all", 2, "is for programs")
-    folder:expect("$FG profile --image a.png" .. GAME, 2, "--image is for scenes")
   end)
 end)
 

@@ -151,7 +151,6 @@ describe("fg.program", function()
       ['fg.program { "a", env = { "A=b" } }'] = "each key of env",
       ['fg.program { "a", start = { sectoin = "x" } }'] = 'did you mean "section"',
       ['fg.program { "a", delimiter = "finish" }'] = "glFinish",
-      ['fg.run(game "", few):save_image "a.png"'] = "works on a scene's run",
     }
     local bodies = {}
     for body in pairs(mistakes) do

@@ -20,6 +20,8 @@ local MOST_WARNINGS = 20
 ---@field warmup_seconds number? that the warm-up lasts at least
 ---@field start string? a section, at whose first frame the warm-up begins
 ---@field source integer? the only one whose frames count
+---@field picture_at integer? the measured frame whose picture is wanted
+---@field before_picture fun()? called while the program waits to read it
 ---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
 ---@class StreamSource: native.StreamEvent, SourceDevice One profiler.
@@ -38,6 +40,14 @@ local MOST_WARNINGS = 20
 ---@field finished boolean?
 ---@field uuid string? 16 bytes, if the driver gives its device one
 ---@field stored integer
+---@field takes_commands boolean? the next three are then for program/commands.lua
+---@field last_index integer? of the last frame that it sent
+---@field stop number? the frame that it was told to stop at
+---@field stopped_at integer? where it waits for an answer
+---@field pictures table<integer, SentPicture> by the index of a frame still to come
+
+---@class SentPicture: Picture Without `rgb`, the text says why there is none.
+---@field text string
 
 ---@class StreamCollector
 ---@field window Window
@@ -61,6 +71,8 @@ local MOST_WARNINGS = 20
 ---@field package names string[] each path, by number
 ---@field package starts table<integer, true> the paths that match `window.start`
 ---@field package last StreamSource?
+---@field picture SentPicture? of the frame that the window names
+---@field named_pictures table<string, SentPicture> those of extra frames
 ---@field other_process string? that drew during the measured frames, and ended none
 ---@field alternations integer how often the source changed from one stored frame to the next
 local StreamCollector = {}
@@ -88,6 +100,7 @@ function stream_collector.new(window, on_source)
     calls = {},
     names = {},
     starts = {},
+    named_pictures = {},
     alternations = 0,
   }, StreamCollector)
 end
@@ -184,7 +197,8 @@ function handlers.source(collector, event, stream)
   if event.api == "vulkan" and stream.pid then
     event.variables = vulkan_check.variables_of(stream.pid)
   end
-  stream.sources[event.source] = tables.merge(event, { calls = {}, stored = 0, pid = stream.pid })
+  stream.sources[event.source] = 
+    tables.merge(event, { calls = {}, pictures = {}, stored = 0, pid = stream.pid })
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
     collector.on_source(stream.sources[event.source], stream.pid)
@@ -202,6 +216,8 @@ function handlers.frame(collector, event, stream)
   local source = stream.sources[event.source]
   local calls = source.calls[event.index] or {}
   source.calls[event.index] = nil
+  local picture = source.pictures[event.index]
+  source.last_index, source.pictures[event.index] = event.index, nil
   collector.seen = collector.seen + 1
   local index = index_for(collector, stream, event)
   if collector.window.on_frame then
@@ -211,6 +227,9 @@ function handlers.frame(collector, event, stream)
     return
   end
   stream.reader:store(collector.samples, index)
+  if not event.dropped and collector.samples:count() == collector.window.picture_at then
+    collector.picture = picture
+  end
   if source.stored == 0 then
     table.insert(collector.sources, source)
   elseif collector.last ~= source then
@@ -224,6 +243,20 @@ function handlers.frame(collector, event, stream)
     local total = collector.calls[call.name] or { name = call.name, ms = 0, count = 0 }
     total.ms, total.count = total.ms + call.ms, total.count + call.count
     collector.calls[call.name] = total
+  end
+end
+
+function handlers.stopped(_, event, stream)
+  local source = stream.sources[event.source]
+  source.takes_commands, source.stopped_at = true, event.index
+  source.last_index = source.last_index or event.index
+end
+
+function handlers.picture(collector, event, stream)
+  if event.name == "" then
+    stream.sources[event.source].pictures[event.index] = event
+  else
+    collector.named_pictures[event.name] = event
   end
 end
 

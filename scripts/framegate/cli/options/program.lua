@@ -51,8 +51,6 @@ function program_options.read(arguments)
     return nil
   elseif #arguments.words - dashes ~= 1 + #extra then
     return "give either a scene, or -- and a program"
-  elseif arguments.image then
-    return "--image is for scenes: a program's pictures are not read"
   end
   -- As lists of bytes, since they go to the worker in JSON and need not be UTF-8.
   local words = tables.map({ arguments.scene, table.unpack(extra) }, function(word)

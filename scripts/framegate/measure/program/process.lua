@@ -1,6 +1,7 @@
 -- One start of a program under test: its processes, its output, and the streams of frames that it
 -- sends. The program runs under a reaper (runtime/os/reaper.h), which leaves nothing behind.
 
+local commands = require "framegate.measure.program.commands"
 local context = require "framegate.measure.context"
 local environment = require "framegate.measure.program.environment"
 local errors = require "framegate.util.errors"
@@ -109,6 +110,10 @@ function ProgramProcess:receive_frames(connection, bytes)
   end
   for _, source in pairs(connection.stream.sources) do
     self.of_source[source] = connection
+    local answer = bytes and connection.pid and commands.answer(self.collector, source)
+    if answer then
+      connection.descriptor:send(answer)
+    end
   end
 end
 
@@ -141,7 +146,11 @@ function ProgramProcess:listen_for_frames()
   local pipe, their_pipe = require_success(native.descriptor.pipe())
   table.insert(self.writing_ends, their_pipe)
   self:add_connection(pipe)
-  return { FRAMEGATE_SOCKET = socket_name, FRAMEGATE_PIPE = environment.path_of(their_pipe) }
+  return {
+    FRAMEGATE_SOCKET = socket_name,
+    FRAMEGATE_PIPE = environment.path_of(their_pipe),
+    FRAMEGATE_COMMANDS = "1",
+  }
 end
 
 ---@return native.Descriptor writing_end for the program's stdout and stderr
@@ -241,7 +250,8 @@ end
 function ProgramProcess:receive(eager)
   local others = { self.listener, self.output_pipe, self.control }
   local seconds = 0
-  if eager or self.ending then
+  -- Until the measured frames begin, the program's stop must be moved on in time.
+  if eager or self.ending or self.collector.stored == 0 then
     seconds = self.all_gone and 0 or GATHER_SECONDS
   elseif not self.busy then
     poll.wait(others, GATHER_SECONDS)

@@ -97,6 +97,7 @@ function program_run.measure(description, plan)
     frames = plan.to_exit and math.huge or plan.frames,
     warmup = plan.warmup or run_options.WARMUP,
     start = description.start,
+    picture_at = not plan.to_exit and plan.frames or nil,
   }
   if not (plan.warmup or plan.to_exit or description.clock) then
     window.warmup_seconds = run_options.WARMUP_SECONDS
@@ -129,6 +130,7 @@ function program_run.measure(description, plan)
   measured.origin.command = running.command
   measured.origin.executable = running.of_source[collector.sources[1]].executable
   device_choice.verify(description, collector.sources, measured)
+  measured.picture = collector.picture and collector.picture.rgb and collector.picture
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)
