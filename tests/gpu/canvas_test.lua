@@ -363,7 +363,7 @@ fg.test("shapes land in their own pass and section", function()
     canvas:rect(0, 0, 1, 1)
   end)
   -- Boundaries with no command between them share a timestamp.
-  assert(run:stat "word" > 0)
+  assert(run:stat("word", "draw_calls") > 0) -- its time may be under one tick
   assert(run:stat "before" == 0)
   assert(run:stat "after" == 0)
 end)
