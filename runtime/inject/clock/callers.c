@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <execinfo.h>
 #include <fnmatch.h>
 #include <link.h>
 #include <stdint.h>
@@ -36,30 +37,46 @@ static int find_file(struct dl_phdr_info *object, size_t size, void *data) {
   return wanted->file != NULL;
 }
 
+typedef enum caller_kind { REAL, FIXED, WINE } caller_kind;
+
 // Not by dladdr, whose lock is held while a library's constructor waits for its threads.
-static bool keeps_real_time(uintptr_t address) {
+static caller_kind kind_of(uintptr_t address) {
   search found = {address, NULL};
   dl_iterate_phdr(find_file, &found);
   const char *slash = found.file ? strrchr(found.file, '/') : NULL;
-  for (size_t i = 0; slash && i < FG_COUNT(KEEP_REAL_TIME); i++)
-    if (fnmatch(KEEP_REAL_TIME[i], slash + 1, 0) == 0) return true;
+  if (!slash) return FIXED;
+  for (size_t i = 0; i < FG_COUNT(KEEP_REAL_TIME); i++)
+    if (fnmatch(KEEP_REAL_TIME[i], slash + 1, 0) == 0) return REAL;
+  return strcmp(slash + 1, "ntdll.so") == 0 ? WINE : FIXED;
+}
+
+// The function that gives a Windows program the time also gives Wine the deadlines that it sends to
+// its server, which has the real clock. Wine calls it directly, and the program through a table.
+static bool serves_windows_program(const void *caller) {
+  enum { X86_DIRECT_CALL = 0xE8, X86_DIRECT_CALL_SIZE = 5 };
+  void *stack[5];
+  int depth = backtrace(stack, FG_COUNT(stack));
+  for (int i = 0; i + 1 < depth; i++)
+    if (stack[i] == caller)
+      return ((const unsigned char *)stack[i + 1])[-X86_DIRECT_CALL_SIZE] != X86_DIRECT_CALL;
   return false;
 }
 
 bool fg_caller_is_fixed(const void *caller) {
   if (!fg_timeline_is_on()) return false;
-  // Each holds an address, with the answer in a bit below it.
+  // Each holds an address, with its kind in two bits below it.
   static _Atomic uint64_t answers[1021];
   uint64_t address = (uintptr_t)caller;
   _Atomic uint64_t *slot = &answers[address % FG_COUNT(answers)];
   uint64_t answer = atomic_load_explicit(slot, memory_order_relaxed);
-  if (answer >> 1 != address) {
+  if (answer >> 2 != address) {
     int error = errno;
-    answer = address << 1 | !keeps_real_time(address);
+    answer = address << 2 | kind_of(address);
     atomic_store_explicit(slot, answer, memory_order_relaxed);
     errno = error;
   }
-  return answer & 1;
+  caller_kind kind = answer & 3;
+  return kind == WINE ? serves_windows_program(caller) : kind == FIXED;
 }
 
 fg_proc fg_libc_find(_Atomic(fg_proc) *cache, const char *name) {

@@ -22,14 +22,17 @@
 typedef const struct timespec *limit;
 
 // `length` is how long it waits at most, and `ran_out` says of its `result` that it did.
-#define RELATIVE(type, name, parameters, arguments, length, ran_out) \
+#define TIMED(type, name, parameters, arguments, length, ran_out, is_for_events) \
   FG_CLOCK_HOOK type name parameters;                                \
   type name parameters {                                             \
+    if (is_for_events && FG_IS_FIXED()) fg_wait_let_events_arrive(); \
     fg_wait wait = fg_wait_for(FG_IS_FIXED(), length);               \
     type result = FG_LIBC(name) arguments;                           \
     fg_wait_end(&wait, ran_out);                                     \
     return result;                                                   \
   }
+#define RELATIVE(...) TIMED(__VA_ARGS__, false)
+#define FOR_EVENTS(...) TIMED(__VA_ARGS__, result == 0, true)
 
 // The same for a call with the parameter `until`.
 #define ABSOLUTE(type, name, parameters, arguments, ran_out) \
@@ -52,28 +55,27 @@ RELATIVE(int, usleep, (useconds_t us), (us), SPAN(us / 1000000, us % 1000000 * 1
 RELATIVE(int, nanosleep, (limit length, struct timespec *left), (length, left),
          left && left->tv_nsec == FG_REAL_CLOCK_MARK ? NULL : length, result == 0)
 RELATIVE(int, thrd_sleep, (limit length, struct timespec *left), (length, left), length, result == 0)
-RELATIVE(int, poll, (struct pollfd *fds, nfds_t count, int ms), (fds, count, ms),
-         MILLISECONDS(ms), result == 0)
-RELATIVE(int, ppoll, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask),
-         (fds, count, length, mask), length, result == 0)
+FOR_EVENTS(int, poll, (struct pollfd *fds, nfds_t count, int ms), (fds, count, ms),
+           MILLISECONDS(ms))
+FOR_EVENTS(int, ppoll, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask),
+           (fds, count, length, mask), length)
 // NOLINTBEGIN(bugprone-reserved-identifier): what _FORTIFY_SOURCE makes of those two
-RELATIVE(int, __poll_chk, (struct pollfd *fds, nfds_t count, int ms, size_t size),
-         (fds, count, ms, size), MILLISECONDS(ms), result == 0)
-RELATIVE(int, __ppoll_chk, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask, size_t size),
-         (fds, count, length, mask, size), length, result == 0)
+FOR_EVENTS(int, __poll_chk, (struct pollfd *fds, nfds_t count, int ms, size_t size),
+           (fds, count, ms, size), MILLISECONDS(ms))
+FOR_EVENTS(int, __ppoll_chk, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask, size_t size),
+           (fds, count, length, mask, size), length)
 // NOLINTEND(bugprone-reserved-identifier)
-RELATIVE(int, select, (int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *length),
-         (count, in, out, other, length),
-         length ? SPAN(length->tv_sec + length->tv_usec / 1000000, length->tv_usec % 1000000 * 1000) : NULL,
-         result == 0)
-RELATIVE(int, pselect, (int count, fd_set *in, fd_set *out, fd_set *other, limit length, const sigset_t *mask),
-         (count, in, out, other, length, mask), length, result == 0)
-RELATIVE(int, epoll_wait, (int fd, struct epoll_event *events, int most, int ms),
-         (fd, events, most, ms), MILLISECONDS(ms), result == 0)
-RELATIVE(int, epoll_pwait, (int fd, struct epoll_event *events, int most, int ms, const sigset_t *mask),
-         (fd, events, most, ms, mask), MILLISECONDS(ms), result == 0)
-RELATIVE(int, epoll_pwait2, (int fd, struct epoll_event *events, int most, limit length, const sigset_t *mask),
-         (fd, events, most, length, mask), length, result == 0)
+FOR_EVENTS(int, select, (int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *length),
+           (count, in, out, other, length),
+           length ? SPAN(length->tv_sec + length->tv_usec / 1000000, length->tv_usec % 1000000 * 1000) : NULL)
+FOR_EVENTS(int, pselect, (int count, fd_set *in, fd_set *out, fd_set *other, limit length, const sigset_t *mask),
+           (count, in, out, other, length, mask), length)
+FOR_EVENTS(int, epoll_wait, (int fd, struct epoll_event *events, int most, int ms),
+           (fd, events, most, ms), MILLISECONDS(ms))
+FOR_EVENTS(int, epoll_pwait, (int fd, struct epoll_event *events, int most, int ms, const sigset_t *mask),
+           (fd, events, most, ms, mask), MILLISECONDS(ms))
+FOR_EVENTS(int, epoll_pwait2, (int fd, struct epoll_event *events, int most, limit length, const sigset_t *mask),
+           (fd, events, most, length, mask), length)
 RELATIVE(int, sigtimedwait, (const sigset_t *set, siginfo_t *info, limit length), (set, info, length),
          length, result == -1 && errno == EAGAIN)
 

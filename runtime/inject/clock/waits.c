@@ -1,6 +1,11 @@
 #include "inject/clock/waits.h"
 
+#include <unistd.h>
+
+#include "inject/clock/callers.h"
 #include "inject/clock/timeline.h"
+
+enum { PAUSE_NS = 25000000, MOST_PAUSES = 40 };
 
 // A wrong time is the kernel's to refuse, and one that lies centuries ahead means "never".
 static bool is_usable(const struct timespec *time) {
@@ -42,6 +47,15 @@ const struct timespec *fg_wait_until_on(fg_wait *wait, bool is_fixed, clockid_t 
   if (clock == CLOCK_MONOTONIC || clock == CLOCK_BOOTTIME)
     return translate(wait, clock, FG_MONOTONIC_START, deadline);
   return deadline;
+}
+
+// Whether a new window's first events come before an animation starts, or after, is a race that
+// shifts every later frame. While the program loads, a pause lets the events win.
+void fg_wait_let_events_arrive(void) {
+  static int pauses;
+  if (fg_timeline_frame() > 0 || gettid() != getpid() || pauses == MOST_PAUSES) return;
+  pauses++;
+  FG_LIBC(nanosleep)(&(struct timespec){0, PAUSE_NS}, NULL);
 }
 
 void fg_wait_end(const fg_wait *wait, bool ran_out) {

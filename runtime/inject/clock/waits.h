@@ -19,6 +19,9 @@ fg_wait fg_wait_for(bool is_fixed, const struct timespec *length);
 // Gives the deadline for the kernel, which lasts as long as `wait`.
 const struct timespec *fg_wait_until(fg_wait *wait, bool is_fixed, const struct timespec *deadline);
 
+// Before a wait for events, by an event loop.
+void fg_wait_let_events_arrive(void);
+
 // Leaves errno as it is.
 void fg_wait_end(const fg_wait *wait, bool ran_out);
 

@@ -64,6 +64,10 @@ end
 function environment.of(description, ours)
   -- Mesa and NVIDIA each have a variable that turns vsync off.
   local all = { vblank_mode = "0", __GL_SYNC_TO_VBLANK = "0" }
+  if description.clock then
+    -- Qt's random hash order moves glyphs about in their atlas, and so changes pixels.
+    all.QT_HASH_SEED, all.PYTHONHASHSEED = "0", "0"
+  end
   all = tables.merge(all, device_choice.variables(description))
   for name, value in pairs(description.env) do
     all[name] = program.spell(value, description.params)
