@@ -13,6 +13,7 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY schema TYPE DOC)
 install(FILES scripts/examples/bloom_test.lua scripts/examples/counts_test.lua
         DESTINATION "${CMAKE_INSTALL_DOCDIR}/scripts/examples")
+install(DIRECTORY scripts/examples/qt DESTINATION "${CMAKE_INSTALL_DOCDIR}/scripts/examples")
 
 file(RELATIVE_PATH bin_from_selftest "${CMAKE_INSTALL_FULL_DATADIR}/framegate/selftest"
      "${CMAKE_INSTALL_FULL_BINDIR}")

@@ -17,6 +17,8 @@ test_packages=(
   python3-junitparser libbenchmark-tools python3-scipy cmark-gfm
   chromium
   glmark2-x11 glmark2-es2-x11 mesa-utils apitrace libgles-dev
+  weston glmark2-wayland godot3
+  qml-qt6 qml6-module-qtquick qml6-module-qtquick-window qml6-module-qtqml-workerscript qt6-qpa-plugins
   assimp-testmodels python3-pil
   curl dpkg-dev file zsh fish
   g++ libegl-dev libgl-dev libopengl-dev glslang-tools vulkan-validationlayers

@@ -28,6 +28,19 @@ describe("an engine that links the library, started by fg.program,", function()
     folder:expect("$FG test", 0)
   end)
 
+  it("keeps real time in its own figures when the program has a fixed clock", function()
+    local folder <close> = library.with_body [[
+      local program = fg.program { ENGINE, 9, clock = "10s", env = { FRAMEGATE_CAPTURE = "a.fgcap" } }
+      for _, run in ipairs { fg.run(program, { frames = "all", warmup = 0 }), fg.load "a.fgcap" } do
+        assert(run.frames == 9)
+        run:budget { frame = { frame_time = "5s" }, world = { cpu = fg.at_least "1ns" } }
+      end]]
+    folder:expect("$FG test", 0)
+    local alone <close> =
+      library.with_body [[fg.run(fg.program { "env", "-u", "LD_PRELOAD", ENGINE, 9, clock = "10s" })]]
+    alone:expect("$FG test", 3, "cannot have a fixed clock")
+  end)
+
   it("has a misused frame dropped, and can write a capture as well", function()
     local folder <close> = library.with_body [[
       local program = fg.program { ENGINE, 9, "misuse", env = { FRAMEGATE_CAPTURE = "a.fgcap" } }
@@ -73,11 +86,7 @@ describe("an engine that links the library, started by fg.program,", function()
     local folder <close> = library.with_body [[
       local run = fg.run(fg.program { PROGRAMS .. "/vulkan_example", 9999 }, { frames = 3, warmup = 1 })
       run:budget { cull = { draw_calls = 5 } }]]
-    folder:expect(
-      "XDG_RUNTIME_DIR=$PWD $FG test",
-      3,
-      "draw_calls is unavailable"
-    )
+    folder:expect("XDG_RUNTIME_DIR=$PWD $FG test", 3, "draw_calls is unavailable")
   end)
 
   it("takes turns with another", function()

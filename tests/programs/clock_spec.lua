@@ -82,6 +82,20 @@ end]]):format(WAYS),
     assert.equal(10, folder:json("r.json").tests[1].runs[1].warmup)
   end)
 
+  it("is named as the cause when a program draws only without it", function()
+    local folder <close> = cli.folder()
+    local command = "$FG profile --timer async --clock 60fps -- " .. TIMED .. " calibrate 9"
+    folder:expect(command, 3, "likely cause: it drew on the real clock")
+  end)
+
+  it("makes a limiter wait in its own turn of a comparison", function()
+    local folder <close> = support.tests {
+      t = [[local function limited(ms) return fg.program { GAMES .. "/timed", "nanosleep", 99, ms, clock = "60fps" } end
+        assert(fg.compare(limited(0), limited(12), { frames = 4, warmup = 1 }):ratio("frame", "cpu") > 2)]],
+    }
+    support.results(folder, 0)
+  end)
+
   it("refuses what is no rate, and a scene", function()
     local folder <close> = support.tests { bad = 'fg.program { "game", clock = 60 }' }
     folder:expect("$FG test a_test.lua", 2, 'such as "60fps"')

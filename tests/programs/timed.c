@@ -1,6 +1,7 @@
 // A program that lives by the clock: `timed WAY FRAMES [MS]`. Each frame prints the microseconds
 // since the start, and then waits in that way until MS of them are over, as a frame limiter does.
-// The way "clocks" waits for nothing, and prints every clock.
+// The way "clocks" waits for nothing, and prints every clock. "calibrate" gives up unless
+// making a context has taken time.
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
@@ -126,6 +127,8 @@ int main(int argc, char **argv) {
   EGLSurface surface = eglCreatePbufferSurface(display, config, size);
   EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, NULL);
   if (!eglMakeCurrent(display, surface, surface, context)) return 1;
+
+  if (is("calibrate") && now(CLOCK_MONOTONIC) == start) return 1;
 
   for (long left = strtol(argv[2], NULL, 10); left > 0; left--) {
     int64_t began = now(CLOCK_MONOTONIC);

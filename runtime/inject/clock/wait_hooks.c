@@ -23,13 +23,13 @@ typedef const struct timespec *limit;
 
 // `length` is how long it waits at most, and `ran_out` says of its `result` that it did.
 #define TIMED(type, name, parameters, arguments, length, ran_out, is_for_events) \
-  FG_CLOCK_HOOK type name parameters;                                \
-  type name parameters {                                             \
-    if (is_for_events && FG_IS_FIXED()) fg_wait_let_events_arrive(); \
-    fg_wait wait = fg_wait_for(FG_IS_FIXED(), length);               \
-    type result = FG_LIBC(name) arguments;                           \
-    fg_wait_end(&wait, ran_out);                                     \
-    return result;                                                   \
+  FG_CLOCK_HOOK type name parameters;                                            \
+  type name parameters {                                                         \
+    if (is_for_events && FG_IS_FIXED()) fg_wait_let_events_arrive();             \
+    fg_wait wait = fg_wait_for(FG_IS_FIXED(), length);                           \
+    type result = FG_LIBC(name) arguments;                                       \
+    fg_wait_end(&wait, ran_out);                                                 \
+    return result;                                                               \
   }
 #define RELATIVE(...) TIMED(__VA_ARGS__, false)
 #define FOR_EVENTS(...) TIMED(__VA_ARGS__, result == 0, true)

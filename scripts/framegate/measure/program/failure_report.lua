@@ -91,6 +91,8 @@ local function likely_cause(running)
   local measured = collector.samples:count()
   if ending:find "^error" then
     return why_not_started(running)
+  elseif collector.seen == 0 and running.has_fixed_clock then
+    return "it drew on the real clock, but not on the fixed one, by which its own work takes no time"
   elseif collector.seen == 0 then
     if not ending:find "^signal" then
       return why_no_frames(running)

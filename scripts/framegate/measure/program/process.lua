@@ -46,6 +46,7 @@ local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 ---@field of_source table<StreamSource, FrameInput>
 ---@field output string the end of what it has printed
 ---@field ending string? the reaper's line about how the program ended
+---@field has_fixed_clock boolean?
 ---@field cut boolean? a stream stopped without its end record
 ---@field package ended_at number? when the reaper's line came
 ---@field package all_gone boolean? no process is left
@@ -179,6 +180,7 @@ end
 
 ---@param variables table<string, string> for the environment: what to measure, and how
 function ProgramProcess:start(variables)
+  self.has_fixed_clock = variables.FRAMEGATE_CLOCK ~= nil
   local addresses = self:listen_for_frames()
   local arguments = { "--reaper", self.program.cwd }
   tables.append(arguments, environment.of(self.program, tables.merge(variables, addresses)))
