@@ -40,7 +40,7 @@
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.
----@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"
+---@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"|"description"|"account"
 ---@field uuid string? 16 bytes, of a device
 ---@field source integer
 ---@field index integer
@@ -58,7 +58,8 @@
 ---@field feed fun(self, bytes: string)
 ---@field next fun(self): native.StreamEvent?, string?
 ---@field store fun(self, samples: native.Samples, index: integer)
----@field entered fun(self, paths: table<integer, true>): boolean
+---@field shape fun(self): string
+---@field rename fun(self, paths: integer[])
 ---@field unread fun(self): integer
 
 ---@class native.StreamTree

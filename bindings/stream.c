@@ -115,9 +115,21 @@ static void set_picture(lua_State *L, const fg_stream_event *event) {
   lua_setfield(L, -2, "rgb");
 }
 
+static void set_account(lua_State *L, const fg_stream_event *event) {
+  const fg_stream_account *account = &event->account;
+  fgl_set_integer(L, "index", event->index);
+  fgl_set_integer(L, "number", account->number + 1);
+  if (account->number > 0) fgl_set_integer(L, "parent", account->parent + 1);
+  fgl_set_string(L, "name", account->name);
+  fgl_set_integer(L, "bytes", (lua_Integer)account->bytes);
+  fgl_set_integer(L, "peak", (lua_Integer)account->peak);
+  fgl_set_integer(L, "resources", (lua_Integer)account->resources);
+}
+
 // next(): an event; nothing if more bytes are needed; or nil and what is wrong with the stream.
 static int next(lua_State *L) {
   static const char *const kinds[] = {
+      [FG_STREAM_DESCRIPTION] = "description", [FG_STREAM_ACCOUNT] = "account",
       [FG_STREAM_SOURCE] = "source",    [FG_STREAM_FRAME] = "frame",
       [FG_STREAM_MEMORY] = "memory",    [FG_STREAM_WARNING] = "warning",
       [FG_STREAM_CALLS] = "calls",      [FG_STREAM_UNAVAILABLE] = "unavailable",
@@ -147,6 +159,11 @@ static int next(lua_State *L) {
   if (event.type == FG_STREAM_CALLS) set_calls(L, &event);
   if (event.type == FG_STREAM_STOPPED) fgl_set_integer(L, "index", event.index);
   if (event.type == FG_STREAM_PICTURE) set_picture(L, &event);
+  if (event.type == FG_STREAM_ACCOUNT) set_account(L, &event);
+  if (event.fields) {
+    lua_pushlstring(L, event.fields, event.count);
+    lua_setfield(L, -2, "text");
+  }
   if (event.uuid) {
     lua_pushlstring(L, (const char *)event.uuid, FG_STREAM_UUID_SIZE);
     lua_setfield(L, -2, "uuid");
@@ -173,16 +190,32 @@ static int store(lua_State *L) {
   return 0;
 }
 
-// entered(set): whether that frame entered any of a set of path numbers.
-static int entered(lua_State *L) {
+// shape(): that frame's entries, each packed as "I4I4I4": its path number, its parent's place among
+// the entries, and its description's number or 0.
+static int shape(lua_State *L) {
   const fg_record *frame = frame_of(L);
-  bool found = false;
-  for (size_t i = 0; i < frame->spans.count && !found; i++) {
-    found = lua_geti(L, 2, frame->spans.items[i].path + 1) != LUA_TNIL;
+  luaL_Buffer buffer;
+  luaL_buffinit(L, &buffer);
+  for (size_t i = 0; i < frame->spans.count; i++) {
+    const fg_span *span = &frame->spans.items[i];
+    uint32_t entry[] = {span->path + 1, span->parent + 1, span->description};
+    luaL_addlstring(&buffer, (const char *)entry, sizeof entry);
+  }
+  luaL_pushresult(&buffer);
+  return 1;
+}
+
+// rename(paths): gives each of that frame's entries another path number.
+static int rename_entries(lua_State *L) {
+  fg_record *frame = frame_of(L);
+  for (size_t i = 1; i < frame->spans.count; i++) {
+    lua_geti(L, 2, (lua_Integer)i + 1);
+    lua_Integer path = lua_tointeger(L, -1);
+    luaL_argcheck(L, path > 1 && path < UINT32_MAX, 2, "an entry has no path");
+    frame->spans.items[i].path = (uint32_t)path - 1;
     lua_pop(L, 1);
   }
-  lua_pushboolean(L, found);
-  return 1;
+  return 0;
 }
 
 static int unread(lua_State *L) {
@@ -194,8 +227,8 @@ int fgl_open_stream(lua_State *L) {
   static const luaL_Reg tree_methods[] = {
       {"paths", paths}, {"reader", new_reader}, {"__gc", collect_tree}, {NULL, NULL}};
   static const luaL_Reg reader_methods[] = {
-      {"feed", feed},     {"next", next},           {"store", store}, {"entered", entered},
-      {"unread", unread}, {"__gc", collect_reader}, {NULL, NULL}};
+      {"feed", feed},     {"next", next},           {"store", store}, 
+      {"shape", shape}, {"rename", rename_entries}, {"unread", unread}, {"__gc", collect_reader}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"tree", new_tree}, {NULL, NULL}};
   fgl_define_class(L, TREE, tree_methods);
   fgl_define_class(L, READER, reader_methods);

@@ -42,12 +42,20 @@
 ---@overload fun(params?: table<string, any>): fg.Scene
 
 ---The command and its arguments, which pass through no shell.
+---A pass must meet all that is given.
+---@class fg.PassRule
+---@field label? string of its framebuffer, first attachment or shader, or a debug group's name. * matches any text
+---@field size? integer[] { width, height }
+---@field format? string such as "rgba16f" or "window"; "depth" for a pass with no colour
+---@field uniform? string of one of its shaders
+
 ---@class fg.ProgramOptions
 ---@field [integer] string|number|fg.File
 ---@field name? string the command's file name
 ---@field env? table<string, string|number|fg.File> added to the runner's own
 ---@field cwd? string|fg.File relative to the script's folder, which is the default
 ---@field start? { section: string } the warm-up begins when this section first appears
+---@field passes? table<string, fg.PassRule> all the passes that match are one section of that name
 ---@field delimiter? "swap"|"glFinish"|"glFlush" the call that ends a frame
 ---@field clock? string its clocks advance by exactly one such frame in each: "60fps"
 ---@field timeout? string the longest wait for a frame: "60s"

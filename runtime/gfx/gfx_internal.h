@@ -3,7 +3,7 @@
 
 #include "base/stopwatch.h"
 #include "gfx/backend.h"
-#include "gfx/memory_accounts.h"
+#include "profiler/memory_accounts.h"
 #include "profiler/metrics.h"
 #include "profiler/paths.h"
 

@@ -5,7 +5,7 @@
 #include "base/breadcrumbs.h"
 #include "counters/meter.h"
 #include "gfx/gfx.h"
-#include "gfx/memory_accounts.h"
+#include "profiler/memory_accounts.h"
 #include "profiler/paths.h"
 #include "profiler/recorder.h"
 #include "profiler/samples.h"

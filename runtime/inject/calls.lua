@@ -12,6 +12,7 @@
 ---@field group string? for calls that the core profile lacks, and so groups.lua too
 
 local DRAWS = "fg_frames_draw(context, context->draw_framebuffer);"
+local SHADES = DRAWS .. " fg_passes_note_shaders(context);"
 local WORKS = "fg_frames_work(context);"
 
 -- Vendors name the same parameter differently. Gives the first of the names that the call has.
@@ -84,22 +85,22 @@ return {
         "glMultiDrawArrays%a*",
         "glMultiDrawElements%a*",
       },
-      before = DRAWS,
+      before = SHADES,
       after = count_draw,
     },
     {
       calls = { "glRect[dfis]v?", "glEvalMesh[12]" },
       group = "draw_api",
-      before = DRAWS,
+      before = SHADES,
       after = "fg_track_end(context);",
     },
     {
       calls = { "glCallLists?", "glDrawMeshTasks%a*", "glMultiDrawMeshTasks%a*" },
       group = "draw_api",
-      before = DRAWS,
+      before = SHADES,
       after = "fg_count_hidden_draw(context);",
     },
-    { calls = { "glBegin" }, group = "draw_api", before = DRAWS, after = "context->in_begin = true;" },
+    { calls = { "glBegin" }, group = "draw_api", before = SHADES, after = "context->in_begin = true;" },
     { calls = { "glEnd" }, group = "draw_api", after = "fg_track_end(context);" },
     {
       calls = { "glDrawPixels", "glCopyPixels", "glBitmap" },
@@ -107,7 +108,7 @@ return {
       before = DRAWS,
       after = "fg_count_draws(context, GL_POINTS, false, NULL, 0, 0);",
     },
-    { calls = { "glDispatchCompute%a*" }, before = WORKS, after = "fg_count_dispatch(context);" },
+    { calls = { "glDispatchCompute%a*" }, before = "fg_frames_dispatch(context);", after = "fg_count_dispatch(context);" },
     { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS },
     {
       calls = { "glClearNamedFramebuffer[fiu]+v?" },

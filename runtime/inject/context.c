@@ -59,6 +59,8 @@ static void sweep(void) {
     *link = context->next;
     fg_windows_forget(context);
     fg_parts_free(context);
+    fg_passes_free(&context->passes);
+    fg_objects_free(&context->objects);
     free(context);
   }
 }
@@ -91,7 +93,7 @@ static fg_context *find_or_add(const fg_window_system *system, void *display, vo
   fg_context *added = calloc(1, sizeof *added);
   if (!added) return NULL;
   *added = (fg_context){.next = contexts, .display = display, .handle = handle, .system = system};
-  if (!fg_parts_init(added)) added->phase = FG_STOPPED;
+  if (!fg_parts_init(added) || !fg_objects_init(&added->objects, handle)) added->phase = FG_STOPPED;
   contexts = added;
   return added;
 }
@@ -138,6 +140,7 @@ static bool matches(const fg_context *context, const void *display, const void *
 
 // A context that is current somewhere lives on until it is released.
 static void mark_destroyed(const void *display, const void *handle) {
+  fg_objects_context_destroyed(display, handle);
   pthread_mutex_lock(&list_lock);
   for (fg_context *context = contexts; context; context = context->next)
     if (matches(context, display, handle)) context->destroyed = true;
@@ -150,8 +153,10 @@ void fg_context_ending(const void *display, const void *handle) {
   mark_destroyed(display, handle);
 }
 
-void *fg_context_created(void *handle) {
+void *fg_context_created(const void *display, const void *shared, void *handle) {
   if (fg_current && fg_current->handle == handle) fg_context_bound(NULL, NULL, NULL, NULL, NULL);
-  if (handle) mark_destroyed(NULL, handle);
+  if (!handle) return NULL;
+  mark_destroyed(NULL, handle);
+  fg_objects_context_created(display, handle, shared);
   return handle;
 }

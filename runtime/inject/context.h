@@ -6,6 +6,8 @@
 
 #include "base/clock.h"
 #include "inject/hooks.h"
+#include "inject/objects.h"
+#include "inject/passes.h"
 #include "inject/settings.h"
 #include "inject/windows.h"
 #include "profiler/session.h"
@@ -47,6 +49,7 @@ typedef struct fg_context {
   const char *size_query; // the name of that one
 
   // OpenGL's state, followed from outside, since asking for it stalls a threaded driver.
+  fg_objects objects;
   GLuint draw_framebuffer, unpack_buffer;
   GLuint last_drawn;   // the framebuffer
   GLenum list_mode;    // while a display list is being compiled
@@ -72,9 +75,7 @@ typedef struct fg_context {
   bool has_groups;         // if not, each run of draws into one framebuffer is a section: a pass
   bool adopted;            // a linked profiler says where frames and sections are
   bool ends_frames;        // and its frames are the program's
-  bool in_pass;
-  unsigned passes; // in this frame
-  GLuint pass_framebuffer;
+  fg_passes passes;
   int64_t frame;        // the program's, when the context last did anything
   bool has_worked;      // since its last delimiter
   bool is_handing_over; // its part has ended for the flush that is under way
@@ -95,7 +96,7 @@ void fg_context_bound(const fg_window_system *system, fg_proc make_current, void
 // Before the destruction of a context, or with no handle, of all on a display. Also after a
 // creation, since a context can go unseen with its display, and its address be used again.
 void fg_context_ending(const void *display, const void *handle);
-void *fg_context_created(void *handle);
+void *fg_context_created(const void *display, const void *shared, void *handle);
 
 // Before a timestamp, which Mesa would otherwise put ahead of the vertices that it holds.
 static inline void fg_context_flush_vertices(fg_context *context) {

@@ -7,6 +7,7 @@
 #include "inject/parts.h"
 #include "inject/reporting.h"
 #include "inject/stops.h"
+#include "profiler/merged_names.h"
 
 // A timestamp would be compiled into a display list, and is an error between glBegin and glEnd.
 static bool is_between_commands(const fg_context *context) {
@@ -15,16 +16,6 @@ static bool is_between_commands(const fg_context *context) {
 
 static bool can_mark(const fg_context *context) {
   return context->phase == FG_MEASURING && is_between_commands(context);
-}
-
-static void end_pass(fg_context *context) {
-  if (context->in_pass) fg_stack_pop(&context->session.stack);
-  context->in_pass = false;
-}
-
-static void restart_passes(fg_context *context) {
-  end_pass(context);
-  context->passes = 0;
 }
 
 static void hand_in_part(fg_context *context) {
@@ -41,7 +32,7 @@ static void enter_frame(fg_context *context, int64_t frame) {
     hand_in_part(context);
     fg_parts_collect(context, true);
   }
-  restart_passes(context);
+  fg_passes_restart(context);
   context->frame = frame;
 }
 
@@ -62,7 +53,7 @@ static void follow_stack(fg_context *context) {
   fg_session_follow_stack(&context->session, was_open);
 }
 
-static bool push_or_warn(fg_context *context, const char *name, size_t length) {
+bool fg_frames_push_or_warn(fg_context *context, const char *name, size_t length) {
   fg_error error;
   if (fg_stack_push(&context->session.stack, name, length, &error)) return true;
   char warning[256];
@@ -72,33 +63,38 @@ static bool push_or_warn(fg_context *context, const char *name, size_t length) {
   return false;
 }
 
-static void begin_pass(fg_context *context, GLuint framebuffer) {
-  end_pass(context);
-  char name[32];
-  int length = snprintf(name, sizeof name, "pass %u", ++context->passes);
-  context->pass_framebuffer = framebuffer;
-  context->in_pass = push_or_warn(context, name, (size_t)length);
-}
-
 static void note_work(fg_context *context) {
   context->has_worked = true;
   if (!context->session.in_frame || fg_stack_is_ahead(&context->session.stack))
     follow_stack(context);
 }
 
-void fg_frames_work(fg_context *context) {
+static void note_any_work(fg_context *context) {
   if (catch_up(context))
     note_work(context);
   else if (context->frame == FG_NO_FRAME_YET && !context->adopted)
     fg_note_work_without_frames();
 }
 
+void fg_frames_work(fg_context *context) {
+  if (context->passes.dispatch_path) fg_passes_end_dispatch(context);
+  note_any_work(context);
+}
+
+// `passes` may ask for passes inside debug groups.
+static bool has_passes(fg_context *context) {
+  return catch_up(context) && (!context->has_groups || fg_settings_get()->passes_in_groups);
+}
+
 void fg_frames_draw(fg_context *context, GLuint framebuffer) {
   context->last_drawn = framebuffer;
-  bool uses_passes = catch_up(context) && !context->has_groups;
-  if (uses_passes && (context->passes == 0 || context->pass_framebuffer != framebuffer))
-    begin_pass(context, framebuffer);
+  if (has_passes(context)) fg_passes_draw(context, framebuffer);
   fg_frames_work(context);
+}
+
+void fg_frames_dispatch(fg_context *context) {
+  if (has_passes(context)) fg_passes_dispatch(context);
+  note_any_work(context);
 }
 
 void fg_frames_push_section(fg_context *context, const char *name, size_t length) {
@@ -108,7 +104,8 @@ void fg_frames_push_section(fg_context *context, const char *name, size_t length
     name = "unnamed";
     length = strlen(name);
   }
-  if (context->ignored_pushes > 0 || !push_or_warn(context, name, length)) {
+  name = fg_merged_name(fg_settings_get()->merged_names, name, &length);
+  if (context->ignored_pushes > 0 || !fg_frames_push_or_warn(context, name, length)) {
     context->ignored_pushes++;
     return;
   }
@@ -128,13 +125,14 @@ void fg_frames_pop_section(fg_context *context) {
 void fg_frames_push(fg_context *context, const char *name, size_t length) {
   catch_up(context);
   context->has_groups = true;
-  end_pass(context);
+  fg_passes_end(context);
   if (!context->adopted) fg_frames_push_section(context, name, length);
 }
 
 void fg_frames_pop(fg_context *context) {
-  // A pass is on the same stack, but is not the program's to pop.
-  if (!context->adopted && !context->in_pass) fg_frames_pop_section(context);
+  if (context->adopted || !context->has_groups) return;
+  fg_passes_end(context); // it is on the same stack
+  fg_frames_pop_section(context);
 }
 
 // The main context's part goes on until its swap, so only another's ends at a flush.
@@ -156,7 +154,7 @@ void fg_frames_leave(fg_context *context, bool is_released) {
   if (!context->adopted) hand_in_part(context);
   if (!context->adopted) fg_stops_before_leaving(context);
   if (!is_released)
-    restart_passes(context);
+    fg_passes_restart(context);
   else if (fg_parts_has_unread(context))
     fg_parts_collect(context, true);
 }
@@ -198,7 +196,7 @@ fg_delimiting fg_frames_before(fg_milestone call, size_t hook, void *surface) {
                                                .owner = is_its_own ? context : NULL,
                                                .area = is_its_own ? viewport_area : NULL});
     if (can_mark(context)) fg_parts_close(context);
-    restart_passes(context);
+    fg_passes_restart(context);
     context->has_worked = false;
     fg_stops_before_delimiter(context, call, result.effect, is_its_own);
   } else if (call != FG_SWAP) {

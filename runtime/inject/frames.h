@@ -9,6 +9,7 @@
 // Before a call that gives the GPU work, and before one that draws into a framebuffer.
 void fg_frames_work(fg_context *context);
 void fg_frames_draw(fg_context *context, GLuint framebuffer);
+void fg_frames_dispatch(fg_context *context);
 
 // Debug groups.
 void fg_frames_push(fg_context *context, const char *name, size_t length);
@@ -37,3 +38,5 @@ void fg_frames_after(fg_delimiting call);
 // For handover.c: sections that have timestamps at once.
 void fg_frames_push_section(fg_context *context, const char *name, size_t length);
 void fg_frames_pop_section(fg_context *context);
+// For passes.c: puts a section on the stack. False past the limits on sections.
+bool fg_frames_push_or_warn(fg_context *context, const char *name, size_t length);

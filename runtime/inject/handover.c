@@ -13,9 +13,9 @@ static bool has_open_section(const fg_context *context) {
 }
 
 static void forget_sections(fg_context *context) {
+  fg_passes_end(context);
   fg_stack_clear(&context->session.stack);
   context->ignored_pushes = 0;
-  context->in_pass = false;
 }
 
 static bool adopt(void) {

@@ -33,6 +33,7 @@ static bool describe(fg_context *context, fg_stream_source *source) {
   context->es = strstr(version, "OpenGL ES") == version;
   GLint viewport[4] = {0};
   context->get_integers(GL_VIEWPORT, viewport);
+  fg_objects_set_viewport(&context->objects, viewport);
   *source = (fg_stream_source){.api = context->es ? "gles" : "gl",
                                .renderer = (const char *)get_string(GL_RENDERER),
                                .vendor = (const char *)get_string(GL_VENDOR),
@@ -42,7 +43,7 @@ static bool describe(fg_context *context, fg_stream_source *source) {
                                .height = (uint32_t)viewport[3],
                                .counters = measured_counters(),
                                .gauges = 1U << FG_GAUGE_FRAME_TIME | 1U << FG_GAUGE_CPU_LOAD |
-                                         1U << FG_GAUGE_BOUNDARY_COST};
+                                         1U << FG_GAUGE_MEMORY | 1U << FG_GAUGE_BOUNDARY_COST};
   return true;
 }
 
@@ -95,6 +96,7 @@ bool fg_parts_open(fg_context *context) {
 void fg_parts_close(fg_context *context) {
   if (!context->session.in_frame) return;
   fg_context_flush_vertices(context);
+  fg_passes_describe(context);
   fg_record *part = fg_session_end_frame(&context->session, true);
   char name[FG_WINDOW_NAME_SIZE];
   bool has_name =

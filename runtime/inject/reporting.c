@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "inject/allocations.h"
 #include "inject/clock/clock.h"
 #include "inject/commands.h"
+#include "inject/descriptions.h"
 #include "profiler/assembly.h"
 #include "profiler/interval.h"
 
@@ -74,6 +76,7 @@ static void put_oldest(void) {
   if (frame->missing_parts > 0) frame->assembly.record.dropped = FG_DROP_UNDELIVERED;
   fg_record *record = fg_assembly_finish(&frame->assembly, report.has_timestamps);
   mark_unknown(record);
+  if (fg_sender_is_open(&report.sender)) fg_descriptions_put(&report.sender.writer);
   fg_sender_put_frame(&report.sender, &report.paths, record);
   report.turns_owed++;
 }
@@ -157,6 +160,7 @@ void fg_report_begin_frames(void) {
   }
   if (fg_open_frame != FG_NO_MORE_FRAMES) open_next_frame();
   fg_interval_next(&report.interval, NULL, true);
+  fg_allocations_end_frame(NULL, 0);
   pthread_mutex_unlock(&lock);
 }
 
@@ -166,6 +170,8 @@ void fg_report_end_frame(void) {
     fg_record *record = &frame_at(fg_open_frame)->assembly.record;
     fg_interval_next(&report.interval, record, true);
     if (!record->began) record->began = report.interval.began;
+    fg_stream_writer *writer = fg_sender_is_open(&report.sender) ? &report.sender.writer : NULL;
+    record->gauges[FG_GAUGE_MEMORY] = fg_allocations_end_frame(writer, record->index);
     open_next_frame();
   }
   pthread_mutex_unlock(&lock);

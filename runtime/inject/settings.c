@@ -37,6 +37,9 @@ static void read_settings(void) {
   settings.wanted = getenv("FRAMEGATE_SOCKET") != NULL;
   const char *device = getenv("FRAMEGATE_EGL_DEVICE");
   settings.egl_device = device ? (int)strtol(device, NULL, 10) : -1;
+  settings.passes_in_groups = getenv("FRAMEGATE_PASSES") != NULL;
+  const char *merged = getenv("FRAMEGATE_MERGE");
+  settings.merged_names = merged ? strdup(merged) : NULL;
   read_groups(getenv("FRAMEGATE_GROUPS"));
 }
 

@@ -2,6 +2,7 @@
 //
 //   FRAMEGATE_DELIMITER  "swap" (the default), "glFinish" or "glFlush": the call that ends a frame
 //   FRAMEGATE_GROUPS     a script's own groups of calls, as "glA,glB;glC"
+//   FRAMEGATE_PASSES     if set, a program with debug groups has passes too, inside them
 //   FRAMEGATE_EGL_DEVICE the device for displays that have no window system, by its place in EGL's
 //   list
 #pragma once
@@ -20,6 +21,8 @@ typedef struct fg_settings {
   bool wanted; // a runner started this process
   fg_milestone delimiter;
   int own_groups;
+  bool passes_in_groups;
+  const char *merged_names; // as profiler/merged_names.h has them
   int egl_device; // negative leaves the choice to the program
 } fg_settings;
 

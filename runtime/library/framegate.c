@@ -7,6 +7,7 @@
 #include "library/library.h"
 #include "library/reporting.h"
 #include "profiler/interval.h"
+#include "profiler/merged_names.h"
 #include "profiler/session.h"
 
 enum { MAX_IN_FLIGHT = 256, MESSAGE_SIZE = 384 };
@@ -15,6 +16,7 @@ static const char LOST[] = "the device is lost";
 struct fg_profiler {
   fg_profiler_setup setup;
   fg_paths paths;
+  char *merged_names; // FRAMEGATE_MERGE
   fg_session session;
   fg_interval interval;
   uint32_t entries; // into sections, in the open frame
@@ -68,6 +70,13 @@ static void destroy_setup(const fg_profiler_setup *setup) {
   if (setup->api->destroy) setup->api->destroy(setup->self);
 }
 
+// NULL for NULL, and if memory runs out.
+static char *copy_of(const char *text) {
+  size_t size = text ? strlen(text) + 1 : 0;
+  char *copy = size ? malloc(size) : NULL;
+  return copy ? memcpy(copy, text, size) : NULL;
+}
+
 fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call) {
   fg_profiler *profiler = calloc(1, sizeof *profiler);
   if (profiler) {
@@ -75,6 +84,7 @@ fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call)
     fg_frame_sink sink = {profiler, take_frame, send_frames};
     if (fg_paths_init(&profiler->paths) &&
         fg_session_init(&profiler->session, &profiler->setup.timer, NULL, &profiler->paths, sink)) {
+      profiler->merged_names = copy_of(getenv("FRAMEGATE_MERGE"));
       fg_reporter_open(&profiler->reporter, setup);
       return profiler;
     }
@@ -92,9 +102,7 @@ bool fg_library_misuse(fg_profiler *profiler, const char *call, const char *mess
   fg_library_fail(call, session->lost ? LOST : message);
   if (!session->in_frame || session->frame_dropped) return false;
   fg_session_drop_frame(session);
-  size_t size = strlen(fg_last_error()) + 1;
-  profiler->misuse = malloc(size);
-  if (profiler->misuse) memcpy(profiler->misuse, fg_last_error(), size);
+  profiler->misuse = copy_of(fg_last_error());
   const fg_handover *handover = profiler->setup.handover;
   if (handover) handover->spoil(profiler->reporter.has_warned ? NULL : fg_last_error());
   fg_reporter_put_misuse(&profiler->reporter, fg_last_error());
@@ -173,7 +181,9 @@ static bool enter_section(fg_profiler *profiler, const char *name, fg_error *err
     return fg_fail(error, FG_TOO_LARGE, "more than the limit of %u sections in one frame",
                    (unsigned)profiler->setup.max_entries);
   profiler->entries++;
-  return fg_session_enter(&profiler->session, name, strlen(name), error);
+  size_t length = strlen(name);
+  name = fg_merged_name(profiler->merged_names, name, &length);
+  return fg_session_enter(&profiler->session, name, length, error);
 }
 
 bool fg_section_begin(fg_profiler *profiler, const char *name) {
@@ -280,5 +290,6 @@ void fg_profiler_destroy(fg_profiler *profiler) {
   fg_session_free(&profiler->session);
   fg_paths_free(&profiler->paths);
   destroy_setup(setup);
+  free(profiler->merged_names);
   free(profiler);
 }

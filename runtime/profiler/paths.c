@@ -80,7 +80,8 @@ bool fg_paths_child(fg_paths *paths, uint32_t parent, const char *name, size_t l
                    FG_MAX_SECTION_DEPTH);
   if (paths->nodes.count > FG_MAX_PATHS)
     return fg_fail(error, FG_INVALID,
-                   "more than the limit of %d different sections; does a name change every frame?",
+                   "more than the limit of %d different sections; does a name change every frame? "
+                   "For a program, passes = { NAME = { label = \"Frame *\" } } merges such names",
                    FG_MAX_PATHS);
   if (paths->nodes.count * 2 > paths->bucket_count && !rehash(paths, paths->bucket_count * 2))
     return fg_fail_memory(error);

@@ -163,6 +163,7 @@ void fg_recorder_enter(fg_recorder *recorder, uint32_t path, bool after_work) {
   }
   fg_span *span = &record->spans.items[record->spans.count];
   span->path = path;
+  span->description = 0;
   span->parent = recorder->open_span;
   span->begin = span->end = boundary(recorder, after_work);
   if (recorder->counters) memcpy(span->counters, recorder->counters, sizeof span->counters);
@@ -187,6 +188,12 @@ void fg_recorder_leave(fg_recorder *recorder, bool after_work) {
     recorder->open->record.dropped = FG_DROP_INCOMPLETE;
   else
     close_span(recorder, after_work);
+}
+
+void fg_recorder_describe(fg_recorder *recorder, uint32_t path, uint32_t description) {
+  fg_span *spans = recorder->open->record.spans.items;
+  for (uint32_t at = recorder->open_span; at != 0; at = spans[at].parent)
+    if (spans[at].path == path) spans[at].description = description;
 }
 
 // From counts of the stopwatch to nanoseconds.

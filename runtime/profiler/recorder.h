@@ -35,6 +35,9 @@ void fg_recorder_leave(fg_recorder *recorder, bool after_work);
 // The caller may fill the record's gauges and its own fields until it next polls.
 fg_record *fg_recorder_end_frame(fg_recorder *recorder, bool after_work);
 
+// Gives a description to the open entry into that section, if there is one.
+void fg_recorder_describe(fg_recorder *recorder, uint32_t path, uint32_t description);
+
 // The oldest finished frame, or NULL. Never blocks. Call it between frames: polling may flush.
 fg_record *fg_recorder_poll(fg_recorder *recorder);
 // Drops the oldest frame in flight, so that the next poll gives it without asking the timer.

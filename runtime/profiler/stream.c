@@ -148,12 +148,25 @@ static void put_figures(fg_stream_writer *writer, const fg_record *record) {
   }
 }
 
+static void put_passes(fg_stream_writer *writer, const fg_record *record) {
+  size_t count = 0;
+  for (size_t i = 0; i < record->spans.count; i++)
+    count += record->spans.items[i].description != 0;
+  if (count > 0) put_number(writer, count, 4);
+  for (size_t i = 0; count > 0 && i < record->spans.count; i++) {
+    if (!record->spans.items[i].description) continue;
+    put_number(writer, i, 4);
+    put_number(writer, record->spans.items[i].description, 4);
+  }
+}
+
 static bool put_frame(fg_stream_writer *writer, const fg_record *record, fg_drop_reason dropped) {
   size_t start = begin(writer, FG_STREAM_FRAME);
   put_number(writer, record->index, 4);
   put_number(writer, record->began, 8);
   put_number(writer, dropped, 1);
   if (!dropped) put_figures(writer, record);
+  if (!dropped) put_passes(writer, record);
   return end(writer, start);
 }
 
@@ -220,6 +233,27 @@ bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
   put_number(writer, picture->width, 4);
   put_number(writer, picture->height, 4);
   if (picture->rgb) put_bytes(writer, picture->rgb, (size_t)3 * picture->width * picture->height);
+  return end(writer, start);
+}
+
+bool fg_stream_put_description(fg_stream_writer *writer, const char *fields, size_t size) {
+  size_t start = begin(writer, FG_STREAM_DESCRIPTION);
+  put_bytes(writer, fields, size);
+  if (!end(writer, start)) return false;
+  writer->descriptions_sent++;
+  return true;
+}
+
+bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index,
+                           const fg_stream_account *account) {
+  size_t start = begin(writer, FG_STREAM_ACCOUNT);
+  put_number(writer, index, 4);
+  put_number(writer, account->number, 4);
+  put_number(writer, account->parent, 4);
+  put_text(writer, account->name);
+  put_number(writer, account->bytes, 8);
+  put_number(writer, account->peak, 8);
+  put_number(writer, account->resources, 8);
   return end(writer, start);
 }
 

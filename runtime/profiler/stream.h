@@ -12,7 +12,8 @@
 //   SECTION      u32 parent, text name. Sections are numbered from 1 in this order; 0 is the frame
 //   FRAME        u32 index; u64 began; u8 drop reason. Unless dropped: an f64 for each gauge;
 //                u32 count of boundaries, each f64 gpu, u64 cpu, u64 cpu_net; u32 count of spans,
-//                each u32 section, parent, begin, end, and a u64 for each counter
+//                each u32 section, parent, begin, end, and a u64 for each counter. Then, if any
+//                span is a pass: u32 count, each u32 span, description
 //   MEMORY       u64 time; u8 count of figures, each text adapter, segment; u64 usage, budget.
 //                A whole reading, which holds for the source's frames from the next one on
 //   WARNING      text
@@ -28,6 +29,11 @@
 //                Its first one comes before any frame, with the index before its first
 //   PICTURE      u32 index of a frame still to come; text name, empty for the frame's own; text why
 //                there is none; u32 width, height; three bytes for each pixel, the top row first
+//   DESCRIPTION  fields, each "key=value" and a zero byte; a key may repeat. They are numbered from
+//                1 in this order. Of a shader: hash, label, uniform. Of a pass: kind ("pass" or
+//                "dispatch"), label, width, height, samples, format, shader (a description's number)
+//   ACCOUNT      u32 index of the frame from whose end it holds; u32 number, parent; text name;
+//                u64 bytes, peak, resources. These form the tree of memory_accounts.h
 //
 // The runner's commands go the other way on the socket. Each is a byte, and all but TURN then have
 // a u32. Only a source that has sent STOPPED gets any but TURN.
@@ -52,6 +58,7 @@
 //   FRAMEGATE_COMMANDS  if set, the runner answers STOPPED
 //   FRAMEGATE_TURNS     if set, a source on the socket ends each frame by waiting for the GPU,
 //                       sending that frame, and waiting for one byte. It says so in its flags
+//   FRAMEGATE_MERGE     sections to merge: see merged_names.h
 //   FRAMEGATE_DELIMITER, FRAMEGATE_GROUPS   for the preloaded library: see inject/settings.h
 #pragma once
 
@@ -84,6 +91,8 @@ typedef enum fg_stream_type {
   FG_STREAM_QUESTION,
   FG_STREAM_STOPPED,
   FG_STREAM_PICTURE,
+  FG_STREAM_DESCRIPTION,
+  FG_STREAM_ACCOUNT,
 } fg_stream_type;
 
 enum {
@@ -127,6 +136,12 @@ typedef struct fg_stream_picture {
   const uint8_t *rgb;
 } fg_stream_picture;
 
+typedef struct fg_stream_account {
+  uint32_t number, parent;
+  const char *name;
+  uint64_t bytes, peak, resources;
+} fg_stream_account;
+
 // Encodes one source's records. Zero is a writer for source 0. The caller sends `bytes`, sets their
 // count to 0, and in the end frees them. They always hold whole records: one for which there is no
 // memory, or which is past the limit, is left out, and its function returns false.
@@ -134,7 +149,7 @@ typedef struct fg_stream_writer {
   FG_ARRAY(unsigned char) bytes;
   uint32_t source; // unique within its stream
 
-  uint32_t counters, gauges, sections_sent;
+  uint32_t counters, gauges, sections_sent, descriptions_sent, accounts_sent;
   bool failed;
 } fg_stream_writer;
 
@@ -154,5 +169,7 @@ bool fg_stream_put_calls(fg_stream_writer *writer, uint32_t index, const fg_stre
 bool fg_stream_put_stopped(fg_stream_writer *writer, uint32_t index);
 bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
                            const fg_stream_picture *picture);
+bool fg_stream_put_description(fg_stream_writer *writer, const char *fields, size_t size);
+bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index, const fg_stream_account *account);
 // WARNING and HINT with their text; LOST and END with NULL.
 bool fg_stream_put_note(fg_stream_writer *writer, fg_stream_type type, const char *text);

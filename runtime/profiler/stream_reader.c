@@ -19,6 +19,7 @@ typedef struct source {
   uint32_t id;
   metric_map counters, gauges;
   FG_ARRAY(uint32_t) paths; // by the source's own section number
+  uint32_t descriptions, accounts; // how many it has sent
 } source;
 
 struct fg_stream_reader {
@@ -222,6 +223,7 @@ static void take_spans(fg_stream_reader *reader, const source *from) {
     uint64_t section = take(reader, 4);
     if (!require(reader, section < from->paths.count, "a frame has an unknown section")) return;
     span->path = from->paths.items[section];
+    span->description = 0;
     span->parent = (uint32_t)take(reader, 4);
     span->begin = (uint32_t)take(reader, 4);
     span->end = (uint32_t)take(reader, 4);
@@ -239,6 +241,15 @@ static void take_spans(fg_stream_reader *reader, const source *from) {
     }
   }
   record->spans.count = count;
+}
+
+static void take_passes(fg_stream_reader *reader, const source *from) {
+  for (uint64_t count = take(reader, 4); count > 0; count--) {
+    uint64_t span = take(reader, 4), description = take(reader, 4);
+    bool is_known = span > 0 && span < reader->record.spans.count && description <= from->descriptions;
+    if (!require(reader, is_known, "a frame has an unknown pass")) return;
+    reader->record.spans.items[span].description = (uint32_t)description;
+  }
 }
 
 static void take_frame(fg_stream_reader *reader, const source *from, fg_stream_event *event) {
@@ -260,6 +271,7 @@ static void take_frame(fg_stream_reader *reader, const source *from, fg_stream_e
   }
   take_boundaries(reader);
   take_spans(reader, from);
+  if (reader->at < reader->end) take_passes(reader, from);
 }
 
 static void take_memory(fg_stream_reader *reader, fg_stream_event *event) {
@@ -299,9 +311,29 @@ static void take_picture(fg_stream_reader *reader, fg_stream_event *event) {
     picture->rgb = reader->at;
 }
 
+static void take_description(fg_stream_reader *reader, source *from, fg_stream_event *event) {
+  event->fields = (const char *)reader->at;
+  event->count = (size_t)(reader->end - reader->at);
+  from->descriptions++;
+}
+
+static void take_account(fg_stream_reader *reader, source *from, fg_stream_event *event) {
+  fg_stream_account *account = &event->account;
+  event->index = (uint32_t)take(reader, 4);
+  account->number = (uint32_t)take(reader, 4);
+  account->parent = (uint32_t)take(reader, 4);
+  account->name = take_text(reader);
+  account->bytes = take_figure(reader, false);
+  account->peak = take_figure(reader, false);
+  account->resources = take_figure(reader, false);
+  bool has_parent = account->number == 0 || account->parent < account->number;
+  require(reader, has_parent && account->number <= from->accounts, "an account has no parent");
+  if (account->number == from->accounts) from->accounts++;
+}
+
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_PICTURE) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_ACCOUNT) return false;
   event->type = (fg_stream_type)type;
   source *from = find_source(reader, event->source);
   if (!from && type != FG_STREAM_SOURCE && type != FG_STREAM_HINT && type != FG_STREAM_QUESTION)
@@ -314,6 +346,8 @@ static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event
   if (type == FG_STREAM_STOPPED) event->index = (uint32_t)take(reader, 4);
   if (type == FG_STREAM_PICTURE) take_picture(reader, event);
   if (type == FG_STREAM_CALLS) take_calls(reader, event);
+  if (type == FG_STREAM_DESCRIPTION) take_description(reader, from, event);
+  if (type == FG_STREAM_ACCOUNT) take_account(reader, from, event);
   if (type == FG_STREAM_QUESTION) {
     event->about.renderer = take_text(reader);
     event->about.version = take_text(reader);

@@ -17,8 +17,8 @@ static fg_stream_writer write_stream(void) {
   assert_true(fg_paths_init(&paths));
   assert_true(fg_paths_child(&paths, 0, "world", 5, &world, &error));
   fg_boundary boundaries[] = {{0, 0, 0}, {10, 1, 1}, {40, 5, 4}};
-  fg_span spans[] = {{0, 0, 0, 2, {[FG_COUNTER_DRAW_CALLS] = 5}},
-                     {world, 0, 1, 2, {[FG_COUNTER_DRAW_CALLS] = 4}}};
+  fg_span spans[] = {{0, 0, 0, 2, 0, {[FG_COUNTER_DRAW_CALLS] = 5}},
+                     {world, 0, 1, 2, 0, {[FG_COUNTER_DRAW_CALLS] = 4}}};
   fg_record record = {.spans = {spans, 2, 2}, .boundaries = {boundaries, 3, 3}};
   record.gauges[FG_GAUGE_FRAME_TIME] = 99;
   fg_stream_source source = {.api = "gl",

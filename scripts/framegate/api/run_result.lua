@@ -223,7 +223,9 @@ local function of_scene(call, part)
 end
 
 function Run:memory()
-  local memory = of_scene("run:memory", measurement_of(self).memory)
+  local measured = measurement_of(self)
+  local memory = measured.memory
+    or errors.unmeasured("memory is unavailable: " .. measured.data.unavailable.memory) --[[@as MemoryDocument]]
   context.note_figure_read()
   local summary = { bytes = memory.bytes, peak = memory.peak, kinds = {}, labels = {} }
   for _, account in ipairs(memory.kinds) do

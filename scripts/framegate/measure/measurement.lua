@@ -21,7 +21,7 @@ local measurement = {}
 ---@field setup Setup? of a scene
 ---@field first_frame_ms number?
 ---@field calls CallCost[]
----@field memory MemoryDocument? of a scene
+---@field memory MemoryDocument?
 ---@field origin Origin?
 ---@field driver_memory DriverMemory?
 ---@field probe boolean? it is the run that fg.fit chose

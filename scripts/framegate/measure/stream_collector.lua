@@ -5,6 +5,7 @@ local changes = require "framegate.measure.memory.changes"
 local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
+local section_naming = require "framegate.measure.section_naming"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -19,6 +20,8 @@ local MOST_WARNINGS = 20
 ---@field warmup integer
 ---@field warmup_seconds number? that the warm-up lasts at least
 ---@field start string? a section, at whose first frame the warm-up begins
+---@field passes PassRule[]?
+---@field by_identity boolean? a stored pass keeps one section, whatever its number in each frame
 ---@field source integer? the only one whose frames count
 ---@field picture_at integer? the measured frame whose picture is wanted
 ---@field before_picture fun()? called while the program waits to read it
@@ -37,6 +40,9 @@ local MOST_WARNINGS = 20
 ---@field columns table<string, boolean>
 ---@field calls table<integer, CallCost[]> by the index of a frame still to come
 ---@field pid integer?
+---@field descriptions Pass[]
+---@field accounts table<integer, native.StreamEvent> as of its last frame that has come
+---@field later_accounts native.StreamEvent[]
 ---@field finished boolean?
 ---@field uuid string? 16 bytes, if the driver gives its device one
 ---@field stored integer
@@ -52,6 +58,9 @@ local MOST_WARNINGS = 20
 ---@class StreamCollector
 ---@field window Window
 ---@field tree native.StreamTree
+---@field naming SectionNaming of the stored frames
+---@field package start_naming SectionNaming as a run on its own has it
+---@field accounts table[]? the memory accounts after the last stored frame
 ---@field samples native.Samples
 ---@field seen integer frames of any kind
 ---@field warmup integer
@@ -83,10 +92,14 @@ StreamCollector.__index = StreamCollector
 ---frames, and again if it names its device
 ---@return StreamCollector
 function stream_collector.new(window, on_source)
+  local tree = native.stream.tree()
+  local naming = section_naming.new(tree, window.passes)
   return setmetatable({
     on_source = on_source,
     window = window,
-    tree = native.stream.tree(),
+    tree = tree,
+    start_naming = naming,
+    naming = window.by_identity and section_naming.new(tree, window.passes, true) or naming,
     samples = native.samples.new(),
     seen = 0,
     warmup = 0,
@@ -121,7 +134,8 @@ end
 ---@return string[]
 function StreamCollector:paths()
   local names, start = self.names, self.window.start
-  for _, node in ipairs(self.tree:paths(#names + 1)) do
+  for number = #names + 1, #self.start_naming.nodes do
+    local node = self.start_naming.nodes[number]
     local path = node.name
     if node.parent then
       path = names[node.parent] .. "/" .. section_paths.escape(node.name)
@@ -153,10 +167,17 @@ end
 ---Whether this frame is the one at which the warm-up begins.
 ---@param self StreamCollector
 ---@param stream Stream
+---@param source StreamSource
 ---@return boolean
-local function is_start(self, stream)
+local function is_start(self, stream, source)
+  local frame = self.start_naming:name(stream.reader:shape(), source.descriptions)
   self:paths() -- brings `starts` up to date
-  return not self.window.start or stream.reader:entered(self.starts)
+  for _, path in ipairs(frame.paths) do
+    if self.starts[path] then
+      return true
+    end
+  end
+  return not self.window.start
 end
 
 ---The index under which to store a frame, if it counts.
@@ -169,7 +190,7 @@ local function index_for(self, stream, frame)
   if window.source and frame.source ~= window.source then
     return nil
   end
-  if not self.started and is_start(self, stream) then
+  if not self.started and is_start(self, stream, stream.sources[frame.source]) then
     self.started = frame.time
   end
   if not self.started or self:is_full() then
@@ -199,6 +220,8 @@ function handlers.source(collector, event, stream)
   end
   stream.sources[event.source] = 
     tables.merge(event, { calls = {}, pictures = {}, stored = 0, pid = stream.pid })
+  local source = stream.sources[event.source]
+  source.descriptions, source.accounts, source.later_accounts = {}, {}, {}
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
     collector.on_source(stream.sources[event.source], stream.pid)
@@ -212,6 +235,29 @@ function handlers.device(collector, event, stream)
   end
 end
 
+function handlers.description(_, event, stream)
+  section_naming.add_description(stream.sources[event.source].descriptions, event.text)
+end
+
+function handlers.account(_, event, stream)
+  table.insert(stream.sources[event.source].later_accounts, event)
+end
+
+---A frame's accounts come at its end, and the frame itself only with its timestamps.
+---@param source StreamSource
+---@param index integer of the frame that has come
+local function update_accounts(source, index)
+  local later = {}
+  for _, account in ipairs(source.later_accounts) do
+    if account.index <= index and not later[1] then
+      source.accounts[account.number] = account
+    else
+      table.insert(later, account)
+    end
+  end
+  source.later_accounts = later
+end
+
 function handlers.frame(collector, event, stream)
   local source = stream.sources[event.source]
   local calls = source.calls[event.index] or {}
@@ -219,6 +265,9 @@ function handlers.frame(collector, event, stream)
   local picture = source.pictures[event.index]
   source.last_index, source.pictures[event.index] = event.index, nil
   collector.seen = collector.seen + 1
+  if not collector:is_full() then
+    update_accounts(source, event.index)
+  end
   local index = index_for(collector, stream, event)
   if collector.window.on_frame then
     collector.window.on_frame(source, event.time, index)
@@ -226,10 +275,14 @@ function handlers.frame(collector, event, stream)
   if not index then
     return
   end
+  local named = collector.naming:name(stream.reader:shape(), source.descriptions)
+  stream.reader:rename(named.paths)
+  section_naming.count(named)
   stream.reader:store(collector.samples, index)
   if not event.dropped and collector.samples:count() == collector.window.picture_at then
     collector.picture = picture
   end
+  collector.accounts = source.accounts[1] and source.accounts
   if source.stored == 0 then
     table.insert(collector.sources, source)
   elseif collector.last ~= source then

@@ -2,6 +2,7 @@
 -- lack the others, and whether their timer can be trusted.
 
 local context = require "framegate.measure.context"
+local costs = require "framegate.results.costs"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local measurement = require "framegate.measure.measurement"
@@ -159,7 +160,8 @@ end
 ---@return RunData
 function stream_measurement.data(collector, timer)
   check_sources(collector)
-  local data = run_data.new(collector.samples, collector.tree:paths())
+  local data = run_data.new(collector.samples, collector.naming.nodes)
+  collector.naming:describe(data)
   add_readings(collector, data)
   for _, metric in ipairs(metrics.all) do
     local reason, only_in_part = why_missing(collector, data, metric)
@@ -186,6 +188,7 @@ function stream_measurement.new(collector, timer, name)
   local data = stream_measurement.data(collector, timer)
   local origin = stream_measurement.origin(collector, timer)
   local warnings = tables.merge(collector.warnings)
+  tables.append(warnings, collector.naming.warnings)
   if not origin.timer_checked and not data.unavailable.gpu then
     local warning = "timer unchecked: %s timestamps on %s were not compared with known work"
     if first.api == "vulkan" then
@@ -215,6 +218,9 @@ function stream_measurement.new(collector, timer, name)
     renderer = first.renderer,
     origin = origin,
   }
+  if collector.accounts and not data.unavailable.memory then
+    measured.memory = costs.of_memory(collector.accounts, data.samples)
+  end
   if collector.memory.events[1] then
     measured.driver_memory = { source = first.api, events = collector.memory.events }
   end

@@ -70,12 +70,11 @@ local function larger(a, b)
   return a.kind .. (a.label or "") < b.kind .. (b.label or "")
 end
 
----@param source native.Source
+---@param accounts { name: string, parent: integer?, bytes: integer, peak: integer, resources: integer }[]
 ---@param samples native.Samples
 ---@return MemoryDocument
-function costs.of_memory(source, samples)
+function costs.of_memory(accounts, samples)
   -- They form a tree: the total comes first, kinds are its children, and labels are theirs.
-  local accounts = source:accounts()
   local memory =
     { bytes = accounts[1].bytes, peak = accounts[1].peak, kinds = {}, labels = {}, events = {} }
   for number = 2, #accounts do

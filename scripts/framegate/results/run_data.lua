@@ -3,6 +3,7 @@
 
 local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
+local pass_rules = require "framegate.results.pass_rules"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
@@ -15,6 +16,7 @@ local run_data = {}
 ---@field depth integer
 ---@field parent Section?
 ---@field children Section[]
+---@field passes Pass[]? of a program: one for each target, the most frequent first
 
 ---@class RunData
 ---@field samples native.Samples
@@ -27,6 +29,7 @@ local run_data = {}
 ---@field metric_count integer how many metrics there were; later groups were not timed
 ---@field unavailable table<string, string?> why, for each metric that was not measured
 ---@field gaps table<string, string> why, for each metric that some sections lack
+---@field pass_rules PassRule[]?
 ---@field mode string? the boundary mode
 ---@field timer_error_ms number? what it adds to, or cannot tell of, one entry; nil if it is unchecked
 ---@field may_overlap boolean? its device overlaps small draws, and no section was timed alone
@@ -111,6 +114,12 @@ end
 function RunData:require_matches(pattern)
   local sections = self:matches(pattern)
   if #sections == 0 then
+    for _, rule in ipairs(self.pass_rules or {}) do
+      local name = section_paths.escape(rule.name)
+      if ("/" .. pattern):sub(-#name - 1) == "/" .. name and not self:matches("**/" .. name)[1] then
+        errors.raise(pass_rules.explain_no_match(rule, self.sections))
+      end
+    end
     errors.raise(section_paths.explain_no_match(pattern, self:paths()))
   end
   return sections

@@ -27,6 +27,7 @@ local TIMELINE_SPANS = 2000
 ---@field frames integer[]? those in which it ran, if that is not all
 ---@field metrics table<string, Summary>
 ---@field timer_doubt TimerDoubt?
+---@field passes Pass[]?
 
 ---@class Timeline
 ---@field frame integer
@@ -92,6 +93,7 @@ local function describe_section(data, section)
     depth = section.depth,
     frames = #positions < data.frames and positions or nil,
     metrics = summaries,
+    passes = section.passes,
     timer_doubt = timer_error.doubt(data, section, "gpu"),
   }
 end

@@ -252,7 +252,12 @@ function wording.parts(check)
   local parts = tables.map(check.parts or {}, function(part)
     return text.line(part.name) .. "  " .. format.value(part.value, part.unit)
   end)
-  return parts[1] and "largest parts: " .. table.concat(parts, ", ")
+  local said = {}
+  if check.pass and check.status == "failed" then
+    said[1] = "the pass: " .. text.line(check.pass)
+  end
+  said[#said + 1] = parts[1] and "largest parts: " .. table.concat(parts, ", ")
+  return said[1] and table.concat(said, "; ")
 end
 
 ---@param check Check

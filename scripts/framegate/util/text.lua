@@ -112,6 +112,14 @@ function text.shell_quote(word)
   return "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
+---A string as Lua source on one line, for code that is shown to a user to paste.
+---@param value string
+---@return string
+function text.lua_string(value)
+  -- %q writes a newline as a backslash and a real newline.
+  return (("%q"):format(value):gsub("\n", "n"))
+end
+
 ---@param count integer
 ---@param noun string
 ---@return string

@@ -5,6 +5,7 @@ local errors = require "framegate.util.errors"
 local limit = require "framegate.analysis.budget.limit"
 local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
+local passes = require "framegate.results.passes"
 local resolution = require "framegate.analysis.budget.resolution"
 local stats = require "framegate.util.stats"
 local suggest = require "framegate.util.suggest"
@@ -35,6 +36,8 @@ local TOO_FINE = "the timer cannot tell on which side of the limit it is; "
 ---@field low number?
 ---@field high number?
 ---@field key string?
+---@field pass string? what its section draws to, and with which shaders
+---@field by_number boolean? the budget names that pass by its number
 ---@field reason string? why it has no value, or no verdict
 ---@field note string? a doubt about its verdict
 ---@field timer_doubt TimerDoubt? the figures of a note about the timer
@@ -236,6 +239,8 @@ local function judge(data, section, rule)
   ---@type Check
   local check = tables.merge(bounds, {
     path = section.path,
+    pass = passes.of_section(section),
+    by_number = section.passes and passes.is_numbered(rule.pattern:match "[^/]*$") or nil,
     metric = metric.name,
     statistic = statistic,
     unit = bounds.share and "%" or metric.unit,

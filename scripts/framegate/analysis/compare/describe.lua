@@ -145,6 +145,9 @@ function describe.rounds(document, all, checks)
       section.added_in = where_time_was_added(all, section.path)
     end
   end
+  all.pairing:describe(document, function(path)
+    return (all:estimate(path, "gpu") or { new = 0 }).new
+  end)
   document.others = other_changes(all, checks)
   warn_of_frames(document, all)
   local base, new = all.list[1].base.origin, all.list[1].new.origin

@@ -1,6 +1,7 @@
 -- What --against demands of one run: the command line's limits, under the run's own `against`.
 
 local metrics = require "framegate.results.metrics"
+local passes = require "framegate.results.passes"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
@@ -43,6 +44,20 @@ local function own_limit(own, path, metric)
   return found
 end
 
+---Whether a run's own table leaves a section's GPU time, or that of one around it, unjudged.
+---@param own ChangeLimit[]
+---@param path string
+---@return boolean
+function gate_demands.is_unjudged(own, path)
+  for at in (path .. "/"):gmatch "()/" do
+    local outer = path:sub(1, at - 1)
+    if outer ~= "frame" and own_limit(own, outer, "gpu") == false then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param all Rounds
 ---@param gate Gate
 ---@param own ChangeLimit[]
@@ -76,6 +91,9 @@ function gate_demands.of_run(all, gate, own)
     end
     for _, metric in ipairs(tables.keys(named)) do
       local percent = own_limit(own, path, metric)
+      if path == passes.ADDED and metric == "gpu" and percent == nil then
+        percent = own_limit(own, "frame", metric) or nil -- it is a change of the frame's time
+      end
       if percent == nil then
         percent = defaults[metric]
       end

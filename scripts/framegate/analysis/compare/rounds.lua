@@ -3,6 +3,8 @@
 
 local metrics = require "framegate.results.metrics"
 local moved_sections = require "framegate.analysis.compare.moved_sections"
+local pass_pairing = require "framegate.analysis.compare.pass_pairing"
+local passes = require "framegate.results.passes"
 local series = require "framegate.analysis.compare.series"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
@@ -24,6 +26,9 @@ rounds.TINY_MS = series.TINY_MS
 ---@field paths string[] of both sides, in the new side's order
 ---@field seen { base: table<string, boolean>, new: table<string, boolean> }
 ---@field moved table<string, string> the base's path, by the new side's
+---@field pairing PassPairing
+---@field is_unjudged (fun(path: string): boolean)? such an added pass is not held against the run
+---@field package one_sided_passes { base: string[], new: string[] }
 ---@field unavailable table<string, string>
 ---@field package cache table<string, Series>
 local Rounds = {}
@@ -40,6 +45,8 @@ function rounds.new(to_exit)
     paths = {},
     seen = { base = {}, new = {} },
     moved = {},
+    pairing = pass_pairing.new(),
+    one_sided_passes = { base = {}, new = {} },
     unavailable = {},
     cache = {},
   }, Rounds)
@@ -59,6 +66,8 @@ end
 ---@param base TurnSamples
 ---@param new TurnSamples
 function Rounds:add(base, new)
+  new = self.pairing:rename("new", new)
+  base = self.pairing:rename("base", base)
   local round, was_steady = { base = base, new = new }, self:has_steady_length()
   self.count = self.count + 1
   self.list[self.count] = round
@@ -80,6 +89,11 @@ function Rounds:add(base, new)
   end
   if changed then
     self.moved, self.cache = moved_sections.find(self:one_sided_paths()), {}
+    local _, added, removed = self:partition()
+    added = tables.filter(self.pairing:outermost("new", added), function(path)
+      return not (self.is_unjudged and self.is_unjudged(path))
+    end)
+    self.one_sided_passes = { new = added, base = self.pairing:outermost("base", removed) }
   end
 end
 
@@ -124,6 +138,9 @@ function Rounds:partition()
       table.insert(removed, path)
     end
   end
+  if self.one_sided_passes.new[1] then
+    table.insert(common, passes.ADDED)
+  end
   return common, added, removed
 end
 
@@ -138,6 +155,29 @@ local function values_of(samples, path, metric)
   return samples.values[path][metric]
 end
 
+---The base's frames with the added passes in place of the removed ones, and no other change. So a
+---gain elsewhere cannot pay for them.
+---@param round Round
+---@param metric string
+---@return number[]?
+function Rounds:with_added_passes(round, metric)
+  local sums = tables.merge(round.base.values.frame[metric] or {})
+  for side, sign in pairs { new = 1, base = -1 } do
+    for _, path in ipairs(self.one_sided_passes[side]) do
+      local values = values_of(round[side], path, metric)
+      if not values then
+        return nil
+      end
+      for frame, value in ipairs(values) do
+        sums[frame] = (sums[frame] or 0) + sign * value
+      end
+    end
+  end
+  return tables.map(sums, function(sum)
+    return math.max(0, sum)
+  end)
+end
+
 ---@param round Round
 ---@param path string
 ---@param metric string
@@ -145,6 +185,9 @@ end
 function Rounds:frame_values(round, path, metric)
   local base = values_of(round.base, self.moved[path] or path, metric)
   local new = values_of(round.new, path, metric)
+  if path == passes.ADDED then
+    base, new = values_of(round.base, "frame", metric), self:with_added_passes(round, metric)
+  end
   if not (base and new) then
     return nil
   end

@@ -3,6 +3,8 @@
 local acceptance = require "framegate.analysis.compare.acceptance"
 local filepath = require "framegate.util.filepath"
 local interval = require "framegate.analysis.compare.interval"
+local pass_pairing = require "framegate.analysis.compare.pass_pairing"
+local passes = require "framegate.results.passes"
 local results = require "framegate.results"
 local rounds = require "framegate.analysis.compare.rounds"
 local run_document = require "framegate.results.run_document"
@@ -73,6 +75,42 @@ local function accept_changes(document, checks, accepted, judge)
   return left
 end
 
+---@param run RunDocument
+---@param section SectionDocument
+---@return number ms for a frame, on average
+local function mean_cost(run, section)
+  local share = section.frames and #section.frames / run.frames or 1
+  return section.metrics.gpu and section.metrics.gpu.mean * share or 0
+end
+
+---@param pairing PassPairing
+---@param side "base"|"new"
+---@param run RunDocument
+---@return RunDocument run under the paths that both sides' passes share
+local function with_common_paths(pairing, side, run)
+  local paths, described = {}, {}
+  for at, section in ipairs(run.sections) do
+    paths[at], described[section.path] = section.path, section.passes
+  end
+  local common = pairing:paths(side, paths, described)
+  local sections = tables.map(run.sections, function(section)
+    return tables.merge(section, { path = common[section.path] })
+  end)
+  return tables.merge(run, { sections = sections })
+end
+
+---@param gpu Summary
+---@param ms number
+---@return SectionDocument frame with that much more in each frame
+local function lengthened(gpu, ms)
+  local function add(value)
+    return math.max(0, value + ms)
+  end
+  local samples = gpu.samples and tables.map(gpu.samples, add)
+  local summary = { min = add(gpu.min), median = add(gpu.median), samples = samples }
+  return { path = passes.ADDED, name = "", depth = 1, metrics = { gpu = summary } }
+end
+
 ---@param base RunDocument
 ---@param new RunDocument
 ---@param document ComparisonDocument
@@ -80,6 +118,9 @@ end
 ---@param accepted Acceptance?
 ---@return Check[]
 local function compare_runs(base, new, document, gate, accepted)
+  local pairing = pass_pairing.new()
+  new = with_common_paths(pairing, "new", new)
+  base = with_common_paths(pairing, "base", base)
   local before, after, common = {}, {}, {}
   for _, section in ipairs(base.sections) do
     before[section.path] = section
@@ -93,6 +134,18 @@ local function compare_runs(base, new, document, gate, accepted)
       return section.path
     end
   end)
+  local added_passes, frame = pairing:outermost("new", document.added), before.frame.metrics.gpu
+  if added_passes[1] and frame then
+    local ms = 0
+    for _, path in ipairs(added_passes) do
+      ms = ms + mean_cost(new, after[path])
+    end
+    for _, path in ipairs(pairing:outermost("base", document.removed)) do
+      ms = ms - mean_cost(base, before[path])
+    end
+    before[passes.ADDED], after[passes.ADDED] = lengthened(frame, 0), lengthened(frame, ms)
+    table.insert(common, passes.ADDED)
+  end
   local function estimate(path, metric)
     local old, now = before[path].metrics[metric], after[path].metrics[metric]
     if not (old and now) then
@@ -122,6 +175,9 @@ local function compare_runs(base, new, document, gate, accepted)
   local checks = judge(gate.percent)
   document.warnings[1] = WARNING
   verdict.describe(document, common, estimate, checks)
+  pairing:describe(document, function(path)
+    return mean_cost(new, after[path])
+  end)
   verdict.warn_of_speedups(document)
   for _, section in ipairs(document.sections) do
     section.limit = checks[tables.find(common, section.path)].high

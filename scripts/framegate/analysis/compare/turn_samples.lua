@@ -16,6 +16,7 @@ local turn_samples = {}
 ---@field mode string
 ---@field timer_error_ms number?
 ---@field timer_doubts table<string, TimerDoubt>? by path
+---@field passes table<string, Pass[]>? by path
 ---@field origin Origin? of a program
 ---@field program ProgramFiles?
 
@@ -54,7 +55,7 @@ function turn_samples.of(measured, frames, wanted)
     timer_error_ms = data.timer_error_ms,
     origin = measured.origin,
   }
-  local present, doubts = {}, {}
+  local present, doubts, passes = {}, {}, {}
   for _, frame in ipairs(indices) do
     present[frame] = true
   end
@@ -76,9 +77,11 @@ function turn_samples.of(measured, frames, wanted)
       end
     end
     samples.values[section.path] = values
+    passes[section.path] = section.passes
     doubts[section.path] = timer_error.doubt(data, section, "gpu")
   end
   samples.timer_doubts = next(doubts) and doubts
+  samples.passes = next(passes) and passes
   return samples
 end
 

@@ -149,6 +149,7 @@ end
 ---@field limit number? percent
 ---@field floor Floor?
 ---@field timer_doubt TimerDoubt?
+---@field pass string? what it draws to and with which shaders, and what it was in the base
 ---@field moved_from string? the base's path
 ---@field added_in string? which frames got the added time
 
@@ -180,6 +181,7 @@ end
 ---@field sections SectionChange[]
 ---@field added string[]
 ---@field removed string[]
+---@field added_passes { path: string, gpu: number, pass: string }[]? the costliest first
 ---@field culprit string? the deepest section that explains a regression
 ---@field warnings string[]
 

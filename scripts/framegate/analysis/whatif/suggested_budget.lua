@@ -106,8 +106,7 @@ local function line(pattern, rounds, least_margin)
   if #limits == 0 then
     return nil
   end
-  -- %q writes a newline as a backslash and a real newline.
-  local key = ("%q"):format(section_paths.short(pattern)):gsub("\n", "n")
+  local key = text.lua_string(section_paths.short(pattern))
   return ("  [%s] = { %s },%s"):format(key, table.concat(limits, ", "), comment)
 end
 

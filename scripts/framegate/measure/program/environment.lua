@@ -5,6 +5,7 @@ local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
+local pass_rules = require "framegate.results.pass_rules"
 local program = require "framegate.measure.program"
 local tables = require "framegate.util.tables"
 
@@ -86,7 +87,7 @@ function environment.of(description, ours)
   put_library_first(preload.NAME)
   -- Or a program built with AddressSanitizer refuses to start behind a preloaded library.
   put_first("ASAN_OPTIONS", "verify_asan_link_order=0")
-  all = tables.merge(all, ours)
+  all = tables.merge(all, ours, pass_rules.variables(description.passes))
   all.FRAMEGATE_DELIMITER = description.delimiter
   all.FRAMEGATE_GROUPS = own_groups()
   return tables.map(tables.keys(all), function(name)

@@ -4,6 +4,7 @@ local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
+local pass_rules = require "framegate.results.pass_rules"
 local quantity = require "framegate.util.quantity"
 local scene_params = require "framegate.scene.params"
 local script_file = require "framegate.util.script_file"
@@ -22,6 +23,7 @@ local DEFAULT_SECONDS = 60
 ---@field cwd string
 ---@field start string?
 ---@field delimiter string
+---@field passes PassRule[]
 ---@field clock number? the seconds by which its clocks advance in a frame
 ---@field seconds number the longest wait for a frame
 
@@ -58,6 +60,7 @@ local RULES = {
   env = options.table,
   cwd = script_file.or_string,
   start = options.table,
+  passes = options.table,
   delimiter = options.choice(program.DELIMITERS),
   clock = { expects = program.CLOCK_EXPECTS, accepts = program.clock_step },
   timeout = quantity.duration_rule,
@@ -154,6 +157,7 @@ function program.new(given)
     env = tables.merge(own.env or {}),
     cwd = script_file.path_of(own.cwd or "."),
     start = start.section,
+    passes = pass_rules.read(own.passes),
     delimiter = own.delimiter or "swap",
     clock = program.clock_step(own.clock),
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,

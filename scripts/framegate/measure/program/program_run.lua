@@ -98,6 +98,7 @@ function program_run.measure(description, plan)
     warmup = plan.warmup or run_options.WARMUP,
     start = description.start,
     picture_at = not plan.to_exit and plan.frames or nil,
+    passes = description.passes,
   }
   if not (plan.warmup or plan.to_exit or description.clock) then
     window.warmup_seconds = run_options.WARMUP_SECONDS

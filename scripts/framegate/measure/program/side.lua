@@ -59,6 +59,8 @@ function program_side.open(description, plan)
     frames = plan.to_exit and math.huge or plan.frames,
     warmup = plan.warmup or run_options.WARMUP,
     start = description.start,
+    passes = description.passes,
+    by_identity = true,
     on_frame = function(source, began, index)
       table.insert(self.waiting, source)
       if index then

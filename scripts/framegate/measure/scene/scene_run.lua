@@ -144,7 +144,7 @@ function SceneRun:conclude(data)
   }
   measured.picture = { rgb = source:picture(), width = plan.size[1], height = plan.size[2] }
   measured.setup, measured.first_frame_ms = self.setup, self.first_frame_ms
-  measured.memory = costs.of_memory(source, data.samples)
+  measured.memory = costs.of_memory(source:accounts(), data.samples)
   if plan.pipeline then
     self:count_shader_runs(data)
   end

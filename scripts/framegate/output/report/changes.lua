@@ -2,6 +2,7 @@
 -- All is plain text, unless a report passes a Quote that sets users' text apart in its own way.
 
 local format = require "framegate.util.format"
+local passes = require "framegate.results.passes"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -12,7 +13,7 @@ local changes = {}
 
 ---@alias Quote fun(users_text: string): string
 
-local MOST_INCREASES = 3
+local MOST_INCREASES, MOST_ADDED_PASSES = 3, 5
 
 ---One row of a comparison's table: a section's GPU time, or another of its metrics.
 ---@alias ChangeRow SectionChange|OtherChange
@@ -139,6 +140,14 @@ local COLUMNS = {
     end,
   },
   { name = "counts", alignment = "l", optional = true, cell = counts_of },
+  {
+    name = "pass",
+    alignment = "l",
+    optional = true,
+    cell = function(row)
+      return text.line(row.pass or "")
+    end,
+  },
 }
 
 ---An optional column is left out if no row has anything in it.
@@ -225,6 +234,25 @@ local function frames_of_others(comparison, said, quote)
   end)
 end
 
+---@param comparison ComparisonDocument
+---@param quote Quote
+---@return string[] lines for the costliest
+local function added_passes(comparison, quote)
+  local all, rest = comparison.added_passes or {}, 0
+  local lines = tables.filter_map(all, function(added, rank)
+    if rank > MOST_ADDED_PASSES then
+      rest = rest + added.gpu
+      return nil
+    end
+    local name, time = quote(section_paths.short(added.path)), format.value(added.gpu, "ms")
+    return ("%s is new, and takes %s: %s"):format(name, time, quote(added.pass))
+  end)
+  if #all > #lines then
+    table.insert(lines, ("the other %d new ones take %s"):format(#all - #lines, format.value(rest, "ms")))
+  end
+  return lines
+end
+
 ---In which sections, and in which frames, the GPU time of a regression was added.
 ---@param comparison ComparisonDocument
 ---@param quote Quote?
@@ -242,9 +270,13 @@ function changes.explanation(comparison, quote)
   if culprit and (culprit.path ~= "frame" or #comparison.sections == 1) then
     said = culprit.added_in
     local frames = said and ", " .. frames_phrase(said, quote) or ""
-    lines[1] = "the regression is in " .. quote(changes.subject(culprit)) .. frames
+    local subject = culprit.path == passes.ADDED and "the added passes" or quote(changes.subject(culprit))
+    lines[1] = "the regression is in " .. subject .. frames
   elseif culprit or regressed then
     lines[1] = "no single section explains it" .. largest_increases(comparison, quote)
+  end
+  if lines[1] then
+    tables.append(lines, added_passes(comparison, quote))
   end
   tables.append(lines, frames_of_others(comparison, said, quote))
   return lines

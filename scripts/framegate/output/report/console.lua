@@ -139,7 +139,7 @@ function Console:checks(checks)
     for _, role in ipairs(tables.keys(check.images or {})) do
       self:line(INDENT .. text.line(role .. ": " .. check.images[role]))
     end
-    if check.parts then
+    if wording.parts(check) then
       self:line(INDENT .. wording.parts(check))
     end
   end

@@ -4,6 +4,7 @@ local bottleneck = require "framegate.output.report.bottleneck"
 local breakdown = require "framegate.output.report.breakdown"
 local columns = require "framegate.util.columns"
 local format = require "framegate.util.format"
+local pass_list = require "framegate.output.report.pass_list"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
@@ -125,7 +126,7 @@ function details.render(run)
   local counts = section_table(run, "counts", "max")
   local times = section_table(run, "driver time", "median")
   local paragraphs = {}
-  for _, lines in ipairs { counts, times, costliest_calls(run), memory(run), overview(run) } do
+  for _, lines in ipairs { pass_list.table(run), pass_list.to_paste(run), counts, times, costliest_calls(run), memory(run), overview(run) } do
     if lines[1] then
       paragraphs[#paragraphs + 1] = table.concat(lines, "\n")
     end

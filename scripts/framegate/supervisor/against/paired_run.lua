@@ -82,6 +82,10 @@ function paired_run.new(lists, listed, solo, gate, accepted)
       metrics = metrics_needed(gate, listed.new.limits or {}),
     }
   end
+  local all = rounds.new(frames == "all")
+  function all.is_unjudged(path)
+    return gate_demands.is_unjudged(listed.new.limits or {}, path)
+  end
   return setmetatable({
     listed = listed,
     solo = solo,
@@ -90,7 +94,7 @@ function paired_run.new(lists, listed, solo, gate, accepted)
     base_position = tables.find(lists.base, listed.base),
     gate = gate,
     accepted = accepted,
-    rounds = rounds.new(frames == "all"),
+    rounds = all,
   }, PairedRun)
 end
 

@@ -200,6 +200,12 @@ function TestComparison:add_played(pair)
   if doubt then
     describe.doubt(document, doubt)
   end
+  local budgets = tables.filter(self.test.checks, function(check)
+    return check.run == listed.run
+  end)
+  for _, renumbered in ipairs(pair.rounds.pairing:renumbered(budgets)) do
+    describe.doubt(document, renumbered)
+  end
   self.waits:check(pair, document, checks)
   local shared = same_files.read_by_both(base, self.sides, first.base.program)
   if shared then

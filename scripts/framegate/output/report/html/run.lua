@@ -4,6 +4,7 @@ local bottleneck = require "framegate.output.report.bottleneck"
 local format = require "framegate.util.format"
 local frames = require "framegate.output.report.html.frames"
 local markup = require "framegate.output.report.html.markup"
+local pass_list = require "framegate.output.report.pass_list"
 local plot = require "framegate.output.report.html.plot"
 local sections = require "framegate.output.report.html.sections"
 local tables = require "framegate.util.tables"
@@ -78,6 +79,16 @@ local function calls(run)
   return markup.table({ "call", "", "per frame", "calls", "each" }, "lwrrr", rows)
 end
 
+---@param run RunDocument
+---@return Markup?
+local function passes(run)
+  local rows = {}
+  for _, section in ipairs(run.sections) do
+    tables.append(rows, pass_list.rows(section))
+  end
+  return markup.table(pass_list.HEADINGS, "llll", rows)
+end
+
 ---@param memory MemoryDocument
 ---@return Content
 local function accounts(memory)
@@ -128,6 +139,7 @@ function run_view.render(run, checks)
     panel("Timeline", timeline.render(run)),
     h("div.pair", { frames.render(run, checks) }),
     panel("Sections", sections.times(run)),
+    panel("Passes", passes(run)),
     h("div.pair", {
       panel("Driver time (median)", sections.by_metric(run, "median")),
       panel("Counts (max)", sections.by_metric(run, "max")),

@@ -11,7 +11,7 @@ local code = markup.code
 local comparisons = {}
 
 local MARKS = { regressed = "❌", inconclusive = "⚠️", accepted = "☑️", grew = "🔺" }
-local USERS_COLUMNS = { section = true, counts = true }
+local USERS_COLUMNS = { section = true, counts = true, pass = true }
 
 ---@param column string
 ---@param cell string

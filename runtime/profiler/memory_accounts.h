@@ -1,4 +1,4 @@
-// Exact accounting of the bytes in a scene's live resources, by kind and by label.
+// Exact accounting of the bytes in live resources, by kind and by label.
 #pragma once
 
 #include "profiler/paths.h"
@@ -11,7 +11,7 @@ typedef struct fg_account {
 typedef struct fg_memory_accounts {
   fg_paths names;
   FG_ARRAY(fg_account) accounts;
-  size_t recent_peak; // the highest total since the frame loop last reset it
+  size_t recent_peak; // the highest total since its owner last reset it
 } fg_memory_accounts;
 
 bool fg_memory_init(fg_memory_accounts *memory);

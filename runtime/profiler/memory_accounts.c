@@ -1,4 +1,4 @@
-#include "gfx/memory_accounts.h"
+#include "profiler/memory_accounts.h"
 
 #include <stdlib.h>
 #include <string.h>

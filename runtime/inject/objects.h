@@ -1,0 +1,87 @@
+// A program's OpenGL objects, followed from outside, since asking about them stalls a threaded
+// driver. This file has who owns them; storage.h and shaders.h have what is done to them.
+#pragma once
+
+#include <glad/gl.h>
+
+#include "inject/allocations.h"
+#include "inject/descriptions.h"
+#include "inject/formats.h"
+#include "inject/id_map.h"
+
+typedef struct fg_context fg_context;
+
+enum { FG_MAX_LEVELS = 17, FG_TEXTURE_UNITS = 192, FG_TEXTURE_TARGETS = 10, FG_BUFFER_TARGETS = 13 };
+enum { FG_STAGES = 6, FG_COMPUTE_STAGE = 5 }; // in the order of glUseProgramStages' bits
+
+// A texture or a renderbuffer.
+typedef struct fg_image {
+  GLenum target;
+  fg_gl_format format;
+  uint32_t width, height, depth, samples; // of level 0
+  uint64_t face_bytes[FG_MAX_LEVELS];
+  uint8_t faces[FG_MAX_LEVELS]; // a bit for each that has been given
+  bool is_immutable;
+} fg_image;
+
+// Its `kind` is as glObjectLabel names it: GL_TEXTURE, GL_BUFFER and so on.
+typedef struct fg_object {
+  GLenum kind;
+  char label[FG_LABEL_SIZE];
+  fg_allocation allocation;
+  union {
+    fg_image image;
+    const char *buffer_use;
+    struct fg_attachment {
+      GLenum kind;
+      GLuint name;
+      GLint level;
+    } attachments[FG_MAX_ATTACHMENTS]; // of a framebuffer: eight colours, depth and stencil
+    GLuint index_buffer;               // of a vertex array
+    uint32_t stages[FG_STAGES];        // of a program pipeline: their shaders' descriptions
+    struct {
+      uint64_t hash;                  // of a shader's source, or of a program's shaders when linked
+      GLuint attached[2 * FG_STAGES]; // to a program
+      uint32_t description;           // 0 until it is first used
+    } code;
+  };
+} fg_object;
+
+// What one context has bound, and the objects that it shares with no other.
+typedef struct fg_objects {
+  struct fg_share_group *shared;
+  fg_id_map own;
+  unsigned unit;
+  GLuint textures[FG_TEXTURE_UNITS][FG_TEXTURE_TARGETS], buffers[FG_BUFFER_TARGETS];
+  GLuint renderbuffer, read_framebuffer, vertex_array, program, pipeline;
+  bool has_unseen_bindings;   // display lists and the attribute stack change them with no hook
+  uint32_t shader;            // the description of `program`
+  uint32_t viewport[2];       // its far corner
+} fg_objects;
+
+// `shared` is the handle of a context whose objects the new one shares, or NULL.
+void fg_objects_context_created(const void *display, const void *handle, const void *shared);
+// With no handle, all the contexts of the display.
+void fg_objects_context_destroyed(const void *display, const void *handle);
+
+// False if memory runs out. Freeing is safe even then.
+bool fg_objects_init(fg_objects *objects, const void *handle);
+void fg_objects_free(fg_objects *objects);
+
+// An object may be used only between these two.
+void fg_objects_lock(fg_objects *objects);
+void fg_objects_unlock(fg_objects *objects);
+
+// NULL if it is not known.
+fg_object *fg_object_find(fg_objects *objects, GLenum kind, GLuint name);
+// Adds it if it is not. NULL if memory runs out.
+fg_object *fg_object_need(fg_objects *objects, GLenum kind, GLuint name);
+void fg_object_delete(fg_objects *objects, GLenum kind, GLuint name);
+
+// `viewport` is x, y, width and height.
+static inline void fg_objects_set_viewport(fg_objects *objects, const GLint *viewport) {
+  for (int i = 0; i < 2; i++) {
+    int64_t corner = (int64_t)viewport[i] + viewport[i + 2];
+    objects->viewport[i] = corner > 0 ? (uint32_t)corner : 0;
+  }
+}

@@ -1,0 +1,106 @@
+#include "inject/passes.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "inject/frames.h"
+#include "inject/shaders.h"
+#include "inject/storage.h"
+
+// A pass without its description would be missing from the section that `passes` puts it in.
+static void describe(fg_context *context, uint32_t path, const fg_pass_description *description) {
+  if (!path || !context->session.in_frame) return;
+  uint32_t number = fg_describe_pass(description);
+  if (!number) fg_session_drop_frame(&context->session);
+  fg_recorder_describe(context->session.recorder, path, number);
+}
+
+void fg_passes_describe(fg_context *context) {
+  fg_passes *passes = &context->passes;
+  describe(context, passes->dispatch_path, &passes->dispatch);
+  describe(context, passes->pass_path, &passes->pass);
+}
+
+static uint32_t enter(fg_context *context, const char *kind, size_t number) {
+  char name[32];
+  int length = snprintf(name, sizeof name, "%s %zu", kind, number);
+  return fg_frames_push_or_warn(context, name, (size_t)length) ? context->session.stack.top : 0;
+}
+
+static void leave(fg_context *context, uint32_t *path, const fg_pass_description *description) {
+  if (!*path) return;
+  describe(context, *path, description);
+  fg_stack_pop(&context->session.stack);
+  *path = 0;
+}
+
+void fg_passes_end_dispatch(fg_context *context) {
+  leave(context, &context->passes.dispatch_path, &context->passes.dispatch);
+}
+
+void fg_passes_end(fg_context *context) {
+  fg_passes_end_dispatch(context);
+  leave(context, &context->passes.pass_path, &context->passes.pass);
+  context->passes.compute_shaders.count = 0;
+}
+
+void fg_passes_restart(fg_context *context) {
+  fg_passes_end(context);
+  context->passes.count = 0;
+}
+
+static void add_shader(fg_context *context, fg_pass_description *description, uint32_t shader) {
+  if (!fg_pass_add_shader(description, shader)) fg_session_drop_frame(&context->session);
+}
+
+// A window's size is in no call, so its pass is as large as its viewports.
+static void cover_viewport(struct fg_pass_target *target, const uint32_t *viewport) {
+  if (target->width < viewport[0]) target->width = viewport[0];
+  if (target->height < viewport[1]) target->height = viewport[1];
+}
+
+void fg_passes_draw(fg_context *context, uint32_t framebuffer) {
+  fg_passes *passes = &context->passes;
+  if (passes->pass_path && passes->framebuffer == framebuffer) return;
+  fg_passes_end(context);
+  passes->framebuffer = framebuffer;
+  passes->pass.shaders.count = passes->last_shader = 0;
+  fg_describe_framebuffer(context, framebuffer, &passes->pass.target);
+  passes->pass_path = enter(context, "pass", ++passes->count);
+}
+
+void fg_passes_note_shaders(fg_context *context) {
+  fg_passes *passes = &context->passes;
+  if (!passes->pass_path) return;
+  if (!passes->framebuffer) cover_viewport(&passes->pass.target, context->objects.viewport);
+  if (context->objects.program && context->objects.shader == passes->last_shader) return;
+  uint32_t shaders[FG_STAGES];
+  fg_current_shaders(context, false, shaders);
+  for (int stage = 0; stage < FG_STAGES; stage++)
+    if (shaders[stage]) add_shader(context, &passes->pass, shaders[stage]);
+  passes->last_shader = shaders[0];
+}
+
+void fg_passes_dispatch(fg_context *context) {
+  fg_passes *passes = &context->passes;
+  uint32_t shaders[FG_STAGES];
+  fg_current_shaders(context, true, shaders);
+  fg_pass_description *dispatch = &passes->dispatch;
+  uint32_t open_shader = dispatch->shaders.count ? dispatch->shaders.items[0] : 0;
+  if (passes->dispatch_path && open_shader == shaders[0]) return;
+  fg_passes_end_dispatch(context);
+  size_t at = 0, count = passes->compute_shaders.count;
+  while (at < count && passes->compute_shaders.items[at] != shaders[0])
+    at++;
+  if (at == count && !FG_PUSH(passes->compute_shaders, shaders[0])) return;
+  dispatch->target.is_dispatch = true;
+  dispatch->shaders.count = 0;
+  add_shader(context, dispatch, shaders[0]);
+  passes->dispatch_path = enter(context, "dispatch", at + 1);
+}
+
+void fg_passes_free(fg_passes *passes) {
+  free(passes->pass.shaders.items);
+  free(passes->dispatch.shaders.items);
+  free(passes->compute_shaders.items);
+}
