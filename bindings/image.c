@@ -53,8 +53,12 @@ static int encode_png(lua_State *L) {
   return push_encoded(L, to_picture(L), false);
 }
 
-// thumbnail(rgb, width, height, new_width, new_height): a JPEG.
-static int thumbnail(lua_State *L) {
+static int encode_jpeg(lua_State *L) {
+  return push_encoded(L, to_picture(L), true);
+}
+
+// resize(rgb, width, height, new_width, new_height): rgb.
+static int resize(lua_State *L) {
   picture from = to_picture(L);
   picture to = {.width = (int)luaL_checkinteger(L, 4), .height = (int)luaL_checkinteger(L, 5)};
   luaL_argcheck(L, to.width > 0 && to.height > 0, 4, "wrong size");
@@ -62,8 +66,8 @@ static int thumbnail(lua_State *L) {
   uint8_t *small = lua_newuserdatauv(L, to.size, 0);
   if (!stbir_resize_uint8(from.rgb, from.width, from.height, 0, small, to.width, to.height, 0, 3))
     fgl_out_of_memory(L);
-  to.rgb = small;
-  return push_encoded(L, to, true);
+  lua_pushlstring(L, (const char *)small, to.size);
+  return 1;
 }
 
 // decode(bytes): rgb, width, height; or nil and why not.
@@ -131,11 +135,9 @@ static int compare(lua_State *L) {
 }
 
 int fgl_open_image(lua_State *L) {
-  static const luaL_Reg functions[] = {{"encode_png", encode_png},
-                                       {"thumbnail", thumbnail},
-                                       {"decode", decode},
-                                       {"compare", compare},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"encode_png", encode_png}, {"encode_jpeg", encode_jpeg},
+                                       {"resize", resize},         {"decode", decode},
+                                       {"compare", compare},       {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -89,7 +89,8 @@
 
 ---@class native.Image
 ---@field encode_png fun(rgb: string, width: integer, height: integer): string
----@field thumbnail fun(rgb: string, width: integer, height: integer, new_width: integer, new_height: integer): string
+---@field encode_jpeg fun(rgb: string, width: integer, height: integer): string
+---@field resize fun(rgb: string, width: integer, height: integer, new_width: integer, new_height: integer): string
 ---@field decode fun(bytes: string): string?, any, integer
 ---@field compare fun(actual: string, expected: string, tolerance: integer): integer, integer, string
 

@@ -106,6 +106,8 @@ static inline void fg_context_flush_vertices(fg_context *context) {
 
 // An unhooked function of the current context, or NULL.
 fg_proc fg_context_get_proc(const char *name);
+// The same with its type. A loader may give a function for any name, so go by the version.
+#define FG_GL(type, name) ((PFNGL##type##PROC)fg_context_get_proc(name))
 
 // The thread's context, unless the call is to be passed on untouched. Pair it with fg_hook_leave.
 static inline fg_context *fg_hook_enter(void) {

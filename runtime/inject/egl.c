@@ -6,8 +6,9 @@ static bool read_size(const fg_context *context, int *width, int *height) {
   enum { EGL_HEIGHT = 0x3056, EGL_WIDTH = 0x3057, EGL_READ = 0x305A };
   void *(*get_surface)(int) =
       (void *(*)(int))fg_lookup_beside(context->make_current, "eglGetCurrentSurface");
-  unsigned (*query)(void *, void *, int, int *) = (unsigned (*)(void *, void *, int, int *))
-      fg_lookup_beside(context->make_current, "eglQuerySurface");
+  unsigned (*query)(void *, void *, int, int *) =
+      (unsigned (*)(void *, void *, int, int *))fg_lookup_beside(context->make_current,
+                                                                 "eglQuerySurface");
   if (!get_surface || !query || get_surface(EGL_READ) != context->surface) return false;
   query(context->display, context->surface, EGL_WIDTH, width);
   query(context->display, context->surface, EGL_HEIGHT, height);

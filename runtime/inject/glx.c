@@ -44,8 +44,8 @@ static bool read_size(const fg_context *context, int *width, int *height) {
   enum { GLX_WIDTH = 0x801D, GLX_HEIGHT = 0x801E };
   xid (*get_read)(void) =
       (xid(*)(void))fg_lookup_beside(context->make_current, "glXGetCurrentReadDrawable");
-  void (*query)(void *, xid, int, int *) =
-      (void (*)(void *, xid, int, int *))fg_lookup_beside(context->make_current, "glXQueryDrawable");
+  void (*query)(void *, xid, int, int *) = (void (*)(void *, xid, int, int *))fg_lookup_beside(
+      context->make_current, "glXQueryDrawable");
   if (!get_read || !query || surface_of(get_read()) != context->surface) return false;
   query(context->display, get_read(), GLX_WIDTH, width);
   query(context->display, get_read(), GLX_HEIGHT, height);

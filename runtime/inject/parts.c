@@ -51,6 +51,9 @@ static bool describe(fg_context *context, fg_stream_source *source) {
 static bool read_uuid(const fg_context *context, uint8_t uuid[FG_STREAM_UUID_SIZE]) {
   if (!context->timer.self || !fg_gl_timer_has_extension(&context->timer, "GL_EXT_memory_object"))
     return false;
+  // Before OpenGL ES 3.2, Mesa lists the extension, and its call raises an error.
+  const char *version = (const char *)FG_GL(GETSTRING, "glGetString")(GL_VERSION);
+  if (context->es && !strstr(version, "OpenGL ES 3.2")) return false;
   PFNGLGETUNSIGNEDBYTEI_VEXTPROC get_bytes =
       (PFNGLGETUNSIGNEDBYTEI_VEXTPROC)fg_context_get_proc("glGetUnsignedBytei_vEXT");
   GLint adapters = 0;

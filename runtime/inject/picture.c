@@ -65,7 +65,8 @@ static void scale_into(uint8_t *rgb, size_t width, size_t height, const fg_pixel
       for (size_t channel = 0; channel < 3; channel++) {
         double sum = 0;
         for (size_t row = top; row < bottom; row++) {
-          size_t start = (pixels->bottom_row_first ? pixels->height - 1 - row : row) * pixels->width;
+          size_t start =
+              (pixels->bottom_row_first ? pixels->height - 1 - row : row) * pixels->width;
           for (size_t column = left; column < right; column++)
             sum += shade_of(value_at(pixels, start + column, channel), shown);
         }

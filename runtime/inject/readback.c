@@ -33,6 +33,10 @@ static const char *find_window_buffer(source *from, GLenum attachment) {
   if (!context->surface) return "its context has no surface, and it drew to no framebuffer";
   if (attachment == GL_DEPTH_ATTACHMENT) return "a window's depth is not read";
   bool has_back = context->es || fg_readback_integer(state, GL_DOUBLEBUFFER);
+  if (!attachment && !context->es) {
+    GLint drawn_to = fg_readback_integer(state, GL_DRAW_BUFFER);
+    if (drawn_to == GL_FRONT || drawn_to == GL_FRONT_LEFT) has_back = false;
+  }
   from->buffer = has_back ? GL_BACK : GL_FRONT;
   if (!context->system->read_size(context, &from->width, &from->height))
     return "its context reads from another surface than it draws to";
@@ -58,6 +62,12 @@ static const char *find_attachment(source *from, GLenum attachment) {
     from->component_type = attachment_value(attachment, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
     from->is_multisampled = fg_readback_integer(state, GL_SAMPLE_BUFFERS) > 0;
   }
+  // The driver resolves such a texture by itself.
+  if (from->is_multisampled &&
+      fg_readback_has_extension(state, "GL_EXT_multisampled_render_to_texture") &&
+      attachment_value(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_TEXTURE)
+    from->is_multisampled =
+        attachment_value(attachment, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_SAMPLES_EXT) == 0;
   return NULL;
 }
 
@@ -131,8 +141,9 @@ static bool query_image(const source *from, GLint *width, GLint *height, GLint *
                           state->version >= (state->context->es ? 31 : 32) &&
                           !attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
   if (!is_direct && !has_known_target) return false;
-  PFNGLGETTEXLEVELPARAMETERIVPROC get = FG_GL(
-      GETTEXLEVELPARAMETERIV, is_direct ? "glGetTextureLevelParameteriv" : "glGetTexLevelParameteriv");
+  PFNGLGETTEXLEVELPARAMETERIVPROC get =
+      FG_GL(GETTEXLEVELPARAMETERIV,
+            is_direct ? "glGetTextureLevelParameteriv" : "glGetTexLevelParameteriv");
   GLuint subject = is_direct ? name : GL_TEXTURE_2D_MULTISAMPLE, bound = 0;
   if (!is_direct) {
     bound = (GLuint)fg_readback_integer(state, GL_TEXTURE_BINDING_2D_MULTISAMPLE);

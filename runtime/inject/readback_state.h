@@ -3,9 +3,6 @@
 
 #include "inject/context.h"
 
-// The driver's own function. Every loader gives one for any name, so go by the version.
-#define FG_GL(type, name) ((PFNGL##type##PROC)fg_context_get_proc(name))
-
 enum { FG_MOST_SAVED_SETTINGS = 24 };
 
 typedef struct fg_readback_state {

@@ -63,5 +63,6 @@ fg_runner_socket fg_report_socket(void);
 void fg_report_stopped(uint32_t frame);
 // Sends a picture of the open frame. False if it does not fit a record.
 bool fg_report_picture(const fg_stream_picture *picture);
-// Takes nanoseconds out of the open frame's frame_time and cpu_load, or if negative, puts them back.
+// Takes nanoseconds out of the open frame's frame_time and cpu_load, or if negative, puts them
+// back.
 void fg_report_leave_out(int64_t wall, int64_t cpu);

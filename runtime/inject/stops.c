@@ -19,7 +19,7 @@ static bool finish(void *self) {
 }
 
 static void send_window(void *context) {
-  fg_readback_send(context, "", (fg_readback){0});
+  fg_readback_send(context, "", (fg_readback){.attachment = GL_BACK});
 }
 
 static void send_last_drawn(void *self) {

@@ -25,14 +25,14 @@ typedef struct fg_swap {
 fg_swap_effect fg_windows_swap(const fg_swap *swap);
 
 // A context is about to draw to a window.
-void fg_windows_bind(const void *window, const void *owner);
+void fg_windows_bind(const void *handle, const void *owner);
 // A window or a context is gone.
 void fg_windows_forget(const void *window_or_owner);
 
 bool fg_windows_is_main(const void *owner);
-bool fg_windows_is_main_window(const void *window);
+bool fg_windows_is_main_window(const void *handle);
 
 enum { FG_WINDOW_NAME_SIZE = 32 };
 // Names the section for what a context has drawn to a window: "window 2", or if that does not swap,
 // "context 2". False for the main window's own work, which has none.
-bool fg_windows_name_section(const void *window, const void *owner, char name[FG_WINDOW_NAME_SIZE]);
+bool fg_windows_name_section(const void *handle, const void *owner, char name[FG_WINDOW_NAME_SIZE]);

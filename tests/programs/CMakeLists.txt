@@ -16,6 +16,9 @@ target_compile_definitions(egl_game PRIVATE LINKS_GL)
 add_executable(contexts contexts.c)
 target_link_libraries(contexts PRIVATE PkgConfig::TEST_GLFW "${FG_LINK_OPENGL}" pthread)
 
+add_executable(painter painter.c)
+target_link_libraries(painter PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}" framegate::framegate)
+
 add_executable(timed timed.c)
 target_link_libraries(timed PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}" PkgConfig::TEST_SDL pthread)
 
@@ -37,7 +40,7 @@ set_target_properties(several_gpus PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
 target_compile_definitions(several_gpus PRIVATE REAL_EGL="${FG_LINK_EGL}")
 target_link_libraries(several_gpus PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name clock contexts counts compare devices failures hooks repeat windows)
+foreach(name clock contexts counts compare devices failures hooks pictures repeat windows)
   fg_add_test(programs/${name} "GAMES=${CMAKE_CURRENT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/programs/${name}_spec.lua)
 endforeach()

@@ -52,6 +52,7 @@ local function publish(state)
   end
   local rounds, document = state.turns.rounds, verdict.document(state.name, state.base, true)
   describe.rounds(document, rounds, state.checks)
+  describe.pictures(document, rounds, false)
   local base, new = rounds.list[1].base.program, rounds.list[1].new.program
   if base and new and base.executable and base.executable == new.executable then
     table.insert(document.warnings, "both sides are the same executable, " .. new.executable)

@@ -5,7 +5,7 @@ local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
-local picture = require "framegate.api.picture"
+local picture = require "framegate.results.picture"
 local quantity = require "framegate.util.quantity"
 
 local picture_check = {}

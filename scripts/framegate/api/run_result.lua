@@ -7,7 +7,7 @@ local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
-local picture = require "framegate.api.picture"
+local picture = require "framegate.results.picture"
 local picture_check = require "framegate.api.picture_check"
 local run_document = require "framegate.results.run_document"
 local run_list = require "framegate.measure.run_list"
@@ -67,6 +67,28 @@ local function measurement_of(self)
     or errors.raise "a run's methods are called with a colon, as in run:budget" --[[@as Measurement]]
 end
 
+---@param measurement Measurement
+local function fetch_picture(measurement)
+  local fetch = measurement.fetch_picture
+  if fetch then
+    measurement.fetch_picture = nil
+    measurement.picture, measurement.picture_problem = fetch()
+  end
+end
+
+---@param call string
+---@param measurement Measurement
+---@return Picture
+local function picture_of(call, measurement)
+  fetch_picture(measurement)
+  if measurement.picture_problem then
+    errors.unmeasured(
+      ("%s has no picture: %s"):format(measurement.name, measurement.picture_problem)
+    )
+  end
+  return measurement.picture or errors.raise("%s: a capture has no picture", call) --[[@as Picture]]
+end
+
 ---Puts the run into the current test's results, once, and gives its number there.
 ---@param measurement Measurement
 ---@return integer
@@ -78,7 +100,11 @@ local function attach(measurement)
     measurement.listed.run = context.test.run_count
     run_list.join(measurement.listed)
     local document, out = run_document.build(measurement), context.settings.out
+    if context.settings.shows_pictures then
+      fetch_picture(measurement)
+    end
     local last = measurement.picture
+    document.picture_problem = measurement.picture_problem
     if last and context.settings.thumbnails then
       document.picture = picture.thumbnail(last)
     end
@@ -252,7 +278,7 @@ function Run:save_image(path)
   local measurement = measurement_of(self)
   options.check_value("run:save_image", "the path", path, script_file.or_string)
   if not context.settings.silent then
-    picture.save(of_scene("run:save_image", measurement.picture), tostring(path))
+    picture.save(picture_of("run:save_image", measurement), tostring(path))
   end
 end
 
@@ -264,7 +290,10 @@ function Run:expect_image(reference, given)
     return
   end
   local path = script_file.path_of(reference)
-  local check = picture_check.check(of_scene("run:expect_image", measurement.picture), path, given)
+  local check = picture_check.check(picture_of("run:expect_image", measurement), path, given)
+  if check.status == "failed" and check.value and measurement.follows_wall_clock then
+    check.note = 'a program that animates needs a fixed clock, such as clock = "60fps"'
+  end
   check.run = attach(measurement)
   context.emit("check", check)
 end

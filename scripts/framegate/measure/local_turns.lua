@@ -4,6 +4,7 @@ local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
 local judge = require "framegate.analysis.compare.judge"
 local native = require "framegate.native"
+local pictures = require "framegate.analysis.compare.pictures"
 local rounds = require "framegate.analysis.compare.rounds"
 local run_options = require "framegate.measure.run_options"
 local tables = require "framegate.util.tables"
@@ -99,8 +100,22 @@ function LocalTurns:warm_up(sides, clock)
   self.plan.warmup = frames
 end
 
+---The last frame that both sides will have, if this round is to give their pictures.
+---@return integer?
+function LocalTurns:frame_for_pictures()
+  if not pictures.are_wanted(self.rounds) then
+    return nil
+  end
+  local frame = not self.plan.to_exit and self.plan.frames or nil
+  for _, round in ipairs(self.rounds.list) do
+    frame = math.min(frame or math.maxinteger, round.base.frames, round.new.frames)
+  end
+  return frame
+end
+
 ---@param clock StoppedClock
 function LocalTurns:play_round(clock)
+  self.plan.picture_at = self:frame_for_pictures()
   local order = turns.order()
   local first <close> = self.workloads[order[1]]:open_turns(self.plan)
   clock:renew()
@@ -118,7 +133,9 @@ function LocalTurns:play_round(clock)
   end
   local samples = {}
   for _, name in ipairs(order) do
-    samples[name] = sides[name]:finish()
+    local measured
+    samples[name], measured = sides[name]:finish()
+    samples[name].picture = self.plan.picture_at and pictures.pack(measured)
   end
   self.rounds:add(samples.base, samples.new)
   local problem = voided_round.problem(self.rounds)

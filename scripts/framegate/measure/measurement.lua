@@ -17,7 +17,10 @@ local measurement = {}
 ---@field data RunData
 ---@field dropped { index: integer, reason: string }[]
 ---@field warnings string[]
----@field picture Picture? of a scene
+---@field picture Picture? of the last measured frame
+---@field picture_problem string? why a program has none
+---@field follows_wall_clock boolean? a program without a fixed clock
+---@field fetch_picture (fun(): Picture?, string?)? gives those two, at the cost of another run
 ---@field setup Setup? of a scene
 ---@field first_frame_ms number?
 ---@field calls CallCost[]

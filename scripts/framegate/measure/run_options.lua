@@ -40,6 +40,7 @@ run_options.rules = {
 ---@field timer string
 ---@field mode string? the boundary mode, where another run has already decided it
 ---@field pipeline boolean
+---@field picture_at integer? in turns: the measured frame whose picture a program gives
 ---@field has_own_process boolean? in turns: the other side runs in another
 
 ---@param work { name: string, has_end: boolean? } a workload

@@ -24,6 +24,7 @@ local MOST_WARNINGS = 20
 ---@field by_identity boolean? a stored pass keeps one section, whatever its number in each frame
 ---@field source integer? the only one whose frames count
 ---@field picture_at integer? the measured frame whose picture is wanted
+---@field picture_from integer? an earlier one, from which each is read in case it is the last
 ---@field before_picture fun()? called while the program waits to read it
 ---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
@@ -79,8 +80,8 @@ local MOST_WARNINGS = 20
 ---@field calls table<string, CallCost>
 ---@field package names string[] each path, by number
 ---@field package starts table<integer, true> the paths that match `window.start`
----@field package last StreamSource?
----@field picture SentPicture? of the frame that the window names
+---@field last StreamSource? of the last stored frame
+---@field picture SentPicture? of the last measured frame, up to the one that the window names
 ---@field named_pictures table<string, SentPicture> those of extra frames
 ---@field other_process string? that drew during the measured frames, and ended none
 ---@field alternations integer how often the source changed from one stored frame to the next
@@ -218,7 +219,7 @@ function handlers.source(collector, event, stream)
   if event.api == "vulkan" and stream.pid then
     event.variables = vulkan_check.variables_of(stream.pid)
   end
-  stream.sources[event.source] = 
+  stream.sources[event.source] =
     tables.merge(event, { calls = {}, pictures = {}, stored = 0, pid = stream.pid })
   local source = stream.sources[event.source]
   source.descriptions, source.accounts, source.later_accounts = {}, {}, {}
@@ -279,7 +280,7 @@ function handlers.frame(collector, event, stream)
   stream.reader:rename(named.paths)
   section_naming.count(named)
   stream.reader:store(collector.samples, index)
-  if not event.dropped and collector.samples:count() == collector.window.picture_at then
+  if not event.dropped and collector.samples:count() <= (collector.window.picture_at or 0) then
     collector.picture = picture
   end
   collector.accounts = source.accounts[1] and source.accounts

@@ -57,6 +57,7 @@ local TIMELINE_SPANS = 2000
 ---@field sections SectionDocument[]
 ---@field timelines Timeline[]
 ---@field picture Thumbnail?
+---@field picture_problem string? why a program has none
 ---@field image string? the last frame at full size, under --out
 ---@field median_frame integer
 ---@field worst_frame integer

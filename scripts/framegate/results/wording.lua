@@ -224,6 +224,9 @@ local function cells_of_failure(check, key)
   if bound > 0 then
     gap = "(" .. format.change(100 * (check.value / bound - 1)) .. ")"
   end
+  if not check.metric and check.note then
+    key = text.line(check.note)
+  end
   return { text.line(value), over and ">" or "<", text.line(limit), trim(gap .. "  " .. key) }
 end
 

@@ -7,6 +7,7 @@
 
 local errors = require "framegate.util.errors"
 local native = require "framegate.native"
+local pictures = require "framegate.analysis.compare.pictures"
 local request_loop = require "framegate.worker.request_loop"
 local script_reads = require "framegate.worker.script_reads"
 local tables = require "framegate.util.tables"
@@ -20,6 +21,7 @@ local turn_server = {}
 ---@field warmup integer
 ---@field mode string
 ---@field metrics string[]
+---@field picture_at integer? the frame whose picture this round gives
 
 ---@class ServeRequest
 ---@field file string
@@ -70,6 +72,7 @@ local function open(work, plan, wanted)
     to_exit = to_exit,
     warmup = wanted.warmup,
     mode = wanted.mode,
+    picture_at = wanted.picture_at,
     pipeline = false,
     has_own_process = true,
   }))
@@ -99,6 +102,7 @@ local function serve(work, plan, wanted)
     return errors.catch(function()
       local samples
       samples, measured = side:finish(wanted.metrics)
+      samples.picture = wanted.picture_at and pictures.pack(measured)
       return { samples = samples, files = script_reads.list() }
     end)
   end

@@ -2,6 +2,7 @@
 
 local added_time = require "framegate.analysis.compare.added_time"
 local metrics = require "framegate.results.metrics"
+local pictures = require "framegate.analysis.compare.pictures"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
@@ -19,6 +20,9 @@ local WATCHED = {
 for _, count in ipairs(verdict.COUNTS) do
   table.insert(WATCHED, { metric = count, ratio = 1.01, amount = 0 })
 end
+
+-- A ratio under this counts as faster even where noise leaves the interval wide.
+local MUCH_FASTER = 0.7
 
 ---The metrics that a description needs.
 describe.METRICS = tables.map(WATCHED, function(watched)
@@ -154,6 +158,25 @@ function describe.rounds(document, all, checks)
   if (base and not base.timer_checked) or (new and not new.timer_checked) then
     local doubt = "timer unchecked: a program's timestamps were not compared with known work"
     describe.doubt(document, doubt)
+  end
+end
+
+---Another picture is a doubt only where it could explain a pass. Most are changes that were meant.
+---@param document ComparisonDocument
+---@param all Rounds
+---@param may_doubt boolean false where the sides are meant, or allowed, to differ
+function describe.pictures(document, all, may_doubt)
+  local found = pictures.compare(all)
+  document.pictures = found and found.document
+  if not (found and found.warning) then
+    return
+  end
+  local gpu = all:estimate("frame", "gpu")
+  local is_faster = gpu and ((gpu.high or 1) < 1 or gpu.ratio < MUCH_FASTER)
+  if may_doubt and (found.is_blank or (found.is_other and is_faster)) then
+    describe.doubt(document, found.warning)
+  else
+    table.insert(document.warnings, found.warning)
   end
 end
 

@@ -19,6 +19,7 @@ local turn_samples = {}
 ---@field passes table<string, Pass[]>? by path
 ---@field origin Origin? of a program
 ---@field program ProgramFiles?
+---@field picture SidePicture? in the first rounds
 
 ---@param column number[] a value for each frame in which the section ran
 ---@param frames_of integer[] those frames

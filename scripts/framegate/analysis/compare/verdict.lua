@@ -177,6 +177,7 @@ end
 ---@field accepted Acceptance?
 ---@field changes string[]? how the run differs from the base's
 ---@field others OtherChange[]?
+---@field pictures ComparedPictures?
 ---@field doubts string[]? those of the warnings that --strict fails on
 ---@field sections SectionChange[]
 ---@field added string[]

@@ -22,10 +22,12 @@ end
 ---@return number
 local function earliest_picture(collector, source)
   local window = collector.window
-  local missing = (window.picture_at or math.huge) - collector.samples:count()
-  if missing <= 0 then
+  local count = collector.samples:count()
+  if count >= (window.picture_at or 0) then
     return NEVER
-  elseif collector.stored == 0 then
+  end
+  local missing = math.max(1, (window.picture_from or window.picture_at) - count)
+  if collector.stored == 0 then
     missing = missing + math.max(0, window.warmup - collector.warmup)
   end
   return source.last_index + missing
@@ -62,11 +64,11 @@ end
 ---@return integer? first the index of the first; nil if the program ended, or takes no commands
 function commands.draw_extra_frames(running, work, count)
   local source = running.collector.last
-  local function has_stopped()
-    return source.stopped_at or source.finished
-  end
   if not (source and source.takes_commands) then
     return nil
+  end
+  local function has_stopped()
+    return source.stopped_at or source.finished
   end
   local descriptor = running.of_source[source].descriptor
   if not source.stopped_at then

@@ -56,7 +56,7 @@ end
 ---@param collector StreamCollector
 function Follower:read(collector)
   local monitor = self.monitor
-  if not monitor or not monitor.source then
+  if not monitor or not monitor.source or self.document then
     return
   elseif collector.stored == 0 then
     monitor:note_warm_up()
@@ -70,17 +70,24 @@ function Follower:read(collector)
   self.late = not monitor.usage
 end
 
----For after the last frame, while the program may still run.
----@param collector StreamCollector
-function Follower:finish(collector)
+---Takes the last reading, while the program may still run.
+function Follower:stop_reading()
   local monitor = self.monitor
-  if not monitor then
+  if not monitor or self.document then
     return
   elseif monitor.usage then
     monitor:note_clocks()
   end
-  collector:revise_memory(monitor.usage, monitor.unavailable)
   self.document, self.warnings = monitor:finish()
+end
+
+---For after the last frame.
+---@param collector StreamCollector
+function Follower:finish(collector)
+  self:stop_reading()
+  if self.monitor then
+    collector:revise_memory(self.monitor.usage, self.monitor.unavailable)
+  end
 end
 
 ---@param measurement Measurement

@@ -4,6 +4,7 @@ local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local failure_report = require "framegate.measure.program.failure_report"
+local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
 local program_process = require "framegate.measure.program.process"
@@ -108,6 +109,11 @@ function program_run.measure(description, plan)
   collector = stream_collector.new(window, function(source, pid)
     follower:note_source(collector, source, pid)
   end)
+  function window.before_picture()
+    if collector.stored > 0 then
+      follower:stop_reading() -- the driver may keep the memory that reading pixels takes
+    end
+  end
   native.breadcrumbs.mark("running " .. plan.name)
   local running <close> = program_process.new(description, collector, timer)
   running:start(tables.merge(timer:program_variables(), clock.variables(description, timer)))
@@ -131,7 +137,14 @@ function program_run.measure(description, plan)
   measured.origin.command = running.command
   measured.origin.executable = running.of_source[collector.sources[1]].executable
   device_choice.verify(description, collector.sources, measured)
-  measured.picture = collector.picture and collector.picture.rgb and collector.picture
+  measured.follows_wall_clock = not description.clock
+  if plan.to_exit then
+    function measured.fetch_picture()
+      return last_picture.by_another_start(description, timer, collector)
+    end
+  else
+    measured.picture, measured.picture_problem = last_picture.of(collector)
+  end
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)

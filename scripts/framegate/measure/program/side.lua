@@ -5,6 +5,7 @@ local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
+local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
 local proc = require "framegate.measure.memory.proc"
@@ -61,6 +62,7 @@ function program_side.open(description, plan)
     start = description.start,
     passes = description.passes,
     by_identity = true,
+    picture_at = plan.picture_at,
     on_frame = function(source, began, index)
       table.insert(self.waiting, source)
       if index then
@@ -162,6 +164,9 @@ function ProgramSide:finish(wanted)
   measured.scene, measured.params = running.program.name, running.program.params
   device_choice.verify(running.program, collector.sources, measured)
   measured.data:mark_measured_in_turns()
+  if self.plan.picture_at then
+    measured.picture, measured.picture_problem = last_picture.of(collector)
+  end
   if monitor then
     readings.add_one_memory_reading(measured.data, monitor)
   end

@@ -4,6 +4,7 @@ local describe = require "framegate.analysis.compare.describe"
 local format = require "framegate.util.format"
 local gate_demands = require "framegate.analysis.compare.gate_demands"
 local judge = require "framegate.analysis.compare.judge"
+local pictures = require "framegate.analysis.compare.pictures"
 local rounds = require "framegate.analysis.compare.rounds"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
@@ -79,6 +80,7 @@ function paired_run.new(lists, listed, solo, gate, accepted)
       frames = frames,
       warmup = solo.warmup,
       mode = solo.timer,
+      picture_at = solo.frames,
       metrics = metrics_needed(gate, listed.new.limits or {}),
     }
   end
@@ -102,6 +104,13 @@ end
 ---@param new TurnSamples
 function PairedRun:add_round(base, new)
   self.rounds:add(base, new)
+  for _, wanted in pairs(self.wanted) do
+    if pictures.are_wanted(self.rounds) then
+      wanted.picture_at = math.min(wanted.picture_at, base.frames, new.frames)
+    else
+      wanted.picture_at = nil
+    end
+  end
   local frames = self.wanted.new.frames
   if self.rounds.unavailable.gpu then
     self.problem = self.rounds.unavailable.gpu
@@ -183,6 +192,7 @@ function PairedRun:conclude(document)
   local checks = judge.checks(self.rounds, demands).checks
   describe.rounds(document, self.rounds, checks)
   verdict.warn_of_speedups(document)
+  describe.pictures(document, self.rounds, not self.accepted)
   if not self.listed.new.fitted then -- a fit may be compared at the base's answer
     self:warn_if_unlike_solo(document)
   end

@@ -103,6 +103,25 @@ local function changes_table(analysis, comparison)
   return markup.table(headings, "l" .. ("r"):rep(at - 2) .. "wll", rows)
 end
 
+---@param shown ComparedPictures?
+---@return Markup?
+local function pictures(shown)
+  if not shown then
+    return nil
+  elseif shown.problem then
+    return h("p.note", "No pictures: " .. text.line(shown.problem))
+  end
+  local caption = ("difference, in red: %.0f%% of what is drawn"):format(shown.differing or 0)
+  if not shown.repeats then
+    caption = caption .. "; a side's own picture varies too"
+  end
+  return h("div.pictures", {
+    markup.picture(shown.base, "base"),
+    markup.picture(shown.new, "new"),
+    markup.picture(shown.difference, caption),
+  })
+end
+
 ---@param test TestResult
 ---@return Content
 function analyses_view.render(test)
@@ -120,6 +139,7 @@ function analyses_view.render(test)
       tables.map(analysis.remarks, function(remark)
         return h("p", remark)
       end),
+      analysis.comparison and pictures(analysis.comparison.pictures),
     })
   end)
 end

@@ -57,6 +57,7 @@ local function overview(run)
     { "First frame", run.first_frame_ms and format.value(run.first_frame_ms, "ms") },
     { "Warm-up", text.count(run.warmup, "frame") },
     { "Dropped frames", dropped(run) or "none" },
+    { "No picture", run.picture_problem and text.line(run.picture_problem) },
   }
   return h("div.overview", {
     h("div", { h("p.note", "Medians over all frames"), h("div.tiles", tiles), facts }),

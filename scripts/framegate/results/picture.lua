@@ -34,16 +34,29 @@ local function base64_group(group)
 end
 
 ---@param full Picture
+---@param longest_side integer
+---@return Picture
+function picture.scale_down(full, longest_side)
+  local side = math.max(full.width, full.height)
+  if side <= longest_side then
+    return full
+  end
+  local width = math.ceil(full.width * longest_side / side)
+  local height = math.ceil(full.height * longest_side / side)
+  local rgb = native.image.resize(full.rgb, full.width, full.height, width, height)
+  return { rgb = rgb, width = width, height = height }
+end
+
+---@param full Picture
 ---@return Thumbnail
 function picture.thumbnail(full)
-  local scale = math.min(1, THUMBNAIL_SIDE / math.max(full.width, full.height))
-  local width, height = math.ceil(full.width * scale), math.ceil(full.height * scale)
-  local jpeg = native.image.thumbnail(full.rgb, full.width, full.height, width, height)
+  local small = picture.scale_down(full, THUMBNAIL_SIDE)
+  local jpeg = native.image.encode_jpeg(small.rgb, small.width, small.height)
   return {
     media_type = "image/jpeg",
     base64 = jpeg:gsub("..?.?", base64_group),
-    width = width,
-    height = height,
+    width = small.width,
+    height = small.height,
   }
 end
 
