@@ -40,7 +40,7 @@
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.
----@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"|"description"|"account"
+---@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"|"description"|"account"|"api_error"
 ---@field uuid string? 16 bytes, of a device
 ---@field source integer
 ---@field index integer
@@ -68,6 +68,7 @@
 
 ---@class native.Child
 ---@field wait fun(self: native.Child, seconds: number): boolean whether it has exited
+---@field pid fun(self: native.Child): integer
 ---@field ask_to_stop fun(self: native.Child)
 ---@field terminate fun(self: native.Child)
 ---@field finish fun(self: native.Child): string, integer?

@@ -73,6 +73,11 @@ static int wait_for_exit(lua_State *L) {
   return 1;
 }
 
+static int child_pid(lua_State *L) {
+  lua_pushinteger(L, check_child(L)->pid);
+  return 1;
+}
+
 static int ask_to_stop(lua_State *L) {
   fg_process_ask_to_stop(check_child(L));
   return 0;
@@ -128,9 +133,13 @@ static int own_pid(lua_State *L) {
 
 int fgl_open_process(lua_State *L) {
   // No __gc: a reaper must live on after its worker has exited, to clean up.
-  static const luaL_Reg methods[] = {{"wait", wait_for_exit},  {"ask_to_stop", ask_to_stop},
-                                     {"terminate", terminate}, {"finish", finish},
-                                     {"__close", finish},      {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"pid", child_pid},
+                                     {"wait", wait_for_exit},
+                                     {"ask_to_stop", ask_to_stop},
+                                     {"terminate", terminate},
+                                     {"finish", finish},
+                                     {"__close", finish},
+                                     {NULL, NULL}};
   static const luaL_Reg functions[] = {{"start", start},
                                        {"inherited", inherited},
                                        {"catch_interruptions", catch_interruptions},

@@ -136,7 +136,7 @@ static int next(lua_State *L) {
       [FG_STREAM_HINT] = "hint",        [FG_STREAM_LOST] = "lost",
       [FG_STREAM_END] = "finish",       [FG_STREAM_DEVICE] = "device",
       [FG_STREAM_QUESTION] = "question", [FG_STREAM_STOPPED] = "stopped",
-      [FG_STREAM_PICTURE] = "picture"};
+      [FG_STREAM_PICTURE] = "picture",   [FG_STREAM_API_ERROR] = "api_error"};
   reader *self = self_of(L);
   fg_stream_event event;
   fg_error error;
@@ -156,6 +156,7 @@ static int next(lua_State *L) {
     fgl_set_string(L, "version", event.about.version);
   }
   if (event.type == FG_STREAM_MEMORY) set_memory(L, &event);
+  if (event.type == FG_STREAM_API_ERROR) fgl_set_integer(L, "index", event.index);
   if (event.type == FG_STREAM_CALLS) set_calls(L, &event);
   if (event.type == FG_STREAM_STOPPED) fgl_set_integer(L, "index", event.index);
   if (event.type == FG_STREAM_PICTURE) set_picture(L, &event);

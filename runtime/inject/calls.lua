@@ -206,6 +206,9 @@ return {
   -- Written by hand.
   own = {
     "eglCreateContext",
+    "eglCreatePlatformWindowSurface",
+    "eglCreatePlatformWindowSurfaceEXT",
+    "eglCreateWindowSurface",
     "eglDestroyContext",
     "eglDestroySurface",
     "eglGetDisplay",
@@ -224,6 +227,7 @@ return {
     "glXCreateContext",
     "glXCreateContextAttribsARB",
     "glXCreateNewContext",
+    "glXCreateWindow",
     "glXDestroyContext",
     "glXDestroyWindow",
     "glXGetProcAddress",

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "inject/debug_output.h"
 #include "inject/frames.h"
 #include "inject/parts.h"
+#include "inject/shader_errors.h"
 
 _Static_assert(FG_HOOK_COUNT <= UINT16_MAX, "`called` holds the numbers of hooks");
 
@@ -61,6 +63,8 @@ static void sweep(void) {
     fg_parts_free(context);
     fg_passes_free(&context->passes);
     fg_objects_free(&context->objects);
+    free(context->builds.items);
+    free(context->shader_runs);
     free(context);
   }
 }
@@ -102,13 +106,27 @@ void fg_context_leaving(const void *handle, const void *surface) {
   if (fg_current && fg_current->handle == handle && fg_current->surface == surface) return;
   fg_context *context = fg_hook_enter();
   if (!context) return;
-  if (is_still_current(context)) fg_frames_leave(context, context->handle != handle);
+  if (is_still_current(context)) {
+    fg_shader_poll_builds(context);
+    fg_frames_leave(context, context->handle != handle);
+  }
   fg_hook_leave(context);
 }
 
 static void note_surface(fg_context *context, void *surface) {
   if (context->surface != surface || !context->bound) fg_windows_bind(surface, context);
   context->surface = surface;
+}
+
+static void watch_for_errors(void) {
+  fg_context *context = fg_hook_enter();
+  if (!context) return;
+  context->was_bound = true;
+  context->version = fg_gl_read_version(fg_context_get_proc);
+  context->get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
+  fg_debug_output_attach(context);
+  fg_shader_errors_attach(context);
+  fg_hook_leave(context);
 }
 
 void fg_context_bound(const fg_window_system *system, fg_proc make_current, void *display,
@@ -131,6 +149,7 @@ void fg_context_bound(const fg_window_system *system, fg_proc make_current, void
   }
   sweep();
   pthread_mutex_unlock(&list_lock);
+  if (fg_current && !fg_current->was_bound) watch_for_errors();
 }
 
 // A NULL handle stands for every context of the display.

@@ -11,6 +11,7 @@
 #include "inject/settings.h"
 #include "inject/windows.h"
 #include "profiler/session.h"
+#include "timers/gl_timer.h"
 
 struct fg_context;
 
@@ -26,6 +27,13 @@ typedef enum fg_phase {
   FG_MEASURING,
   FG_STOPPED,
 } fg_phase;
+
+// A compile or a link whose outcome is not known yet.
+typedef struct fg_build {
+  GLuint name;
+  bool is_program;
+  uint64_t began;
+} fg_build;
 
 typedef struct fg_context {
   // Under the lock of the list of contexts.
@@ -58,6 +66,16 @@ typedef struct fg_context {
   unsigned restarts;   // a bit for each kind of primitive restart that is enabled
   bool maps_coherently;
   bool disjoint_for_program, disjoint_for_timer; // the other has read the flag, and so cleared it
+
+  // Errors and shader runs.
+  bool was_bound;
+  fg_gl_version version;
+  struct fg_debug_output *debug; // NULL if the driver does not report its errors
+  unsigned error_count;          // of those that came during their calls
+  FG_ARRAY(fg_build) builds;
+  bool tells_completion, needs_program, program_in_use, pipeline_in_use;
+  struct fg_shader_runs *shader_runs; // NULL unless they are being counted
+  uint32_t never_known;               // a bit for each counter that no section can have
 
   uint64_t counters[FG_COUNTER_COUNT];
   struct fg_call_tally {

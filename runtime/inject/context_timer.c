@@ -16,7 +16,7 @@ static void get_integers(GLenum name, GLint *values) {
 }
 
 // A compatibility context lets a program make up names for its queries, and it starts from 1.
-static void gen_queries(GLsizei count, GLuint *queries) {
+void fg_context_gen_queries(GLsizei count, GLuint *queries) {
   GLuint spared[SPARED_QUERY_NAMES];
   fg_current->gen_queries(SPARED_QUERY_NAMES, spared);
   fg_current->gen_queries(count, queries);
@@ -35,7 +35,7 @@ static fg_proc get_timer_proc(const char *name) {
   if (!real || strcmp(name, "glGenQueries") != 0) return real;
   fg_current->gen_queries = (PFNGLGENQUERIESPROC)real;
   fg_current->delete_queries = (PFNGLDELETEQUERIESPROC)fg_context_get_proc("glDeleteQueries");
-  return fg_current->delete_queries ? (fg_proc)gen_queries : NULL;
+  return fg_current->delete_queries ? (fg_proc)fg_context_gen_queries : NULL;
 }
 
 bool fg_context_timer_create(fg_error *error) {

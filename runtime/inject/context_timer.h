@@ -5,3 +5,5 @@
 
 // Fills the `timer` of the current context, whose `get_integers` must be set.
 bool fg_context_timer_create(fg_error *error);
+// Names that the program will not use. The context must have its timer.
+void fg_context_gen_queries(GLsizei count, GLuint *queries);

@@ -6,7 +6,10 @@
 #include "inject/commands.h"
 #include "inject/parts.h"
 #include "inject/reporting.h"
+#include "inject/shader_errors.h"
+#include "inject/shader_runs.h"
 #include "inject/stops.h"
+#include "inject/window_placement.h"
 #include "profiler/merged_names.h"
 
 // A timestamp would be compiled into a display list, and is an error between glBegin and glEnd.
@@ -49,6 +52,7 @@ static bool catch_up(fg_context *context) {
 static void follow_stack(fg_context *context) {
   bool was_open = context->session.in_frame;
   fg_context_flush_vertices(context);
+  if (context->shader_runs) fg_shader_runs_stop(context);
   if (!was_open && !fg_parts_open(context)) return;
   fg_session_follow_stack(&context->session, was_open);
 }
@@ -74,6 +78,8 @@ static void note_any_work(fg_context *context) {
     note_work(context);
   else if (context->frame == FG_NO_FRAME_YET && !context->adopted)
     fg_note_work_without_frames();
+  if (context->shader_runs && context->session.in_frame && can_mark(context))
+    fg_shader_runs_start(context);
 }
 
 void fg_frames_work(fg_context *context) {
@@ -179,6 +185,7 @@ static fg_delimiting swap_without_context(size_t hook, void *surface) {
   if (!settings->wanted || settings->delimiter != FG_SWAP) return (fg_delimiting){0};
   fg_note_milestone(FG_SWAP);
   fg_swap_effect effect = fg_windows_swap(&(fg_swap){.window = surface});
+  if (effect == FG_SWAP_ENDS_LOADING) fg_placement_move(surface);
   fg_stops_before_delimiter(NULL, FG_SWAP, effect, false);
   return (fg_delimiting){NULL, hook, FG_SWAP, true, effect, fg_now()};
 }
@@ -196,6 +203,7 @@ fg_delimiting fg_frames_before(fg_milestone call, size_t hook, void *surface) {
                                                .owner = is_its_own ? context : NULL,
                                                .area = is_its_own ? viewport_area : NULL});
     if (can_mark(context)) fg_parts_close(context);
+    if (result.effect == FG_SWAP_ENDS_LOADING) fg_placement_move(context->surface);
     fg_passes_restart(context);
     context->has_worked = false;
     fg_stops_before_delimiter(context, call, result.effect, is_its_own);
@@ -230,6 +238,7 @@ void fg_frames_after(fg_delimiting call) {
     return;
   }
   fg_context_tally(context, call.hook, took);
+  if (call.delimits || call.call != FG_FLUSH) fg_shader_poll_builds(context);
   if (call.delimits)
     after_delimiter(context, call.effect);
   else if (call.call != FG_SWAP)

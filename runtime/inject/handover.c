@@ -7,6 +7,7 @@
 #include "inject/parts.h"
 #include "inject/reporting.h"
 #include "inject/stops.h"
+#include "inject/window_placement.h"
 
 static bool has_open_section(const fg_context *context) {
   return context->ignored_pushes > 0 || !fg_stack_is_empty(&context->session.stack);
@@ -60,6 +61,7 @@ static void frame_begin(void) {
   fg_swap_effect effect =
       fg_windows_swap(&(fg_swap){.window = &context->adopted, .owner = context, .is_linked = true});
   context->ends_frames = effect != FG_SWAP_ASIDE;
+  if (effect == FG_SWAP_ENDS_LOADING) fg_placement_move(context->surface);
   if (effect == FG_SWAP_ENDS_LOADING) fg_report_begin_frames();
   if (effect == FG_SWAP_ENDS_LOADING || context->phase == FG_WAITING)
     fg_parts_start(context, context->ends_frames);

@@ -4,6 +4,7 @@
 
 #include "inject/context_timer.h"
 #include "inject/reporting.h"
+#include "inject/shader_runs.h"
 #include "inject/windows.h"
 #include "timers/gl_timer.h"
 
@@ -16,7 +17,8 @@ static uint32_t measured_counters(void) {
       FG_COUNTER_WAIT_API,      FG_COUNTER_SHADER_API,  FG_COUNTER_WAIT_RENDER,
       FG_COUNTER_WAIT_TRANSFER, FG_COUNTER_DRAW_CALLS,  FG_COUNTER_DISPATCHES,
       FG_COUNTER_TRIANGLES,     FG_COUNTER_UPLOAD_BYTES};
-  uint32_t bits = 0;
+  uint32_t bits = 1U << FG_COUNTER_API_ERRORS | 1U << FG_COUNTER_SHADER_COMPILES;
+  if (fg_settings_get()->counts_shader_runs) bits |= FG_SHADER_RUN_COUNTERS;
   for (size_t i = 0; i < FG_COUNT(counted); i++)
     bits |= 1U << counted[i];
   for (int i = 0; i < fg_settings_get()->own_groups; i++)
@@ -72,6 +74,7 @@ void fg_parts_start(fg_context *context, bool is_main) {
   fg_error error = {.message = "a context of the program has no timestamps"};
   if (context->phase == FG_WAITING) {
     fg_context_timer_create(&error);
+    if (fg_settings_get()->counts_shader_runs) fg_shader_runs_attach(context);
     context->flush = fg_context_get_proc("glFlush");
     fg_parts_pass_on_counts(context, false);
     context->phase = FG_MEASURING;
@@ -99,6 +102,7 @@ bool fg_parts_open(fg_context *context) {
 void fg_parts_close(fg_context *context) {
   if (!context->session.in_frame) return;
   fg_context_flush_vertices(context);
+  if (context->shader_runs) fg_shader_runs_stop(context);
   fg_passes_describe(context);
   fg_record *part = fg_session_end_frame(&context->session, true);
   char name[FG_WINDOW_NAME_SIZE];
@@ -112,6 +116,7 @@ void fg_parts_pass_on_counts(fg_context *context, bool keep) {
   fg_counts counts = {.unknown_reasons = context->unknown_reasons, .calls = calls};
   // Writes through a mapping pass no call, so any section may have had some.
   if (context->maps_coherently) counts.never_known = 1U << FG_COUNTER_UPLOAD_BYTES;
+  counts.never_known |= context->never_known;
   for (int i = 0; i < FG_COUNTER_COUNT; i++)
     counts.counters[i] = context->counters[i] - context->counters_before[i];
   memcpy(context->counters_before, context->counters, sizeof context->counters);

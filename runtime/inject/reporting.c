@@ -19,6 +19,7 @@ typedef struct pending_frame {
   fg_assembly assembly;
   unsigned missing_parts;
   bool is_left_out;
+  uint32_t frame_only; // as in fg_counts
 } pending_frame;
 
 _Atomic int64_t fg_open_frame;
@@ -60,12 +61,13 @@ static void warn_of_unread(void) {
 }
 
 // Replaces the counts that hold FG_UNKNOWN_MARK.
-static void mark_unknown(fg_record *record) {
+static void mark_unknown(fg_record *record, uint32_t frame_only) {
   for (int counter = 0; counter < FG_COUNTER_COUNT; counter++) {
     if (!report.unknown_reasons[counter]) continue;
     for (size_t at = 0; at < record->spans.count; at++) {
       uint64_t *value = &record->spans.items[at].counters[counter];
       if (report.never_known >> counter & 1 || *value >= FG_UNKNOWN_MARK) *value = FG_UNKNOWN;
+      if (frame_only >> counter & 1 && at > 0) *value = FG_UNKNOWN;
     }
   }
 }
@@ -75,7 +77,7 @@ static void put_oldest(void) {
   if (frame->is_left_out) return;
   if (frame->missing_parts > 0) frame->assembly.record.dropped = FG_DROP_UNDELIVERED;
   fg_record *record = fg_assembly_finish(&frame->assembly, report.has_timestamps);
-  mark_unknown(record);
+  mark_unknown(record, frame->frame_only);
   if (fg_sender_is_open(&report.sender)) fg_descriptions_put(&report.sender.writer);
   fg_sender_put_frame(&report.sender, &report.paths, record);
   report.turns_owed++;
@@ -102,7 +104,7 @@ static void open_next_frame(void) {
   int64_t number = fg_open_frame + 1;
   if (number - report.oldest == MOST_PENDING) put_oldest();
   pending_frame *frame = frame_at(number);
-  frame->missing_parts = 0;
+  frame->missing_parts = frame->frame_only = 0;
   frame->is_left_out = false;
   frame->assembly.record.index = (uint32_t)number;
   report.thread = pthread_self();
@@ -234,6 +236,7 @@ static void add_counts(const fg_counts *counts) {
     fg_sender_put_unavailable(&report.sender, fg_metric_names[FG_METRIC_COUNTERS + counter],
                               reason);
   }
+  frame_at(fg_open_frame)->frame_only |= counts->frame_only;
   report.never_known |= counts->never_known;
   if (counts->call_count > 0)
     fg_stream_put_calls(&report.sender.writer, record->index, counts->calls, counts->call_count);
@@ -262,6 +265,14 @@ void fg_report_unavailable(const char *metric, const char *reason) {
   pthread_mutex_lock(&lock);
   fg_sender_put_unavailable(&report.sender, metric, reason);
   pthread_mutex_unlock(&lock);
+}
+
+bool fg_report_api_error(uint32_t frame, const char *message) {
+  pthread_mutex_lock(&lock);
+  bool is_open = fg_sender_is_open(&report.sender);
+  if (is_open) fg_stream_put_api_error(&report.sender.writer, frame, message);
+  pthread_mutex_unlock(&lock);
+  return is_open;
 }
 
 void fg_report_lost(void) {

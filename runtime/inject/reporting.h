@@ -38,6 +38,7 @@ typedef struct fg_counts {
   uint64_t counters[FG_COUNTER_COUNT];
   const char *const *unknown_reasons; // by counter: why one holds FG_UNKNOWN_MARK. Static text
   uint32_t never_known;               // a bit for each counter that no section can have any more
+  uint32_t frame_only;                // and for each that only this frame as a whole can have
   const fg_stream_call *calls;
   size_t call_count;
 } fg_counts;
@@ -48,6 +49,8 @@ void fg_report_late_count(fg_counter counter, uint64_t amount);
 
 void fg_report_warning(const char *warning);
 void fg_report_unavailable(const char *metric, const char *reason);
+// False if there is no stream to put it in.
+bool fg_report_api_error(uint32_t frame, const char *message);
 void fg_report_lost(void);
 
 // Sends the frames that are complete. False once the runner or the device has gone.

@@ -204,6 +204,13 @@ bool fg_stream_put_question(fg_stream_writer *writer, const char *renderer, cons
   return end(writer, start);
 }
 
+bool fg_stream_put_api_error(fg_stream_writer *writer, uint32_t index, const char *message) {
+  size_t start = begin(writer, FG_STREAM_API_ERROR);
+  put_number(writer, index, 4);
+  put_text(writer, message);
+  return end(writer, start);
+}
+
 bool fg_stream_put_calls(fg_stream_writer *writer, uint32_t index, const fg_stream_call *calls,
                          size_t count) {
   if (count > UINT16_MAX) return false;

@@ -34,6 +34,7 @@
 //                "dispatch"), label, width, height, samples, format, shader (a description's number)
 //   ACCOUNT      u32 index of the frame from whose end it holds; u32 number, parent; text name;
 //                u64 bytes, peak, resources. These form the tree of memory_accounts.h
+//   API_ERROR    u32 index of the frame, or 0 before the first; text message. Needs no SOURCE
 //
 // The runner's commands go the other way on the socket. Each is a byte, and all but TURN then have
 // a u32. Only a source that has sent STOPPED gets any but TURN.
@@ -93,6 +94,7 @@ typedef enum fg_stream_type {
   FG_STREAM_PICTURE,
   FG_STREAM_DESCRIPTION,
   FG_STREAM_ACCOUNT,
+  FG_STREAM_API_ERROR,
 } fg_stream_type;
 
 enum {
@@ -164,6 +166,7 @@ bool fg_stream_put_memory(fg_stream_writer *writer, uint64_t time, const fg_stre
                           size_t count);
 bool fg_stream_put_unavailable(fg_stream_writer *writer, const char *metric, const char *reason);
 bool fg_stream_put_question(fg_stream_writer *writer, const char *renderer, const char *version);
+bool fg_stream_put_api_error(fg_stream_writer *writer, uint32_t index, const char *message);
 bool fg_stream_put_calls(fg_stream_writer *writer, uint32_t index, const fg_stream_call *calls,
                          size_t count);
 bool fg_stream_put_stopped(fg_stream_writer *writer, uint32_t index);

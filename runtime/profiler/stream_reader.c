@@ -333,8 +333,13 @@ static void take_account(fg_stream_reader *reader, source *from, fg_stream_event
 
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_ACCOUNT) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_API_ERROR) return false;
   event->type = (fg_stream_type)type;
+  if (type == FG_STREAM_API_ERROR) {
+    event->index = (uint32_t)take(reader, 4);
+    event->text = take_text(reader);
+    return true;
+  }
   source *from = find_source(reader, event->source);
   if (!from && type != FG_STREAM_SOURCE && type != FG_STREAM_HINT && type != FG_STREAM_QUESTION)
     return require(reader, false, "a record comes before its source");

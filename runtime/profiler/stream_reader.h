@@ -10,10 +10,10 @@ typedef struct fg_stream_event {
   fg_stream_source about;         // SOURCE; for QUESTION, its renderer and version
   const uint8_t *uuid;            // DEVICE
   fg_record *record;              // FRAME. Counters that it lacks are FG_UNKNOWN, and gauges NAN
-  const char *text, *metric;      // WARNING, HINT and UNAVAILABLE
+  const char *text, *metric;      // WARNING, HINT, UNAVAILABLE and API_ERROR
   uint64_t time;                  // MEMORY
   const fg_stream_memory *memory; // MEMORY
-  uint32_t index;                 // CALLS, STOPPED and PICTURE
+  uint32_t index;                 // CALLS, STOPPED, PICTURE and API_ERROR
   fg_stream_picture picture;      // PICTURE
   const fg_stream_call *calls;    // CALLS
   size_t count;                   // of either list

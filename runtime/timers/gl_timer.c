@@ -163,6 +163,19 @@ static bool read_version(gl_timer *gl, fg_get_proc get_proc, fg_error *error) {
   return gl->version < 30 || load(get_proc, "glGetStringi", &gl->glGetStringi, error);
 }
 
+fg_gl_version fg_gl_read_version(fg_get_proc get_proc) {
+  gl_timer gl = {0};
+  fg_error error;
+  if (!read_version(&gl, get_proc, &error)) gl.version = 0;
+  return (fg_gl_version){get_proc, gl.es, gl.version};
+}
+
+bool fg_gl_has_extension(const fg_gl_version *version, const char *name) {
+  gl_timer gl = {0};
+  fg_error error;
+  return read_version(&gl, version->get_proc, &error) && has_extension(&gl, name);
+}
+
 static bool load_waits(gl_timer *gl, fg_get_proc get_proc, fg_error *error) {
   long first_with_barriers = gl->es ? 31 : 42;
   if (gl->version >= first_with_barriers &&

@@ -22,6 +22,12 @@ target_link_libraries(painter PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}" frame
 add_executable(timed timed.c)
 target_link_libraries(timed PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}" PkgConfig::TEST_SDL pthread)
 
+add_executable(faults faults.c)
+target_link_libraries(faults PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}")
+
+add_executable(pausing pausing.c)
+target_link_libraries(pausing PRIVATE GL X11)
+
 # The game as a plug-in, whose OpenGL libraries the rest of its process does not see.
 add_library(game_plugin MODULE game.c extras.c egl_shell.c)
 target_compile_definitions(game_plugin PRIVATE LINKS_GL)
@@ -40,7 +46,7 @@ set_target_properties(several_gpus PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
 target_compile_definitions(several_gpus PRIVATE REAL_EGL="${FG_LINK_EGL}")
 target_link_libraries(several_gpus PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name clock contexts counts compare devices failures hooks pictures repeat windows)
+foreach(name causes errors clock contexts counts compare devices failures hooks pictures repeat windows)
   fg_add_test(programs/${name} "GAMES=${CMAKE_CURRENT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/programs/${name}_spec.lua)
 endforeach()

@@ -18,7 +18,7 @@ describe("two programs", function()
     local results, output = support.results(folder, 1)
     assert.is_nil(results.turns.stop)
     assert.same({}, results.turns.comparisons[1].added)
-    assert.matches("both sides are the same executable", output)
+    assert.not_matches("same executable", output) -- their arguments differ
   end)
 
   it("take turns with --against, each from its own folder", function()

@@ -9,6 +9,8 @@ local limits = require "framegate.analysis.compare.limits"
 local local_turns = require "framegate.measure.local_turns"
 local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
+local program = require "framegate.measure.program"
+local program_faults = require "framegate.results.program_faults"
 local quantity = require "framegate.util.quantity"
 local run_options = require "framegate.measure.run_options"
 local section_paths = require "framegate.results.section_paths"
@@ -55,7 +57,20 @@ local function publish(state)
   describe.pictures(document, rounds, false)
   local base, new = rounds.list[1].base.program, rounds.list[1].new.program
   if base and new and base.executable and base.executable == new.executable then
-    table.insert(document.warnings, "both sides are the same executable, " .. new.executable)
+    if base.invocation == new.invocation and base.cwd == new.cwd then
+      local warning = "both sides are the same executable, %s, with the same arguments, env and cwd"
+      table.insert(document.warnings, warning:format(new.executable))
+    end
+  end
+  for _, side in ipairs { "base", "new" } do
+    local title = side == "base" and state.base or state.name
+    for _, warning in ipairs(rounds.list[1][side].warnings or {}) do
+      if program_faults.is_fault(warning) then
+        describe.doubt(document, title .. ": " .. warning)
+      elseif not tables.find(document.warnings, warning) then
+        table.insert(document.warnings, warning)
+      end
+    end
   end
   local numbers = context.test.comparisons
   if not tables.find(numbers, state) then
@@ -175,6 +190,7 @@ end
 function compare.new(a, b, given)
   local base = workload.of("fg.compare", "the first scene", a)
   local new = workload.of("fg.compare", "the second scene", b)
+  program.refuse_own_options("fg.compare", given)
   local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
   local either = { name = new.name, has_end = base.has_end or new.has_end }

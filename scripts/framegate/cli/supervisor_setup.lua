@@ -29,6 +29,7 @@ function supervisor_setup.new(arguments, subject)
     size = arguments.size,
     timer = arguments.timer,
     pipeline = arguments.pipeline,
+    timeout = arguments.timeout,
     set = set,
     progress = screen.live,
     thumbnails = results_are_saved,

@@ -14,6 +14,7 @@ local vulkan_check = require "framegate.measure.vulkan_check"
 local stream_collector = {}
 
 local MOST_WARNINGS = 20
+local MOST_API_ERRORS = 100
 
 ---@class Window Which of the frames count.
 ---@field frames number math.huge for all
@@ -26,6 +27,7 @@ local MOST_WARNINGS = 20
 ---@field picture_at integer? the measured frame whose picture is wanted
 ---@field picture_from integer? an earlier one, from which each is read in case it is the last
 ---@field before_picture fun()? called while the program waits to read it
+---@field skipped table<integer, true>? frames that count, but are not kept
 ---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
 ---@class StreamSource: native.StreamEvent, SourceDevice One profiler.
@@ -47,6 +49,7 @@ local MOST_WARNINGS = 20
 ---@field finished boolean?
 ---@field uuid string? 16 bytes, if the driver gives its device one
 ---@field stored integer
+---@field last_stored integer? its own number for the last of those
 ---@field takes_commands boolean? the next three are then for program/commands.lua
 ---@field last_index integer? of the last frame that it sent
 ---@field stop number? the frame that it was told to stop at
@@ -76,6 +79,7 @@ local MOST_WARNINGS = 20
 ---@field budget integer?
 ---@field readings table<string, table<integer, integer>> by metric and frame
 ---@field memory { changes: MemoryChanges, events: MemoryEvent[], began: number? }
+---@field api_errors ApiError[] the first few of each process
 ---@field unavailable table<string, string>
 ---@field calls table<string, CallCost>
 ---@field package names string[] each path, by number
@@ -111,6 +115,7 @@ function stream_collector.new(window, on_source)
     readings = { memory_driver = {}, memory_budget = {} },
     memory = { changes = changes.new(), events = {} },
     unavailable = {},
+    api_errors = {},
     calls = {},
     names = {},
     starts = {},
@@ -279,7 +284,10 @@ function handlers.frame(collector, event, stream)
   local named = collector.naming:name(stream.reader:shape(), source.descriptions)
   stream.reader:rename(named.paths)
   section_naming.count(named)
-  stream.reader:store(collector.samples, index)
+  if not (collector.window.skipped or {})[index] then
+    stream.reader:store(collector.samples, index)
+  end
+  source.last_stored = event.index
   if not event.dropped and collector.samples:count() <= (collector.window.picture_at or 0) then
     collector.picture = picture
   end
@@ -338,6 +346,15 @@ end
 
 function handlers.warning(collector, event)
   collector:warn(text.line(event.text))
+end
+
+function handlers.api_error(collector, event, stream)
+  if #collector.api_errors < MOST_API_ERRORS then
+    table.insert(
+      collector.api_errors,
+      { message = event.text, frame = event.index, pid = stream.pid }
+    )
+  end
 end
 
 function handlers.unavailable(collector, event)

@@ -7,6 +7,7 @@ local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
+local program_faults = require "framegate.results.program_faults"
 local run_data = require "framegate.results.run_data"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
@@ -49,6 +50,18 @@ local function add_readings(collector, data)
   end
 end
 
+---@param data RunData
+---@param metric Metric
+---@return boolean
+local function has_gap(data, metric)
+  for _, section in ipairs(data.sections) do
+    if not data:column(section, metric) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param collector StreamCollector
 ---@param data RunData
 ---@param metric Metric
@@ -68,14 +81,16 @@ local function why_missing(collector, data, metric)
   elseif name == "cpu_load_scaled" then
     return "the CPU's frequency was not read"
   elseif not is_streamed(collector, metric) then
-    if metric.group or (is_count and not metric.pipeline) then
+    if metric.pipeline and collector.sources[1].preloaded then
+      return "the run needs pipeline = true"
+    elseif metric.group or is_count then
       return "only the preloaded library counts and times driver calls"
     end
     return "it is measured for scenes alone"
+  elseif is_count and collector.unavailable[name] and has_gap(data, metric) then
+    return collector.unavailable[name], true
   elseif not data:column(data.sections[1], metric) then
-    if is_count and collector.unavailable[name] then
-      return collector.unavailable[name], true
-    elseif name:find "^gpu" then
+    if name:find "^gpu" then
       return "the device has no timestamps"
     else
       return "some frames have no figure"
@@ -178,6 +193,16 @@ function stream_measurement.data(collector, timer)
   return data
 end
 
+---A program runs on for a moment after its last measured frame.
+---@param collector StreamCollector
+---@return ApiError[]
+local function errors_until_end(collector)
+  local last = collector.sources[#collector.sources]
+  return tables.filter(collector.api_errors, function(made)
+    return made.pid ~= last.pid or made.frame <= last.last_stored
+  end)
+end
+
 ---There must be a measured frame.
 ---@param collector StreamCollector
 ---@param timer Timing
@@ -199,6 +224,7 @@ function stream_measurement.new(collector, timer, name)
     local findings = stream_measurement.timer_findings(collector, timer)
     warnings[#warnings + 1] = timer:warn_of_forced_mode(findings)
   end
+  tables.append(warnings, program_faults.warnings(data, errors_until_end(collector)))
   if collector.alternations > #collector.sources then
     local warning = "the frames of %d contexts or queues alternate, and are all in this one run"
     warnings[#warnings + 1] = warning:format(#collector.sources)

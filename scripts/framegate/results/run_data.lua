@@ -85,6 +85,8 @@ function RunData:mark_measured_in_turns()
   for _, metric in ipairs(metrics.all) do
     if metric.not_in_turns then
       self.unavailable[metric.name] = "the frames were measured in turns with others"
+    elseif metric.pipeline then
+      self.unavailable[metric.name] = "shader runs are not counted in turns"
     end
   end
 end

@@ -2,6 +2,7 @@
 -- reviewed as it ends, so the verdict is in the results, and survives a merge of shards.
 
 local accepts = require "framegate.results.accepts"
+local program_faults = require "framegate.results.program_faults"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local wording = require "framegate.results.wording"
@@ -38,27 +39,16 @@ local function checked_something(test, gate)
 end
 
 ---@param run RunDocument
----@return boolean false too where draws are not counted
-local function drew_nothing(run)
-  local frame = run.sections[1].metrics
-  if not (frame.draw_calls and frame.dispatches) then
-    return false
-  end
-  return frame.draw_calls.max == 0 and frame.dispatches.max == 0
-end
-
----@param run RunDocument
 ---@return string[]
 local function doubts_of_run(run)
   local doubts = tables.filter(run.warnings, function(warning)
-    return warning:find(FORCED_TIMER) or warning:find(UNCHECKED_DEVICE)
+    return warning:find(FORCED_TIMER)
+      or warning:find(UNCHECKED_DEVICE)
+      or program_faults.is_fault(warning)
   end)
   local origin = run.origin
   if origin and not origin.timer_checked and not run.unavailable.gpu then
     table.insert(doubts, ("its timer is unchecked (%s on %s)"):format(origin.api, origin.renderer))
-  end
-  if origin and drew_nothing(run) then
-    table.insert(doubts, "it drew nothing: no measured frame has a draw or a dispatch")
   end
   return doubts
 end

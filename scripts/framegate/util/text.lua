@@ -43,6 +43,14 @@ function text.line(value)
   return (text.lines(value):gsub("[\t\n]", spell_out))
 end
 
+---Removes the sequences by which a program's output colours a terminal, or moves its cursor.
+---@param value string
+---@return string
+function text.without_escapes(value)
+  local plain = value:gsub("\27%[[0-?]*[ -/]*[@-~]", ""):gsub("\27%][^\a\27\n]*\a", "")
+  return (plain:gsub("\27%][^\a\27\n]*\27\\", ""):gsub("\27[()][0-~]", ""))
+end
+
 ---@param value string
 ---@return integer
 function text.width(value)

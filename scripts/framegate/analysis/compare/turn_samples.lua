@@ -20,6 +20,7 @@ local turn_samples = {}
 ---@field origin Origin? of a program
 ---@field program ProgramFiles?
 ---@field picture SidePicture? in the first rounds
+---@field warnings string[]? of a program: its faults, and options that did not apply
 
 ---@param column number[] a value for each frame in which the section ran
 ---@param frames_of integer[] those frames

@@ -22,7 +22,8 @@ local turns = {}
 ---@return string
 function turns.blame_one_instance(message)
   local cause = "\nlikely cause: it starts alone, so it allows only one instance at a time (a lock "
-    .. "file, a port), and a comparison runs two at once; give each side its own"
+    .. "file, a port) or pauses while its window is covered, and a comparison runs two at once; "
+    .. "give each side its own, or turn the pausing off"
   local first_line, rest = message:gsub("\nlikely cause: [^\n]*", ""):match "^([^\n]*)(.*)"
   return first_line .. cause .. rest
 end

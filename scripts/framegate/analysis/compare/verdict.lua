@@ -9,7 +9,8 @@ local tables = require "framegate.util.tables"
 
 local verdict = {}
 
-verdict.COUNTS = { "draw_calls", "dispatches", "triangles", "upload_bytes" }
+verdict.COUNTS =
+  { "draw_calls", "dispatches", "triangles", "upload_bytes", "api_errors", "shader_compiles" }
 -- A section whose whole interval is under this change, in percent, is flagged.
 local SUSPICIOUS_CHANGE = -50
 -- A child explains its parent's regression if it holds this much of the added time.
@@ -173,6 +174,7 @@ end
 ---@field rounds integer?
 ---@field frames integer? of each round
 ---@field not_compared string? why not
+---@field output string[]? the last lines of a program that failed
 ---@field uncompared ("new"|"left_out"|"removed"|"problem")? the kind of reason
 ---@field accepted Acceptance?
 ---@field changes string[]? how the run differs from the base's

@@ -15,6 +15,7 @@ local EXITING = 0x4 -- the kernel's PF_EXITING
 
 ---@class ProcessStatus
 ---@field pid integer
+---@field parent integer
 ---@field name string
 ---@field started string tells apart two processes that had the same pid
 ---@field exited boolean
@@ -61,6 +62,7 @@ local function read_status(path)
   local flags = math.tointeger(tonumber(fields[7] or "")) or 0
   return {
     pid = tonumber(number),
+    parent = math.tointeger(tonumber(fields[2] or "")) or 0,
     name = name,
     started = fields[20],
     exited = state == "Z" or state == "X" or flags & EXITING ~= 0,

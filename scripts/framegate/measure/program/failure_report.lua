@@ -1,6 +1,7 @@
 -- Says why a program gave too few frames: how far it got, the likely cause, and its last output.
 
 local program = require "framegate.measure.program"
+local program_faults = require "framegate.results.program_faults"
 local section_paths = require "framegate.results.section_paths"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
@@ -8,7 +9,7 @@ local text = require "framegate.util.text"
 
 local failure_report = {}
 
-local SHOWN_LINES = 12
+local SHOWN_LINES, SHOWN_ERRORS = 12, 3
 
 ---@param ending string? the reaper's line
 ---@return string
@@ -35,6 +36,8 @@ local function why_no_frames(running)
   if hints.linked then
     return running.collector.warnings[1]
       or "it made a profiler, but marked no frame with fg_frame_begin and fg_frame_end"
+  elseif running.reset and not hints[delimiter] then
+    return running.reset
   elseif hints.context then
     local verb = delimiter == "swap" and "swaps" or "calls " .. delimiter
     -- GLFW swaps once by itself, so one frame may still mean the wrong delimiter.
@@ -52,7 +55,8 @@ local function why_no_frames(running)
   elseif not (is_set "DISPLAY" or is_set "WAYLAND_DISPLAY") then
     return "no display (DISPLAY is not set; try xvfb-run), or not an OpenGL program"
   end
-  return "not an OpenGL program, or one that cannot be preloaded into (static, setuid or 32-bit)"
+  return "not an OpenGL program, or one that cannot be preloaded into (static, setuid or 32-bit), "
+    .. "or a launcher reset LD_PRELOAD"
 end
 
 ---@param running ProgramProcess whose ending is an error
@@ -105,6 +109,9 @@ local function likely_cause(running)
     return collector.hints.linked and collector.warnings[1] or nil
   elseif ending == "exit 0" then
     return why_early_exit(running)
+  elseif not running.ending and collector.window.on_frame then
+    return "it stopped drawing beside the other side; a program may do so while its window is "
+      .. "covered or lacks the focus, so turn such pausing off, or give it a larger screen"
   end
 end
 
@@ -131,8 +138,11 @@ function failure_report.describe(running, what)
   if cause then
     table.insert(lines, "likely cause: " .. text.line(cause))
   end
+  for _, made in ipairs(table.move(running.collector.api_errors, 1, SHOWN_ERRORS, 1, {})) do
+    table.insert(lines, "API error: " .. program_faults.message(made))
+  end
   local output = {}
-  for line in running.output:gmatch "[^\r\n]+" do
+  for line in text.without_escapes(running.output):gmatch "[^\r\n]+" do
     if not line:find(OUR_OWN_NOISE) then
       table.insert(output, "  " .. text.lines(line))
     end

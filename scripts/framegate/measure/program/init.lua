@@ -6,6 +6,7 @@ local native = require "framegate.native"
 local options = require "framegate.util.options"
 local pass_rules = require "framegate.results.pass_rules"
 local quantity = require "framegate.util.quantity"
+local run_options = require "framegate.measure.run_options"
 local scene_params = require "framegate.scene.params"
 local script_file = require "framegate.util.script_file"
 local tables = require "framegate.util.tables"
@@ -21,6 +22,7 @@ local DEFAULT_SECONDS = 60
 ---@field command (string|number|fg.File)[]
 ---@field env table<string, string|number|fg.File>
 ---@field cwd string
+---@field has_own_cwd boolean the script named one
 ---@field start string?
 ---@field delimiter string
 ---@field passes PassRule[]
@@ -65,6 +67,18 @@ local RULES = {
   clock = { expects = program.CLOCK_EXPECTS, accepts = program.clock_step },
   timeout = quantity.duration_rule,
 }
+
+---Raises if the options of a run hold one that describes a program.
+---@param call string
+---@param given any
+function program.refuse_own_options(call, given)
+  for _, name in ipairs(type(given) == "table" and tables.keys(RULES) or {}) do
+    local is_shared = name == "params" or name == "timeout" or run_options.rules[name]
+    if given[name] ~= nil and not is_shared then
+      errors.raise("%s: %s is for programs alone, and goes in fg.program { ... }", call, name)
+    end
+  end
+end
 
 ---What fg.program gives a script has a scene's fields, so that it can stand where a scene does.
 local METATABLE = options.strict("scene", {
@@ -136,6 +150,15 @@ function program.new(given)
     options.check_value(call, "argument " .. at, word, WORD)
     command[at], named[at] = word, nil
   end
+  for _, name in ipairs(tables.keys(named)) do
+    if run_options.rules[name] and not RULES[name] then
+      errors.raise(
+        "fg.program: %s is an option of the run: fg.run(program, { %s = ... })",
+        name,
+        name
+      )
+    end
+  end
   local own = options.check(call, named, RULES)
   if not command[1] or command[1] == "" then
     errors.raise 'fg.program: the command is missing; write fg.program { "game", "--level", "1" }'
@@ -156,6 +179,7 @@ function program.new(given)
     command = command,
     env = tables.merge(own.env or {}),
     cwd = script_file.path_of(own.cwd or "."),
+    has_own_cwd = own.cwd ~= nil,
     start = start.section,
     passes = pass_rules.read(own.passes),
     delimiter = own.delimiter or "swap",

@@ -6,6 +6,7 @@ local context = require "framegate.measure.context"
 local environment = require "framegate.measure.program.environment"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
+local launchers = require "framegate.measure.program.launchers"
 local native = require "framegate.native"
 local poll = require "framegate.util.poll"
 local process = require "framegate.util.process"
@@ -27,6 +28,8 @@ local ORPHAN_SECONDS = 5
 local SUCCESSOR_SECONDS = 0.5
 -- How long the reaper gets to end everything.
 local REAPER_SECONDS = 3
+-- How often the processes are looked at, until the first frame.
+local LOOK_SECONDS = 0.1
 -- As runtime/profiler/stream.h has them.
 local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 
@@ -48,6 +51,8 @@ local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 ---@field ending string? the reaper's line about how the program ended
 ---@field has_fixed_clock boolean?
 ---@field cut boolean? a stream stopped without its end record
+---@field reset string? how a launcher kept the preloaded library from a process
+---@field package next_look number?
 ---@field package ended_at number? when the reaper's line came
 ---@field package all_gone boolean? no process is left
 ---@field package listener Input?
@@ -286,6 +291,14 @@ function ProgramProcess:is_over()
   return now() > self.ended_at + patience
 end
 
+function ProgramProcess:look_for_reset()
+  self.next_look = self.next_look or now() + LOOK_SECONDS
+  if self.collector.seen == 0 and not self.reset and self.reaper and now() > self.next_look then
+    self.reset = launchers.find_reset(self.reaper:pid())
+    self.next_look = now() + LOOK_SECONDS
+  end
+end
+
 ---Takes in frames until there are enough, or the program is over. Raises if it stalls.
 ---@param enough fun(): any
 ---@param eager boolean
@@ -293,7 +306,9 @@ end
 function ProgramProcess:await(enough, eager)
   local collector = self.collector
   local seen, since = collector.seen, now()
+  local patience = math.max(self.program.seconds, context.settings.timeout or 0)
   while not enough() do
+    self:look_for_reset()
     local anything = self:receive(eager)
     if collector.lost then
       self:fail "lost its device"
@@ -301,8 +316,8 @@ function ProgramProcess:await(enough, eager)
       seen, since = collector.seen, now()
     elseif not anything and self:is_over() then
       return false
-    elseif now() > since + self.program.seconds then
-      self:fail(("timed out: no frame for %g s"):format(self.program.seconds))
+    elseif now() > since + patience then
+      self:fail(("timed out: no frame for %g s"):format(patience))
     end
     if now() > context.deadline and not enough() then
       self:fail "was still running when the test timed out"

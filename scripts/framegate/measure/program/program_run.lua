@@ -11,6 +11,7 @@ local program_process = require "framegate.measure.program.process"
 local readings = require "framegate.measure.readings"
 local run_options = require "framegate.measure.run_options"
 local run_warnings = require "framegate.results.run_warnings"
+local shader_runs = require "framegate.measure.program.shader_runs"
 local stream_collector = require "framegate.measure.stream_collector"
 local stream_measurement = require "framegate.measure.stream_measurement"
 local tables = require "framegate.util.tables"
@@ -148,6 +149,9 @@ function program_run.measure(description, plan)
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)
+  if plan.pipeline then
+    shader_runs.add(running, measured)
+  end
   return measured
 end
 

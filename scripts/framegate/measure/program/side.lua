@@ -1,6 +1,7 @@
 -- A program as one side of a comparison. It waits at each swap until it is given a turn.
 
 local clock = require "framegate.measure.program.clock"
+local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
@@ -10,6 +11,7 @@ local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
 local proc = require "framegate.measure.memory.proc"
 local program = require "framegate.measure.program"
+local program_faults = require "framegate.results.program_faults"
 local program_process = require "framegate.measure.program.process"
 local readings = require "framegate.measure.readings"
 local run_options = require "framegate.measure.run_options"
@@ -17,8 +19,10 @@ local run_warnings = require "framegate.results.run_warnings"
 local stream_collector = require "framegate.measure.stream_collector"
 local stream_measurement = require "framegate.measure.stream_measurement"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 local timing = require "framegate.measure.timing"
 local turn_samples = require "framegate.analysis.compare.turn_samples"
+local warnings = require "framegate.measure.program.warnings"
 
 local now = native.system.now
 
@@ -31,6 +35,9 @@ local LEAST_FRAMES = 8
 ---@field executable string?
 ---@field libraries string[]
 ---@field inputs string[] the files and folders that its arguments and `env` name
+---@field cwd string?
+---@field has_own_cwd boolean
+---@field invocation string a digest of its arguments and `env`
 
 ---@class ProgramSide: Side
 ---@field running ProgramProcess
@@ -42,6 +49,21 @@ local LEAST_FRAMES = 8
 ---@field libraries string[]?
 local ProgramSide = {}
 ProgramSide.__index = ProgramSide
+
+-- The corner of the screen that this process gave to its last side.
+local last_corner = "bottom-right"
+
+---Two sides that run at once are started one after the other, or by the two workers of --against.
+---@param plan RunPlan
+---@return string
+local function next_corner(plan)
+  local is_first = last_corner == "bottom-right"
+  if plan.has_own_process then
+    is_first = context.settings.base ~= nil
+  end
+  last_corner = is_first and "top-left" or "bottom-right"
+  return last_corner
+end
 
 function ProgramSide:__close()
   self.running:close()
@@ -74,7 +96,9 @@ function program_side.open(description, plan)
   local _ <close> = errors.close_on_error(self)
   local variables =
     tables.merge(self.timer:program_variables(), clock.variables(description, self.timer))
-  self.running:start(tables.merge(variables, { FRAMEGATE_TURNS = "1" }))
+  self.running:start(
+    tables.merge(variables, { FRAMEGATE_TURNS = "1", FRAMEGATE_CORNER = next_corner(plan) })
+  )
   return self
 end
 
@@ -144,6 +168,16 @@ function ProgramSide:turn(index)
   end)
 end
 
+---@param running ProgramProcess
+---@return string
+local function invocation_of(running)
+  local words, description = tables.merge(running.command), running.program
+  for _, name in ipairs(tables.keys(description.env)) do
+    table.insert(words, name .. "=" .. program.spell(description.env[name], description.params))
+  end
+  return text.digest(table.concat(words, "\0"))
+end
+
 function ProgramSide:finish(wanted)
   local running, collector = self.running, self.running.collector
   local measured_frames = collector.samples:count()
@@ -175,7 +209,14 @@ function ProgramSide:finish(wanted)
     executable = sender.executable,
     libraries = self.libraries or {},
     inputs = program.named_files(running.program, 2),
+    cwd = native.system.real_path(running.program.cwd),
+    has_own_cwd = running.program.has_own_cwd,
+    invocation = invocation_of(running),
   }
+  samples.warnings = tables.filter(measured.warnings, program_faults.is_fault)
+  if self.plan.sized then
+    tables.append(samples.warnings, { warnings.other_size(self.plan.size, measured.size) })
+  end
   -- A frame's `cpu` begins at its first call, and a game's logic mostly comes before that.
   local cpu = samples.values.frame.cpu or {}
   for frame, ms in ipairs(cpu) do

@@ -103,7 +103,6 @@ function SceneRun:data(samples, in_turns)
   self.timing:apply(data, self:timer_findings())
   data.alone_ms = self.mode == "async" and self.alone_ms or nil
   if in_turns then
-    refuse_shader_runs(data, "shader runs are not counted in turns")
     data:mark_measured_in_turns()
   else
     refuse_shader_runs(data, "the run needs pipeline = true")

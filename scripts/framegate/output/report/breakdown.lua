@@ -3,6 +3,7 @@
 local format = require "framegate.util.format"
 local metrics = require "framegate.results.metrics"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 
 local breakdown = {}
 
@@ -40,16 +41,49 @@ end
 
 ---@param run RunDocument
 ---@param statistic "median"|"max" the first for driver times, the second for counts
----@return string[] metrics of that kind that are not zero throughout
-function breakdown.metrics(run, statistic)
+---@return string[]
+local function metrics_of_kind(run, statistic)
   return tables.filter(tables.keys(run.units), function(name)
     local known, unit = metrics.find(name), run.units[name]
     if tables.find(SHOWN_ELSEWHERE, name) or (known and known.frame_only) or unit == "%" then
       return false
     end
-    local total = run.sections[1].metrics[name]
-    local used = total and total.max > 0
-    return used and metrics.default_statistic { name = name, unit = unit } == statistic
+    return metrics.default_statistic { name = name, unit = unit } == statistic
+  end)
+end
+
+---@param run RunDocument
+---@param statistic "median"|"max"
+---@return string[] metrics of that kind that are not zero throughout
+function breakdown.metrics(run, statistic)
+  return tables.filter(metrics_of_kind(run, statistic), function(name)
+    for _, section in ipairs(run.sections) do
+      if section.metrics[name] and section.metrics[name].max > 0 then
+        return true
+      end
+    end
+    return false
+  end)
+end
+
+---Why columns of that kind are left out, or have gaps. Shader runs that nobody asked for need no word.
+---@param run RunDocument
+---@param statistic "median"|"max"
+---@return string[] lines one for each reason
+function breakdown.left_out(run, statistic)
+  local reasons, names = {}, {}
+  for _, name in ipairs(metrics_of_kind(run, statistic)) do
+    local reason = run.unavailable[name]
+    if reason and not reason:find "needs pipeline = true" then
+      if not names[reason] then
+        names[reason] = {}
+        table.insert(reasons, reason)
+      end
+      table.insert(names[reason], name)
+    end
+  end
+  return tables.map(reasons, function(reason)
+    return text.line(("%s: unavailable: %s"):format(table.concat(names[reason], ", "), reason))
   end)
 end
 

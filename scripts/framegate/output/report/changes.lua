@@ -18,6 +18,17 @@ local MOST_INCREASES, MOST_ADDED_PASSES = 3, 5
 ---One row of a comparison's table: a section's GPU time, or another of its metrics.
 ---@alias ChangeRow SectionChange|OtherChange
 
+---What a program printed before it failed.
+---@param comparison ComparisonDocument
+---@return string[]
+function changes.output(comparison)
+  local lines = { comparison.output and "the end of its output:" }
+  for _, line in ipairs(comparison.output or {}) do
+    table.insert(lines, "  " .. text.lines(line))
+  end
+  return lines
+end
+
 ---@param comparison ComparisonDocument
 ---@return string
 function changes.method(comparison)
@@ -352,6 +363,7 @@ function changes.remarks(comparison)
   end
   tables.append(lines, changes.differences(comparison))
   tables.append(lines, changes.caveats(comparison))
+  tables.append(lines, changes.output(comparison))
   return lines
 end
 

@@ -19,8 +19,9 @@ local LISTED = 5
 ---@return string[]
 local function section_table(run, heading, statistic)
   local names = breakdown.metrics(run, statistic)
+  local left_out = breakdown.left_out(run, statistic)
   if #names == 0 then
-    return {}
+    return left_out
   end
   local rows = { { ("%s (%s)"):format(heading, statistic), table.unpack(names) } }
   for number, section in ipairs(run.sections) do
@@ -29,7 +30,11 @@ local function section_table(run, heading, statistic)
       rows[number + 1][at + 1] = breakdown.cell(run, section, name, statistic)
     end
   end
-  return columns.align(rows, "l" .. ("r"):rep(#names))
+  local lines = columns.align(rows, "l" .. ("r"):rep(#names))
+  for _, line in ipairs(left_out) do
+    table.insert(lines, "  " .. line)
+  end
+  return lines
 end
 
 ---@param run RunDocument

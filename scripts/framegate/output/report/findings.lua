@@ -55,7 +55,11 @@ local function check_lines(test, wanted)
     end
   end
   -- The causes go first, since a report may cut a long list short.
-  local causes = tables.map(changes.merge_uncompared(uncompared), changes.heading)
+  local causes = {}
+  for _, comparison in ipairs(changes.merge_uncompared(uncompared)) do
+    table.insert(causes, changes.heading(comparison))
+    tables.append(causes, changes.output(comparison))
+  end
   tables.append(causes, reasons)
   tables.append(causes, lines)
   tables.append(causes, timer_notes.lines(listed))

@@ -58,6 +58,17 @@ function same_files.overwritten_by_build(base, sides, first_round)
   return base:written_outside(used)
 end
 
+---Every test has a working folder on each side. It holds a program's data if the script says so, or if
+---the program is one of the distribution's, which no revision could have built.
+---@param files ProgramFiles
+---@return string
+local function data_of(files)
+  local executable = files.executable or ""
+  local is_packaged = is_system_file(executable) and not executable:find "^/usr/local/"
+  local cwd = (files.has_own_cwd or is_packaged) and files.cwd or ""
+  return table.concat(files.inputs, "\0") .. "\0" .. cwd
+end
+
 ---An engine that is installed on the machine is rightly the same, if it is given each side's own data.
 ---@param base Base
 ---@param old ProgramFiles?
@@ -69,8 +80,8 @@ function same_files.executable(base, old, new)
     return nil
   end
   local warning = "both sides are the same executable, " .. new.executable
-  if table.concat(old.inputs, "\0") == table.concat(new.inputs, "\0") then
-    return warning .. ", and its arguments name no file that differs", true
+  if data_of(old) == data_of(new) then
+    return warning .. ", and its arguments and cwd name no file that differs", true
   elseif base_folders.on_new_side(base, old.executable) then
     return warning, true
   end

@@ -51,6 +51,13 @@ end
 ---@param reason string
 function TestComparison:add_uncompared(listed, kind, reason)
   local document, check = self:document_for(listed), nil
+  local before, output = reason:match "^(.-)\nthe end of its output:(\n.*)"
+  if output then
+    reason, document.output = before, {}
+    for line in output:gmatch "\n  ([^\n]*)" do
+      table.insert(document.output, line)
+    end
+  end
   -- Reports show it within a line.
   reason = reason:gsub(":\n%s*", ": "):gsub("%s*\n%s*", "; "):gsub("; $", "")
   document.not_compared, document.uncompared = reason, kind

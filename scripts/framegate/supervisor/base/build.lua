@@ -6,6 +6,7 @@ local git = require "framegate.util.git"
 local native = require "framegate.native"
 local process = require "framegate.util.process"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 
 local system = native.system
 
@@ -44,7 +45,7 @@ end
 local function explain_failure(base, ending, output)
   local lines = { ("--build failed in the base, %s: %s"):format(base.label, ending) }
   if output:find "%S" then
-    table.insert(lines, (output:gsub("\r\n?", "\n"):gsub("\n$", "")))
+    table.insert(lines, (text.without_escapes(output):gsub("\r\n?", "\n"):gsub("\n$", "")))
   end
   if base.gaps[1] then
     table.insert(lines, "The cause may be that " .. base.gaps[1].reason)

@@ -1,0 +1,83 @@
+-- pipeline = true for a program. Counting shader runs stalls the GPU, so the program is started again,
+-- untimed, and that start's counts are taken if its frames issued the same work.
+
+local clock = require "framegate.measure.program.clock"
+local context = require "framegate.measure.context"
+local failure_report = require "framegate.measure.program.failure_report"
+local metrics = require "framegate.results.metrics"
+local program_process = require "framegate.measure.program.process"
+local stream_collector = require "framegate.measure.stream_collector"
+local tables = require "framegate.util.tables"
+
+local shader_runs = {}
+
+---@param description Program
+---@return string
+local function why_other_work(description)
+  local remedy = description.clock and "its frames must depend on nothing but the clock"
+    or 'give it clock = "60fps" (--clock 60fps)'
+  return "the program drew other things when it was started again; " .. remedy
+end
+
+---@param first StreamCollector
+---@return StreamCollector for the same frames of another start
+local function collector_like(first)
+  local skipped = {}
+  for _, frame in ipairs(first.samples:dropped()) do
+    skipped[frame.index] = true
+  end
+  local window = { frames = first.samples:count(), warmup = first.warmup, skipped = skipped }
+  local second = stream_collector.new(tables.merge(window, { start = first.window.start }))
+  -- So that a section has one name and one number in both.
+  second.tree, second.naming, second.start_naming = first.tree, first.naming, first.start_naming
+  return second
+end
+
+---@param first ProgramProcess
+---@param data RunData
+---@return string? reason why there are none
+---@return table<string, string>? gaps why, for each metric that some sections lack
+local function count(first, data)
+  if not first.collector.sources[1].preloaded then
+    return "only the preloaded library counts shader runs"
+  end
+  local description, timer, second = first.program, first.timer, collector_like(first.collector)
+  local running <close> = program_process.new(description, second, timer)
+  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
+  variables.FRAMEGATE_PIPELINE, variables.FRAMEGATE_TIMER = "1", "none"
+  running:start(variables)
+  local is_full = running:await(function()
+    context.progress("shader runs", second.samples:count(), data.frames)
+    return second:is_full()
+  end, false)
+  if not is_full then
+    return ("when it was started again, the program %s too soon"):format(
+      failure_report.ending(running.ending)
+    )
+  elseif not data:adopt_pipeline(second.samples) then
+    return why_other_work(description)
+  end
+  return nil, second.unavailable
+end
+
+---@param first ProgramProcess whose frames were measured
+---@param measured Measurement
+function shader_runs.add(first, measured)
+  local data = measured.data
+  local reason, gaps = count(first, data)
+  for _, metric in ipairs(metrics.all) do
+    if metric.pipeline then
+      -- Work that is missing from the frames is missing from these counts too.
+      local why = reason or (first.collector.other_process and data.unavailable[metric.name])
+      data.unavailable[metric.name] = why or nil
+      if gaps and not data:column(data.sections[1], metric) then
+        data.gaps[metric.name] = gaps[metric.name] or "the program did not report it"
+      end
+    end
+  end
+  if reason then
+    table.insert(measured.warnings, "shader runs are unavailable: " .. reason)
+  end
+end
+
+return shader_runs
