@@ -17,7 +17,12 @@ describe("on the simulated GPU", function()
   for _, profile in ipairs(simulated.sample "wide") do
     it("the examples pass: " .. profile, function()
       local few = " --frames 3 --warmup 1 --filter 'shadow lights fit a' --filter 'list scrolls'"
-      expect_pass(profile, "", source "scripts/examples" .. (simulated.FULL and "" or few))
+      -- The Qt example needs a window system, which the model lacks.
+      expect_pass(
+        profile,
+        "QML=/absent",
+        source "scripts/examples" .. (simulated.FULL and "" or few)
+      )
     end)
 
     it("the GPU tests pass: " .. profile, function()
