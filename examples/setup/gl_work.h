@@ -33,7 +33,9 @@ static inline double time_layers(int layers) {
 // How many layers make a draw take half a millisecond or more.
 static inline int layers_for_this_device(void) {
   int layers = 1;
-  while (layers < 1 << 16 && time_layers(layers) < 0.5)
-    layers *= 2;
+  for (; layers < 1 << 16; layers *= 2) {
+    double took = time_layers(layers);
+    if (took >= 0.5 || took == 0) break; // by a fixed clock, nothing takes any time
+  }
   return layers;
 }
