@@ -33,14 +33,14 @@ local function count_draw(has)
   if not (has.mode and has.count) then
     return "fg_count_hidden_draw(context);"
   end
-  local indexed = tostring(has.indices ~= nil)
+  local index_type = has.indices and "type" or "0"
   local is_multi_draw = has.count:find "*"
   if is_multi_draw then
     local draws = parameter(has, "primcount") or "drawcount"
-    return ("fg_count_draws(context, mode, %s, count, %s, 1);"):format(indexed, draws)
+    return ("fg_count_draws(context, mode, %s, count, %s, 1);"):format(index_type, draws)
   end
   local instances = parameter(has, "primcount", "instancecount") or "1"
-  return ("fg_count_draws(context, mode, %s, &count, 1, %s);"):format(indexed, instances)
+  return ("fg_count_draws(context, mode, %s, &count, 1, %s);"):format(index_type, instances)
 end
 
 ---@param has Parameters
@@ -106,7 +106,7 @@ return {
       calls = { "glDrawPixels", "glCopyPixels", "glBitmap" },
       group = "draw_api",
       before = DRAWS,
-      after = "fg_count_draws(context, GL_POINTS, false, NULL, 0, 0);",
+      after = "fg_count_draws(context, GL_POINTS, 0, NULL, 0, 0);",
     },
     { calls = { "glDispatchCompute%a*" }, before = "fg_frames_dispatch(context);", after = "fg_count_dispatch(context);" },
     { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS },

@@ -35,6 +35,8 @@ typedef struct fg_build {
   uint64_t began;
 } fg_build;
 
+enum { FG_RESTART_AT_OWN_INDEX = 1, FG_RESTART_AT_FIXED_INDEX = 2 };
+
 typedef struct fg_context {
   // Under the lock of the list of contexts.
   struct fg_context *next;

@@ -29,6 +29,7 @@ typedef struct fg_object {
   GLenum kind;
   char label[FG_LABEL_SIZE];
   fg_allocation allocation;
+  bool is_restart_free; // of a buffer: see restart_indices.h
   union {
     fg_image image;
     const char *buffer_use;

@@ -2,6 +2,7 @@
 
 #include "inject/frames.h"
 #include "inject/reporting.h"
+#include "inject/restart_indices.h"
 
 static void count_unknown(fg_context *context, fg_counter counter, const char *reason) {
   context->counters[counter] += FG_UNKNOWN_MARK;
@@ -33,7 +34,7 @@ static int64_t triangles_of(GLenum mode, int64_t vertices) {
   }
 }
 
-void fg_count_draws(fg_context *context, GLenum mode, bool indexed, const GLsizei *counts,
+void fg_count_draws(fg_context *context, GLenum mode, GLenum index_type, const GLsizei *counts,
                     GLsizei draws, GLsizei instances) {
   if (!is_executed(context)) return;
   context->counters[FG_COUNTER_DRAW_CALLS]++;
@@ -41,7 +42,8 @@ void fg_count_draws(fg_context *context, GLenum mode, bool indexed, const GLsize
   if (mode == GL_PATCHES) {
     count_unknown(context, FG_COUNTER_TRIANGLES,
                   "the program draws patches, which the GPU divides");
-  } else if (indexed && context->restarts && !is_list && triangles_of(mode, 6) > 0) {
+  } else if (index_type && context->restarts && !is_list && triangles_of(mode, 6) > 0 &&
+             fg_restart_is_possible(context, index_type)) {
     count_unknown(context, FG_COUNTER_TRIANGLES, "the program draws strips with primitive restart");
   } else {
     for (GLsizei i = 0; counts && i < draws && instances > 0; i++) {
@@ -116,8 +118,8 @@ void fg_track_delete(GLuint *binding, GLsizei count, const GLuint *names) {
 
 void fg_track_capability(fg_context *context, GLenum capability, bool on) {
   unsigned bit = 0;
-  if (capability == GL_PRIMITIVE_RESTART) bit = 1;
-  if (capability == GL_PRIMITIVE_RESTART_FIXED_INDEX) bit = 2;
+  if (capability == GL_PRIMITIVE_RESTART) bit = FG_RESTART_AT_OWN_INDEX;
+  if (capability == GL_PRIMITIVE_RESTART_FIXED_INDEX) bit = FG_RESTART_AT_FIXED_INDEX;
   context->restarts = on ? context->restarts | bit : context->restarts & ~bit;
 }
 

@@ -4,8 +4,9 @@
 
 #include "inject/context.h"
 
-// One call with `draws` ranges of vertices, each drawn `instances` times.
-void fg_count_draws(fg_context *context, GLenum mode, bool indexed, const GLsizei *counts,
+// One call with `draws` ranges of vertices, each drawn `instances` times. Without indices,
+// `index_type` is 0.
+void fg_count_draws(fg_context *context, GLenum mode, GLenum index_type, const GLsizei *counts,
                     GLsizei draws, GLsizei instances);
 // One whose arguments do not say how much it draws.
 void fg_count_hidden_draw(fg_context *context);

@@ -110,6 +110,17 @@ describe("a program's errors and compiles", function()
   end)
 end)
 
+describe("a strip drawn with primitive restart on", function()
+  it("has a count of triangles only if its indices cannot hold a restart", function()
+    local folder <close> = support.tests {
+      none = run "strip" .. "run:budget { rest = { triangles = exactly(3) } }",
+      restart = run "strip restart" .. lacks("rest", "triangles", "restart"),
+      elsewhere = run "strip elsewhere" .. lacks("rest", "triangles", "restart"),
+    }
+    support.results(folder, 0)
+  end)
+end)
+
 describe("a program's shader runs", function()
   it("come from a second start, if that draws the same", function()
     local counted = "{ frames = 6, warmup = 1, pipeline = true }"

@@ -113,7 +113,21 @@ static void count_own_vertices(void) {
   if (vertices != 3 || glGetError()) exit(8);
 }
 
+// A strip of five indices, with primitive restart on.
+static void draw_strip(void) {
+  glEnable(GL_PRIMITIVE_RESTART_FIXED_INDEX);
+  GLuint buffer;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer);
+  glBufferData(GL_ELEMENT_ARRAY_BUFFER, 10, (GLushort[]){0, 1, 2, 255, 1}, GL_STATIC_DRAW);
+  if (has("restart")) glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 6, 2, &(GLushort){0xFFFF});
+  if (has("elsewhere")) glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+  glDrawElements(GL_TRIANGLE_STRIP, 5, GL_UNSIGNED_SHORT, NULL);
+  glDeleteBuffers(1, &buffer);
+}
+
 static void misbehave(void) {
+  if (has("strip")) draw_strip();
   if (has("enum")) glBlendEquation(NOT_AN_ENUM);
   if (has("link")) link_with(SOUND);
   if (has("bad-link")) link_with(UNLINKABLE);
