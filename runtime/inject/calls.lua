@@ -100,7 +100,12 @@ return {
       before = SHADES,
       after = "fg_count_hidden_draw(context);",
     },
-    { calls = { "glBegin" }, group = "draw_api", before = SHADES, after = "context->in_begin = true;" },
+    {
+      calls = { "glBegin" },
+      group = "draw_api",
+      before = SHADES,
+      after = "context->in_begin = true;",
+    },
     { calls = { "glEnd" }, group = "draw_api", after = "fg_track_end(context);" },
     {
       calls = { "glDrawPixels", "glCopyPixels", "glBitmap" },
@@ -108,7 +113,11 @@ return {
       before = DRAWS,
       after = "fg_count_draws(context, GL_POINTS, 0, NULL, 0, 0);",
     },
-    { calls = { "glDispatchCompute%a*" }, before = "fg_frames_dispatch(context);", after = "fg_count_dispatch(context);" },
+    {
+      calls = { "glDispatchCompute%a*" },
+      before = "fg_frames_dispatch(context);",
+      after = "fg_count_dispatch(context);",
+    },
     { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS },
     {
       calls = { "glClearNamedFramebuffer[fiu]+v?" },

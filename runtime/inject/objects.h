@@ -11,7 +11,12 @@
 
 typedef struct fg_context fg_context;
 
-enum { FG_MAX_LEVELS = 17, FG_TEXTURE_UNITS = 192, FG_TEXTURE_TARGETS = 10, FG_BUFFER_TARGETS = 13 };
+enum {
+  FG_MAX_LEVELS = 17,
+  FG_TEXTURE_UNITS = 192,
+  FG_TEXTURE_TARGETS = 10,
+  FG_BUFFER_TARGETS = 13
+};
 enum { FG_STAGES = 6, FG_COMPUTE_STAGE = 5 }; // in the order of glUseProgramStages' bits
 
 // A texture or a renderbuffer.
@@ -55,9 +60,9 @@ typedef struct fg_objects {
   unsigned unit;
   GLuint textures[FG_TEXTURE_UNITS][FG_TEXTURE_TARGETS], buffers[FG_BUFFER_TARGETS];
   GLuint renderbuffer, read_framebuffer, vertex_array, program, pipeline;
-  bool has_unseen_bindings;   // display lists and the attribute stack change them with no hook
-  uint32_t shader;            // the description of `program`
-  uint32_t viewport[2];       // its far corner
+  bool has_unseen_bindings; // display lists and the attribute stack change them with no hook
+  uint32_t shader;          // the description of `program`
+  uint32_t viewport[2];     // its far corner
 } fg_objects;
 
 // `shared` is the handle of a context whose objects the new one shares, or NULL.

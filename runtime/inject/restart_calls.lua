@@ -28,7 +28,9 @@ return {
     {
       calls = { "glBufferData", "glBufferStorage", "glBufferSubData" },
       after = function(has)
-        local code = ("fg_restart_note_data(context, %s, size, data);"):format(has.offset and "offset" or "0")
+        local code = ("fg_restart_note_data(context, %s, size, data);"):format(
+          has.offset and "offset" or "0"
+        )
         return if_followed(code, IS_INDEX_BUFFER)
       end,
     },

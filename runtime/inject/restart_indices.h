@@ -1,5 +1,5 @@
-// Knows which index buffers hold no restart index, so that strips drawn from them have an exact count
-// of triangles although primitive restart is on. Qt turns it on for good, and never uses it.
+// Knows which index buffers hold no restart index, so that strips drawn from them have an exact
+// count of triangles although primitive restart is on. Qt turns it on for good, and never uses it.
 //
 // A buffer counts only if it was made while restart was on, and has been written by nothing but
 // glBufferData and its kin as an index buffer. restart_calls.lua says which hook calls what.

@@ -89,8 +89,9 @@ local function why_early_exit(running)
 end
 
 ---@param running ProgramProcess
+---@param what string that the program did
 ---@return string?
-local function likely_cause(running)
+local function likely_cause(running, what)
   local collector, ending = running.collector, running.ending or ""
   local measured = collector.samples:count()
   if ending:find "^error" then
@@ -109,7 +110,7 @@ local function likely_cause(running)
     return collector.hints.linked and collector.warnings[1] or nil
   elseif ending == "exit 0" then
     return why_early_exit(running)
-  elseif not running.ending and collector.window.on_frame then
+  elseif what:find "^timed out" and collector.window.on_frame then
     return "it stopped drawing beside the other side; a program may do so while its window is "
       .. "covered or lacks the focus, so turn such pausing off, or give it a larger screen"
   end
@@ -134,7 +135,7 @@ end
 ---@return string
 function failure_report.describe(running, what)
   local lines = { text.line(running.name .. " " .. what .. progress(running)) }
-  local cause = likely_cause(running)
+  local cause = likely_cause(running, what)
   if cause then
     table.insert(lines, "likely cause: " .. text.line(cause))
   end
