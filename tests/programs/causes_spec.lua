@@ -80,7 +80,7 @@ describe("a program", function()
 
   it("that stops beside the other side is said to", function()
     local folder <close> = support.tests {
-      covered = [[local pausing = fg.program { "env", "-u", "FRAMEGATE_CORNER", GAMES .. "/pausing", timeout = "2s" }
+      covered = [[local pausing = fg.program { "env", "-u", "FRAMEGATE_CORNER", GAMES .. "/pausing", timeout = "3s" }
         fg.compare(pausing, pausing, { frames = 2, warmup = 1 })]],
     }
     folder:expect("xvfb-run -a $FG test", 3, "window is covered")

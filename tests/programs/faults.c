@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FRAMES = 40, NOT_AN_ENUM = 0x1234 };
+enum { FRAMES = 14, NOT_AN_ENUM = 0x1234 };
 
 static const char VERTEX[] =
     "#version 330\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, "

@@ -124,6 +124,20 @@ function stream_collector.new(window, on_source)
   }, StreamCollector)
 end
 
+---A collector for the frames that this one kept, from another start of the program. A section has one
+---name and one number in both.
+---@return StreamCollector
+function StreamCollector:for_same_frames()
+  local window = { frames = self.samples:count(), warmup = self.warmup, start = self.window.start }
+  window.skipped = {}
+  for _, frame in ipairs(self.samples:dropped()) do
+    window.skipped[frame.index] = true
+  end
+  local other = stream_collector.new(window)
+  other.tree, other.naming, other.start_naming = self.tree, self.naming, self.start_naming
+  return other
+end
+
 ---@return boolean
 function StreamCollector:is_full()
   return self.samples:count() >= self.window.frames

@@ -6,7 +6,6 @@ local context = require "framegate.measure.context"
 local failure_report = require "framegate.measure.program.failure_report"
 local metrics = require "framegate.results.metrics"
 local program_process = require "framegate.measure.program.process"
-local stream_collector = require "framegate.measure.stream_collector"
 local tables = require "framegate.util.tables"
 
 local shader_runs = {}
@@ -19,20 +18,6 @@ local function why_other_work(description)
   return "the program drew other things when it was started again; " .. remedy
 end
 
----@param first StreamCollector
----@return StreamCollector for the same frames of another start
-local function collector_like(first)
-  local skipped = {}
-  for _, frame in ipairs(first.samples:dropped()) do
-    skipped[frame.index] = true
-  end
-  local window = { frames = first.samples:count(), warmup = first.warmup, skipped = skipped }
-  local second = stream_collector.new(tables.merge(window, { start = first.window.start }))
-  -- So that a section has one name and one number in both.
-  second.tree, second.naming, second.start_naming = first.tree, first.naming, first.start_naming
-  return second
-end
-
 ---@param first ProgramProcess
 ---@param data RunData
 ---@return string? reason why there are none
@@ -41,7 +26,7 @@ local function count(first, data)
   if not first.collector.sources[1].preloaded then
     return "only the preloaded library counts shader runs"
   end
-  local description, timer, second = first.program, first.timer, collector_like(first.collector)
+  local description, timer, second = first.program, first.timer, first.collector:for_same_frames()
   local running <close> = program_process.new(description, second, timer)
   local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
   variables.FRAMEGATE_PIPELINE, variables.FRAMEGATE_TIMER = "1", "none"
