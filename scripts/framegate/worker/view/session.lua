@@ -284,7 +284,7 @@ function Session:refresh()
     self.figures = nil
   elseif #frames > 0 and frames[#frames] ~= last_counted then
     self.figures = figures.new(frames, self.limits)
-    self.memory = costs.of_memory(run.running.source, frames[#frames].samples)
+    self.memory = costs.of_memory(run.running.source:accounts(), frames[#frames].samples)
   end
   if now() >= self.memory_due then
     self.driver_memory:read()
