@@ -10,6 +10,7 @@ local shell = require "support.shell"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local timer_check = require "framegate.measure.timer_check"
+local timer_verdict = require "framegate.results.timer_verdict"
 
 local SIZE = { layers.SIZE, layers.SIZE }
 local REFERENCE_MS = 4 -- long enough to dwarf the cost of a fence
@@ -57,14 +58,15 @@ local function rows_for(ms)
 end
 
 local function check_row(api, renderer, check)
-  local function mode_cell(mode)
-    local result = check.modes and check.modes[mode] or { ratios = {} }
+  local function mode_cell(name)
+    local result = check.modes and check.modes[name] or { ratios = {} }
     local ratios = tables.map(result.ratios, function(ratio)
       return ("%.2f"):format(ratio)
     end)
     return ratios[1] and table.concat(ratios, " ") or "none"
   end
-  local chosen = check.modes and check.modes[check.draw or check.compute] or {}
+  local mode = check.draw or check.compute
+  local chosen = check.modes and check.modes[mode] or {}
   return {
     api,
     markup.code(renderer),
@@ -73,7 +75,7 @@ local function check_row(api, renderer, check)
     mode_cell "serial",
     microseconds(check.tick_ms),
     check.overlaps and "yes" or "no",
-    microseconds(chosen.error_ms and 20 * chosen.error_ms),
+    microseconds(chosen.error_ms and timer_verdict.shortest(chosen.error_ms, mode)),
   }
 end
 

@@ -5,7 +5,7 @@ local fg = require "framegate"
 local known_work = require "known_work"
 
 -- In this order, long threads hide a short section wholly, and a long one in part.
-local MICROSECONDS, FRAMES = { 50, 200, 21, 1000, 2000 }, 30
+local MICROSECONDS, FRAMES = { 50, 200, 21, 1000, 4000 }, 30
 
 local function measure(sections, frames)
   if os.getenv "VULKAN_ENGINE" then

@@ -38,7 +38,7 @@ local function table_of(check)
       table.insert(rows[index + 1], ratio and format.value(result.ms[index], "ms") or "dropped")
       table.insert(rows[index + 1], ratio and ("x%.2f"):format(ratio) or "")
     end
-    local shortest_ms = result.error_ms and result.error_ms * timer_verdict.ERRORS_IN_SHORTEST
+    local shortest_ms = result.error_ms and timer_verdict.shortest(result.error_ms, mode)
     tables.append(costs, { microseconds(result.boundary_ms), "" })
     tables.append(errors, { microseconds(result.error_ms), "" })
     tables.append(shortest, { microseconds(shortest_ms), "" })

@@ -105,7 +105,7 @@ function timer_error.doubt(data, section, metric)
     doubt.alone_ms = alone
   end
   local error_ms = data.timer_error_ms * stats.median(timer_error.intervals(data, section, metric))
-  if usual < timer_verdict.ERRORS_IN_SHORTEST * error_ms then
+  if usual < timer_verdict.shortest(error_ms, data.mode) then
     doubt.error_ms = error_ms
   end
   return next(doubt) and doubt or nil

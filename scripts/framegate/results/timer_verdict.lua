@@ -20,8 +20,14 @@ local timer_verdict = {}
 ---@field overlaps boolean? in async, small draws of neighbouring sections run side by side
 ---@field drain_ms number? what a barrier adds to a section, where there is overlap to look for
 
----A section is read to within 5% from this many times the timer's error.
-timer_verdict.ERRORS_IN_SHORTEST = 20
+---The shortest section that is read to within 5%. Serial's error is mostly the CPU's waking up, which
+---can take twice as long after a long wait as after the check's short ones.
+---@param error_ms number
+---@param mode string?
+---@return number ms
+function timer_verdict.shortest(error_ms, mode)
+  return (mode == "serial" and 40 or 20) * error_ms
+end
 
 ---The mode for work that may be of any kind that the device has.
 ---@param check TimerCheck
