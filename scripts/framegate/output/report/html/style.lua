@@ -67,7 +67,7 @@ th, td { padding: 3px 7px; border-bottom: 1px solid var(--rule); text-align: lef
 .tile { padding: 7px 9px; border-radius: 6px; background: var(--well) }
 .tile b { font-size: 17px }
 .pair { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(420px, 100%), 1fr)); gap: 12px 24px; margin-bottom: 8px }
-.pictures { margin-bottom: 8px; display: grid; grid-template-columns: repeat(auto-fill, minmax(min(280px, 100%), 1fr)); gap: 12px }
+.pictures { margin: 8px 0; display: grid; grid-template-columns: repeat(auto-fill, minmax(min(280px, 100%), 1fr)); gap: 12px }
 figure { margin: 0 }
 img { display: block; width: 100%; max-height: 340px; object-fit: contain; border-radius: 4px; background: var(--well) }
 .pictures img { image-rendering: pixelated }
