@@ -42,6 +42,7 @@
 ---@class native.StreamEvent Memory figures and calls are its array part.
 ---@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"|"description"|"account"|"api_error"
 ---@field uuid string? 16 bytes, of a device
+---@field number integer of an account
 ---@field source integer
 ---@field index integer
 ---@field time number

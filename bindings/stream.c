@@ -128,15 +128,22 @@ static void set_account(lua_State *L, const fg_stream_event *event) {
 
 // next(): an event; nothing if more bytes are needed; or nil and what is wrong with the stream.
 static int next(lua_State *L) {
-  static const char *const kinds[] = {
-      [FG_STREAM_DESCRIPTION] = "description", [FG_STREAM_ACCOUNT] = "account",
-      [FG_STREAM_SOURCE] = "source",    [FG_STREAM_FRAME] = "frame",
-      [FG_STREAM_MEMORY] = "memory",    [FG_STREAM_WARNING] = "warning",
-      [FG_STREAM_CALLS] = "calls",      [FG_STREAM_UNAVAILABLE] = "unavailable",
-      [FG_STREAM_HINT] = "hint",        [FG_STREAM_LOST] = "lost",
-      [FG_STREAM_END] = "finish",       [FG_STREAM_DEVICE] = "device",
-      [FG_STREAM_QUESTION] = "question", [FG_STREAM_STOPPED] = "stopped",
-      [FG_STREAM_PICTURE] = "picture",   [FG_STREAM_API_ERROR] = "api_error"};
+  static const char *const kinds[] = {[FG_STREAM_DESCRIPTION] = "description",
+                                      [FG_STREAM_ACCOUNT] = "account",
+                                      [FG_STREAM_SOURCE] = "source",
+                                      [FG_STREAM_FRAME] = "frame",
+                                      [FG_STREAM_MEMORY] = "memory",
+                                      [FG_STREAM_WARNING] = "warning",
+                                      [FG_STREAM_CALLS] = "calls",
+                                      [FG_STREAM_UNAVAILABLE] = "unavailable",
+                                      [FG_STREAM_HINT] = "hint",
+                                      [FG_STREAM_LOST] = "lost",
+                                      [FG_STREAM_END] = "finish",
+                                      [FG_STREAM_DEVICE] = "device",
+                                      [FG_STREAM_QUESTION] = "question",
+                                      [FG_STREAM_STOPPED] = "stopped",
+                                      [FG_STREAM_PICTURE] = "picture",
+                                      [FG_STREAM_API_ERROR] = "api_error"};
   reader *self = self_of(L);
   fg_stream_event event;
   fg_error error;
@@ -227,9 +234,14 @@ static int unread(lua_State *L) {
 int fgl_open_stream(lua_State *L) {
   static const luaL_Reg tree_methods[] = {
       {"paths", paths}, {"reader", new_reader}, {"__gc", collect_tree}, {NULL, NULL}};
-  static const luaL_Reg reader_methods[] = {
-      {"feed", feed},     {"next", next},           {"store", store}, 
-      {"shape", shape}, {"rename", rename_entries}, {"unread", unread}, {"__gc", collect_reader}, {NULL, NULL}};
+  static const luaL_Reg reader_methods[] = {{"feed", feed},
+                                            {"next", next},
+                                            {"store", store},
+                                            {"shape", shape},
+                                            {"rename", rename_entries},
+                                            {"unread", unread},
+                                            {"__gc", collect_reader},
+                                            {NULL, NULL}};
   static const luaL_Reg functions[] = {{"tree", new_tree}, {NULL, NULL}};
   fgl_define_class(L, TREE, tree_methods);
   fgl_define_class(L, READER, reader_methods);

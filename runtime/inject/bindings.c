@@ -9,8 +9,10 @@ typedef struct binding_point {
   const char *use;
 } binding_point;
 
-#define TEXTURE(name) {GL_TEXTURE_##name, GL_TEXTURE_BINDING_##name, NULL}
-#define BUFFER(name, use) {GL_##name##_BUFFER, GL_##name##_BUFFER_BINDING, use}
+#define TEXTURE(name) \
+  { GL_TEXTURE_##name, GL_TEXTURE_BINDING_##name, NULL }
+#define BUFFER(name, use) \
+  { GL_##name##_BUFFER, GL_##name##_BUFFER_BINDING, use }
 
 // clang-format off
 static const binding_point TEXTURES[FG_TEXTURE_TARGETS] = {

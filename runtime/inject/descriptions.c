@@ -19,6 +19,7 @@ static struct {
 
 uint64_t fg_hash(uint64_t hash, const void *bytes, size_t size) {
   for (size_t i = 0; i < size; i++)
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the bytes of a number
     hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001B3U;
   return hash;
 }

@@ -22,7 +22,8 @@ FG_EXPORT fg_proc eglGetProcAddress(const char *name) {
 }
 
 FG_EXPORT void *eglCreateContext(void *display, void *config, void *shared, const int *attributes) {
-  return fg_context_created(display, shared, FG_REAL(eglCreateContext)(display, config, shared, attributes));
+  return fg_context_created(display, shared,
+                            FG_REAL(eglCreateContext)(display, config, shared, attributes));
 }
 
 FG_EXPORT unsigned eglDestroyContext(void *display, void *context) {

@@ -16,17 +16,20 @@ FG_EXPORT fg_proc glXGetProcAddressARB(const char *name) {
 }
 
 FG_EXPORT void *glXCreateContext(void *display, void *visual, void *shared, int direct) {
-  return fg_context_created(display, shared, FG_REAL(glXCreateContext)(display, visual, shared, direct));
+  return fg_context_created(display, shared,
+                            FG_REAL(glXCreateContext)(display, visual, shared, direct));
 }
 
 FG_EXPORT void *glXCreateNewContext(void *display, void *config, int type, void *shared,
                                     int direct) {
-  return fg_context_created(display, shared, FG_REAL(glXCreateNewContext)(display, config, type, shared, direct));
+  return fg_context_created(display, shared,
+                            FG_REAL(glXCreateNewContext)(display, config, type, shared, direct));
 }
 
 FG_EXPORT void *glXCreateContextAttribsARB(void *display, void *config, void *shared, int direct,
                                            const int *attributes) {
-  return fg_context_created(display, shared, 
+  return fg_context_created(
+      display, shared,
       FG_REAL(glXCreateContextAttribsARB)(display, config, shared, direct, attributes));
 }
 

@@ -101,7 +101,10 @@ local rules = {
     calls = { "glBindBuffer", "glBindBufferBase", "glBindBufferRange" },
     after = "fg_bind_buffer(context, target, buffer);",
   },
-  { calls = { "glVertexArrayElementBuffer" }, after = "fg_bind_index_buffer(context, vaobj, buffer);" },
+  {
+    calls = { "glVertexArrayElementBuffer" },
+    after = "fg_bind_index_buffer(context, vaobj, buffer);",
+  },
   { calls = { "glBindVertexArray" }, after = "context->objects.vertex_array = array;" },
   { calls = { "glBindRenderbuffer" }, after = "context->objects.renderbuffer = renderbuffer;" },
   {
@@ -148,7 +151,10 @@ local rules = {
     after = "fg_store_buffer(context, buffer, 0, size);",
   },
   { calls = { "gl%a*FramebufferTexture%w*", "gl%a*FramebufferRenderbuffer" }, after = attach },
-  { calls = { "glObjectLabel" }, after = "fg_label_object(context, identifier, name, length, label);" },
+  {
+    calls = { "glObjectLabel" },
+    after = "fg_label_object(context, identifier, name, length, label);",
+  },
   {
     calls = { "glLabelObject" },
     after = "fg_label_object(context, type, object, length ? length : -1, label);",
@@ -191,13 +197,19 @@ local rules = {
     calls = { "glDetachShader", "glDetachObject" },
     after = with_handles "fg_replace_shader(context, $program, $shader, 0);",
   },
-  { calls = { "glLinkProgram" }, after = with_handles "fg_link_program(context, $program, false);" },
+  {
+    calls = { "glLinkProgram" },
+    after = with_handles "fg_link_program(context, $program, false);",
+  },
   { calls = { "glProgramBinary" }, after = "fg_link_program(context, program, true);" },
   {
     calls = { "glUseProgram", "glUseProgramObject" },
     after = with_handles "fg_use_program(context, $program);",
   },
-  { calls = { "glUseProgramStages" }, after = "fg_use_stages(context, pipeline, stages, program);" },
+  {
+    calls = { "glUseProgramStages" },
+    after = "fg_use_stages(context, pipeline, stages, program);",
+  },
   { calls = { "glBindProgramPipeline" }, after = "context->objects.pipeline = pipeline;" },
 }
 

@@ -3,9 +3,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "inject/commands.h"
 #include "inject/frames.h"
+#include "inject/readback.h"
 #include "inject/shaders.h"
 #include "inject/storage.h"
+
+enum { THUMBNAIL_SIDE = 160 };
+
+// Its name is the section's, and the number of its description.
+static void send_thumbnail(fg_context *context, uint32_t description) {
+  const fg_passes *passes = &context->passes;
+  bool exists = !passes->framebuffer ||
+                fg_object_find(&context->objects, GL_FRAMEBUFFER, passes->framebuffer);
+  if (!exists || context->in_begin || context->list_mode) return;
+  char name[48];
+  snprintf(name, sizeof name, "%s #%u", context->paths.nodes.items[passes->pass_path].name,
+           (unsigned)description);
+  fg_readback_send(
+      context, name,
+      (fg_readback){.framebuffer = passes->framebuffer, .longest_side = THUMBNAIL_SIDE});
+}
 
 // A pass without its description would be missing from the section that `passes` puts it in.
 static void describe(fg_context *context, uint32_t path, const fg_pass_description *description) {
@@ -13,6 +31,8 @@ static void describe(fg_context *context, uint32_t path, const fg_pass_descripti
   uint32_t number = fg_describe_pass(description);
   if (!number) fg_session_drop_frame(&context->session);
   fg_recorder_describe(context->session.recorder, path, number);
+  if (!description->target.is_dispatch && fg_commands_extra_work() & FG_EXTRA_THUMBNAILS)
+    send_thumbnail(context, number);
 }
 
 void fg_passes_describe(fg_context *context) {

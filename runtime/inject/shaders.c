@@ -30,7 +30,8 @@ void fg_set_source(fg_context *context, GLuint name, GLsizei count, const GLchar
                    const GLint *lengths) {
   uint64_t hash = FG_HASH_START;
   for (GLsizei i = 0; texts && i < count && texts[i]; i++)
-    hash = fg_hash(hash, texts[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : strlen(texts[i]));
+    hash =
+        fg_hash(hash, texts[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : strlen(texts[i]));
   fg_objects_lock(&context->objects);
   fg_object *object = find_code(&context->objects, name);
   if (object) object->code.hash = hash;

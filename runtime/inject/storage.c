@@ -84,7 +84,8 @@ static void store(fg_image *image, const fg_image_storage *given) {
   }
   uint64_t bytes = given->image_size ? (uint64_t)given->image_size : level_bytes(&level, 0);
   image->face_bytes[given->level] = level.width && level.height && level.depth ? bytes : 0;
-  image->faces[given->level] |= 1U << (is_face ? given->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0);
+  image->faces[given->level] |= 1U
+                                << (is_face ? given->target - GL_TEXTURE_CUBE_MAP_POSITIVE_X : 0);
 }
 
 void fg_store_image(fg_context *context, GLenum kind, GLuint name, fg_image_storage storage) {

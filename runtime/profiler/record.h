@@ -29,8 +29,8 @@ typedef struct fg_boundary {
 // One entry into a section.
 typedef struct fg_span {
   uint32_t path;
-  uint32_t parent;     // index of the enclosing span; the root is its own
-  uint32_t begin, end; // indices of boundaries
+  uint32_t parent;      // index of the enclosing span; the root is its own
+  uint32_t begin, end;  // indices of boundaries
   uint32_t description; // its number in the stream, if this entry is a pass; otherwise 0
   uint64_t counters[FG_COUNTER_COUNT];
 } fg_span;

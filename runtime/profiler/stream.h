@@ -31,7 +31,8 @@
 //                there is none; u32 width, height; three bytes for each pixel, the top row first
 //   DESCRIPTION  fields, each "key=value" and a zero byte; a key may repeat. They are numbered from
 //                1 in this order. Of a shader: hash, label, uniform. Of a pass: kind ("pass" or
-//                "dispatch"), label, width, height, samples, format, shader (a description's number)
+//                "dispatch"), label, width, height, samples, format, shader (a description's
+//                number)
 //   ACCOUNT      u32 index of the frame from whose end it holds; u32 number, parent; text name;
 //                u64 bytes, peak, resources. These form the tree of memory_accounts.h
 //   API_ERROR    u32 index of the frame, or 0 before the first; text message. Needs no SOURCE
@@ -173,6 +174,7 @@ bool fg_stream_put_stopped(fg_stream_writer *writer, uint32_t index);
 bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
                            const fg_stream_picture *picture);
 bool fg_stream_put_description(fg_stream_writer *writer, const char *fields, size_t size);
-bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index, const fg_stream_account *account);
+bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index,
+                           const fg_stream_account *account);
 // WARNING and HINT with their text; LOST and END with NULL.
 bool fg_stream_put_note(fg_stream_writer *writer, fg_stream_type type, const char *text);

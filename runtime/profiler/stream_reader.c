@@ -18,7 +18,7 @@ typedef struct metric_map {
 typedef struct source {
   uint32_t id;
   metric_map counters, gauges;
-  FG_ARRAY(uint32_t) paths; // by the source's own section number
+  FG_ARRAY(uint32_t) paths;        // by the source's own section number
   uint32_t descriptions, accounts; // how many it has sent
 } source;
 
@@ -246,7 +246,8 @@ static void take_spans(fg_stream_reader *reader, const source *from) {
 static void take_passes(fg_stream_reader *reader, const source *from) {
   for (uint64_t count = take(reader, 4); count > 0; count--) {
     uint64_t span = take(reader, 4), description = take(reader, 4);
-    bool is_known = span > 0 && span < reader->record.spans.count && description <= from->descriptions;
+    bool is_known =
+        span > 0 && span < reader->record.spans.count && description <= from->descriptions;
     if (!require(reader, is_known, "a frame has an unknown pass")) return;
     reader->record.spans.items[span].description = (uint32_t)description;
   }

@@ -17,8 +17,8 @@ typedef struct fg_stream_event {
   fg_stream_picture picture;      // PICTURE
   const fg_stream_call *calls;    // CALLS
   size_t count;                   // of either list
-  const char *fields; // DESCRIPTION, of `count` bytes
-  fg_stream_account account; // ACCOUNT, which also has an `index`
+  const char *fields;             // DESCRIPTION, of `count` bytes
+  fg_stream_account account;      // ACCOUNT, which also has an `index`
 } fg_stream_event;
 
 typedef enum fg_stream_result {

@@ -13,6 +13,9 @@ fg_game(sdl_game sdl_shell PkgConfig::TEST_SDL)
 fg_game(egl_game egl_shell "${FG_LINK_EGL}" "${FG_LINK_OPENGL}" pthread)
 target_compile_definitions(egl_game PRIVATE LINKS_GL)
 
+add_executable(passes passes.c)
+target_link_libraries(passes PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}")
+
 add_executable(contexts contexts.c)
 target_link_libraries(contexts PRIVATE PkgConfig::TEST_GLFW "${FG_LINK_OPENGL}" pthread)
 
@@ -46,7 +49,7 @@ set_target_properties(several_gpus PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
 target_compile_definitions(several_gpus PRIVATE REAL_EGL="${FG_LINK_EGL}")
 target_link_libraries(several_gpus PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name causes errors clock contexts counts compare devices failures hooks pictures repeat windows)
+foreach(name causes errors clock contexts counts compare devices failures hooks passes pictures repeat windows)
   fg_add_test(programs/${name} "GAMES=${CMAKE_CURRENT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/programs/${name}_spec.lua)
 endforeach()

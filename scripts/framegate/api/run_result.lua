@@ -108,6 +108,9 @@ local function attach(measurement)
     if last and context.settings.thumbnails then
       document.picture = picture.thumbnail(last)
     end
+    for at, section in ipairs(measurement.data.sections) do
+      document.sections[at].picture = section.picture and picture.thumbnail(section.picture)
+    end
     if last and out then
       document.image = context.image_stem() .. ".png"
     end
@@ -240,18 +243,12 @@ function Run:frame(number)
   return nodes[1]
 end
 
----@generic T
----@param call string
----@param part T?
----@return T
-local function of_scene(call, part)
-  return part or errors.raise("%s works on a scene's run, not on a program's or a capture's", call)
-end
-
 function Run:memory()
   local measured = measurement_of(self)
   local memory = measured.memory
-    or errors.unmeasured("memory is unavailable: " .. measured.data.unavailable.memory) --[[@as MemoryDocument]]
+    or errors.unmeasured(
+      "memory is unavailable: " .. (measured.data.unavailable.memory or "none was sent")
+    ) --[[@as MemoryDocument]]
   context.note_figure_read()
   local summary = { bytes = memory.bytes, peak = memory.peak, kinds = {}, labels = {} }
   for _, account in ipairs(memory.kinds) do

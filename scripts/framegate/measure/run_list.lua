@@ -7,7 +7,9 @@ local format = require "framegate.util.format"
 local limit = require "framegate.analysis.budget.limit"
 local limits = require "framegate.analysis.compare.limits"
 local metrics = require "framegate.results.metrics"
+local passes = require "framegate.results.passes"
 local run_document = require "framegate.results.run_document"
+local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
@@ -121,7 +123,8 @@ function run_list.read_limits(against, measurements)
       return measured.data:matches(entry.path)[1]
     end)
     local data = (with_path[1] or measurements[1]).data
-    for _, section in ipairs(data:require_matches(entry.path)) do
+    local is_of_comparison = section_paths.full(entry.path) == passes.ADDED
+    for _, section in ipairs(is_of_comparison and {} or data:require_matches(entry.path)) do
       local problem = metrics.check_path(metrics.require("against", entry.metric), section.path)
       if problem then
         errors.raise("against: %s", problem)

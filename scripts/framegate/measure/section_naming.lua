@@ -54,10 +54,11 @@ end
 ---@field children table<string, integer>
 ---@field slots PassSlot[]?
 ---@field entries table<Pass, integer>? how many of each were stored
+---@field keys table<string, true>? of those entries, as `key_of` gives them
 
 ---@class NamedFrame
 ---@field paths integer[] for each entry
----@field passes { node: NamedNode, pass: Pass }[]
+---@field passes { node: NamedNode, pass: Pass, key: string }[]
 
 ---@class SectionNaming
 ---@field nodes NamedNode[] by path number
@@ -114,6 +115,13 @@ local function name_by_rule(self, pass)
   return rule and rule.name
 end
 
+---@param name string as the source has it
+---@param pass Pass
+---@return string
+local function key_of(name, pass)
+  return name .. " " .. passes.target(pass)
+end
+
 ---@class StreamedSection All of a frame's entries into one section, as its source names it.
 ---@field name string
 ---@field pass Pass?
@@ -139,10 +147,15 @@ local function name_children(self, parent, children, frame)
   end
   local order, inside = {}, {}
   for _, section in ipairs(children) do
-    local name = self.rules[1] and name_by_rule(self, section.pass or pass_rules.of_group(section.name))
+    local name = self.rules[1]
+      and name_by_rule(self, section.pass or pass_rules.of_group(section.name))
     section.path = child(self, parent, name or (slot_of[section] or section).name)
     if section.pass then
-      table.insert(frame.passes, { node = self.nodes[section.path], pass = section.pass })
+      local key = key_of(section.name, section.pass)
+      table.insert(
+        frame.passes,
+        { node = self.nodes[section.path], pass = section.pass, key = key }
+      )
     end
     if section.children[1] then
       order[#order + 1] = not inside[section.path] and section.path or nil
@@ -202,7 +215,8 @@ end
 function section_naming.count(frame)
   for _, entry in ipairs(frame.passes) do
     local node = entry.node
-    node.entries = node.entries or {}
+    node.entries, node.keys = node.entries or {}, node.keys or {}
+    node.keys[entry.key] = true
     node.entries[entry.pass] = (node.entries[entry.pass] or 0) + 1
   end
 end
@@ -232,6 +246,43 @@ function SectionNaming:describe(data)
   for _, section in ipairs(data.sections) do
     local entries = self.nodes[section.id].entries
     section.passes = entries and by_target(entries)
+  end
+end
+
+---Whether any stored frame had a pass.
+---@return boolean
+function SectionNaming:has_passes()
+  return tables.filter(self.nodes, function(node)
+    return node.entries
+  end)[1] ~= nil
+end
+
+---Gives each section the picture of its last pass.
+---@param data RunData
+---@param pictures table<string, SentPicture> by names such as "pass 3 #17", with a description's number
+---@param descriptions Pass[]
+function SectionNaming:add_pictures(data, pictures, descriptions)
+  local found = {}
+  for name, picture in pairs(pictures) do
+    local streamed, number, description = name:match "^(pass (%d+)) #(%d+)$"
+    local pass = descriptions[tonumber(description or "")]
+    if pass and picture.rgb then
+      table.insert(
+        found,
+        { key = key_of(streamed, pass), number = tonumber(number), picture = picture }
+      )
+    end
+  end
+  table.sort(found, function(a, b)
+    return a.number < b.number
+  end)
+  for _, section in ipairs(data.sections) do
+    local keys = self.nodes[section.id].keys or {}
+    for _, entry in ipairs(section.passes and found or {}) do
+      if keys[entry.key] and entry.key:find(passes.target(section.passes[1]), 1, true) then
+        section.picture = entry.picture
+      end
+    end
   end
 end
 

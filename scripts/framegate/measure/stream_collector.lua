@@ -63,7 +63,7 @@ local MOST_API_ERRORS = 100
 ---@field window Window
 ---@field tree native.StreamTree
 ---@field naming SectionNaming of the stored frames
----@field package start_naming SectionNaming as a run on its own has it
+---@field start_naming SectionNaming as a run on its own has it
 ---@field accounts table[]? the memory accounts after the last stored frame
 ---@field samples native.Samples
 ---@field seen integer frames of any kind

@@ -73,8 +73,9 @@ local TESTS = {}
 function TESTS.label(wanted, pass)
   return matches_label(wanted, pass.label)
     or tables.filter(pass.shaders, function(shader)
-      return matches_label(wanted, shader.label)
-    end)[1] ~= nil
+        return matches_label(wanted, shader.label)
+      end)[1]
+      ~= nil
 end
 
 function TESTS.size(wanted, pass)
@@ -180,11 +181,14 @@ end
 ---@param sections Section[] of the run
 ---@return string
 function pass_rules.explain_no_match(rule, sections)
-  local near, known = {}, { uniform = {}, label = {}, format = {} }
+  local near, met, known = {}, {}, { uniform = {}, label = {}, format = {} }
   for _, section in ipairs(sections) do
     for _, pass in ipairs(section.passes or { pass_rules.of_group(section.name) }) do
       if score(rule, pass) > 0 and #near < MOST_NEAR_MISSES then
         table.insert(near, ("%s (%s)"):format(text.line(section.name), passes.words(pass)))
+      end
+      for key, test in pairs(TESTS) do
+        met[key] = met[key] or (rule[key] and test(rule[key], pass))
       end
       tables.append(known.uniform, pass.uniforms)
       tables.append(known.format, pass.formats)
@@ -194,7 +198,7 @@ function pass_rules.explain_no_match(rule, sections)
   local message = ('passes "%s" = %s names no pass'):format(rule.name, pass_rules.spell(rule))
   for _, key in ipairs(tables.keys(known)) do
     local closest = suggest.closest(rule[key], known[key])
-    if closest and closest ~= rule[key] then
+    if closest and not met[key] then
       return ('%s; did you mean the %s "%s"?'):format(message, key, text.line(closest))
     end
   end

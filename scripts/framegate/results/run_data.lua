@@ -16,6 +16,7 @@ local run_data = {}
 ---@field depth integer
 ---@field parent Section?
 ---@field children Section[]
+---@field picture Picture? of a pass
 ---@field passes Pass[]? of a program: one for each target, the most frequent first
 
 ---@class RunData

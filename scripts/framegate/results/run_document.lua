@@ -28,6 +28,7 @@ local TIMELINE_SPANS = 2000
 ---@field metrics table<string, Summary>
 ---@field timer_doubt TimerDoubt?
 ---@field passes Pass[]?
+---@field picture Thumbnail? of a pass
 
 ---@class Timeline
 ---@field frame integer

@@ -95,6 +95,20 @@ function PassPairing:outermost(side, paths)
   end)
 end
 
+---A new pass may cut an old one in two, and the second half then looks new as well.
+---@param added string[] passes
+---@param common string[]
+---@return string[] passes on both sides that draw to the target of an added one
+function PassPairing:perhaps_split(added, common)
+  local described, targets = self.passes.new, {}
+  for _, path in ipairs(added) do
+    targets[passes.target(described[path][1])] = true
+  end
+  return tables.filter(common, function(path)
+    return described[path] and targets[passes.target(described[path][1])]
+  end)
+end
+
 ---@param path string
 ---@return string? words for the pass, and for how it differs from the base's
 function PassPairing:words(path)
@@ -103,7 +117,8 @@ function PassPairing:words(path)
   if not (new and base) then
     return new or base
   end
-  local was = { self.own_paths.base[path] ~= path and section_paths.short(self.own_paths.base[path]) or nil }
+  local was =
+    { self.own_paths.base[path] ~= path and section_paths.short(self.own_paths.base[path]) or nil }
   was[#was + 1] = base ~= new and base or nil
   return was[1] and ("%s; was %s"):format(new, table.concat(was, ", ")) or new
 end

@@ -28,6 +28,7 @@ rounds.TINY_MS = series.TINY_MS
 ---@field moved table<string, string> the base's path, by the new side's
 ---@field pairing PassPairing
 ---@field is_unjudged (fun(path: string): boolean)? such an added pass is not held against the run
+---@field package split_passes string[]
 ---@field package one_sided_passes { base: string[], new: string[] }
 ---@field unavailable table<string, string>
 ---@field package cache table<string, Series>
@@ -46,6 +47,7 @@ function rounds.new(to_exit)
     seen = { base = {}, new = {} },
     moved = {},
     pairing = pass_pairing.new(),
+    split_passes = {},
     one_sided_passes = { base = {}, new = {} },
     unavailable = {},
     cache = {},
@@ -89,11 +91,12 @@ function Rounds:add(base, new)
   end
   if changed then
     self.moved, self.cache = moved_sections.find(self:one_sided_paths()), {}
-    local _, added, removed = self:partition()
+    local common, added, removed = self:partition()
     added = tables.filter(self.pairing:outermost("new", added), function(path)
       return not (self.is_unjudged and self.is_unjudged(path))
     end)
     self.one_sided_passes = { new = added, base = self.pairing:outermost("base", removed) }
+    self.split_passes = self.pairing:perhaps_split(added, common)
   end
 end
 
@@ -156,7 +159,7 @@ local function values_of(samples, path, metric)
 end
 
 ---The base's frames with the added passes in place of the removed ones, and no other change. So a
----gain elsewhere cannot pay for them.
+---gain elsewhere cannot pay for them, unless it is in a pass that one of them may have split.
 ---@param round Round
 ---@param metric string
 ---@return number[]?
@@ -171,6 +174,12 @@ function Rounds:with_added_passes(round, metric)
       for frame, value in ipairs(values) do
         sums[frame] = (sums[frame] or 0) + sign * value
       end
+    end
+  end
+  for _, path in ipairs(self.split_passes) do
+    local new = values_of(round.new, path, metric) or {}
+    for frame, base in ipairs(values_of(round.base, self.moved[path] or path, metric) or {}) do
+      sums[frame] = (sums[frame] or 0) + math.min(0, (new[frame] or 0) - base)
     end
   end
   return tables.map(sums, function(sum)

@@ -143,6 +143,9 @@ local function compare_runs(base, new, document, gate, accepted)
     for _, path in ipairs(pairing:outermost("base", document.removed)) do
       ms = ms - mean_cost(base, before[path])
     end
+    for _, path in ipairs(pairing:perhaps_split(added_passes, common)) do
+      ms = ms + math.min(0, mean_cost(new, after[path]) - mean_cost(base, before[path]))
+    end
     before[passes.ADDED], after[passes.ADDED] = lengthened(frame, 0), lengthened(frame, ms)
     table.insert(common, passes.ADDED)
   end

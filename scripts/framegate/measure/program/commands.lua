@@ -1,6 +1,8 @@
 -- The runner's side of the commands in runtime/profiler/stream.h. It tells each source where to stop,
 -- so that the last measured frame gives its picture, and has extra frames drawn after it.
 
+local native = require "framegate.native"
+
 local commands = {}
 
 local STOP_AT, RESUME, PICTURE, EXTRA = 2, 3, 4, 5
@@ -61,20 +63,22 @@ end
 ---@param running ProgramProcess
 ---@param work integer a sum of EXTRA_WORK
 ---@param count integer
+---@param seconds number? after which to do without them; by default their lack is an error
 ---@return integer? first the index of the first; nil if the program ended, or takes no commands
-function commands.draw_extra_frames(running, work, count)
+function commands.draw_extra_frames(running, work, count, seconds)
   local source = running.collector.last
   if not (source and source.takes_commands) then
     return nil
   end
+  local deadline = native.system.now() + (seconds or math.huge)
   local function has_stopped()
-    return source.stopped_at or source.finished
+    return source.stopped_at or source.finished or native.system.now() > deadline
   end
   local descriptor = running.of_source[source].descriptor
   if not source.stopped_at then
     descriptor:send(encode(STOP_AT, 0))
   end
-  if not running:await(has_stopped, true) or source.finished then
+  if not running:await(has_stopped, true) or source.finished or not source.stopped_at then
     return nil
   end
   local first = source.stopped_at + 1

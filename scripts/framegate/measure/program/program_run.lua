@@ -1,6 +1,7 @@
 -- Measures one program on its own.
 
 local clock = require "framegate.measure.program.clock"
+local commands = require "framegate.measure.program.commands"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local failure_report = require "framegate.measure.program.failure_report"
@@ -19,6 +20,10 @@ local timing = require "framegate.measure.timing"
 local warnings = require "framegate.measure.program.warnings"
 
 local program_run = {}
+
+-- Some passes run in every other frame.
+-- A program may also have nothing more to draw, which must not cost it its run.
+local THUMBNAIL_FRAMES, THUMBNAIL_SECONDS = 2, 5
 
 ---@param running ProgramProcess
 ---@param frames integer
@@ -126,6 +131,14 @@ function program_run.measure(description, plan)
   end)
   frequency:note()
   follower:finish(collector)
+  if context.settings.thumbnails and not plan.to_exit and collector.naming:has_passes() then
+    commands.draw_extra_frames(
+      running,
+      commands.EXTRA_WORK.thumbnails,
+      THUMBNAIL_FRAMES,
+      math.min(THUMBNAIL_SECONDS, description.seconds / 4)
+    )
+  end
   running:close()
   native.breadcrumbs.mark()
 
@@ -146,6 +159,11 @@ function program_run.measure(description, plan)
   else
     measured.picture, measured.picture_problem = last_picture.of(collector)
   end
+  collector.naming:add_pictures(
+    measured.data,
+    collector.named_pictures,
+    collector.last.descriptions
+  )
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)

@@ -259,7 +259,10 @@ local function added_passes(comparison, quote)
     return ("%s is new, and takes %s: %s"):format(name, time, quote(added.pass))
   end)
   if #all > #lines then
-    table.insert(lines, ("the other %d new ones take %s"):format(#all - #lines, format.value(rest, "ms")))
+    table.insert(
+      lines,
+      ("the other %d new ones take %s"):format(#all - #lines, format.value(rest, "ms"))
+    )
   end
   return lines
 end
@@ -281,7 +284,8 @@ function changes.explanation(comparison, quote)
   if culprit and (culprit.path ~= "frame" or #comparison.sections == 1) then
     said = culprit.added_in
     local frames = said and ", " .. frames_phrase(said, quote) or ""
-    local subject = culprit.path == passes.ADDED and "the added passes" or quote(changes.subject(culprit))
+    local subject = culprit.path == passes.ADDED and "the added passes"
+      or quote(changes.subject(culprit))
     lines[1] = "the regression is in " .. subject .. frames
   elseif culprit or regressed then
     lines[1] = "no single section explains it" .. largest_increases(comparison, quote)

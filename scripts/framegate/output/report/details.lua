@@ -131,7 +131,15 @@ function details.render(run)
   local counts = section_table(run, "counts", "max")
   local times = section_table(run, "driver time", "median")
   local paragraphs = {}
-  for _, lines in ipairs { pass_list.table(run), pass_list.to_paste(run), counts, times, costliest_calls(run), memory(run), overview(run) } do
+  for _, lines in ipairs {
+    pass_list.table(run),
+    pass_list.to_paste(run),
+    counts,
+    times,
+    costliest_calls(run),
+    memory(run),
+    overview(run),
+  } do
     if lines[1] then
       paragraphs[#paragraphs + 1] = table.concat(lines, "\n")
     end

@@ -68,9 +68,10 @@ end
 ---@param many string[]
 ---@return boolean
 local function is_within(few, many)
-  return few[1] ~= nil and #tables.filter(few, function(name)
-    return tables.find(many, name)
-  end) == #few
+  return few[1] ~= nil
+    and #tables.filter(few, function(name)
+      return tables.find(many, name)
+    end) == #few
 end
 
 ---Whether two passes look like steps of one effect, such as the levels of a blur.
@@ -143,7 +144,10 @@ function pass_list.to_paste(run)
         return text.line(other.name)
       end)
       local line = "  [%s] = %s, -- %s"
-      table.insert(lines, line:format(text.lua_string(name), pass_rules.spell(rule), wording.list(names)))
+      table.insert(
+        lines,
+        line:format(text.lua_string(name), pass_rules.spell(rule), wording.list(names))
+      )
     end
   end
   if lines[1] then

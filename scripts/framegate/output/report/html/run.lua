@@ -81,13 +81,18 @@ local function calls(run)
 end
 
 ---@param run RunDocument
----@return Markup?
+---@return Content
 local function passes(run)
-  local rows = {}
+  local rows, pictures = {}, {}
   for _, section in ipairs(run.sections) do
+    pictures[#pictures + 1] = markup.picture(section.picture, text.line(section.name))
     tables.append(rows, pass_list.rows(section))
   end
-  return markup.table(pass_list.HEADINGS, "llll", rows)
+  return rows[1]
+    and {
+      pictures[1] and h("div.pictures.small", pictures) or "",
+      markup.table(pass_list.HEADINGS, "llll", rows),
+    }
 end
 
 ---@param memory MemoryDocument

@@ -70,6 +70,7 @@ th, td { padding: 3px 7px; border-bottom: 1px solid var(--rule); text-align: lef
 .pictures { margin: 8px 0; display: grid; grid-template-columns: repeat(auto-fill, minmax(min(280px, 100%), 1fr)); gap: 12px }
 figure { margin: 0 }
 img { display: block; width: 100%; max-height: 340px; object-fit: contain; border-radius: 4px; background: var(--well) }
+.pictures.small { grid-template-columns: repeat(auto-fill, 120px) }
 .pictures img { image-rendering: pixelated }
 .key { margin-right: 12px }
 figcaption .key { display: inline-block }
