@@ -36,6 +36,7 @@ static bool describe(fg_context *context, fg_stream_source *source) {
   GLint viewport[4] = {0};
   context->get_integers(GL_VIEWPORT, viewport);
   fg_objects_set_viewport(&context->objects, viewport);
+  memcpy(context->passes.window_size, context->objects.viewport, sizeof context->objects.viewport);
   *source = (fg_stream_source){.api = context->es ? "gles" : "gl",
                                .renderer = (const char *)get_string(GL_RENDERER),
                                .vendor = (const char *)get_string(GL_VENDOR),

@@ -35,8 +35,21 @@ static void describe(fg_context *context, uint32_t path, const fg_pass_descripti
     send_thumbnail(context, number);
 }
 
+// A pass that only clears the window, or blits to it, has no viewport to go by.
+static void settle_window_size(fg_passes *passes) {
+  struct fg_pass_target *target = &passes->pass.target;
+  if (!passes->pass_path || passes->framebuffer) return;
+  if (target->width) {
+    passes->window_size[0] = target->width;
+    passes->window_size[1] = target->height;
+  }
+  target->width = passes->window_size[0];
+  target->height = passes->window_size[1];
+}
+
 void fg_passes_describe(fg_context *context) {
   fg_passes *passes = &context->passes;
+  settle_window_size(passes);
   describe(context, passes->dispatch_path, &passes->dispatch);
   describe(context, passes->pass_path, &passes->pass);
 }
@@ -60,6 +73,7 @@ void fg_passes_end_dispatch(fg_context *context) {
 
 void fg_passes_end(fg_context *context) {
   fg_passes_end_dispatch(context);
+  settle_window_size(&context->passes);
   leave(context, &context->passes.pass_path, &context->passes.pass);
   context->passes.compute_shaders.count = 0;
 }

@@ -10,6 +10,7 @@ typedef struct fg_context fg_context;
 typedef struct fg_passes {
   unsigned count; // in this frame
   uint32_t framebuffer;
+  uint32_t window_size[2];           // as of the last pass that drew to it
   uint32_t pass_path, dispatch_path; // 0 unless it is on the stack of sections
   fg_pass_description pass, dispatch;
   uint32_t last_shader;               // that was added to the pass

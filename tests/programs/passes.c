@@ -155,6 +155,7 @@ int main(int argc, char **argv) {
       snprintf(name, sizeof name, "Frame %ld.%d", frame, i);
       glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, name);
     }
+    if (has("clear")) glClear(GL_COLOR_BUFFER_BIT);
     if (!has("alternate") || frame % 2) draw(shadows, depth, 2);
     draw(scene, lit, has("split") ? 2 : 4);
     if (extra) draw(extra, occlusion, has("split") ? 1 : 60);

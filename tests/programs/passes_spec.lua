@@ -29,6 +29,8 @@ describe("a program's passes", function()
     local tests = {
       merged = run("", [[{ small = { size = { 64, 64 } } }]])
         .. [[run:budget { small = { draw_calls = exactly(3), entries = exactly(2) }, ["pass 2"] = { draw_calls = exactly(4) } }]],
+      cleared = run("clear", [[{ ui = { size = { 128, 128 }, format = "window" } }]])
+        .. "run:budget { ui = { entries = exactly(2) } }",
       compute = run("compute", [[{ cull = { uniform = "seed" } }]])
         .. [[run:budget { ["pass 2/cull"] = { dispatches = exactly(2), draw_calls = 0, entries = 1 } }]],
       dispatch = run "compute"
