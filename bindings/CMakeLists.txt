@@ -27,4 +27,4 @@ set_source_files_properties(preload.c PROPERTIES COMPILE_DEFINITIONS
   "FG_PRELOAD_NAME=\"${FG_PRELOAD_NAME}\";FG_CLOCK_NAME=\"${FG_CLOCK_NAME}\";FG_PRELOAD_FOLDER=\"${preload_folder}\"")
 add_dependencies(fg_bindings fg_preload fg_clock)
 fg_embed(fg_bindings fg_preload_files ${FG_PRELOAD_NAME} "${PROJECT_BINARY_DIR}/${FG_PRELOAD_NAME}"
-         ${FG_CLOCK_NAME} "${PROJECT_BINARY_DIR}/${FG_CLOCK_NAME}")
+         ${FG_CLOCK_NAME} "${PROJECT_BINARY_DIR}/${FG_CLOCK_NAME}" framegate_layer.json "${FG_LAYER_MANIFEST}")

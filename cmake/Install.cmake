@@ -5,6 +5,7 @@ set(generated "${PROJECT_BINARY_DIR}/install")
 set_target_properties(framegate PROPERTIES EXPORT_NAME cli)
 install(TARGETS framegate EXPORT framegate)
 install(TARGETS fg_preload fg_clock DESTINATION "${CMAKE_INSTALL_LIBDIR}/framegate")
+install(FILES "${FG_LAYER_MANIFEST}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/framegate/vulkan/implicit_layer.d")
 install(DIRECTORY types schema scenes scripts/examples DESTINATION "${data}")
 install(DIRECTORY examples/ DESTINATION "${data}/library-examples")
 install(DIRECTORY docs TYPE DOC)
@@ -19,7 +20,7 @@ file(RELATIVE_PATH bin_from_selftest "${CMAKE_INSTALL_FULL_DATADIR}/framegate/se
      "${CMAKE_INSTALL_FULL_BINDIR}")
 configure_file(cmake/selftest.sh "${generated}/selftest" @ONLY)
 install(PROGRAMS "${generated}/selftest" DESTINATION "${data}/selftest" RENAME run)
-install(DIRECTORY tests/gpu tests/bench DESTINATION "${data}/selftest" PATTERN "*.c" EXCLUDE
+install(DIRECTORY tests/gpu tests/bench DESTINATION "${data}/selftest" PATTERN "vulkan_layer.lua" EXCLUDE PATTERN "*.c" EXCLUDE
         PATTERN "*.cpp" EXCLUDE PATTERN "*.h" EXCLUDE PATTERN "*.sh" EXCLUDE)
 install(TARGETS bench_bare bench_game bench_frame_turns DESTINATION "${data}/selftest/bench/support")
 

@@ -3,7 +3,7 @@
 
 build_packages=(
   gcc libc6-dev cmake ninja-build pkg-config python3-glad
-  lua5.4 liblua5.4-dev lua-argparse libjansson-dev libcglm-dev libstb-dev fonts-dejavu-core
+  lua5.4 liblua5.4-dev lua-argparse lua-expat libjansson-dev libcglm-dev libstb-dev fonts-dejavu-core
   libglfw3-dev libsdl2-dev
   libsqlite3-dev libvulkan-dev
   libassimp-dev
@@ -22,6 +22,7 @@ test_packages=(
   assimp-testmodels python3-pil
   curl dpkg-dev file zsh fish
   g++ libegl-dev libgl-dev libopengl-dev glslang-tools vulkan-validationlayers
+  vulkan-tools mpv vkd3d-demos gfxreconstruct
   gcc-mingw-w64-x86-64-win32 wine64
 )
 sanitize_packages=(clang libclang-rt-dev)

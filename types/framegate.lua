@@ -56,7 +56,7 @@
 ---@field cwd? string|fg.File relative to the script's folder, which is the default
 ---@field start? { section: string } the warm-up begins when this section first appears
 ---@field passes? table<string, fg.PassRule> all the passes that match are one section of that name
----@field delimiter? "swap"|"glFinish"|"glFlush" the call that ends a frame
+---@field delimiter? "swap"|"glFinish"|"glFlush"|"submit"|"wait" the call that ends a frame
 ---@field clock? string its clocks advance by exactly one such frame in each: "60fps"
 ---@field timeout? string the longest wait for a frame: "60s"
 ---@field params? table<string, any> each fills in its "{name}" in arguments and env

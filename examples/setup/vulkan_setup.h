@@ -28,11 +28,15 @@ typedef struct engine {
   uint32_t submitted_count;
 } engine;
 
-static inline void open_device(engine *vk) {
+// The instance's `extension` and the device's chain of `features` may be NULL.
+static inline void open_device_with(engine *vk, uint32_t version, const char *extension,
+                                    const void *features) {
   VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                   .apiVersion = VK_API_VERSION_1_1};
+                                   .apiVersion = version};
   VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                   .pApplicationInfo = &application};
+                                   .pApplicationInfo = &application,
+                                   .enabledExtensionCount = extension ? 1 : 0,
+                                   .ppEnabledExtensionNames = &extension};
   MUST(vkCreateInstance(&instance, NULL, &vk->instance));
   uint32_t count = 1;
   MUST(vkEnumeratePhysicalDevices(vk->instance, &count, &vk->physical_device));
@@ -48,6 +52,7 @@ static inline void open_device(engine *vk) {
                                    .queueCount = 1,
                                    .pQueuePriorities = &(float){1}};
   VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = features,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue};
   MUST(vkCreateDevice(vk->physical_device, &device, NULL, &vk->device));
@@ -120,7 +125,7 @@ static inline void make_pipeline(engine *vk) {
 
 static inline engine open_engine(void) {
   engine vk = {0};
-  open_device(&vk);
+  open_device_with(&vk, VK_API_VERSION_1_1, NULL, NULL);
   make_buffer(&vk);
   make_set(&vk);
   make_pipeline(&vk);

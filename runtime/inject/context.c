@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "inject/debug_output.h"
+#include "inject/exit.h"
 #include "inject/frames.h"
 #include "inject/parts.h"
 #include "inject/shader_errors.h"
@@ -69,25 +70,10 @@ static void sweep(void) {
   }
 }
 
-// A forked child has copies of contexts that it cannot use, and of locks that nobody will release.
-static _Atomic pid_t owner;
-
-static void at_thread_exit(void *unused) {
-  (void)unused;
-  if (getpid() == owner) drain_current();
-}
-
-// Unlike atexit, C++'s hook for thread-local objects runs before the driver's static objects are
-// destroyed, whenever those were made.
 static void drain_at_exit(void) {
-  // NOLINTBEGIN(bugprone-reserved-identifier): the C library's names
-  extern int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
-  extern void *__dso_handle;
-  // NOLINTEND(bugprone-reserved-identifier)
-  static _Thread_local bool registered __attribute__((tls_model("initial-exec")));
-  owner = getpid();
-  if (!registered) __cxa_thread_atexit_impl(at_thread_exit, NULL, &__dso_handle);
-  registered = true;
+  static _Thread_local pid_t registered __attribute__((tls_model("initial-exec")));
+  if (registered != getpid()) fg_at_thread_exit(drain_current);
+  registered = getpid();
 }
 
 // With the list's lock.

@@ -103,7 +103,6 @@ typedef struct fg_context {
   unsigned frames_left_in_a_row;
   uint64_t counters_before[FG_COUNTER_COUNT];    // when they were last passed on
   const char *unknown_reasons[FG_COUNTER_COUNT]; // why a counter last had no figure
-  bool warned_of_limits;
 } fg_context;
 
 extern _Thread_local fg_context *fg_current __attribute__((tls_model("initial-exec")));

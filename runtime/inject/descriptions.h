@@ -24,7 +24,7 @@ typedef struct fg_pass_description {
   struct fg_pass_target {
     char label[FG_LABEL_SIZE];
     uint32_t width, height, samples;
-    // Static text, spelled as for scenes ("rgba16f", "depth24_stencil8"), or "window". Colour comes
+    // Static text, spelled as in OpenGL ("rgba16f", "depth24_stencil8"), or "window". Colour comes
     // first, and the rest are NULL. A dispatch has none.
     const char *formats[FG_MAX_ATTACHMENTS];
     bool is_dispatch;

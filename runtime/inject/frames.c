@@ -1,16 +1,13 @@
 #include "inject/frames.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "inject/commands.h"
 #include "inject/parts.h"
 #include "inject/reporting.h"
+#include "inject/sections.h"
 #include "inject/shader_errors.h"
 #include "inject/shader_runs.h"
 #include "inject/stops.h"
 #include "inject/window_placement.h"
-#include "profiler/merged_names.h"
 
 // A timestamp would be compiled into a display list, and is an error between glBegin and glEnd.
 static bool is_between_commands(const fg_context *context) {
@@ -57,16 +54,6 @@ static void follow_stack(fg_context *context) {
   fg_session_follow_stack(&context->session, was_open);
 }
 
-bool fg_frames_push_or_warn(fg_context *context, const char *name, size_t length) {
-  fg_error error;
-  if (fg_stack_push(&context->session.stack, name, length, &error)) return true;
-  char warning[256];
-  snprintf(warning, sizeof warning, "some sections count in their parents: %.200s", error.message);
-  if (!context->warned_of_limits) fg_report_warning(warning);
-  context->warned_of_limits = context->phase == FG_MEASURING;
-  return false;
-}
-
 static void note_work(fg_context *context) {
   context->has_worked = true;
   if (!context->session.in_frame || fg_stack_is_ahead(&context->session.stack))
@@ -104,14 +91,7 @@ void fg_frames_dispatch(fg_context *context) {
 }
 
 void fg_frames_push_section(fg_context *context, const char *name, size_t length) {
-  if (length > FG_MAX_SECTION_NAME) length = FG_MAX_SECTION_NAME;
-  length = name ? strnlen(name, length) : 0;
-  if (length == 0) {
-    name = "unnamed";
-    length = strlen(name);
-  }
-  name = fg_merged_name(fg_settings_get()->merged_names, name, &length);
-  if (context->ignored_pushes > 0 || !fg_frames_push_or_warn(context, name, length)) {
+  if (context->ignored_pushes > 0 || !fg_sections_push(&context->session.stack, name, length)) {
     context->ignored_pushes++;
     return;
   }
@@ -232,8 +212,7 @@ void fg_frames_after(fg_delimiting call) {
   bool is_linked_swap = context && context->ends_frames && call.call == FG_SWAP;
   if (call.effect == FG_SWAP_ENDS_FRAME || is_linked_swap) took = fg_commands_after_present(took);
   if (!context) {
-    static const char *const none[FG_COUNTER_COUNT];
-    fg_report_counts(&(fg_counts){.counters[FG_COUNTER_WAIT_API] = took, .unknown_reasons = none});
+    fg_report_counts(&(fg_counts){.counters[FG_COUNTER_WAIT_API] = took});
     after_delimiter(NULL, call.effect);
     return;
   }

@@ -38,5 +38,3 @@ void fg_frames_after(fg_delimiting call);
 // For handover.c: sections that have timestamps at once.
 void fg_frames_push_section(fg_context *context, const char *name, size_t length);
 void fg_frames_pop_section(fg_context *context);
-// For passes.c: puts a section on the stack. False past the limits on sections.
-bool fg_frames_push_or_warn(fg_context *context, const char *name, size_t length);

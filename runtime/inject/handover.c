@@ -103,7 +103,8 @@ static void spoil(const char *warning) {
 }
 
 FG_EXPORT const fg_handover *framegate_handover(void) {
-  static const fg_handover handover = {sizeof handover, adopt,       unhooked,  frame_begin,
-                                       section_begin,   section_end, frame_end, spoil};
+  static const fg_handover handover = {sizeof handover, adopt,         unhooked,
+                                       frame_begin,     section_begin, section_end,
+                                       frame_end,       spoil,         NULL};
   return &handover;
 }

@@ -1,4 +1,5 @@
 #include "inject/passes.h"
+#include "inject/sections.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,7 +58,8 @@ void fg_passes_describe(fg_context *context) {
 static uint32_t enter(fg_context *context, const char *kind, size_t number) {
   char name[32];
   int length = snprintf(name, sizeof name, "%s %zu", kind, number);
-  return fg_frames_push_or_warn(context, name, (size_t)length) ? context->session.stack.top : 0;
+  fg_section_stack *stack = &context->session.stack;
+  return fg_sections_push(stack, name, (size_t)length) ? stack->top : 0;
 }
 
 static void leave(fg_context *context, uint32_t *path, const fg_pass_description *description) {

@@ -219,6 +219,13 @@ void fg_report_part_lost(const fg_record *part) {
   pthread_mutex_unlock(&lock);
 }
 
+uint64_t fg_report_time_in_frame(void) {
+  pthread_mutex_lock(&lock);
+  uint64_t now = fg_now(), began = is_measuring() ? report.interval.began : now;
+  pthread_mutex_unlock(&lock);
+  return now > began ? now - began : 0;
+}
+
 void fg_report_own_time(uint64_t nanoseconds) {
   pthread_mutex_lock(&lock);
   if (is_measuring() && pthread_equal(report.thread, pthread_self()))
@@ -230,7 +237,7 @@ static void add_counts(const fg_counts *counts) {
   fg_record *record = &frame_at(fg_open_frame)->assembly.record;
   for (int counter = 0; counter < FG_COUNTER_COUNT; counter++) {
     record->spans.items[0].counters[counter] += counts->counters[counter];
-    const char *reason = counts->unknown_reasons[counter];
+    const char *reason = counts->unknown_reasons ? counts->unknown_reasons[counter] : NULL;
     if (!reason || reason == report.unknown_reasons[counter]) continue;
     report.unknown_reasons[counter] = reason;
     fg_sender_put_unavailable(&report.sender, fg_metric_names[FG_METRIC_COUNTERS + counter],
@@ -252,6 +259,13 @@ void fg_report_late_count(fg_counter counter, uint64_t amount) {
   pthread_mutex_lock(&lock);
   if (is_measuring() && report.oldest < fg_open_frame)
     frame_at(fg_open_frame - 1)->assembly.record.spans.items[0].counters[counter] += amount;
+  pthread_mutex_unlock(&lock);
+}
+
+void fg_report_heaps(const fg_stream_heap *heaps, size_t count) {
+  pthread_mutex_lock(&lock);
+  if (fg_sender_is_open(&report.sender))
+    fg_stream_put_heaps(&report.sender.writer, fg_now(), report.renderer, heaps, count);
   pthread_mutex_unlock(&lock);
 }
 

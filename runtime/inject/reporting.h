@@ -30,6 +30,8 @@ void fg_report_part(const fg_record *part, const fg_paths *paths);
 // Its timestamps can no longer be read, so its frame is not reported.
 void fg_report_part_lost(const fg_record *part);
 
+// Nanoseconds since the last frame ended.
+uint64_t fg_report_time_in_frame(void);
 // Time that this thread has spent waiting for parts, which is not the program's CPU time.
 void fg_report_own_time(uint64_t nanoseconds);
 
@@ -46,6 +48,9 @@ typedef struct fg_counts {
 void fg_report_counts(const fg_counts *counts);
 // Adds to the frame that has just ended, unless that has been sent.
 void fg_report_late_count(fg_counter counter, uint64_t amount);
+
+// The driver's figures for the source's device, which hold from the open frame on.
+void fg_report_heaps(const fg_stream_heap *heaps, size_t count);
 
 void fg_report_warning(const char *warning);
 void fg_report_unavailable(const char *metric, const char *reason);

@@ -8,11 +8,9 @@
 #include "inject/hooks.h"
 #include "profiler/sender.h"
 
-static const char *const MILESTONES[] = {[FG_SWAP] = "swap",
-                                         [FG_FINISH] = "glFinish",
-                                         [FG_FLUSH] = "glFlush",
-                                         [FG_CONTEXT] = "context",
-                                         [FG_LINKED] = "linked"};
+static const char *const MILESTONES[] = {
+    [FG_SWAP] = "swap", [FG_FINISH] = "glFinish", [FG_FLUSH] = "glFlush", [FG_SUBMIT] = "submit",
+    [FG_WAIT] = "wait", [FG_CONTEXT] = "context", [FG_VULKAN] = "vulkan", [FG_LINKED] = "linked"};
 
 enum { WORK_HINT_NS = 50000000 };
 

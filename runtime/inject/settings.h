@@ -1,6 +1,7 @@
 // What the runner asks of the preloaded library, beside what profiler/stream.h lists:
 //
-//   FRAMEGATE_DELIMITER  "swap" (the default), "glFinish" or "glFlush": the call that ends a frame
+//   FRAMEGATE_DELIMITER  "swap" (the default), "glFinish", "glFlush", "submit" or "wait": the call
+//                        that ends a frame
 //   FRAMEGATE_GROUPS     a script's own groups of calls, as "glA,glB;glC"
 //   FRAMEGATE_PASSES     if set, a program with debug groups has passes too, inside them
 //   FRAMEGATE_PIPELINE   if set, shader runs are counted, which stalls the GPU
@@ -15,7 +16,10 @@ typedef enum fg_milestone {
   FG_SWAP,
   FG_FINISH,
   FG_FLUSH,
+  FG_SUBMIT,
+  FG_WAIT,
   FG_CONTEXT, // was made current; those above can end a frame
+  FG_VULKAN,  // a device was made
   FG_LINKED,  // the C library made a profiler
 } fg_milestone;
 

@@ -82,6 +82,7 @@ fg_swap_effect fg_windows_swap(const fg_swap *swap) {
     swapped->swaps++;
     if (swap->area) swapped->area = swap->area();
   }
+  if (swap->known_area) swapped->area = swap->known_area;
   fg_swap_effect effect = FG_SWAP_ASIDE;
   if (swapped == main_window || takes_over(swapped)) {
     // One that comes back has not been loading, and its frame may be the costly one.

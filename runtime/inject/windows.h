@@ -20,6 +20,7 @@ typedef struct fg_swap {
   bool is_linked;    // an engine's own profiler ends this frame, which beats any swap
   // In pixels. It is asked only at a window's first swaps, and may be NULL.
   uint64_t (*area)(void);
+  uint64_t known_area; // in its place, if not 0
 } fg_swap;
 
 fg_swap_effect fg_windows_swap(const fg_swap *swap);

@@ -26,9 +26,9 @@ static bool read_heaps(void *self, fg_heaps *heaps, fg_error *error) {
     if (FAILED(result))
       return fg_fail(error, FG_UNAVAILABLE, "QueryVideoMemoryInfo failed with 0x%08lx",
                      (unsigned long)result);
-    heaps->items[i] = (fg_heap){.usage = info.CurrentUsage,
-                                .budget = info.Budget,
-                                .local = groups[i] == DXGI_MEMORY_SEGMENT_GROUP_LOCAL};
+    heaps->items[i] = (fg_stream_heap){.usage = info.CurrentUsage,
+                                       .budget = info.Budget,
+                                       .local = groups[i] == DXGI_MEMORY_SEGMENT_GROUP_LOCAL};
   }
   return true;
 }

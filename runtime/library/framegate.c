@@ -28,7 +28,7 @@ struct fg_profiler {
 
   // What the caller was last given.
   fg_totals reported;
-  fg_heaps heaps;
+  fg_heap heaps[FG_MAX_HEAPS];
 };
 
 static const char *drop_reason(const fg_record *record) {
@@ -96,6 +96,13 @@ fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call)
   return NULL;
 }
 
+// NULL unless the preloaded library or the layer reports the frames.
+static const fg_handover *handover_of(const fg_profiler *profiler) {
+  const fg_profiler_setup *setup = &profiler->setup;
+  if (setup->handover && setup->api->before_handover) setup->api->before_handover(setup->self);
+  return setup->handover;
+}
+
 bool fg_library_misuse(fg_profiler *profiler, const char *call, const char *message) {
   if (!profiler) return fg_library_fail(call, "the profiler is NULL");
   fg_session *session = &profiler->session;
@@ -103,7 +110,7 @@ bool fg_library_misuse(fg_profiler *profiler, const char *call, const char *mess
   if (!session->in_frame || session->frame_dropped) return false;
   fg_session_drop_frame(session);
   profiler->misuse = copy_of(fg_last_error());
-  const fg_handover *handover = profiler->setup.handover;
+  const fg_handover *handover = handover_of(profiler);
   if (handover) handover->spoil(profiler->reporter.has_warned ? NULL : fg_last_error());
   fg_reporter_put_misuse(&profiler->reporter, fg_last_error());
   return false;
@@ -122,7 +129,7 @@ static void next_interval(fg_profiler *profiler, fg_record *record) {
 
 static void close_frame(fg_profiler *profiler) {
   fg_session *session = &profiler->session;
-  if (profiler->setup.handover) profiler->setup.handover->frame_end();
+  if (handover_of(profiler)) profiler->setup.handover->frame_end();
   // A dropped frame gets no last timestamp: its command buffer may be gone.
   fg_record *record = fg_session_end_frame(session, !session->frame_dropped);
   fg_stack_clear(&session->stack);
@@ -164,7 +171,7 @@ bool fg_frame_begin(fg_profiler *profiler) {
     take_turn(profiler);
   if (!fg_session_begin_frame(session, setup->mode))
     return fg_library_fail(__func__, "out of memory");
-  if (setup->handover) setup->handover->frame_begin();
+  if (handover_of(profiler)) setup->handover->frame_begin();
   profiler->entries = 0;
   return !was_open;
 }
@@ -192,7 +199,7 @@ bool fg_section_begin(fg_profiler *profiler, const char *name) {
   if (!enter_section(profiler, name, &error))
     return fg_library_misuse(profiler, __func__, error.message);
   // Innermost at both ends, so that the runner's section holds none of this profiler's waits.
-  const fg_handover *handover = profiler->setup.handover;
+  const fg_handover *handover = handover_of(profiler);
   if (handover) handover->section_begin(name, fg_stack_top(&profiler->session.stack)->length);
   return true;
 }
@@ -201,7 +208,7 @@ bool fg_section_end(fg_profiler *profiler) {
   if (!takes_sections(profiler, __func__)) return false;
   if (fg_stack_is_empty(&profiler->session.stack))
     return fg_library_misuse(profiler, __func__, "no section is open");
-  if (profiler->setup.handover) profiler->setup.handover->section_end();
+  if (handover_of(profiler)) profiler->setup.handover->section_end();
   fg_session_leave(&profiler->session);
   return true;
 }
@@ -260,14 +267,18 @@ const fg_totals *fg_profiler_totals(fg_profiler *profiler) {
 
 const fg_heap *fg_profiler_memory(fg_profiler *profiler) {
   fg_error error;
+  fg_heaps read;
   if (!profiler) {
     fg_fail(&error, FG_INVALID, "the profiler is NULL");
   } else if (!profiler->setup.api->read_heaps) {
     fg_fail(&error, FG_UNAVAILABLE, "OpenGL has no figures for a process");
-  } else if (profiler->setup.api->read_heaps(profiler->setup.self, &profiler->heaps, &error)) {
-    fg_heap *heaps = profiler->heaps.items;
-    for (size_t i = 1; i < profiler->heaps.count; i++)
-      heaps[i - 1].next = &heaps[i];
+  } else if (profiler->setup.api->read_heaps(profiler->setup.self, &read, &error)) {
+    fg_heap *heaps = profiler->heaps;
+    for (size_t i = 0; i < read.count; i++)
+      heaps[i] = (fg_heap){.next = i + 1 < read.count ? &heaps[i + 1] : NULL,
+                           .usage = read.items[i].usage,
+                           .budget = read.items[i].budget,
+                           .local = read.items[i].local};
     return heaps;
   }
   fg_library_fail(__func__, error.message);

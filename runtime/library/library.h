@@ -9,10 +9,8 @@
 #include "profiler/stream_handover.h"
 #include "profiler/timer_check.h"
 
-enum { FG_MAX_HEAPS = 16 }; // Vulkan's own limit
-
 typedef struct fg_heaps {
-  fg_heap items[FG_MAX_HEAPS];
+  fg_stream_heap items[FG_MAX_HEAPS];
   size_t count;
 } fg_heaps;
 
@@ -22,6 +20,7 @@ typedef struct fg_api {
   bool idle_at_destroy; // the caller has waited, so a frame in flight will never finish
   bool (*before_frame)(void *self, fg_error *error);
   void (*after_frame)(void *self);
+  void (*before_handover)(void *self);
   bool (*read_heaps)(void *self, fg_heaps *heaps, fg_error *error);
   void (*destroy)(void *self);
 } fg_api;

@@ -47,14 +47,7 @@ void fg_reporter_put_memory(fg_reporter *reporter, const fg_profiler_setup *setu
     fg_sender_put_unavailable(sender, "memory_budget", error.message);
     return;
   }
-  fg_stream_memory figures[FG_MAX_HEAPS];
-  char names[FG_MAX_HEAPS][48];
-  for (size_t i = 0; i < heaps.count; i++) {
-    const fg_heap *heap = &heaps.items[i];
-    snprintf(names[i], sizeof names[i], "heap %zu, %s", i, heap->local ? "local" : "non-local");
-    figures[i] = (fg_stream_memory){setup->renderer, names[i], heap->usage, heap->budget};
-  }
-  fg_stream_put_memory(&sender->writer, fg_now(), figures, heaps.count);
+  fg_stream_put_heaps(&sender->writer, fg_now(), setup->renderer, heaps.items, heaps.count);
 }
 
 void fg_reporter_put_misuse(fg_reporter *reporter, const char *message) {

@@ -14,6 +14,7 @@ enum { DEFAULT_MAX_SECTIONS = 1024 };
 typedef struct vulkan_queue {
   fg_vulkan_recording recording; // of the open frame
   bool fresh;                    // its command buffer was named since the last frame began
+  const fg_handover *handover;
   VkPhysicalDevice physical_device;
   PFN_vkGetPhysicalDeviceMemoryProperties2 get_memory; // NULL without the extension
 } vulkan_queue;
@@ -36,18 +37,13 @@ static bool read_heaps(void *self, fg_heaps *heaps, fg_error *error) {
   const vulkan_queue *queue = self;
   if (!queue->get_memory)
     return fg_fail(error, FG_UNAVAILABLE, "the driver lacks VK_EXT_memory_budget");
-  VkPhysicalDeviceMemoryBudgetPropertiesEXT budgets = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
-  VkPhysicalDeviceMemoryProperties2 memory = {
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budgets};
-  queue->get_memory(queue->physical_device, &memory);
-  heaps->count = memory.memoryProperties.memoryHeapCount;
-  for (size_t i = 0; i < heaps->count; i++)
-    heaps->items[i] = (fg_heap){.usage = budgets.heapUsage[i],
-                                .budget = budgets.heapBudget[i],
-                                .local = memory.memoryProperties.memoryHeaps[i].flags &
-                                         VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+  heaps->count = fg_vulkan_read_heaps(queue->physical_device, queue->get_memory, heaps->items);
   return true;
+}
+
+static void before_handover(void *self) {
+  const vulkan_queue *queue = self;
+  queue->handover->select(queue, queue->recording.commands);
 }
 
 static const fg_api VULKAN = {
@@ -55,46 +51,30 @@ static const fg_api VULKAN = {
     .idle_at_destroy = true,
     .before_frame = before_frame,
     .after_frame = after_frame,
+    .before_handover = before_handover,
     .read_heaps = read_heaps,
     .destroy = free,
 };
-
-// The extension belongs to the physical device, so the caller need not have enabled it.
-static bool has_memory_budget(const fg_vulkan_desc *desc) {
-  PFN_vkEnumerateDeviceExtensionProperties list =
-      FG_VK_INSTANCE_CALL(desc, vkEnumerateDeviceExtensionProperties);
-  uint32_t count = 0;
-  if (!list || list(desc->physical_device, NULL, &count, NULL) != VK_SUCCESS || !count)
-    return false;
-  VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
-  bool found = false;
-  if (extensions && list(desc->physical_device, NULL, &count, extensions) >= VK_SUCCESS)
-    for (uint32_t i = 0; i < count && !found; i++)
-      found = strcmp(extensions[i].extensionName, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME) == 0;
-  free(extensions);
-  return found;
-}
 
 static void describe(const fg_vulkan_queue *handles, fg_profiler_setup *setup) {
   fg_vulkan_names names = fg_vulkan_name_device(handles);
   snprintf(setup->renderer, sizeof setup->renderer, "%s", names.renderer);
   snprintf(setup->vendor, sizeof setup->vendor, "%s", names.vendor);
   snprintf(setup->version, sizeof setup->version, "%s", names.version);
-}
-
-// Identical cards have one name, so the runner tells by this which of them an engine took.
-static bool read_uuid(const fg_vulkan_queue *handles, uint8_t uuid[FG_STREAM_UUID_SIZE]) {
   PFN_vkGetPhysicalDeviceProperties2 get =
       FG_VK_INSTANCE_CALL(handles, vkGetPhysicalDeviceProperties2KHR);
   if (!get) get = FG_VK_INSTANCE_CALL(handles, vkGetPhysicalDeviceProperties2);
-  if (!get) return false;
-  VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-  VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                            .pNext = &ids};
-  get(handles->physical_device, &properties);
-  memcpy(uuid, ids.deviceUUID, FG_STREAM_UUID_SIZE);
-  static const uint8_t unwritten[FG_STREAM_UUID_SIZE] = {0}; // a driver of Vulkan 1.0 may skip it
-  return memcmp(uuid, unwritten, sizeof unwritten) != 0;
+  setup->has_uuid = fg_vulkan_read_uuid(handles, get, setup->uuid);
+}
+
+// The layer's, if it is there and takes the device's frames.
+static const fg_handover *find_handover(const fg_vulkan_queue *handles) {
+  fg_handover_entry entry;
+  fg_error error;
+  if (!getenv("FRAMEGATE_LAYER") ||
+      !fg_vulkan_load_calls(handles, &(fg_symbol){FG_VULKAN_HANDOVER_CALL, &entry}, 1, &error))
+    return NULL;
+  return entry()->adopt() ? entry() : NULL;
 }
 
 // The runner's verdict comes first: it is the same for both sides of a comparison, and costs
@@ -110,12 +90,12 @@ static bool choose_mode(fg_vulkan_timer wanted, const fg_vulkan_queue *handles,
   return true;
 }
 
-static void find_memory_query(const fg_vulkan_desc *desc, vulkan_queue *queue) {
-  queue->physical_device = desc->physical_device;
-  if (!has_memory_budget(desc)) return;
-  queue->get_memory = FG_VK_INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2KHR);
+static void find_memory_query(const fg_vulkan_queue *handles, vulkan_queue *queue) {
+  queue->physical_device = handles->physical_device;
+  if (!fg_vulkan_has_memory_budget(handles)) return;
+  queue->get_memory = FG_VK_INSTANCE_CALL(handles, vkGetPhysicalDeviceMemoryProperties2KHR);
   if (!queue->get_memory)
-    queue->get_memory = FG_VK_INSTANCE_CALL(desc, vkGetPhysicalDeviceMemoryProperties2);
+    queue->get_memory = FG_VK_INSTANCE_CALL(handles, vkGetPhysicalDeviceMemoryProperties2);
 }
 
 static bool make_setup(const fg_vulkan_desc *desc, fg_profiler_setup *setup, fg_error *error) {
@@ -141,8 +121,8 @@ static bool make_setup(const fg_vulkan_desc *desc, fg_profiler_setup *setup, fg_
     return false;
   }
   describe(&handles, setup);
-  setup->has_uuid = read_uuid(&handles, setup->uuid);
-  find_memory_query(desc, queue);
+  find_memory_query(&handles, queue);
+  setup->handover = queue->handover = find_handover(&handles);
   if (choose_mode(desc->timer, &handles, setup, error)) return true;
   setup->timer.destroy(setup->timer.self);
   free(queue);

@@ -65,7 +65,7 @@ static bool add_boundaries(fg_assembly *assembly, const fg_record *part) {
   fg_record *whole = &assembly->record;
   fg_assembled_part added = {.began = part->began,
                              .gpu_began = part->gpu_began,
-                             .gpu_length = end_of(part)->gpu,
+                             .gpu_length = part->is_beside_frame ? 0 : end_of(part)->gpu,
                              .first_boundary = (uint32_t)whole->boundaries.count,
                              .boundary_count = (uint32_t)part->boundaries.count};
   if (!FG_RESERVE(whole->boundaries, whole->boundaries.count + part->boundaries.count) ||

@@ -36,8 +36,9 @@ typedef struct fg_span {
 } fg_span;
 
 typedef struct fg_record {
-  uint64_t began;     // fg_now()
-  uint64_t gpu_began; // on the GPU's own clock, in nanoseconds; only differences mean anything
+  uint64_t began;       // fg_now()
+  uint64_t gpu_began;   // on the GPU's own clock, in nanoseconds; only differences mean anything
+  bool is_beside_frame; // as a part: it has no GPU times, and the frame's are good without them
   fg_drop_reason dropped;
   FG_ARRAY(fg_span) spans; // in the order entered; the root is first
   FG_ARRAY(fg_boundary) boundaries;

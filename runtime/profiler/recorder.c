@@ -141,6 +141,7 @@ bool fg_recorder_begin_frame(fg_recorder *recorder, fg_boundary_mode mode,
   record->spans.count = record->boundaries.count = 0;
   record->dropped = FG_NOT_DROPPED;
   record->gpu_began = 0;
+  record->is_beside_frame = false;
   open->given_up = false;
   for (int i = 0; i < FG_GAUGE_COUNT; i++)
     record->gauges[i] = NAN;

@@ -1,5 +1,6 @@
 #include "profiler/stream.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { RECORD_HEAD = 12 };
@@ -188,6 +189,19 @@ bool fg_stream_put_memory(fg_stream_writer *writer, uint64_t time, const fg_stre
     put_number(writer, figures[i].budget, 8);
   }
   return end(writer, start);
+}
+
+bool fg_stream_put_heaps(fg_stream_writer *writer, uint64_t time, const char *adapter,
+                         const fg_stream_heap *heaps, size_t count) {
+  fg_stream_memory figures[FG_MAX_HEAPS];
+  char names[FG_MAX_HEAPS][48];
+  if (count > FG_MAX_HEAPS) return false;
+  for (size_t i = 0; i < count; i++) {
+    snprintf(names[i], sizeof names[i], "heap %u, %s", (unsigned)i,
+             heaps[i].local ? "local" : "non-local");
+    figures[i] = (fg_stream_memory){adapter, names[i], heaps[i].usage, heaps[i].budget};
+  }
+  return fg_stream_put_memory(writer, time, figures, count);
 }
 
 bool fg_stream_put_unavailable(fg_stream_writer *writer, const char *metric, const char *reason) {

@@ -128,6 +128,13 @@ typedef struct fg_stream_memory {
   uint64_t usage, budget; // the budget may be FG_UNKNOWN
 } fg_stream_memory;
 
+enum { FG_MAX_HEAPS = 16 }; // Vulkan's own limit
+
+typedef struct fg_stream_heap {
+  uint64_t usage, budget;
+  bool local;
+} fg_stream_heap;
+
 typedef struct fg_stream_call {
   const char *name;
   uint64_t nanoseconds, count;
@@ -165,6 +172,9 @@ bool fg_stream_put_device(fg_stream_writer *writer, const uint8_t uuid[FG_STREAM
 bool fg_stream_put_frame(fg_stream_writer *writer, const fg_paths *paths, const fg_record *record);
 bool fg_stream_put_memory(fg_stream_writer *writer, uint64_t time, const fg_stream_memory *figures,
                           size_t count);
+// The same, for an adapter's numbered heaps.
+bool fg_stream_put_heaps(fg_stream_writer *writer, uint64_t time, const char *adapter,
+                         const fg_stream_heap *heaps, size_t count);
 bool fg_stream_put_unavailable(fg_stream_writer *writer, const char *metric, const char *reason);
 bool fg_stream_put_question(fg_stream_writer *writer, const char *renderer, const char *version);
 bool fg_stream_put_api_error(fg_stream_writer *writer, uint32_t index, const char *message);

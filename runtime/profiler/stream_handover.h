@@ -1,4 +1,4 @@
-// How a profiler that is linked into an OpenGL engine hands its frames to the preloaded library, so
+// How a profiler that is linked into an engine hands its frames to the preloaded library, so
 // that they count once, with the engine's sections and the driver's counters together.
 //
 // The linked library looks the entry point up with dlsym(RTLD_DEFAULT, FG_HANDOVER_SYMBOL). If it
@@ -12,6 +12,8 @@
 #include "base/symbols.h"
 
 #define FG_HANDOVER_SYMBOL "framegate_handover"
+// On Vulkan, the layer gives the entry point under this name, through vkGetDeviceProcAddr.
+#define FG_VULKAN_HANDOVER_CALL "vkGetFramegateHandover"
 
 // All of these act on the context that is current on the calling thread.
 typedef struct fg_handover {
@@ -31,6 +33,10 @@ typedef struct fg_handover {
   void (*frame_end)(void);
   // Drops the open frame. The runner gets the warning, unless it is NULL.
   void (*spoil)(const char *warning);
+
+  // For Vulkan, which has no current context, and no `unhooked`: names the profiler and the command
+  // buffer that this thread's next calls are about.
+  void (*select)(const void *profiler, void *commands);
 } fg_handover;
 
 typedef const fg_handover *(*fg_handover_entry)(void);

@@ -1,6 +1,7 @@
 #include "timers/vulkan_api.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_FAMILIES = 64 };
@@ -44,6 +45,49 @@ fg_vulkan_names fg_vulkan_name_device(const fg_vulkan_queue *queue) {
            VK_VERSION_MAJOR(device.apiVersion), VK_VERSION_MINOR(device.apiVersion),
            VK_VERSION_PATCH(device.apiVersion));
   return names;
+}
+
+bool fg_vulkan_read_uuid(const fg_vulkan_queue *queue, PFN_vkGetPhysicalDeviceProperties2 get,
+                         uint8_t uuid[FG_STREAM_UUID_SIZE]) {
+  if (!get) return false;
+  VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                            .pNext = &ids};
+  get(queue->physical_device, &properties);
+  memcpy(uuid, ids.deviceUUID, FG_STREAM_UUID_SIZE);
+  static const uint8_t unwritten[FG_STREAM_UUID_SIZE] = {0}; // a driver of Vulkan 1.0 may skip it
+  return memcmp(uuid, unwritten, sizeof unwritten) != 0;
+}
+
+bool fg_vulkan_has_memory_budget(const fg_vulkan_queue *queue) {
+  PFN_vkEnumerateDeviceExtensionProperties list =
+      FG_VK_INSTANCE_CALL(queue, vkEnumerateDeviceExtensionProperties);
+  uint32_t count = 0;
+  if (!list || list(queue->physical_device, NULL, &count, NULL) != VK_SUCCESS || !count)
+    return false;
+  VkExtensionProperties *extensions = calloc(count, sizeof *extensions);
+  bool found = false;
+  if (extensions && list(queue->physical_device, NULL, &count, extensions) >= VK_SUCCESS)
+    for (uint32_t i = 0; i < count && !found; i++)
+      found = strcmp(extensions[i].extensionName, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME) == 0;
+  free(extensions);
+  return found;
+}
+
+size_t fg_vulkan_read_heaps(VkPhysicalDevice device, PFN_vkGetPhysicalDeviceMemoryProperties2 get,
+                            fg_stream_heap heaps[FG_MAX_HEAPS]) {
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT budgets = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+  VkPhysicalDeviceMemoryProperties2 memory = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &budgets};
+  get(device, &memory);
+  const VkPhysicalDeviceMemoryProperties *all = &memory.memoryProperties;
+  for (size_t i = 0; i < all->memoryHeapCount; i++)
+    heaps[i] =
+        (fg_stream_heap){.usage = budgets.heapUsage[i],
+                         .budget = budgets.heapBudget[i],
+                         .local = all->memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+  return all->memoryHeapCount;
 }
 
 bool fg_vulkan_succeeded(VkResult result, const char *what, fg_error *error) {

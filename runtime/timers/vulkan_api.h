@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/symbols.h"
+#include "profiler/stream.h"
 
 typedef struct fg_vulkan_queue {
   PFN_vkGetInstanceProcAddr get_proc;
@@ -35,6 +36,16 @@ typedef struct fg_vulkan_names {
 } fg_vulkan_names;
 
 fg_vulkan_names fg_vulkan_name_device(const fg_vulkan_queue *queue);
+
+// Identical cards have one name, so the runner tells them apart by this. False if there is none.
+bool fg_vulkan_read_uuid(const fg_vulkan_queue *queue, PFN_vkGetPhysicalDeviceProperties2 get,
+                         uint8_t uuid[FG_STREAM_UUID_SIZE]);
+
+// The extension belongs to the physical device, so nobody need have enabled it.
+bool fg_vulkan_has_memory_budget(const fg_vulkan_queue *queue);
+// The process's usage and budget, which need that extension. Returns how many heaps there are.
+size_t fg_vulkan_read_heaps(VkPhysicalDevice device, PFN_vkGetPhysicalDeviceMemoryProperties2 get,
+                            fg_stream_heap heaps[FG_MAX_HEAPS]);
 
 // Whether `result` is a success. If not, the error says that `what` failed.
 bool fg_vulkan_succeeded(VkResult result, const char *what, fg_error *error);

@@ -41,7 +41,7 @@ enum id {
 
 #define WORDS(...) (uint32_t)(sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
 #define OP(opcode, ...) (WORDS(__VA_ARGS__) + 1) << 16 | (opcode), __VA_ARGS__
-#define BARE_OP(opcode) 1 << 16 | (opcode)
+#define BARE_OP(opcode) (1 << 16 | (opcode))
 #define NAME(first, second) ((first) | (second) << 8)
 
 const uint32_t fg_vulkan_shaders[] = {

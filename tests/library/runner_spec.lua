@@ -82,11 +82,11 @@ describe("an engine that links the library, started by fg.program,", function()
     folder:expect("$FG test", 0, "it ran in 2 of 9 frames")
   end)
 
-  it("says why it has no draw counts on Vulkan", function()
+  it("keeps its sections on Vulkan, and gains the counters", function()
     local folder <close> = library.with_body [[
       local run = fg.run(fg.program { PROGRAMS .. "/vulkan_example", 9999 }, { frames = 3, warmup = 1 })
-      run:budget { cull = { draw_calls = 5 } }]]
-    folder:expect("XDG_RUNTIME_DIR=$PWD $FG test", 3, "draw_calls is unavailable")
+      run:budget { cull = { draw_calls = 0, dispatches = fg.at_least(1) } }]]
+    folder:expect("XDG_RUNTIME_DIR=$PWD $FG test", 0)
   end)
 
   it("takes turns with another", function()

@@ -1,4 +1,6 @@
 // A Vulkan engine with known work. Usage: vulkan_engine FRAMES FORM [queue]
+// With $AS_FIRST_RELEASE it sees neither the layer nor the runner's answers, as release 0.1.0 does
+// not.
 #include <string.h>
 
 #include "linked_frames.h"
@@ -10,6 +12,10 @@ int main(int argc, char **argv) {
   if (argc < 3 || kind == FORM_COUNT) quit("usage: vulkan_engine FRAMES FORM [queue]");
   engine vk = open_engine();
   draws target = open_draws(&vk);
+  if (getenv("AS_FIRST_RELEASE")) {
+    unsetenv("FRAMEGATE_LAYER");
+    unsetenv("FRAMEGATE_ANSWERS");
+  }
   fg_profiler *profiler = make_profiler(&vk, argc > 3 ? vk.queue : NULL, FG_VULKAN_TIMER_AUTO);
   for (long frames = strtol(argv[1], NULL, 10); frames > 0; frames--)
     run_frame(&vk, &target, profiler, kind);

@@ -42,16 +42,28 @@ describe("a Vulkan engine", function()
   end)
 
   it("takes a forced mode, with a warning where it is wrong", function()
-    local folder <close> = library.with_body(SHARES .. [[
-      fg.run(fg.program { VULKAN, 3, "one-pass" }, { frames = "all", warmup = 0 }):budget { one = "1 min" }]])
+    local folder <close> = library.with_body(
+      SHARES
+        .. [[
+      fg.run(fg.program { VULKAN, 3, "one-pass" }, { frames = "all", warmup = 0 }):budget { one = "1 min" }]]
+    )
     folder:expect(LAVAPIPE .. "$FG test --timer async", 0, "timer async was forced, but")
   end)
 
   it("has wrong times refused if it cannot ask, as one of an earlier release cannot", function()
     local folder <close> = library.with_body(SHARES .. [[
-      local program = fg.program { "env", "-u", "FRAMEGATE_ANSWERS", VULKAN, 3, "one-pass" }
+      local program = fg.program { "env", "AS_FIRST_RELEASE=1", VULKAN, 3, "one-pass" }
       fg.run(program, { frames = "all", warmup = 0 }):budget { two = "1 min" }]])
     folder:expect(LAVAPIPE .. "$FG test", 3, "async timestamps disagree", "a queue")
+  end)
+
+  it("of an earlier release has each frame counted once, although the layer sees it too", function()
+    local folder <close> = library.with_body(SHARES .. [[
+      local program = fg.program { "env", "AS_FIRST_RELEASE=1", VULKAN, 6, "passes", delimiter = "wait" }
+      local run = fg.run(program, { frames = "all", warmup = 0 })
+      assert(run.frames == 6, run.frames)
+      run:budget { two = { entries = fg.between(1, 1) } }]])
+    folder:expect(LAVAPIPE .. "$FG test", 0)
   end)
 
   it("checks by itself on its own queue, and a capture says so", function()
@@ -65,8 +77,11 @@ describe("a Vulkan engine", function()
 
     -- Without the queue, a runner that has the same device can tell that the times are wrong.
     folder:expect(LAVAPIPE .. capture .. "one-pass", 0)
-    folder:write("a_test.lua", [[local fg = require "framegate"
-      fg.test("a", function() fg.load("a.fgcap"):budget { two = "1 min" } end)]])
+    folder:write(
+      "a_test.lua",
+      [[local fg = require "framegate"
+      fg.test("a", function() fg.load("a.fgcap"):budget { two = "1 min" } end)]]
+    )
     folder:expect(LAVAPIPE .. "$FG test a_test.lua", 3, "async timestamps disagree")
     folder:expect("VK_ICD_FILENAMES=none $FG test a_test.lua", 0, "timer unchecked", "a queue")
   end)

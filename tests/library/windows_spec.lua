@@ -1,14 +1,12 @@
 local cli = require "tests.cli.support"
+local vulkan = require "tests.vulkan.support"
 
--- These leave the prefix empty: setting one up takes 700 MB, and offers to fetch Mono and Gecko.
--- Wine's Vulkan renderer is chosen since lavapipe's timestamps follow the work, and llvmpipe's do not.
-local WINE = [[
-mkdir prefix && echo disable > prefix/.update-timestamp
-export WINEPREFIX=$PWD/prefix WINEBOOTSTRAPMODE=1 WINEDLLOVERRIDES=mscoree,mshtml= WINEDEBUG=-all
-export WINE_D3D_CONFIG=renderer=vulkan XDG_RUNTIME_DIR=$PWD PATH=$PATH:/usr/lib/wine
+local WINE = vulkan.WINE
+  .. [[
 wine64 tree/bin/d3d11_test.exe > test.log 2>&1
 FRAMEGATE_CAPTURE='é 雪.fgcap' wine64 build/d3d11_example.exe 32 > example.log 2>&1
 $FG test a_test.lua > runner.log 2>&1
+WINE_D3D_CONFIG=renderer=gl $FG test a_test.lua > runner-gl.log 2>&1
 wineserver -k; wineserver -w
 ]]
 
@@ -69,5 +67,6 @@ describe("the library, built for Windows and run under Wine,", function()
 
   it("streams to the runner", function()
     assert.matches("1 passed", folder:read "runner.log")
+    assert.matches("1 passed", folder:read "runner-gl.log")
   end)
 end)

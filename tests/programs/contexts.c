@@ -69,7 +69,7 @@ static void paint_elsewhere(long frame) {
     paint(HEAVY);
     if (is("windows") || is("small-first")) glfwSwapBuffers(other);
   } else if (is("idle")) {
-    usleep(12000);
+    usleep(25000);
   }
 }
 

@@ -4,7 +4,8 @@ local cli = require "tests.cli.support"
 local support = require "tests.programs.support"
 
 local XVFB = "xvfb-run -a"
-local RUN = [[local run = fg.run(fg.program { GAMES .. "/contexts", %q }, { frames = 8, warmup = 4 }); ]]
+local RUN =
+  [[local run = fg.run(fg.program { GAMES .. "/contexts", %q }, { frames = 8, warmup = 4 }); ]]
 
 --- A test that the frame has all 41 draws, and that the 40 heavy ones and their time are in `section`.
 local function all_work(habit, section)
@@ -21,7 +22,8 @@ describe("a program's frame", function()
       thread = all_work("thread", "context 2/pass 1"),
       windows = all_work("windows", "window 2/pass 1"),
       released = all_work("released", "pass 1"),
-      ["the largest is the main window"] = RUN:format "small-first" .. [[assert(run.size[1] == 128)
+      ["the largest is the main window"] = RUN:format "small-first"
+        .. [[assert(run.size[1] == 128)
         run:budget { frame = { draw_calls = exactly(41) }, ["pass 1"] = { draw_calls = exactly(1) } }]],
       once = [[local run = fg.run(fg.program { GAMES .. "/contexts", "thread-once", 12 }, all)
         assert(table.concat(run:samples("frame", "draw_calls"), " "):find "^1 1 1 1 41 1 ")
@@ -39,7 +41,10 @@ describe("a program's frame", function()
 
   it("has the vertices that the driver holds back", function()
     local folder <close> = support.tests {
-      immediate = RUN:format "immediate" .. [[local held = run:stat "frame"; ]] .. RUN:format "released" .. [[
+      immediate = RUN:format "immediate"
+        .. [[local held = run:stat "frame"; ]]
+        .. RUN:format "released"
+        .. [[
         assert(held > 0.3 * run:stat "frame", held)]],
     }
     support.results(folder, 0, XVFB)
@@ -57,7 +62,8 @@ describe("a program's frame", function()
   end)
 
   it("is not measured while another process draws too", function()
-    local both = [[fg.run(fg.program { "sh", "-c", '%s & exec "$1" idle', GAMES .. "/egl_game", GAMES .. "/contexts" },
+    local both =
+      [[fg.run(fg.program { "sh", "-c", '%s & exec "$1" idle', GAMES .. "/egl_game", GAMES .. "/contexts" },
       { frames = 40, warmup = 10 }):budget { frame = "1 min" }]]
     local folder <close> = support.tests {
       swaps = both:format '"$1" idle',

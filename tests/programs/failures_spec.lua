@@ -58,7 +58,7 @@ describe("a program that gives too few frames", function()
       },
       ["not OpenGL"] = {
         [[fg.run(fg.program { "seq", 100000, env = { DISPLAY = ":none" } })]],
-        "not an OpenGL program",
+        "not an OpenGL or Vulkan program",
         "  99999\n  100000",
       },
       missing = { [[fg.run(fg.program { "glxgears -info" })]], "No such file", "no shell splits" },

@@ -8,14 +8,14 @@ local GAMES = cli.quote(support.games)
 local LOGGED = [[fg.program { "sh", "-c", 'exec "$0" %s > %s', GAMES .. "/egl_game", env = %s }]]
 
 describe("the preloaded library", function()
-  it("needs libc alone, and exports only hooks and its one entry point", function()
+  it("needs libc alone, and exports only hooks and its entry points", function()
     local folder <close> = cli.folder()
     assert.equal(
       "libc.so.6\n",
       folder:expect("objdump -p " .. LIBRARY .. " | awk '/NEEDED/ { print $2 }'", 0)
     )
     local others = "nm -D --defined-only " .. LIBRARY .. " | awk '$3 !~ /^e?gl[A-Z]/ { print $3 }'"
-    assert.equal("dlsym\nframegate_handover\n", folder:expect(others, 0))
+    assert.equal("dlsym\nframegate_handover\nframegate_negotiate_layer\n", folder:expect(others, 0))
   end)
 
   it("makes no symbol appear, and leaves dlerror as it would be", function()

@@ -24,3 +24,17 @@ target_link_libraries(vulkan_work INTERFACE vulkan)
 add_executable(bench_vulkan_accuracy EXCLUDE_FROM_ALL ../bench/vulkan_accuracy.c)
 set_target_properties(bench_vulkan_accuracy PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(bench_vulkan_accuracy PRIVATE vulkan_work framegate::framegate m)
+
+# The layer's tests and its benchmark.
+foreach(name labelled queues draw_cost)
+  add_executable(vulkan_${name} ${name}.c)
+  set_target_properties(vulkan_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_link_libraries(vulkan_${name} PRIVATE vulkan_work pthread)
+endforeach()
+add_library(vulkan_mock_driver MODULE mock_driver.c)
+target_compile_options(vulkan_mock_driver PRIVATE -Wno-cast-function-type -fno-sanitize=all)
+file(GENERATE OUTPUT mock_driver.json CONTENT
+  [[{ "file_format_version": "1.0.0", "ICD": { "library_path": "$<TARGET_FILE:vulkan_mock_driver>", "api_version": "1.1.0" } }]])
+if(NOT FG_TESTS)
+  set_target_properties(vulkan_labelled vulkan_queues vulkan_draw_cost vulkan_mock_driver PROPERTIES EXCLUDE_FROM_ALL TRUE)
+endif()

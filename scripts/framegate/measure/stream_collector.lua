@@ -173,6 +173,7 @@ end
 ---@field collector StreamCollector
 ---@field reader native.StreamReader
 ---@field sources table<integer, StreamSource>
+---@field is_layer boolean? the Vulkan layer sends it
 ---@field question SourceDevice? whose boundary mode the sender waits to hear
 local Stream = {}
 Stream.__index = Stream
@@ -242,6 +243,7 @@ function handlers.source(collector, event, stream)
     tables.merge(event, { calls = {}, pictures = {}, stored = 0, pid = stream.pid })
   local source = stream.sources[event.source]
   source.descriptions, source.accounts, source.later_accounts = {}, {}, {}
+  stream.is_layer = event.api == "vulkan" and event.preloaded
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
     collector.on_source(stream.sources[event.source], stream.pid)

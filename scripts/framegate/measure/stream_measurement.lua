@@ -9,6 +9,7 @@ local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
 local program_faults = require "framegate.results.program_faults"
 local run_data = require "framegate.results.run_data"
+local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -26,6 +27,12 @@ local GIVE_A_QUEUE = "; link this release of the library, and give fg_vulkan_des
 ---@field timer_checked boolean
 ---@field command string[]?
 ---@field executable string?
+
+---@param source StreamSource whose timer is unchecked or untrusted
+---@return boolean
+local function lacks_queue(source)
+  return source.api == "vulkan" and not source.preloaded
+end
 
 ---@param collector StreamCollector
 ---@param metric Metric
@@ -81,7 +88,9 @@ local function why_missing(collector, data, metric)
   elseif name == "cpu_load_scaled" then
     return "the CPU's frequency was not read"
   elseif not is_streamed(collector, metric) then
-    if metric.pipeline and collector.sources[1].preloaded then
+    if collector.sources[1].preloaded and collector.sources[1].api == "vulkan" then
+      return "it is not measured on Vulkan"
+    elseif metric.pipeline and collector.sources[1].preloaded then
       return "the run needs pipeline = true"
     elseif metric.group or is_count then
       return "only the preloaded library counts and times driver calls"
@@ -96,6 +105,20 @@ local function why_missing(collector, data, metric)
       return "some frames have no figure"
     end
   end
+end
+
+---The outermost sections without GPU time, in a frame that has it.
+---@param data RunData
+---@return string[] paths
+local function untimed_paths(data)
+  local function is_timed(section)
+    return data.samples:column(section.id, "gpu") ~= nil
+  end
+  return tables.filter_map(data.unavailable.gpu and {} or data.sections, function(section)
+    if not is_timed(section) and is_timed(section.parent) then
+      return section_paths.short(section.path)
+    end
+  end)
 end
 
 ---The runner's check of the frames' timer, unless their source made its own.
@@ -137,7 +160,7 @@ function stream_measurement.timer_findings(collector, timer)
     dispatches = stats.sum(collector.samples:column(1, "dispatches") or {}) > 0
   end
   local findings = timing.findings(check, first.mode, dispatches)
-  local could_be_right = first.api == "vulkan" and timer_verdict.mode_for_any_work(check)
+  local could_be_right = lacks_queue(first) and timer_verdict.mode_for_any_work(check)
   if findings.untrusted and could_be_right and not timer:was_forced(first.mode) then
     findings.untrusted = findings.untrusted .. GIVE_A_QUEUE
   end
@@ -188,6 +211,10 @@ function stream_measurement.data(collector, timer)
     end
   end
   timer:apply(data, stream_measurement.timer_findings(collector, timer))
+  if untimed_paths(data)[1] then
+    data.gaps.gpu = collector.unavailable.gpu or "its work has no timestamps"
+    data.gaps.gpu_self = data.gaps.gpu
+  end
   local first = collector.sources[1]
   data.may_overlap = first.mode == "async" and (runners_check(collector, timer) or first).overlaps
   return data
@@ -216,7 +243,7 @@ function stream_measurement.new(collector, timer, name)
   tables.append(warnings, collector.naming.warnings)
   if not origin.timer_checked and not data.unavailable.gpu then
     local warning = "timer unchecked: %s timestamps on %s were not compared with known work"
-    if first.api == "vulkan" then
+    if lacks_queue(first) then
       warning = warning .. GIVE_A_QUEUE
     end
     warnings[#warnings + 1] = text.line(warning:format(first.api, first.renderer))
@@ -225,6 +252,10 @@ function stream_measurement.new(collector, timer, name)
     warnings[#warnings + 1] = timer:warn_of_forced_mode(findings)
   end
   tables.append(warnings, program_faults.warnings(data, errors_until_end(collector)))
+  if data.gaps.gpu then
+    local paths = table.concat(untimed_paths(data), ", ")
+    warnings[#warnings + 1] = text.line(("not timed: %s, since %s"):format(paths, data.gaps.gpu))
+  end
   if collector.alternations > #collector.sources then
     local warning = "the frames of %d contexts or queues alternate, and are all in this one run"
     warnings[#warnings + 1] = warning:format(#collector.sources)

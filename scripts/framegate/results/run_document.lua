@@ -169,6 +169,9 @@ function run_document.build(measurement)
   for _, metric in ipairs(metrics.all) do
     units[metric.name] = metric.unit
   end
+  -- Readers take a reason for GPU time to mean that no section has it. A warning names those that lack it.
+  local gaps = tables.merge(data.gaps)
+  gaps.gpu, gaps.gpu_self = nil, nil
   return {
     name = measurement.name,
     scene = measurement.scene,
@@ -180,7 +183,7 @@ function run_document.build(measurement)
     timer = measurement.timer,
     timer_error_ms = data.timer_error_ms,
     dropped = measurement.dropped,
-    unavailable = native.json.object(tables.merge(data.gaps, data.unavailable)),
+    unavailable = native.json.object(tables.merge(gaps, data.unavailable)),
     warnings = measurement.warnings,
     units = units,
     setup = measurement.setup,

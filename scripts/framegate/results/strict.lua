@@ -15,6 +15,8 @@ local NOTHING_CHECKED =
 local FORCED_TIMER = "^timer %a+ was forced, but "
 -- And one from measure/program/device_choice.lua.
 local UNCHECKED_DEVICE = "^device unchecked: "
+-- And from measure/stream_measurement.lua.
+local NOT_TIMED = "^not timed: "
 
 ---A script that reads a figure or a fit's answer is taken to assert on it.
 ---@param test TestResult
@@ -44,6 +46,7 @@ local function doubts_of_run(run)
   local doubts = tables.filter(run.warnings, function(warning)
     return warning:find(FORCED_TIMER)
       or warning:find(UNCHECKED_DEVICE)
+      or warning:find(NOT_TIMED)
       or program_faults.is_fault(warning)
   end)
   local origin = run.origin

@@ -1,13 +1,21 @@
-// Preloaded into glmark2, which asks for X events once a frame. There it waits for a byte from the
-// pipe $TURNS.go, and writes to $TURNS.took how many nanoseconds the last frame took. It hooks
-// nothing that a profiler or a tracer does, so their time is all inside.
+// Preloaded into a program that asks for X events once a frame, with the call that $TURNS_AT names.
+// There it waits for a byte from the pipe $TURNS.go, and writes to $TURNS.took how many nanoseconds
+// the last frame took. It hooks nothing that a profiler or a tracer does, so their time is all
+// inside.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+
+typedef union next_call {
+  void *data;
+  int (*pending)(void *);
+  void *(*poll)(void *);
+} next_call;
 
 static int open_pipe(const char *suffix, int flags) {
   char path[4096];
@@ -15,16 +23,13 @@ static int open_pipe(const char *suffix, int flags) {
   return open(path, flags);
 }
 
-int XPending(void *display) {
-  static union {
-    void *data;
-    int (*code)(void *);
-  } real;
+static void take_turn(const char *call) {
   static int go, took;
   static uint64_t began;
   uint64_t ended = fg_now();
-  if (!real.data) {
-    real.data = dlsym(RTLD_NEXT, "XPending");
+  const char *wanted = getenv("TURNS_AT");
+  if (!wanted || strcmp(call, wanted) != 0) return;
+  if (!began) {
     go = open_pipe("go", O_RDONLY);
     took = open_pipe("took", O_WRONLY);
   }
@@ -32,5 +37,20 @@ int XPending(void *display) {
   char byte;
   if (read(go, &byte, 1) != 1) _exit(1);
   began = fg_now();
-  return real.code(display);
+}
+
+int XPending(void *display) {
+  static next_call real;
+  if (!real.data) real.data = dlsym(RTLD_NEXT, __func__);
+  take_turn(__func__);
+  return real.pending(display);
+}
+
+// A program asks until there is none.
+void *xcb_poll_for_event(void *connection) {
+  static next_call real;
+  if (!real.data) real.data = dlsym(RTLD_NEXT, __func__);
+  void *event = real.poll(connection);
+  if (!event) take_turn(__func__);
+  return event;
 }

@@ -162,7 +162,8 @@ local function largest_parts(data, section, metric, statistic)
   end
   local parts = {}
   for _, child in ipairs(section.children) do
-    local value = stats.compute(statistic, data:values(child, metric) --[[@as number[] ]])
+    local values = data:values(child, metric)
+    local value = values and stats.compute(statistic, values)
     if value and value > 0 then
       parts[#parts + 1] = { name = child.name, value = value, unit = metric.unit }
     end

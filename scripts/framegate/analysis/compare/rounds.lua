@@ -31,6 +31,7 @@ rounds.TINY_MS = series.TINY_MS
 ---@field package split_passes string[]
 ---@field package one_sided_passes { base: string[], new: string[] }
 ---@field unavailable table<string, string>
+---@field gaps table<string, string>
 ---@field package cache table<string, Series>
 local Rounds = {}
 Rounds.__index = Rounds
@@ -50,6 +51,7 @@ function rounds.new(to_exit)
     split_passes = {},
     one_sided_passes = { base = {}, new = {} },
     unavailable = {},
+    gaps = {},
     cache = {},
   }, Rounds)
 end
@@ -74,6 +76,7 @@ function Rounds:add(base, new)
   self.count = self.count + 1
   self.list[self.count] = round
   self.unavailable = tables.merge(self.unavailable, base.unavailable, new.unavailable)
+  self.gaps = tables.merge(self.gaps, base.gaps or {}, new.gaps or {})
   if base.mode ~= new.mode then
     local problem = "one side's timer is %s, and the other's %s"
     self.unavailable.gpu = problem:format(base.mode, new.mode)
@@ -263,7 +266,7 @@ end
 function Rounds:why_missing(metric)
   return ("%s is unavailable: %s"):format(
     metric,
-    self.unavailable[metric] or "some frames have no figure"
+    self.unavailable[metric] or self.gaps[metric] or "some frames have no figure"
   )
 end
 

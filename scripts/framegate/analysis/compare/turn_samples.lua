@@ -13,6 +13,7 @@ local turn_samples = {}
 ---@field values table<string, table<string, number[]>> by path, metric and frame. Empty if all are 0
 ---@field voided integer[] the frames that have no figures
 ---@field unavailable table<string, string>
+---@field gaps table<string, string>? why, for each metric that some sections lack
 ---@field mode string
 ---@field timer_error_ms number?
 ---@field timer_doubts table<string, TimerDoubt>? by path
@@ -53,6 +54,7 @@ function turn_samples.of(measured, frames, wanted)
     values = {},
     voided = {},
     unavailable = unavailable,
+    gaps = next(data.gaps) and data.gaps,
     mode = measured.timer,
     timer_error_ms = data.timer_error_ms,
     origin = measured.origin,

@@ -19,7 +19,7 @@ function program_options.add(parser)
   option_types.add_choice(
     parser,
     "--delimiter",
-    "What ends a program's frame (default: swap).",
+    "What ends a program's frame (default: swap, or on Vulkan present).",
     program.DELIMITERS
   )
   option_types.add_parsed(

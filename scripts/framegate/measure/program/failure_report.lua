@@ -26,37 +26,57 @@ end
 -- Mesa says this of a variable that the runner set.
 local OUR_OWN_NOISE = "^ATTENTION: default value of option vblank_mode overridden"
 
+local API_OF_DELIMITER =
+  { glFinish = "context", glFlush = "context", submit = "vulkan", wait = "vulkan" }
+local NEITHER_API = "not an OpenGL or Vulkan program"
+
+---@param hints table<string, boolean> what the program was seen to do
+---@param delimiter string
+---@return string
+local function why_no_delimiter(hints, delimiter)
+  local cause
+  -- GLFW swaps once by itself, so one frame may still mean the wrong delimiter.
+  if hints[delimiter] then
+    cause = "it made only one frame, and measuring begins at the end of the first"
+  elseif hints.context and API_OF_DELIMITER[delimiter] ~= "vulkan" then
+    local verb = delimiter == "swap" and "swaps" or "calls " .. delimiter
+    cause = "it made an OpenGL context, but never " .. verb
+  elseif hints.vulkan and API_OF_DELIMITER[delimiter] ~= "context" then
+    local verb = delimiter == "swap" and "presents" or delimiter .. "s"
+    cause = "it made a Vulkan device, but never " .. verb
+  else
+    local api = hints.vulkan and "a Vulkan" or "an OpenGL"
+    cause = ('it is %s program, which has no delimiter "%s"'):format(api, delimiter)
+  end
+  for _, other in ipairs(program.DELIMITERS) do
+    if hints[other] and other ~= delimiter then
+      return ('%s; try delimiter = "%s" (--delimiter %s)'):format(cause, other, other)
+    end
+  end
+  return cause
+end
+
 ---@param running ProgramProcess
 ---@return string?
 local function why_no_frames(running)
-  local hints, delimiter = running.collector.hints, running.program.delimiter
+  local hints = running.collector.hints
   local function is_set(name)
     return (running.program.env[name] or os.getenv(name) or "") ~= ""
   end
   if hints.linked then
     return running.collector.warnings[1]
       or "it made a profiler, but marked no frame with fg_frame_begin and fg_frame_end"
-  elseif running.reset and not hints[delimiter] then
+  elseif running.reset and not hints[running.program.delimiter] then
     return running.reset
-  elseif hints.context then
-    local verb = delimiter == "swap" and "swaps" or "calls " .. delimiter
-    -- GLFW swaps once by itself, so one frame may still mean the wrong delimiter.
-    local cause = hints[delimiter]
-        and "it made only one frame, and measuring begins at the end of the first"
-      or "it made an OpenGL context, but never " .. verb
-    for _, other in ipairs(program.DELIMITERS) do
-      if hints[other] and other ~= delimiter then
-        return ('%s; try delimiter = "%s" (--delimiter %s)'):format(cause, other, other)
-      end
-    end
-    return cause
+  elseif hints.context or hints.vulkan then
+    return why_no_delimiter(hints, running.program.delimiter)
   elseif running.output:lower():find "open.* display" and is_set "DISPLAY" then
     return "no display: the one that DISPLAY names cannot be opened"
   elseif not (is_set "DISPLAY" or is_set "WAYLAND_DISPLAY") then
-    return "no display (DISPLAY is not set; try xvfb-run), or not an OpenGL program"
+    return "no display (DISPLAY is not set; try xvfb-run), or " .. NEITHER_API
   end
-  return "not an OpenGL program, or one that cannot be preloaded into (static, setuid or 32-bit), "
-    .. "or a launcher reset LD_PRELOAD"
+  return NEITHER_API
+    .. ", or one that cannot be preloaded into (static, setuid or 32-bit), or a launcher reset LD_PRELOAD"
 end
 
 ---@param running ProgramProcess whose ending is an error

@@ -13,7 +13,7 @@ local tables = require "framegate.util.tables"
 
 local program = {}
 
-program.DELIMITERS = { "swap", "glFinish", "glFlush" }
+program.DELIMITERS = { "swap", "glFinish", "glFlush", "wait", "submit" }
 local DEFAULT_SECONDS = 60
 
 ---@class Program

@@ -56,7 +56,7 @@ end
 ---@param collector StreamCollector
 function Follower:read(collector)
   local monitor = self.monitor
-  if not monitor or not monitor.source or self.document then
+  if not monitor or not monitor.source or self.document or collector.memory.began then
     return
   elseif collector.stored == 0 then
     monitor:note_warm_up()
@@ -85,7 +85,8 @@ end
 ---@param collector StreamCollector
 function Follower:finish(collector)
   self:stop_reading()
-  if self.monitor then
+  -- Figures that the program's own driver gave for each frame are the better ones.
+  if self.monitor and not collector.memory.began then
     collector:revise_memory(self.monitor.usage, self.monitor.unavailable)
   end
 end

@@ -7,6 +7,7 @@ local environment = require "framegate.measure.program.environment"
 local errors = require "framegate.util.errors"
 local failure_report = require "framegate.measure.program.failure_report"
 local launchers = require "framegate.measure.program.launchers"
+local libraries = require "framegate.measure.program.libraries"
 local native = require "framegate.native"
 local poll = require "framegate.util.poll"
 local process = require "framegate.util.process"
@@ -60,6 +61,9 @@ local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 ---@field package control Input? the socket to the reaper
 ---@field package writing_ends native.Descriptor[] of the two pipes
 ---@field package reaper native.Child?
+---@field package temporary TemporaryFolder?
+---@field package linked_vulkan_pid integer?
+---@field package has_frames_from_wine boolean?
 ---@field package busy boolean?
 local ProgramProcess = {}
 ProgramProcess.__index = ProgramProcess
@@ -99,7 +103,11 @@ end
 ---@param connection FrameInput
 ---@param bytes string? nil at the end of the stream
 function ProgramProcess:receive_frames(connection, bytes)
-  if bytes then
+  if self:is_duplicate(connection) then
+    connection.descriptor:close()
+    table.remove(self.connections, tables.find(self.connections, connection))
+    return
+  elseif bytes then
     self.busy = self.busy or #bytes > BUSY_BYTES
     local problem = connection.stream:push(bytes)
     if problem then
@@ -120,7 +128,23 @@ function ProgramProcess:receive_frames(connection, bytes)
     if answer then
       connection.descriptor:send(answer)
     end
+    if not source.preloaded and source.api == "vulkan" then
+      self.linked_vulkan_pid = connection.pid
+    elseif not connection.pid then
+      self.has_frames_from_wine = true
+    end
   end
+end
+
+---Whether it brings work that an engine reports by itself, and that must count once. The library
+---cannot hand its frames over from inside Wine, nor could release 0.1.0 on Vulkan.
+---@param connection FrameInput
+---@return boolean?
+function ProgramProcess:is_duplicate(connection)
+  if connection.stream.is_layer and connection.pid == self.linked_vulkan_pid then
+    return true
+  end
+  return self.has_frames_from_wine and (connection.executable or ""):find "/wine[^/]*$" ~= nil
 end
 
 ---@param descriptor native.Descriptor
@@ -154,7 +178,7 @@ function ProgramProcess:listen_for_frames()
   self:add_connection(pipe)
   return {
     FRAMEGATE_SOCKET = socket_name,
-    FRAMEGATE_PIPE = environment.path_of(their_pipe),
+    FRAMEGATE_PIPE = libraries.path_of(their_pipe),
     FRAMEGATE_COMMANDS = "1",
   }
 end
@@ -188,7 +212,9 @@ function ProgramProcess:start(variables)
   self.has_fixed_clock = variables.FRAMEGATE_CLOCK ~= nil
   local addresses = self:listen_for_frames()
   local arguments = { "--reaper", self.program.cwd }
-  tables.append(arguments, environment.of(self.program, tables.merge(variables, addresses)))
+  local changes
+  changes, self.temporary = environment.of(self.program, tables.merge(variables, addresses))
+  tables.append(arguments, changes)
   table.insert(arguments, "--")
   tables.append(arguments, self.command)
   local output = self:open_output()
@@ -239,6 +265,10 @@ function ProgramProcess:close()
     self.reaper = nil
   end
   poll.close(pipes)
+  if self.temporary then
+    self.temporary:close()
+    self.temporary = nil
+  end
   self.connections = {}
 end
 ProgramProcess.__close = ProgramProcess.close
@@ -263,9 +293,14 @@ function ProgramProcess:receive(eager)
   elseif not self.busy then
     poll.wait(others, GATHER_SECONDS)
   end
-  -- The oldest first, so that one context's last frames come before the next one's first.
-  local inputs = {}
-  tables.append(inputs, self.connections)
+  poll.dispatch({ self.listener }, 0)
+  -- The oldest first, so that one context's last frames come before the next one's first. The
+  -- layer's come last, since another connection may show them to be duplicates.
+  local inputs, layers = {}, {}
+  for _, connection in ipairs(self.connections) do
+    table.insert(connection.stream.is_layer and layers or inputs, connection)
+  end
+  tables.append(inputs, layers)
   tables.append(inputs, others)
   self.busy = false
   return poll.dispatch(inputs, seconds)

@@ -90,7 +90,7 @@ local function add_warnings(measured, plan)
     said[#said + 1] = warnings.other_size(plan.size, measured.size)
   end
   said[#said + 1] = warnings.paced(measured.data) or warnings.unexplained(measured.data)
-  if measured.timer == "serial" then
+  if measured.timer == "serial" and measured.origin.api ~= "vulkan" then
     said[#said + 1] = warnings.cpu_in_gpu_time(measured.data)
   end
 end
@@ -167,7 +167,7 @@ function program_run.measure(description, plan)
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)
-  if plan.pipeline then
+  if plan.pipeline and measured.origin.api ~= "vulkan" then
     shader_runs.add(running, measured)
   end
   return measured

@@ -191,7 +191,8 @@ function ProgramSide:finish(wanted)
   end
   local source = collector.sources[1]
   local sender = running.of_source[source]
-  local monitor = source.preloaded and memory.monitor_of(source, sender.pid --[[@as integer]])
+  local is_read_outside = source.preloaded and not collector.memory.began
+  local monitor = is_read_outside and memory.monitor_of(source, sender.pid --[[@as integer]])
   running:close()
 
   local measured = stream_measurement.new(collector, self.timer, self.plan.name)

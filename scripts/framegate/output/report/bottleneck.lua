@@ -33,11 +33,13 @@ end
 ---@return "GPU"|"driver"|"program" bound
 ---@return string figures
 local function of_program(run)
-  local frame, timer = run.sections[1].metrics, run.timer
+  local frame = run.sections[1].metrics
+  -- On Vulkan, serial boundaries hold the GPU alone.
+  local stops_cpu = run.timer == "serial" and not (run.origin and run.origin.api == "vulkan")
   local gpu, cpu = frame.gpu.median, frame.cpu.median
   local driver = frame.draw_api.median + frame.upload_api.median + frame.shader_api.median
   local own = frame.frame_time.median - frame.wait_api.median - frame.wait_transfer.median - driver
-  if timer == "serial" then
+  if stops_cpu then
     local waits = frame.wait_render.median + frame.wait_transfer.median
     gpu = math.max(0, gpu - cpu + waits - serial_boundaries(run))
     own = own - math.max(0, frame.gpu.median - cpu)
@@ -49,7 +51,7 @@ local function of_program(run)
     format.value(own, "ms")
   )
   -- With serial boundaries nothing overlaps. Otherwise the GPU must outlast the whole CPU side.
-  local cpu_side = timer == "serial" and math.max(driver, own) or 1.1 * (driver + own)
+  local cpu_side = stops_cpu and math.max(driver, own) or 1.1 * (driver + own)
   if gpu > cpu_side then
     return "GPU", figures
   end

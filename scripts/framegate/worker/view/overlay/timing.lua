@@ -40,7 +40,9 @@ end
 local function warnings_of(session, shown)
   local version = session.stage.current
   local dropped = session.stage.history.dropped
-  local why_untrusted = version.run and version.run.timing.forced and version.run:timer_findings().untrusted
+  local why_untrusted = version.run
+    and version.run.timing.forced
+    and version.run:timer_findings().untrusted
   local list = {}
   if shown.data.unavailable.gpu then
     list[1] = "gpu is unavailable: " .. shown.data.unavailable.gpu

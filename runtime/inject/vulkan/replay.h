@@ -1,0 +1,14 @@
+// Turns the logs of submitted command buffers into sections. The caller has the queue's lock.
+#pragma once
+
+#include "inject/vulkan/queue.h"
+
+// Before any change to the queue's sections: starts afresh with a new frame, or a new way of
+// naming.
+void fg_vk_catch_up(fg_vk_queue *queue);
+void fg_vk_push_section(fg_vk_queue *queue, const char *name);
+void fg_vk_pop_section(fg_vk_queue *queue);
+
+// Makes a part of the open frame from `queue->log`. Returns the command buffers that must go around
+// the program's, or NULL if none need to.
+fg_vk_readback *fg_vk_replay(fg_vk_queue *queue);
