@@ -87,22 +87,25 @@ fg.test("recording a draw", function()
   fg.record("nanoseconds added", stats.median(added), { limit = 50 })
 end)
 
-fg.test("vkcube's slowdown", { timeout = "60 min" }, function()
-  shell.need("Xvfb", "vkcube")
-  slowdown.measure {
-    command = "vkcube --c 100 --present_mode 0",
-    frames = 100,
-    polls_with = "xcb_poll_for_event",
-    is_timed = function(frame)
-      return frame >= 5
-    end,
-    tool = "overlay",
-    prefix = "VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay "
-      .. "VK_LAYER_MESA_OVERLAY_CONFIG=no_display,gpu_timing,fps_sampling_period=20,output_file=times",
-    check_tool = function(folder)
-      local said = assert(files.read(folder .. "/times", 1 << 20))
-      assert(said:find "gpu_timing.*\n.*%d", "the overlay did not time the frames")
-      os.remove(folder .. "/times")
-    end,
-  }
-end)
+-- Its own size, and one whose frames are nearer to a game's.
+for _, side in ipairs { 500, 1000 } do
+  fg.test("vkcube's slowdown at " .. side, { timeout = "60 min" }, function()
+    shell.need("Xvfb", "vkcube")
+    slowdown.measure {
+      command = ("vkcube --c 100 --present_mode 1 --width %d --height %d"):format(side, side),
+      frames = 100,
+      polls_with = "xcb_poll_for_event",
+      is_timed = function(frame)
+        return frame >= 5
+      end,
+      tool = "overlay",
+      prefix = "VK_INSTANCE_LAYERS=VK_LAYER_MESA_overlay "
+        .. "VK_LAYER_MESA_OVERLAY_CONFIG=no_display,gpu_timing,fps_sampling_period=20,output_file=times",
+      check_tool = function(folder)
+        local said = assert(files.read(folder .. "/times", 1 << 20))
+        assert(said:find "gpu_timing.*\n.*%d", "the overlay did not time the frames")
+        os.remove(folder .. "/times")
+      end,
+    }
+  end)
+end
