@@ -34,6 +34,7 @@
 ---@field paths fun(self): { name: string, parent: integer? }[]
 ---@field accounts fun(self): { name: string, parent: integer?, bytes: integer, peak: integer, resources: integer }[]
 ---@field memory fun(self): integer
+---@field isolate fun(self, depth: integer) sections of that depth wait for earlier work; 0 for none
 ---@field call_totals fun(self): { name: string, ms: number, count: integer }[]
 ---@field compute_use fun(self): "compiled"|"frames"|nil
 ---@field picture fun(self): string

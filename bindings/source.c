@@ -74,10 +74,10 @@ static int call(lua_State *L) {
 
 // step(mode, index, samples or nil, fn, ...): records a frame and submits it.
 static int step(lua_State *L) {
-  static const char *const modes[] = {"none", "async", "serial", "drained", "pipeline", NULL};
+  static const char *const modes[] = {"none", "async", "serial", "pipeline", NULL};
   const source *self = self_of(L);
   int mode = luaL_checkoption(L, 2, NULL, modes);
-  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_DRAINED,
+  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_SERIAL,
                         .index = (uint32_t)luaL_checkinteger(L, 3)};
   plan.mode = plan.count_shader_runs ? FG_BOUNDARY_NONE : (fg_boundary_mode)mode;
   if (!lua_isnil(L, 4)) {
@@ -103,6 +103,11 @@ static int fenced(lua_State *L) {
   fgl_check(L, self->gfx, fg_loop_submit_fenced(self->loop, &nanoseconds));
   lua_pushnumber(L, (double)nanoseconds / 1e6);
   return 1;
+}
+
+static int isolate(lua_State *L) {
+  fg_loop_isolate(self_of(L)->loop, (uint32_t)luaL_checkinteger(L, 2));
+  return 0;
 }
 
 static int drain(lua_State *L) {
@@ -186,6 +191,7 @@ int fgl_open_source(lua_State *L) {
                                      {"accounts", accounts},
                                      {"memory", total_memory},
                                      {"call_totals", call_totals},
+                                     {"isolate", isolate},
                                      {"compute_use", compute_use},
                                      {"picture", picture},
                                      {"close", close_source},

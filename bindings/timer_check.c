@@ -31,6 +31,7 @@ static void set_loads(lua_State *L, const fg_timer_check *check) {
     lua_newtable(L);
     fgl_set_string(L, "name", check->loads[i].name);
     fgl_set_number(L, "reference_ms", check->loads[i].reference / NS_PER_MS);
+    fgl_set_number(L, "quickest_ms", check->loads[i].quickest / NS_PER_MS);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_setfield(L, -2, "loads");

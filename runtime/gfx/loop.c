@@ -17,6 +17,7 @@ struct fg_loop {
   fg_fence *fences[FRAMES_IN_FLIGHT];
   size_t next_fence;
   fg_interval interval; // not begun after a pause, which is no part of any frame
+  uint32_t depth, isolated_depth;
   fg_call_total call_totals[];
 };
 
@@ -105,12 +106,15 @@ static void enter_section(void *self, uint32_t path, bool after_work) {
   fg_loop *loop = self;
   const fg_path *node = &loop->gfx->paths.nodes.items[path];
   fg_recorder_enter(loop->session.recorder, path, after_work);
+  const fg_timer *timer = &loop->gfx->device->timer;
+  if (++loop->depth == loop->isolated_depth && timer->drain) timer->drain(timer->self);
   fg_breadcrumbs_enter(loop->breadcrumbs, node->name, node->length);
 }
 
 static void leave_section(void *self, bool after_work) {
   fg_loop *loop = self;
   fg_recorder_leave(loop->session.recorder, after_work);
+  loop->depth--;
   fg_breadcrumbs_leave(loop->breadcrumbs);
 }
 
@@ -127,6 +131,7 @@ static bool collect(fg_loop *loop, size_t unread) {
 static bool replay(fg_loop *loop, const fg_frame_plan *plan) {
   fg_meter *meter = loop->gfx->device->meter;
   if (plan->destination && !plan->count_shader_runs) meter->totals = loop->call_totals;
+  loop->depth = 0;
   fg_section_listener listener = {loop, enter_section, leave_section};
   bool after_work = fg_commands_replay(loop->gfx, &listener, plan->count_shader_runs);
   meter->totals = NULL;
@@ -170,6 +175,10 @@ bool fg_loop_submit_fenced(fg_loop *loop, uint64_t *nanoseconds) {
   *nanoseconds = fg_now() - began;
   loop->interval.began = 0;
   return fg_gfx_check(gfx);
+}
+
+void fg_loop_isolate(fg_loop *loop, uint32_t depth) {
+  loop->isolated_depth = depth;
 }
 
 bool fg_loop_drain(fg_loop *loop) {

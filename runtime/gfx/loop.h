@@ -29,6 +29,10 @@ bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan);
 // Runs the frame alone between two fences, with no profiler, and times that on the CPU clock.
 bool fg_loop_submit_fenced(fg_loop *loop, uint64_t *nanoseconds);
 
+// From now on, each section of this depth waits for all earlier work, if the timer has a `drain`.
+// The frame's own sections have depth 1, and 0 ends it.
+void fg_loop_isolate(fg_loop *loop, uint32_t depth);
+
 // Waits for the GPU, and collects every frame in flight.
 bool fg_loop_drain(fg_loop *loop);
 

@@ -38,7 +38,7 @@ static bool find_overlap(fg_checker *checker, fg_timer_check *check) {
     if (frame.measured && frame.times[1] < frame.times[0]) overlapping++;
   }
   check->overlaps = overlapping >= ROUNDS - 1;
-  if (!check->overlaps || !checker->timer->drain) return true;
+  if (!checker->timer->drain) return true;
   fg_load nothing = {.kind = unit->kind};
   return time_small_sections(checker, FG_BOUNDARY_DRAINED, nothing, &check->drain_cost);
 }

@@ -83,6 +83,8 @@ local function print_checks(rows)
   local headings = { "API", "device", "draw, compute", "async / true", "serial / true" }
   tables.append(headings, { "tick", "overlap", "smallest section (5%)" })
   print(markup.table(headings, "lllllrlr", rows))
+  print "`draw, compute` are the modes that `auto` picks. `async / true` and `serial / true` are each known"
+  print "load's time by timestamps over its time by the CPU clock, draws first; 1.00 is exact.\n"
 end
 
 fg.test("Timer check, OpenGL", function()

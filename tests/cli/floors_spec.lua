@@ -56,7 +56,7 @@ describe("on a real timer", function()
 
   it("a budget on 64 tiny sections says so once, in every report", function()
     local folder <close> = support.with_test [[fg.test("t", function()
-      fg.run(tiny { n = 64 }, { frames = 9, warmup = 2, size = { 2, 2 } }):budget { ["shadows/*"] = "10s" }
+      fg.run(tiny { n = 64 }, { frames = 9, warmup = 2, size = { 2, 2 } }):budget { ["shadows/*"] = fg.between("1ns", "10s") }
     end)]]
     local output = folder:expect(support.LLVMPIPE .. " $FG test " .. REPORTS, 0, SHORT, "use fewer")
     assert.equal(1, select(2, output:gsub("too short", "")))

@@ -73,6 +73,8 @@ describe("an installed tree that was moved", function()
     local tests = folder:json("my results/results.json").tests
     assert.same({ "gpu/run_test.lua", "bench/quick.lua" }, { tests[1].file, tests[2].file })
     assert.matches("2 passed.*Driver: `", folder:read "my results/machine.md")
+    folder:expect("LIBGL_ALWAYS_SOFTWARE=1 " .. run .. "refused --require-gpu --filter quick", 3)
+    assert.matches("1 problem.*is a software renderer", folder:read "refused/machine.md")
     folder:expect(run .. "'my results' --no-such-option", 2)
     assert.is_nil(folder:read "my results/machine.md") -- or it would be of the earlier results
     folder:expect(run, 2, "usage: ")

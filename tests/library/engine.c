@@ -1,5 +1,5 @@
 // An engine that never polls, for the specs: engine FRAMES
-// [crash|misuse|open|unmarked|threads|es|noswap]
+// [crash|misuse|open|seldom_open|unmarked|threads|es|noswap]
 #include <framegate/gl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -21,7 +21,8 @@ static void *run(void *name) {
   if (!profiler) quit(fg_last_error());
   for (int index = 1; index <= frames; index++) {
     if (!is("unmarked")) fg_frame_begin(profiler);
-    if (is("open")) fg_section_begin(profiler, "left open");
+    if (is("open") || (is("seldom_open") && index % 4 == 0))
+      fg_section_begin(profiler, "left open");
     fg_section_begin(profiler, index <= 2 ? "loading" : name);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "a debug group");
     draw(2);

@@ -76,6 +76,15 @@ describe("an engine that links the library, started by fg.program,", function()
     end
   end)
 
+  it("passes no budget that its incomplete frames could break, and none with --strict", function()
+    local folder <close> = library.with_body [[
+      local run = fg.run(fg.program { ENGINE, 9, "seldom_open" }, { frames = "all", warmup = 0 })
+      run:budget { frame = { [os.getenv "STATISTIC"] = "1 min" } }]]
+    folder:expect("STATISTIC=max $FG test", 3, "leave out 2 frames")
+    folder:expect("STATISTIC=median $FG test", 0)
+    folder:expect("STATISTIC=median $FG test --strict", 1, "leave out 2 frames")
+  end)
+
   it("says so when a budgeted section seldom ran", function()
     local folder <close> = library.with_body [[
       fg.run(fg.program { ENGINE, 9 }, { frames = "all", warmup = 0 }):budget { loading = "1 min" }]]

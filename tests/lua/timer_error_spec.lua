@@ -1,5 +1,8 @@
 -- What the timer's error does to budgets, floors and warnings, on made-up runs of a fast GPU.
 
+-- Comparisons load it for pictures, of which these runs have none.
+package.loaded["framegate.native"] = {}
+
 local bottleneck = require "framegate.output.report.bottleneck"
 local budget = require "framegate.analysis.budget"
 local describe_rounds = require("framegate.analysis.compare.describe").rounds
@@ -17,6 +20,7 @@ local verdict = require "framegate.analysis.compare.verdict"
 
 local FRAMES = { 1, 2, 3, 4, 5 }
 local ASYNC = { mode = "async", timer_error_ms = 0.001 }
+local ALONE = { ["frame/s 1"] = { ms = { 0.08, 0.08, 0.08, 0.08, 0.08 }, overlaps = true } }
 local SERIAL = { mode = "serial", timer_error_ms = 0.06 }
 
 --- Equal frames whose sections, "s 1" and so on, read these microseconds. In place of a number, a
@@ -65,7 +69,7 @@ local function check(data, limits)
 end
 
 describe("a budget", function()
-  local OVERLAPPING = tables.merge(ASYNC, { alone_ms = { ["frame/s 1"] = 0.08 } })
+  local OVERLAPPING = tables.merge(ASYNC, { alone = ALONE })
   local UNCHECKED = { mode = "serial" }
   -- The timer, the sections, the limit of the first, the status, and a part of the note.
   for name, case in pairs {
@@ -93,14 +97,16 @@ describe("a budget", function()
     ["a share that fits either way"] = { SERIAL, { 65, 65, 150 }, "60%", "passed", "short" },
     ["a share of a frame of boundaries"] = {
       SERIAL,
-      { 2000, table.unpack(times(30, 65)) },
+      { 2500, table.unpack(times(30, 65)) },
       "60%",
       "unmeasured",
       "the frame is too short .* 1.86 ms",
     },
     ["overlap"] = { OVERLAPPING, { 30 }, "1ms", "passed", "takes 0.080 ms alone" },
     ["a limit that overlap meets"] = { OVERLAPPING, { 30 }, "50us", "unmeasured", "alone" },
-    ["work that outgrew its warm-up"] = { OVERLAPPING, { 200 }, "100us", "failed" },
+    ["overlap over the limit"] = { OVERLAPPING, { 30 }, "20us", "failed", "alone" },
+    ["a program's hidden work"] = { ASYNC, { 0, 200 }, "10us", "unmeasured", "may overlap" },
+    ["hidden work in a frame that fits"] = { ASYNC, { 0, 200 }, "1ms", "passed", "may overlap" },
     ["an unchecked timer"] = { UNCHECKED, { 69 }, "20us", "failed" },
   } do
     it(("gives %s for %s"):format(case[4], name), function()
@@ -121,6 +127,21 @@ describe("a budget", function()
       1e-9
     )
     assert.is_nil(check(run(ASYNC, times(64, 9)), { frame = "1s" }).note)
+  end)
+
+  it("does not pass what frames that were dropped for their content could break", function()
+    local data = run(tables.merge(ASYNC, { left_out = 2 }), { 100, 100 })
+    for statistic, status in pairs {
+      max = "unmeasured",
+      p95 = "unmeasured",
+      mean = "unmeasured",
+      median = "passed",
+    } do
+      assert.equal(status, check(data, { ["s 1"] = { [statistic] = "1ms" } }).status, statistic)
+    end
+    assert.equal("failed", check(data, { ["s 1"] = { max = "50us" } }).status)
+    assert.equal("unmeasured", check(data, { ["s 1"] = { min = limit.at_least "50us" } }).status)
+    assert.matches("leave out 2 frames", check(data, { frame = { draw_calls = 1 } }).reason)
   end)
 
   it("has no note on what is no GPU time", function()
@@ -189,6 +210,20 @@ describe("the floor of a comparison", function()
     end
   end)
 
+  it("gives a program's hidden section no verdict, but a doubt", function()
+    for _, sides in ipairs { { { 200, 0 }, { 200, 0 } }, { { 200, 0 }, { 50, 30 } } } do
+      local checks, document = compare(ASYNC, sides[1], sides[2])
+      assert.equal(2, #checks)
+      assert.equal("hidden", document.sections[3].verdict)
+      assert.matches("hidden behind earlier work.*: s 2;", document.doubts[1])
+    end
+  end)
+
+  it("passes nothing without the frames that were dropped for their content", function()
+    local checks = compare(tables.merge(ASYNC, { left_out = 1 }), { 200 }, { 200 })
+    assert.equal("unmeasured", checks[1].status)
+  end)
+
   it("leaves the warning of a speed-up to comparisons with a base", function()
     local _, document = compare(ASYNC, { 900 }, { 90 })
     assert.same({}, document.warnings)
@@ -221,7 +256,7 @@ describe("a suggested budget", function()
   it("has the timer's margin, and gets a verdict", function()
     assert.equal("0.0065ms", suggest(ASYNC, 0.00345, { error_ms = 0.001 }))
     assert.equal("0.13ms", suggest(SERIAL, 0.069, { error_ms = 0.06 }))
-    local overlapping = run(tables.merge(ASYNC, { alone_ms = { ["frame/s 1"] = 0.08 } }), { 30 })
+    local overlapping = run(tables.merge(ASYNC, { alone = ALONE }), { 30 })
     local limits = { ["s 1"] = suggest(ASYNC, 0.03, { alone_ms = 0.08 }) }
     assert.equal("passed", check(overlapping, limits).status)
   end)

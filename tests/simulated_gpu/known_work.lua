@@ -17,6 +17,14 @@ local COMPUTE = WORK
   buffer Result { float result; };
   void main() { result = work(result); }]]
 
+-- The true times up to the end of a scene's measured frames. Later ones are from timing it alone.
+local measured_truth
+
+local function read_truth()
+  local file <close> = assert(io.open(os.getenv "SIMULATED_GPU_TRUTH"))
+  return file:read "a"
+end
+
 function known_work.scene(sections)
   return fg.scene {
     name = "known work",
@@ -39,10 +47,14 @@ function known_work.scene(sections)
         end
       end
     end,
+    finish = function()
+      measured_truth = os.getenv "SIMULATED_GPU_TRUTH" and read_truth()
+    end,
   }
 end
 
 function known_work.vulkan_engine(sections)
+  measured_truth = nil
   local command = { assert(os.getenv "VULKAN_ENGINE") }
   for _, section in ipairs(sections) do
     local kind = section.compute and "compute" or "draw"
@@ -54,8 +66,7 @@ end
 --- The median of the true times of a section's latest frames, in ms. Its loops must be unique.
 function known_work.true_time(section, frames)
   local times = {}
-  for line in io.lines(assert(os.getenv "SIMULATED_GPU_TRUTH")) do
-    local loops, nanoseconds = line:match "^(%d+) (%d+)$"
+  for loops, nanoseconds in (measured_truth or read_truth()):gmatch "(%d+) (%d+)\n" do
     if tonumber(loops) == section.loops then
       times[#times + 1] = nanoseconds / 1e6
     end

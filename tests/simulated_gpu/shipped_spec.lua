@@ -40,6 +40,16 @@ describe("on the simulated GPU", function()
     end)
   end
 
+  for _, profile in ipairs(simulated.sample("coarse", "tiled")) do
+    it("the starter test gives no warning and no note: " .. profile, function()
+      local folder <close> = cli.folder()
+      local command = "$FG init && " .. simulated.opengl_unrendered(profile) .. "$FG test"
+      local output = folder:expect(command, 0, "1 passed")
+      assert.not_matches("note:", output)
+      assert.not_matches("warning", output)
+    end)
+  end
+
   for _, profile in ipairs(simulated.sample "ramping") do
     it("the self-test's report has every part: " .. profile, function()
       local folder <close> = cli.folder()
@@ -51,6 +61,7 @@ describe("on the simulated GPU", function()
       for _, pattern in ipairs {
         "Driver: `Simulated GPU",
         "| OpenGL | .* | [%d.]+ us |\n",
+        "1.00 is exact",
         "## Timer check, Vulkan",
         "| %d+ us | [+-][%d.]+%% |",
         "adds [%d.-]+ us to `frame_time`",

@@ -22,6 +22,17 @@ local function microseconds(ms)
   return ms and ("%.1f us"):format(ms * 1000) or "-"
 end
 
+---A ratio may be to the quickest round's true time, so that is shown where it is not the usual one.
+---@param load { reference_ms: number, quickest_ms: number? }
+---@return string
+local function true_time(load)
+  local usual = format.value(load.reference_ms, "ms")
+  if load.quickest_ms and load.quickest_ms < 0.95 * load.reference_ms then
+    return ("%s to %s"):format(format.value(load.quickest_ms, "ms"), usual)
+  end
+  return usual
+end
+
 ---@param check TimerCheck
 ---@return string[]
 local function table_of(check)
@@ -29,7 +40,7 @@ local function table_of(check)
   local costs = { "CPU cost of a boundary", "" }
   local errors, shortest = { "error of a section", "" }, { "shortest section, to 5%", "" }
   for index, load in ipairs(check.loads) do
-    rows[index + 1] = { "  " .. load.name, format.value(load.reference_ms, "ms") }
+    rows[index + 1] = { "  " .. load.name, true_time(load) }
   end
   for _, mode in ipairs { "async", "serial" } do
     local result = check.modes[mode]
@@ -44,7 +55,12 @@ local function table_of(check)
     tables.append(shortest, { microseconds(shortest_ms), "" })
   end
   tables.append(rows, { costs, errors, shortest })
-  return columns.align(rows, "lrrlrl")
+  local lines = columns.align(rows, "lrrlrl")
+  table.insert(
+    lines,
+    "Times are medians. A ratio compares each round with its own true time, or with the quickest."
+  )
+  return lines
 end
 
 ---@param screen Console

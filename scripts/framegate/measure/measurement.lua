@@ -48,6 +48,12 @@ local measurement = {}
 ---@return Measurement
 function measurement.new(parts)
   local dropped = parts.data.samples:dropped()
+  local incomplete = tables.filter(dropped, function(frame)
+    return frame.reason == "incomplete"
+  end)
+  if parts.origin and incomplete[1] then -- a scene's are drawn again
+    parts.data.left_out = #incomplete
+  end
   ---@type Measurement
   local made = {
     name = parts.name,

@@ -19,6 +19,10 @@ local run_data = {}
 ---@field picture Picture? of a pass
 ---@field passes Pass[]? of a program: one for each target, the most frequent first
 
+---@class TimeAlone What a section takes with no earlier work beside it.
+---@field ms number[] for each frame in which it ran
+---@field overlaps boolean that is clearly longer than it reads
+
 ---@class RunData
 ---@field samples native.Samples
 ---@field frames integer
@@ -34,7 +38,8 @@ local run_data = {}
 ---@field mode string? the boundary mode
 ---@field timer_error_ms number? what it adds to, or cannot tell of, one entry; nil if it is unchecked
 ---@field may_overlap boolean? its device overlaps small draws, and no section was timed alone
----@field alone_ms table<string, number>? by path, for sections that overlap earlier work
+---@field alone table<string, TimeAlone>? by path
+---@field left_out integer? a program's frames that were dropped for what they held
 local RunData = {}
 RunData.__index = RunData
 

@@ -46,6 +46,23 @@ function run_warnings.count_drops(dropped)
   return table.concat(parts, ", ")
 end
 
+local LEFT_OUT = "the figures leave out "
+
+---@param count integer of a program's frames that were dropped as incomplete
+---@return string
+function run_warnings.left_out(count)
+  return ("%s%s, perhaps the heaviest, whose sections were unbalanced or past a limit"):format(
+    LEFT_OUT,
+    text.count(count, "frame")
+  )
+end
+
+---@param warning string of a run
+---@return boolean
+function run_warnings.is_left_out(warning)
+  return warning:find(LEFT_OUT, 1, true) == 1
+end
+
 ---@param data RunData
 ---@param section Section
 ---@param column string
@@ -120,6 +137,7 @@ function run_warnings.warnings(measurement, software)
     local lead = measurement.origin and "dropped: " or "dropped and measured again: "
     warnings[1] = lead .. run_warnings.count_drops(measurement.dropped)
   end
+  warnings[#warnings + 1] = data.left_out and run_warnings.left_out(data.left_out)
   if data.unavailable.gpu then
     warnings[#warnings + 1] = "GPU time is unavailable: " .. data.unavailable.gpu
   else

@@ -4,6 +4,7 @@
 local accepts = require "framegate.results.accepts"
 local program_faults = require "framegate.results.program_faults"
 local results = require "framegate.results"
+local run_warnings = require "framegate.results.run_warnings"
 local tables = require "framegate.util.tables"
 local wording = require "framegate.results.wording"
 
@@ -47,6 +48,7 @@ local function doubts_of_run(run)
     return warning:find(FORCED_TIMER)
       or warning:find(UNCHECKED_DEVICE)
       or warning:find(NOT_TIMED)
+      or run_warnings.is_left_out(warning)
       or program_faults.is_fault(warning)
   end)
   local origin = run.origin

@@ -19,6 +19,7 @@ local LEAST_WORK_SHARE, LEAST_WORK_MS = 0.2, 0.002
 ---@field of_frame boolean? that is the frame's error, and a share of the frame is what is in doubt
 ---@field alone_ms number? its time alone, if it overlaps earlier work and so reads shorter
 ---@field may_overlap boolean? it may do so, and its time alone is not known
+---@field hidden boolean? it has work, reads no more than the least work would, and was not timed alone
 
 ---The least difference between two GPU times that the timer can show. It does not grow with a
 ---section's entries or parts: what their boundaries add is in both times.
@@ -75,17 +76,67 @@ function timer_error.intervals(data, section, metric)
   end)
 end
 
+---@param data RunData
+---@param section Section
+---@return integer calls its draws and dispatches in the whole run; 0 if they are not counted
+function timer_error.work_calls(data, section)
+  return stats.sum(column(data, section, "draw_calls"))
+    + stats.sum(column(data, section, "dispatches"))
+end
+
 ---A short section may read 0 as well, within one tick or behind earlier work.
 ---@param data RunData
 ---@param section Section
 ---@return boolean
 function timer_error.had_no_work(data, section)
-  for _, name in ipairs { "gpu", "draw_calls", "dispatches" } do
-    if stats.sum(column(data, section, name)) > 0 then
-      return false
-    end
+  return stats.sum(column(data, section, "gpu")) + timer_error.work_calls(data, section) == 0
+end
+
+---@param data RunData
+---@param section Section
+---@param metric string
+---@return boolean
+local function counts_work(data, section, metric)
+  local calls = timer_error.work_calls(data, section)
+  for _, child in ipairs(metric == "gpu_self" and section.children or {}) do
+    calls = calls - timer_error.work_calls(data, child)
   end
-  return true
+  return calls > 0
+end
+
+---What the section may take alone, in each frame in which it ran. Of a parent's hidden time, any
+---part may be its own.
+---@param data RunData
+---@param section Section
+---@param metric string
+---@return number[]? ms nil if it does not overlap earlier work, or was not timed alone
+function timer_error.alone(data, section, metric)
+  local alone = (data.alone or {})[section.path]
+  if not (alone and alone.overlaps) then
+    return nil
+  elseif
+    metric == "gpu_self"
+    and section.children[1]
+    and not counts_work(data, section, metric)
+  then
+    return nil
+  end
+  local whole = column(data, section, "gpu")
+  return tables.map(column(data, section, metric), function(ms, row)
+    return ms + math.max(0, alone.ms[row] - whole[row])
+  end)
+end
+
+---Whether the frame has other work, behind which a section that was not timed alone could hide.
+---@param data RunData
+---@param section Section
+---@return boolean
+local function could_hide(data, section)
+  if data.mode ~= "async" or not section.parent or (data.alone or {})[section.path] then
+    return false
+  end
+  local frame = stats.median(column(data, data.sections[1], "gpu"))
+  return frame > timer_verdict.shortest(data.timer_error_ms, data.mode)
 end
 
 ---@param data RunData
@@ -99,14 +150,18 @@ function timer_error.doubt(data, section, metric)
   if not (readings and readings[1]) or timer_error.had_no_work(data, section) then
     return nil
   end
-  local doubt, usual, alone = {}, stats.median(readings), (data.alone_ms or {})[section.path]
-  -- The time alone is from the warm-up, whose work the measured frames may have outgrown.
-  if metric == "gpu" and alone and alone > usual then
-    doubt.alone_ms = alone
-  end
+  local doubt, usual = {}, stats.median(readings)
+  local alone = timer_error.alone(data, section, metric)
+  doubt.alone_ms = alone and stats.median(alone)
   local error_ms = data.timer_error_ms * stats.median(timer_error.intervals(data, section, metric))
   if usual < timer_verdict.shortest(error_ms, data.mode) then
     doubt.error_ms = error_ms
+  end
+  if usual <= error_ms and could_hide(data, section) then
+    -- An engine's draws are not counted, so its section may just be empty.
+    doubt.may_overlap, doubt.hidden = true, counts_work(data, section, metric) or nil
+  elseif data.may_overlap and section.parent then
+    doubt.may_overlap = true
   end
   return next(doubt) and doubt or nil
 end

@@ -8,6 +8,8 @@ local text = require "framegate.util.text"
 local timer_notes = {}
 
 local MOST_NAMED = 3
+-- A limit that is this many times a reading and its error leaves nothing to act on.
+local FAR_LIMIT = 200
 
 ---@alias Doubted { path: string?, timer_doubt: TimerDoubt? } a check, a section or a comparison's row
 
@@ -32,6 +34,15 @@ function timer_notes.note(doubt)
   return table.concat(parts, "; ")
 end
 
+---@param item Doubted|Check
+---@return boolean
+local function is_far_within(item)
+  if item.status ~= "passed" or item.low or item.share or not item.high then
+    return false
+  end
+  return item.high > FAR_LIMIT * (item.value + (item.timer_doubt.error_ms or 0))
+end
+
 ---@param items Doubted[]
 ---@param field "error_ms"|"alone_ms"|"may_overlap"
 ---@return string? sections the first few, each once; nil if none has the field
@@ -42,7 +53,8 @@ local function gather(items, field)
     local doubt = item.timer_doubt or {}
     local ms = doubt[field] == true and 0 or doubt[field]
     local path = doubt.of_frame and field == "error_ms" and "frame" or item.path
-    if ms and path and not seen[path] then
+    local is_moot = ms and field == "error_ms" and is_far_within(item)
+    if ms and path and not seen[path] and not is_moot then
       seen[path], least, most = true, math.min(least, ms), math.max(most, ms)
       table.insert(names, text.line(section_paths.short(path)))
     end
@@ -66,6 +78,7 @@ local KINDS = {
   {
     field = "alone_ms",
     line = "note: overlapping earlier work, and so read too short: %s; the time alone is %s",
+    compared = "note: overlapping earlier work, and so compared by the time alone: %s",
   },
   {
     field = "may_overlap",
@@ -75,11 +88,12 @@ local KINDS = {
 
 ---One line for each kind of doubt, however many sections have it.
 ---@param items Doubted[]
+---@param are_compared boolean? they are the rows of a comparison
 ---@return string[]
-function timer_notes.lines(items)
+function timer_notes.lines(items, are_compared)
   return tables.filter_map(KINDS, function(kind)
     local sections, times = gather(items, kind.field)
-    return sections and kind.line:format(sections, times)
+    return sections and (are_compared and kind.compared or kind.line):format(sections, times)
   end)
 end
 

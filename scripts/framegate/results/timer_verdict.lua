@@ -12,13 +12,13 @@ local timer_verdict = {}
 ---@field error_ms number? what it adds to one section, or cannot tell of it; only if it agrees
 
 ---@class TimerCheck
----@field loads { name: string, reference_ms: number }[] empty if the device has no timestamps
+---@field loads { name: string, reference_ms: number, quickest_ms: number? }[] empty if the device has no timestamps
 ---@field modes table<string, ModeResult>?
 ---@field draw string? the mode for runs that only draw; nil if none agrees
 ---@field compute string? the mode for runs that dispatch
 ---@field tick_ms number? the clock is no coarser than this
 ---@field overlaps boolean? in async, small draws of neighbouring sections run side by side
----@field drain_ms number? what a barrier adds to a section, where there is overlap to look for
+---@field drain_ms number? what a barrier adds to a section; nil if the device has none
 
 ---The shortest section that is read to within 5%. Serial's error is mostly the CPU's waking up, which
 ---can take twice as long after a long wait as after the check's short ones.

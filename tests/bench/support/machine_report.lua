@@ -6,6 +6,7 @@ local files = require "framegate.util.files"
 local format = require "framegate.util.format"
 local markup = require "framegate.output.report.markdown.markup"
 local native = require "framegate.native"
+local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local wording = require "framegate.results.wording"
 
@@ -22,7 +23,7 @@ local function facts(document)
   local lines = {
     ("framegate %s: %s, in %.0f s"):format(
       invocation.version,
-      wording.tally(document),
+      wording.headline(document),
       invocation.seconds
     ),
     ("Linux %s, on %s"):format(
@@ -88,6 +89,12 @@ end
 
 local function render(document)
   local parts, failures = { "# framegate self-test\n\n", markup.list(facts(document)) }, {}
+  local problems = tables.map(results.problems(document), function(problem)
+    return markup.code(wording.stop(problem))
+  end)
+  if problems[1] then
+    table.insert(parts, "## Problems outside the tests\n\n" .. markup.list(problems))
+  end
   for _, test in ipairs(document.tests) do
     if test.file == "bench/machine.lua" then
       local printed = (test.output or ""):match "^%s*(.-)%s*$"

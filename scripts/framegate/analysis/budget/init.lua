@@ -2,6 +2,7 @@
 -- first flattened into rules, and each rule then gives a check for every section that it matches.
 
 local errors = require "framegate.util.errors"
+local left_out = require "framegate.analysis.budget.left_out"
 local limit = require "framegate.analysis.budget.limit"
 local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
@@ -17,6 +18,8 @@ local budget = {}
 
 local TOO_FINE = "the timer cannot tell on which side of the limit it is; "
   .. "measure more work, budget its parent, or widen the limit"
+local OVERLAPS = "beside earlier work it may read under a limit that it breaks alone; "
+  .. 'widen the limit, or measure with timer = "serial"'
 
 ---@class BudgetRule One limit of a budget.
 ---@field pattern string
@@ -219,7 +222,8 @@ local function allow_for_timer(check, data, section, rule)
   local may_pass = limit.holds(low, most) and limit.holds(high, least)
   local may_fail = not (limit.holds(low, least) and limit.holds(high, most))
   if may_pass and may_fail then
-    check.status, check.reason = "unmeasured", TOO_FINE
+    check.status, check.reason =
+      "unmeasured", (doubt.alone_ms or doubt.hidden) and OVERLAPS or TOO_FINE
   end
 end
 
@@ -260,6 +264,9 @@ local function judge(data, section, rule)
   end
   if value then
     allow_for_timer(check, data, section, rule)
+  end
+  if values and data.left_out then
+    left_out.allow_for(check, values, data.left_out)
   end
   if check.status == "failed" and bounds.high and value > bounds.high then
     check.parts = largest_parts(data, section, metric, statistic)

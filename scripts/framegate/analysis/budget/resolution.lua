@@ -1,6 +1,5 @@
 -- A budget on a GPU time that the timer does not resolve: what else the figure could be.
 
-local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local timer_error = require "framegate.results.timer_error"
 
@@ -16,9 +15,6 @@ function resolution.doubt(data, section, rule)
     return nil
   end
   local doubt = timer_error.doubt(data, section, metric)
-  if data.may_overlap and section.parent and not timer_error.had_no_work(data, section) then
-    doubt = tables.merge(doubt or {}, { may_overlap = true })
-  end
   if not rule.bounds.share or (doubt and doubt.error_ms) then
     return doubt
   end
@@ -60,10 +56,12 @@ function resolution.alternatives(data, section, rule, doubt)
       return shares(data, section, parts, wholes[at])
     end)
   elseif doubt.alone_ms then
-    local readings = data:values(section, rule.metric) --[[@as number[] ]]
-    local hidden = doubt.alone_ms - stats.median(readings)
-    found[#found + 1] = tables.map(readings, function(ms)
-      return ms + hidden
+    found[#found + 1] = timer_error.alone(data, section, rule.metric.name)
+  elseif doubt.hidden then
+    -- It may have run for as long as the frame did.
+    local _, frames = timer_error.range(data, data.sections[1], "gpu")
+    found[#found + 1] = tables.map(data:positions(section), function(position)
+      return frames[position]
     end)
   end
   return found

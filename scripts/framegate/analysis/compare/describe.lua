@@ -2,6 +2,7 @@
 
 local added_time = require "framegate.analysis.compare.added_time"
 local metrics = require "framegate.results.metrics"
+local overlapping = require "framegate.analysis.compare.overlapping"
 local pictures = require "framegate.analysis.compare.pictures"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
@@ -144,6 +145,7 @@ function describe.rounds(document, all, checks)
   local doubts, timer_floor = all.list[1].new.timer_doubts or {}, all:timer_floor()
   for _, section in ipairs(document.sections) do
     section.timer_doubt = verdict.doubt_beyond_floor(doubts[section.path], timer_floor)
+    overlapping.mark(section, all.overlaps[section.path])
     section.limit, section.moved_from = limits[section.path], all.moved[section.path]
     if section.verdict == "regressed" or section.path == document.culprit then
       section.added_in = where_time_was_added(all, section.path)
@@ -154,6 +156,10 @@ function describe.rounds(document, all, checks)
   end)
   document.others = other_changes(all, checks)
   warn_of_frames(document, all)
+  local hidden = overlapping.doubt(document.sections)
+  if hidden then
+    describe.doubt(document, hidden)
+  end
   local base, new = all.list[1].base.origin, all.list[1].new.origin
   if (base and not base.timer_checked) or (new and not new.timer_checked) then
     local doubt = "timer unchecked: a program's timestamps were not compared with known work"

@@ -97,7 +97,7 @@ function gate_demands.of_run(all, gate, own)
       if percent == nil then
         percent = defaults[metric]
       end
-      if percent then
+      if percent and not all:is_hidden(path, metric) then
         demand(path, metric, percent)
       end
       -- A scene's `cpu` is only the submitting. Its own code's time, which a program's includes, is `script`.

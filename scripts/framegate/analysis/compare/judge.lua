@@ -1,5 +1,7 @@
 -- Checks a comparison's rounds against its limits, and decides whether another round is due.
 
+local overlapping = require "framegate.analysis.compare.overlapping"
+local run_warnings = require "framegate.results.run_warnings"
 local series = require "framegate.analysis.compare.series"
 local verdict = require "framegate.analysis.compare.verdict"
 
@@ -36,10 +38,16 @@ end
 ---@return Judgement
 function judge.checks(all, demands)
   local checks, states, needed = {}, {}, judge.LEAST_ROUNDS
+  local left_out = all:left_out()
   for at, demand in ipairs(demands) do
     local share = risk_share(demand, #demands)
     local estimate = all:estimate(demand.path, demand.metric, share)
     local check, state = verdict.check(demand, estimate, all:why_missing(demand.metric))
+    if all:is_hidden(demand.path, demand.metric) then
+      check, state = verdict.check(demand, nil, overlapping.HIDDEN)
+    elseif left_out and check.status == "passed" then
+      check.status, check.reason = "unmeasured", run_warnings.left_out(left_out)
+    end
     checks[at], states[state] = check, true
     if state == "failing" then
       needed = math.max(needed, series.rounds_to_fail(share))

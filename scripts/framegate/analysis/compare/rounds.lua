@@ -3,6 +3,7 @@
 
 local metrics = require "framegate.results.metrics"
 local moved_sections = require "framegate.analysis.compare.moved_sections"
+local overlapping = require "framegate.analysis.compare.overlapping"
 local pass_pairing = require "framegate.analysis.compare.pass_pairing"
 local passes = require "framegate.results.passes"
 local series = require "framegate.analysis.compare.series"
@@ -26,6 +27,7 @@ rounds.TINY_MS = series.TINY_MS
 ---@field paths string[] of both sides, in the new side's order
 ---@field seen { base: table<string, boolean>, new: table<string, boolean> }
 ---@field moved table<string, string> the base's path, by the new side's
+---@field overlaps table<string, Overlap?> by path
 ---@field pairing PassPairing
 ---@field is_unjudged (fun(path: string): boolean)? such an added pass is not held against the run
 ---@field package split_passes string[]
@@ -47,6 +49,7 @@ function rounds.new(to_exit)
     paths = {},
     seen = { base = {}, new = {} },
     moved = {},
+    overlaps = {},
     pairing = pass_pairing.new(),
     split_passes = {},
     one_sided_passes = { base = {}, new = {} },
@@ -101,6 +104,12 @@ function Rounds:add(base, new)
     self.one_sided_passes = { new = added, base = self.pairing:outermost("base", removed) }
     self.split_passes = self.pairing:perhaps_split(added, common)
   end
+  for _, path in ipairs(self.paths) do
+    local overlap = overlapping.in_rounds(self, path)
+    if overlap ~= self.overlaps[path] then
+      self.overlaps[path], self.cache = overlap, {}
+    end
+  end
 end
 
 ---Whether each side has drawn the same number of frames in every round.
@@ -153,12 +162,14 @@ end
 ---@param samples TurnSamples
 ---@param path string
 ---@param metric string
+---@param alone boolean? the time alone, where the side has one
 ---@return number[]? values nil if the section ran, but has no figure for the metric
-local function values_of(samples, path, metric)
+local function values_of(samples, path, metric, alone)
   if not samples.values[path] then
     return {}
   end
-  return samples.values[path][metric]
+  local times = alone and (samples.alone or {})[path] or {}
+  return times[metric] or samples.values[path][metric]
 end
 
 ---The base's frames with the added passes in place of the removed ones, and no other change. So a
@@ -195,8 +206,9 @@ end
 ---@param metric string
 ---@return FrameValues?
 function Rounds:frame_values(round, path, metric)
-  local base = values_of(round.base, self.moved[path] or path, metric)
-  local new = values_of(round.new, path, metric)
+  local alone = self.overlaps[path] == "alone"
+  local base = values_of(round.base, self.moved[path] or path, metric, alone)
+  local new = values_of(round.new, path, metric, alone)
   if path == passes.ADDED then
     base, new = values_of(round.base, "frame", metric), self:with_added_passes(round, metric)
   end
@@ -259,6 +271,21 @@ function Rounds:timer_floor()
     end
   end
   return floors[1] and stats.median(floors) or timer_error.floor()
+end
+
+---@param path string
+---@param metric string
+---@return boolean
+function Rounds:is_hidden(path, metric)
+  return self.overlaps[path] == "hidden" and (metric == "gpu" or metric == "gpu_self")
+end
+
+---@return integer? frames that the new side usually drops for what they hold; nil if none
+function Rounds:left_out()
+  local counts = tables.filter_map(self.list, function(round)
+    return round.new.left_out
+  end)
+  return #counts > self.count / 2 and math.floor(stats.median(counts)) or nil
 end
 
 ---@param metric string

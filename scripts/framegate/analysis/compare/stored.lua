@@ -1,8 +1,10 @@
 -- Compares two stored results. Their frames were not taken in turns, so this is a hint, not a gate.
 
+local describe = require "framegate.analysis.compare.describe"
 local acceptance = require "framegate.analysis.compare.acceptance"
 local filepath = require "framegate.util.filepath"
 local interval = require "framegate.analysis.compare.interval"
+local overlapping = require "framegate.analysis.compare.overlapping"
 local pass_pairing = require "framegate.analysis.compare.pass_pairing"
 local passes = require "framegate.results.passes"
 local results = require "framegate.results"
@@ -111,6 +113,29 @@ local function lengthened(gpu, ms)
   return { path = passes.ADDED, name = "", depth = 1, metrics = { gpu = summary } }
 end
 
+---A section's median GPU time and the ends of its interval. Time that earlier work hides is added,
+---and is taken to vary as the frame's does.
+---@param run RunDocument
+---@param section SectionDocument
+---@param count integer of the sections that are compared
+---@return number median
+---@return number? low nil if it has too few frames
+---@return number? high
+local function time_alone(run, section, count)
+  local median, alone = section.metrics.gpu.median, (section.timer_doubt or {}).alone_ms
+  local low, high = ends(run, section, count)
+  local frame = run.sections[1]
+  if not alone or frame.metrics.gpu.median == 0 then
+    return median, low, high
+  end
+  local frame_low, frame_high = ends(run, frame, count)
+  if not (low and frame_low) then
+    return alone
+  end
+  local share = (alone - median) / frame.metrics.gpu.median
+  return alone, low + share * frame_low, high + share * frame_high
+end
+
 ---@param base RunDocument
 ---@param new RunDocument
 ---@param document ComparisonDocument
@@ -156,12 +181,12 @@ local function compare_runs(base, new, document, gate, accepted)
     elseif metric ~= "gpu" then
       return { base = old.mean, new = now.mean, ratio = now.mean / old.mean }
     end
-    local base_low, base_high = ends(base, before[path], #common)
-    local new_low, new_high = ends(new, after[path], #common)
+    local base_ms, base_low, base_high = time_alone(base, before[path], #common)
+    local new_ms, new_low, new_high = time_alone(new, after[path], #common)
     return {
-      base = old.median,
-      new = now.median,
-      ratio = ratio(now.median, old.median),
+      base = base_ms,
+      new = new_ms,
+      ratio = ratio(new_ms, base_ms),
       low = ratio(new_low, base_high),
       high = ratio(new_high, base_low),
     }
@@ -170,10 +195,16 @@ local function compare_runs(base, new, document, gate, accepted)
     timer_error.floor(base.timer_error_ms, base.timer),
     timer_error.floor(new.timer_error_ms, new.timer)
   )
+  local function overlap_of(path)
+    return overlapping.of(before[path].timer_doubt, after[path].timer_doubt)
+  end
+  local judged = tables.filter(common, function(path)
+    return overlap_of(path) ~= "hidden"
+  end)
   local function judge(percent)
     local why_no_time = new.unavailable.gpu or base.unavailable.gpu
     local limits = { percent = percent, min_delta = gate.min_delta or timer_floor }
-    return verdict.gate(common, estimate, tables.merge(gate, limits), why_no_time)
+    return verdict.gate(judged, estimate, tables.merge(gate, limits), why_no_time)
   end
   local checks = judge(gate.percent)
   document.warnings[1] = WARNING
@@ -183,8 +214,13 @@ local function compare_runs(base, new, document, gate, accepted)
   end)
   verdict.warn_of_speedups(document)
   for _, section in ipairs(document.sections) do
-    section.limit = checks[tables.find(common, section.path)].high
+    section.limit = (checks[tables.find(judged, section.path)] or {}).high
     section.timer_doubt = verdict.doubt_beyond_floor(after[section.path].timer_doubt, timer_floor)
+    overlapping.mark(section, overlap_of(section.path))
+  end
+  local hidden = overlapping.doubt(document.sections)
+  if hidden then
+    describe.doubt(document, hidden)
   end
   local removals = verdict.removals(document, gate)
   if not accepted then

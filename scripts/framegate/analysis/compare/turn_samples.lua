@@ -11,7 +11,9 @@ local turn_samples = {}
 ---@field frames integer that it drew
 ---@field paths string[] in tree order
 ---@field values table<string, table<string, number[]>> by path, metric and frame. Empty if all are 0
+---@field alone table<string, { gpu: number[], gpu_self: number[]? }>? a scene's GPU times with no earlier work beside them
 ---@field voided integer[] the frames that have no figures
+---@field left_out integer? how many of those were dropped for what they held
 ---@field unavailable table<string, string>
 ---@field gaps table<string, string>? why, for each metric that some sections lack
 ---@field mode string
@@ -53,6 +55,8 @@ function turn_samples.of(measured, frames, wanted)
     paths = data:paths(),
     values = {},
     voided = {},
+    left_out = data.left_out,
+    alone = data.alone and {},
     unavailable = unavailable,
     gaps = next(data.gaps) and data.gaps,
     mode = measured.timer,
@@ -81,6 +85,11 @@ function turn_samples.of(measured, frames, wanted)
       end
     end
     samples.values[section.path] = values
+    local alone = (data.alone or {})[section.path]
+    if alone then
+      local ms = by_frame(alone.ms, frames_of, frames)
+      samples.alone[section.path] = { gpu = ms, gpu_self = not section.children[1] and ms or nil }
+    end
     passes[section.path] = section.passes
     doubts[section.path] = timer_error.doubt(data, section, "gpu")
   end

@@ -145,7 +145,7 @@ end
 ---@field new number
 ---@field change number percent
 ---@field interval number[]?
----@field verdict string "regressed", "within", "inconclusive"; or with no limit "slower", "faster", "same"
+---@field verdict string "regressed", "within", "inconclusive", "hidden"; or with no limit "slower", "faster", "same"
 ---@field counts { metric: string, base: number, new: number }[] those that differ
 ---@field limit number? percent
 ---@field floor Floor?
@@ -311,7 +311,7 @@ function verdict.doubt_beyond_floor(doubt, timer_floor)
   if doubt and (doubt.error_ms or 0) > 2 * timer_floor then
     return doubt
   end
-  return doubt and doubt.alone_ms and { alone_ms = doubt.alone_ms }
+  return doubt and doubt.may_overlap and { may_overlap = true } or nil
 end
 
 ---@class Gate What --against allows.

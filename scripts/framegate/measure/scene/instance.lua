@@ -39,11 +39,10 @@ end
 ---@param mode string
 ---@param index integer
 ---@param samples native.Samples? nil discards the frame
----@param tag integer? what the samples call this frame, if not by its index
 ---@return integer entries into sections
-function Instance:step(mode, index, samples, tag)
+function Instance:step(mode, index, samples)
   self.frame.index, self.frame.time = index, (index - 1) / 60
-  return self.source:step(mode, tag or index, samples, self.scene.frame, self.state, self.frame)
+  return self.source:step(mode, index, samples, self.scene.frame, self.state, self.frame)
 end
 
 function Instance:finish()

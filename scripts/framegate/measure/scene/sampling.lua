@@ -15,10 +15,9 @@ local MOST_ENTRIES = 10000000
 ---@param running Instance
 ---@param mode string
 ---@param plan RunPlan
----@param held_back integer the last frames of the warm-up, which the caller draws itself
 ---@return integer frames
 ---@return number? first_frame_ms until the GPU had finished it
-function sampling.warm_up(running, mode, plan, held_back)
+function sampling.warm_up(running, mode, plan)
   if plan.warmup == 0 then
     return 0
   end
@@ -31,7 +30,7 @@ function sampling.warm_up(running, mode, plan, held_back)
   if not plan.warmup then
     ends = ends + run_options.WARMUP_SECONDS
   end
-  while frames + held_back < (plan.warmup or run_options.WARMUP) or now() < ends do
+  while frames < (plan.warmup or run_options.WARMUP) or now() < ends do
     running:step(mode, 1)
     frames = frames + 1
   end

@@ -24,7 +24,6 @@ local scene_run = {}
 ---@field mode string
 ---@field warmup integer
 ---@field first_frame_ms number?
----@field alone_ms table<string, number>?
 local SceneRun = {}
 SceneRun.__index = SceneRun
 
@@ -68,15 +67,7 @@ function SceneRun:mode_for_its_frames()
 end
 
 function SceneRun:warm_up()
-  local check, plan, last = timer_check.get(), self.plan, 0
-  if self.mode == "async" and check.drain_ms then
-    last = math.min(overlap.FRAMES, math.max(0, (plan.warmup or math.maxinteger) - 1))
-  end
-  self.warmup, self.first_frame_ms = sampling.warm_up(self.running, self.mode, plan, last)
-  if last > 0 then
-    self.alone_ms = overlap.measure(self.running, last, check)
-    self.warmup = self.warmup + last
-  end
+  self.warmup, self.first_frame_ms = sampling.warm_up(self.running, self.mode, self.plan)
 end
 
 ---@return TimerFindings
@@ -101,7 +92,6 @@ end
 function SceneRun:data(samples, in_turns)
   local data = run_data.new(samples, self.running.source:paths())
   self.timing:apply(data, self:timer_findings())
-  data.alone_ms = self.mode == "async" and self.alone_ms or nil
   if in_turns then
     data:mark_measured_in_turns()
   else
@@ -120,6 +110,24 @@ function SceneRun:count_shader_runs(data)
       "the scene drew other things when its frames ran again; make them depend on frame.index"
   end
   refuse_shader_runs(data, reason)
+end
+
+---Comes last, since it draws more frames, which neither the picture nor `finish` may see.
+---@param data RunData
+function SceneRun:time_sections_alone(data)
+  local check, scene = timer_check.get(), self.running.scene
+  if self.mode ~= "async" or data.unavailable.gpu or not overlap.is_possible(data) then
+    return
+  elseif not check.drain_ms then
+    data.may_overlap = check.overlaps
+    return
+  end
+  if scene.finish then -- it may have put away what the frames need
+    self:close()
+    self.running = instance.open(scene, self.plan.size)
+    self.running:set_up()
+  end
+  data.alone = overlap.measure(self.running, data, check)
 end
 
 ---Gathers what was measured, and lets the scene finish.
@@ -148,6 +156,7 @@ function SceneRun:conclude(data)
     self:count_shader_runs(data)
   end
   self.running:finish()
+  self:time_sections_alone(data)
   return measured
 end
 

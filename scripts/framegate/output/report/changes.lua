@@ -353,7 +353,7 @@ end
 function changes.caveats(comparison, quote)
   quote = quote or text.line
   local lines = changes.floors(changes.rows(comparison), quote)
-  tables.append(lines, tables.map(timer_notes.lines(comparison.sections), quote))
+  tables.append(lines, tables.map(timer_notes.lines(comparison.sections, true), quote))
   return lines
 end
 

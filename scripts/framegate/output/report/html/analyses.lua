@@ -20,6 +20,7 @@ local COLORS = {
   within = "passed",
   inconclusive = "unmeasured",
   accepted = "unmeasured",
+  hidden = "unmeasured",
   grew = "unmeasured",
   same = "c0",
 }
