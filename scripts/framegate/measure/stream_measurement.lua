@@ -19,7 +19,8 @@ local timing = require "framegate.measure.timing"
 local stream_measurement = {}
 
 local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
-local GIVE_A_QUEUE = "; link this release of the library, and give fg_vulkan_desc a queue"
+local GIVE_A_QUEUE =
+  "; with this release of the library, give fg_vulkan_desc a queue and leave its timer at auto"
 
 ---@class Origin Where a run's frames came from, if not from a scene.
 ---@field api string
