@@ -139,7 +139,9 @@ local function run_command(folder, command)
   options = options .. (heavy and LIGHT_SCENE or "")
   local cut = arguments:find " %-%- " or #arguments + 1
   arguments = arguments:sub(1, cut - 1) .. options .. arguments:sub(cut)
-  local needs_display = arguments:find "^ view" or arguments:find "glxgears"
+  local needs_display = arguments:find "^ view"
+    or arguments:find "glxgears"
+    or arguments:find "vkcube"
   local display = needs_display and support.XVFB .. " " or ""
 
   local line = variable .. display .. program .. arguments

@@ -72,6 +72,11 @@ describe("a program's frame", function()
     local results = support.results(folder, 3, XVFB)
     assert.matches("processes alternate", results.swaps.stop.message)
     assert.matches("egl_game draws too", results["never swaps"].checks[1].reason)
+    folder:expect(
+      "$FG report r.json --out reports --record runs.db; $FG summary runs.db",
+      0,
+      "frame"
+    )
   end)
 
   it("says when it takes far longer than what was measured in it", function()

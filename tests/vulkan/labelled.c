@@ -3,6 +3,7 @@
 //
 //   plain      makes no labels           extra=N  adds N% to the work of "four"
 //   reference  prints each section's milliseconds on the CPU clock, and draws no frames
+//   late       labels its work only in the last two frames
 //   light      draws a quarter as much
 //   compiles   makes a pipeline and keeps 1 MiB more in each frame
 #include <pthread.h>
@@ -18,6 +19,8 @@ static const int UNITS[SECTIONS] = {1, 4, 2};
 static char **arguments;
 static engine vk;
 static draws target;
+static long frames_left;
+static VkSemaphore timeline;
 
 static const char *option(const char *name) {
   for (char **word = arguments + 3; *word; word++)
@@ -36,13 +39,17 @@ static VkDebugUtilsLabelEXT label_of(const char *name) {
                                 .pLabelName = name};
 }
 
+static bool has_labels(void) {
+  return !option("plain") && (!option("late") || frames_left <= 2);
+}
+
 static void begin_label(VkCommandBuffer commands, const char *name) {
   VkDebugUtilsLabelEXT label = label_of(name);
-  if (!option("plain")) DEBUG_CALL(vkCmdBeginDebugUtilsLabelEXT)(commands, &label);
+  if (has_labels()) DEBUG_CALL(vkCmdBeginDebugUtilsLabelEXT)(commands, &label);
 }
 
 static void end_label(VkCommandBuffer commands) {
-  if (!option("plain")) DEBUG_CALL(vkCmdEndDebugUtilsLabelEXT)(commands);
+  if (has_labels()) DEBUG_CALL(vkCmdEndDebugUtilsLabelEXT)(commands);
 }
 
 static void open_modern_device(void) {
@@ -54,7 +61,16 @@ static void open_modern_device(void) {
       .pNext = &views,
       .synchronization2 = VK_TRUE,
       .dynamicRendering = VK_TRUE};
-  open_device_with(&vk, VK_API_VERSION_1_3, labels, &modern);
+  VkPhysicalDeviceVulkan12Features timelines = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+      .pNext = &modern,
+      .timelineSemaphore = VK_TRUE};
+  open_device_with(&vk, VK_API_VERSION_1_3, labels, &timelines);
+  VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                    .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+  VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
+                                     .pNext = &type};
+  MUST(vkCreateSemaphore(vk.device, &semaphore, NULL, &timeline));
   make_buffer(&vk);
   make_set(&vk);
   make_pipeline(&vk);
@@ -198,7 +214,7 @@ static void record_frame(void) {
     record_threads();
   } else if (strstr(arguments[1], "secondary")) {
     record_secondaries();
-  } else if (is("across")) {
+  } else if (is("across") || is("crossed")) {
     record_across();
   } else if (is("suspended")) {
     record_suspended();
@@ -241,8 +257,38 @@ static void submit_buffers(const VkCommandBuffer *buffers, uint32_t count) {
   if (group.commandBufferCount != count) quit("a layer has changed the batch");
 }
 
+// The work waits for a value that the host gives only after the submit.
+static void submit_and_signal(void) {
+  static uint64_t value;
+  value++;
+  VkTimelineSemaphoreSubmitInfo values = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                          .waitSemaphoreValueCount = 1,
+                                          .pWaitSemaphoreValues = &value};
+  VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  VkSubmitInfo batch = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                        .pNext = &values,
+                        .waitSemaphoreCount = 1,
+                        .pWaitSemaphores = &timeline,
+                        .pWaitDstStageMask = &all,
+                        .commandBufferCount = current.count,
+                        .pCommandBuffers = current.buffers};
+  MUST(vkQueueSubmit(vk.queue, 1, &batch, VK_NULL_HANDLE));
+  VkSemaphoreSignalInfo signal = {
+      .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = timeline, .value = value};
+  MUST(vkSignalSemaphore(vk.device, &signal));
+}
+
 static void submit_frame(void) {
-  if (is("twice")) {
+  if (is("signalled-later")) {
+    submit_and_signal();
+  } else if (is("crossed")) {
+    // The queue's label begins while "one" is open, and outlasts it.
+    VkDebugUtilsLabelEXT label = label_of("rest");
+    submit_buffers(current.buffers, 1);
+    DEBUG_CALL(vkQueueBeginDebugUtilsLabelEXT)(vk.queue, &label);
+    submit_buffers(current.buffers + 1, SECTIONS - 1);
+    DEBUG_CALL(vkQueueEndDebugUtilsLabelEXT)(vk.queue);
+  } else if (is("twice")) {
     submit_buffers((VkCommandBuffer[]){current.buffers[0], current.buffers[0]}, 2);
   } else if (is("queue-labels")) {
     for (int i = 0; i < SECTIONS; i++) {
@@ -301,15 +347,17 @@ int main(int argc, char **argv) {
     MUST(vkCreateCommandPool(vk.device, &pool, NULL, &current.pools[i]));
 
   if (option("reference")) print_references();
-  for (long left = option("reference") ? 0 : strtol(argv[2], NULL, 10); left > 0; left--) {
+  frames_left = option("reference") ? 0 : strtol(argv[2], NULL, 10);
+  for (; frames_left > 0; frames_left--) {
     if (option("compiles")) compile_and_allocate();
     if (!current.count || !(is("reused") || is("twice"))) record_frame();
     submit_frame();
-    if (!is("reused") || left % 3 == 1) MUST(vkQueueWaitIdle(vk.queue));
+    if (!is("reused") || frames_left % 3 == 1) MUST(vkQueueWaitIdle(vk.queue));
   }
 
   for (int i = 0; i < SECTIONS; i++)
     vkDestroyCommandPool(vk.device, current.pools[i], NULL);
+  vkDestroySemaphore(vk.device, timeline, NULL);
   close_draws(&vk, &target);
   close_engine(&vk);
   return 0;

@@ -104,6 +104,38 @@ describe("a Vulkan program", function()
     assert.matches("gpu is unavailable: a secondary command buffer for simultaneous use", output)
   end)
 
+  it("may cross its labels, and may submit work before it signals it", function()
+    local later =
+      support.program("labelled signalled-later 99 light", 'delimiter = "submit", timeout = "20s"')
+    local folder <close> = support.tests {
+      crossed = run_of "labelled crossed 4 light"
+        .. [[run:budget {
+        one = { draw_calls = exactly(1) }, rest = { draw_calls = exactly(6) }, ["rest/four"] = { draw_calls = exactly(4) } }]],
+      later = ("fg.run(%s, few):budget { four = { draw_calls = exactly(4) } }"):format(later),
+    }
+    support.results(folder, 0)
+  end)
+
+  it("passes no budget on passes that its labels have ended", function()
+    local folder <close> = support.tests {
+      late = run_of "labelled passes 6 light late"
+        .. [[run:budget { ["pass 1"] = { draw_calls = 1 } }]],
+    }
+    folder:expect(support.LAVAPIPE .. " $FG test", 3, "its passes end after frame 3 of 5")
+  end)
+
+  it("has a launcher named that hides the layer", function()
+    local program = ("env -u XDG_DATA_DIRS %s/labelled passes 30"):format(
+      cli.quote(support.programs)
+    )
+    local folder <close> = cli.folder()
+    folder:expect(
+      support.LAVAPIPE .. " $FG profile -- " .. program,
+      3,
+      "reset XDG_DATA_DIRS for labelled"
+    )
+  end)
+
   it("is told which delimiter it needs", function()
     local folder <close> = support.tests { swaps = run_of("labelled passes 3", "") }
     folder:expect(support.LAVAPIPE .. " $FG test", 3, 'never presents; try delimiter = "wait"')

@@ -9,7 +9,7 @@ support.build = os.getenv "FRAMEGATE_BUILD" or cli.root .. "/build"
 support.programs = support.build .. "/tests/vulkan"
 support.LAVAPIPE = "XDG_RUNTIME_DIR=$PWD LP_NUM_THREADS=1"
 support.SWIFTSHADER = "VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json"
-support.WINDOW = support.LAVAPIPE .. " xvfb-run -a"
+support.WINDOW = support.LAVAPIPE .. " " .. cli.XVFB
 support.VALIDATION = "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation "
   .. "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
 

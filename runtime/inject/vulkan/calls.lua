@@ -142,6 +142,18 @@ return {
       groups = "wait_api wait_render",
       waits = true,
     },
+    {
+      calls = { "vkCreateSemaphore" },
+      after = "fg_vk_add_semaphore(device_state, *pSemaphore, pCreateInfo);",
+    },
+    {
+      calls = { "vkDestroySemaphore" },
+      before = "fg_vk_remove_semaphore(device_state, semaphore);",
+    },
+    {
+      calls = { "vkSignalSemaphore" },
+      after = "fg_vk_note_signal(device_state, pSignalInfo->semaphore, pSignalInfo->value);",
+    },
     { calls = { "vkAcquireNextImage2?", "vkWaitForPresent" }, groups = "wait_api" },
     { calls = { "vkMapMemory" }, groups = "upload_api wait_transfer" },
     { calls = { "vkUnmapMemory", "vkFlushMappedMemoryRanges" }, groups = "upload_api" },

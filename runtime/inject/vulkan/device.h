@@ -59,6 +59,7 @@ typedef struct fg_vk_device {
   atomic_bool owes_frame_end;   // a linked engine has submitted the end of its frame
   atomic_bool has_unsent_frame; // and has begun the next with no present between
   atomic_int swapchain_count;
+  atomic_int unsignalled_semaphores; // see timelines.h
 
   // The program's queues, in the order in which it asked for them. The main one is first.
   struct {
@@ -67,7 +68,7 @@ typedef struct fg_vk_device {
   } queues[FG_VK_MAX_QUEUES];
   size_t queue_count;
 
-  pthread_mutex_t lock;              // of the next two
+  pthread_mutex_t lock;              // of the next two, and of timelines
   FG_ARRAY(VkQueryPool) spare_pools; // of timestamps
   FG_ARRAY(VkQueryPool) all_pools;
   fg_vk_objects *objects;

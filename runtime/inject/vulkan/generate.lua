@@ -214,6 +214,7 @@ for _, name in ipairs {
   "recording",
   "swapchain",
   "targets",
+  "timelines",
 } do
   source:write(('#include "inject/vulkan/%s.h"\n'):format(name))
 end

@@ -27,6 +27,11 @@ typedef struct fg_vk_swapchain {
   bool can_be_read;
 } fg_vk_swapchain;
 
+// The highest values that have been asked of a semaphore, and given or promised to it.
+typedef struct fg_vk_timeline {
+  uint64_t awaited, signalled;
+} fg_vk_timeline;
+
 typedef struct fg_vk_object {
   char label[FG_LABEL_SIZE];
   fg_vk_code code;               // of a module or a pipeline
@@ -38,6 +43,7 @@ typedef struct fg_vk_object {
     struct fg_pass_target target; // an image, a view, a render pass or a framebuffer
     fg_vk_pipeline pipeline;
     fg_vk_swapchain swapchain;
+    fg_vk_timeline timeline;
     struct {
       fg_allocation allocation;
       uint32_t heap;

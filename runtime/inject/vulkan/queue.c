@@ -7,6 +7,7 @@
 #include "inject/reporting.h"
 #include "inject/vulkan/frames.h"
 #include "inject/vulkan/replay.h"
+#include "inject/vulkan/timelines.h"
 
 enum { POLL_PAUSE_NS = 50000 };
 
@@ -95,9 +96,9 @@ static void change_label(fg_vk_device *device, VkQueue handle, const char *name)
   pthread_mutex_lock(&queue->lock);
   fg_vk_catch_up(queue);
   if (name)
-    fg_vk_push_section(queue, name);
+    fg_vk_push_section(queue, name, FG_VK_OF_QUEUE);
   else
-    fg_vk_pop_section(queue);
+    fg_vk_pop_section(queue, FG_VK_OF_QUEUE);
   pthread_mutex_unlock(&queue->lock);
 }
 
@@ -131,9 +132,9 @@ static void poll_queues(fg_vk_device *device, void *argument) {
     if (!queue) continue;
     pthread_mutex_lock(&queue->lock);
     fg_session_collect(&queue->session, SIZE_MAX);
-    if (is_far_behind(queue, state->is_first_poll) ||
-        (state->wait_for_all && fg_session_in_flight(&queue->session) > 0))
-      state->is_behind = true;
+    bool is_behind = is_far_behind(queue, state->is_first_poll) ||
+                     (state->wait_for_all && fg_session_in_flight(&queue->session) > 0);
+    if (is_behind && !fg_vk_is_held_up(device)) state->is_behind = true;
     pthread_mutex_unlock(&queue->lock);
   }
 }

@@ -32,6 +32,7 @@ struct fg_vk_queue {
 
   // Sections.
   fg_vk_naming naming;
+  uint64_t owners;         // a bit for each open label, the innermost lowest: its fg_vk_label_owner
   unsigned ignored_pushes; // past the limits on sections, and not yet popped
   int64_t frame;
   unsigned passes;     // in that frame

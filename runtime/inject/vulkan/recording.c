@@ -212,7 +212,9 @@ void fg_vk_bind_pipeline(fg_vk_commands *commands, VkPipeline pipeline) {
 void fg_vk_prepare_work(fg_vk_commands *commands, fg_vk_work work) {
   bool is_run = !commands->in_pass && (work == FG_VK_DISPATCH || work == FG_VK_COPY);
   if (is_run && work != commands->run) {
-    begin_section_of_pass(commands, (struct fg_pass_target){.is_dispatch = work == FG_VK_DISPATCH});
+    struct fg_pass_target target = {.is_dispatch = work == FG_VK_DISPATCH};
+    if (work == FG_VK_COPY) target.formats[0] = "copies";
+    begin_section_of_pass(commands, target);
     commands->run = work;
   }
   stamp_if_needed(commands);

@@ -58,18 +58,34 @@ void fg_vk_catch_up(fg_vk_queue *queue) {
   end_pass(queue);
 }
 
-void fg_vk_push_section(fg_vk_queue *queue, const char *name) {
+void fg_vk_push_section(fg_vk_queue *queue, const char *name, fg_vk_label_owner owner) {
   end_pass(queue); // it is on the same stack
   if (queue->ignored_pushes > 0 || !fg_sections_push(&queue->session.stack, name, SIZE_MAX))
     queue->ignored_pushes++;
+  else
+    queue->owners = queue->owners << 1 | owner;
 }
 
-void fg_vk_pop_section(fg_vk_queue *queue) {
+// The other owner's labels inside the one that ends go on outside it.
+void fg_vk_pop_section(fg_vk_queue *queue, fg_vk_label_owner owner) {
+  fg_section_stack *stack = &queue->session.stack;
   end_pass(queue);
-  if (queue->ignored_pushes > 0)
+  if (queue->ignored_pushes > 0) {
     queue->ignored_pushes--;
-  else if (!fg_stack_is_empty(&queue->session.stack))
-    fg_stack_pop(&queue->session.stack);
+    return;
+  }
+  uint32_t inside[64], count = 0, path = stack->top;
+  for (; path != FG_ROOT_PATH && (queue->owners >> count & 1) != owner; count++) {
+    inside[count] = path;
+    path = queue->paths.nodes.items[path].parent;
+  }
+  if (path == FG_ROOT_PATH) return;
+  for (uint32_t i = 0; i <= count; i++) {
+    fg_stack_pop(stack);
+    queue->owners >>= 1;
+  }
+  while (count > 0)
+    fg_vk_push_section(queue, queue->paths.nodes.items[inside[--count]].name, !owner);
 }
 
 // A run of dispatches or of copies goes on from one command buffer into the next.
@@ -93,10 +109,10 @@ static void apply(replay *self, const fg_vk_event *event) {
     if (queue->in_render_pass && !queue->pass_path) enter_pass(queue);
     break;
   case FG_VK_PUSH:
-    fg_vk_push_section(queue, self->log->data.items + event->data);
+    fg_vk_push_section(queue, self->log->data.items + event->data, FG_VK_OF_COMMANDS);
     break;
   case FG_VK_POP:
-    fg_vk_pop_section(queue);
+    fg_vk_pop_section(queue, FG_VK_OF_COMMANDS);
     break;
   case FG_VK_BEGIN_PASS:
     begin_pass(queue, self->log->data.items + event->data);

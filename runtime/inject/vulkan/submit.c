@@ -6,6 +6,7 @@
 #include "inject/vulkan/commands.h"
 #include "inject/vulkan/frames.h"
 #include "inject/vulkan/replay.h"
+#include "inject/vulkan/timelines.h"
 
 // The command buffers of a batch, in either version's array.
 typedef struct buffer_list {
@@ -124,6 +125,7 @@ VkResult VKAPI_CALL fg_vkQueueSubmit(VkQueue queue, uint32_t submitCount,
   for (uint32_t i = 0; i < submitCount; i++) {
     size_t first = state->submitted.count;
     batches[i] = pSubmits[i];
+    fg_vk_note_semaphores(state->device, &pSubmits[i]);
     buffer_list list = {pSubmits[i].pCommandBuffers, sizeof(VkCommandBuffer),
                         pSubmits[i].commandBufferCount};
     batches[i].commandBufferCount = wrap_batch(state, list);
@@ -160,6 +162,7 @@ static VkResult submit2(size_t call, PFN_vkQueueSubmit2 next, VkQueue queue, uin
     const VkCommandBufferSubmitInfo *given = submits[i].pCommandBufferInfos;
     size_t first = state->submitted.count;
     batches[i] = submits[i];
+    fg_vk_note_semaphores2(state->device, &submits[i]);
     if (submits[i].commandBufferInfoCount == 0) continue;
     buffer_list list = {&given->commandBuffer, sizeof *given, submits[i].commandBufferInfoCount};
     batches[i].commandBufferInfoCount = wrap_batch(state, list);

@@ -19,6 +19,8 @@ local timing = require "framegate.measure.timing"
 local stream_measurement = {}
 
 local ALWAYS_THERE = { gpu = true, gpu_self = true, cpu = true, entries = true }
+-- These are true whatever another process draws.
+local OF_ONE_PROCESS = { frame_time = true, cpu = true, entries = true }
 local GIVE_A_QUEUE =
   "; with this release of the library, give fg_vulkan_desc a queue and leave its timer at auto"
 
@@ -78,9 +80,9 @@ end
 local function why_missing(collector, data, metric)
   local name = metric.name
   local is_count = metrics.is_exact(metric) and not metric.frame_only
-  if collector.other_process and name ~= "frame_time" and name ~= "cpu" then
+  if collector.other_process and not OF_ONE_PROCESS[name] then
     local problem = "the process %s draws too, and its work is in no frame; if that is no part of "
-      .. "the program, start it with `env -u LD_PRELOAD`"
+      .. "the program, start it with `env -u LD_PRELOAD -u FRAMEGATE_LAYER`"
     return text.line(problem:format(collector.other_process))
   elseif data.readings[name] then
     if #data.readings[name] < data.frames then
@@ -104,6 +106,25 @@ local function why_missing(collector, data, metric)
       return "the device has no timestamps"
     else
       return "some frames have no figure"
+    end
+  end
+end
+
+---A program's first label ends its passes for good, so their budgets would see only the frames before it.
+---@param data RunData
+---@return string?
+local function why_passes_end(data)
+  local last = 0
+  for _, section in ipairs(data.sections) do
+    local positions = section.passes and data:positions(section) or {}
+    last = math.max(last, positions[#positions] or 0)
+  end
+  for _, count in ipairs(last > 0 and { "draw_calls", "dispatches" } or {}) do
+    local values = data.samples:column(1, count) or {}
+    if stats.sum(table.move(values, last + 1, #values, 1, {})) > 0 then
+      local reason = "its passes end after frame %d of %d, since the program then began to use labels; "
+        .. "give it a `start` or a longer warm-up, and budget those"
+      return reason:format(last, data.frames)
     end
   end
 end
@@ -183,7 +204,7 @@ local function check_sources(collector)
   if first.preloaded and collector.alternations > #sources then
     errors.unmeasured(
       "the frames of several processes alternate, so none is the program's whole frame; "
-        .. "start the others with `env -u LD_PRELOAD`, or outside the test"
+        .. "start the others with `env -u LD_PRELOAD -u FRAMEGATE_LAYER`, or outside the test"
     )
   end
   if context.settings.require_gpu and device.is_software(first.renderer) then
@@ -212,6 +233,7 @@ function stream_measurement.data(collector, timer)
     end
   end
   timer:apply(data, stream_measurement.timer_findings(collector, timer))
+  data.why_passes_end = why_passes_end(data)
   if untimed_paths(data)[1] then
     data.gaps.gpu = collector.unavailable.gpu or "its work has no timestamps"
     data.gaps.gpu_self = data.gaps.gpu
@@ -253,6 +275,7 @@ function stream_measurement.new(collector, timer, name)
     warnings[#warnings + 1] = timer:warn_of_forced_mode(findings)
   end
   tables.append(warnings, program_faults.warnings(data, errors_until_end(collector)))
+  warnings[#warnings + 1] = data.why_passes_end
   if data.gaps.gpu then
     local paths = table.concat(untimed_paths(data), ", ")
     warnings[#warnings + 1] = text.line(("not timed: %s, since %s"):format(paths, data.gaps.gpu))

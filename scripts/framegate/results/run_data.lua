@@ -35,6 +35,7 @@ local run_data = {}
 ---@field unavailable table<string, string?> why, for each metric that was not measured
 ---@field gaps table<string, string> why, for each metric that some sections lack
 ---@field pass_rules PassRule[]?
+---@field why_passes_end string? if later frames have work, but no passes
 ---@field mode string? the boundary mode
 ---@field timer_error_ms number? what it adds to, or cannot tell of, one entry; nil if it is unchecked
 ---@field may_overlap boolean? its device overlaps small draws, and no section was timed alone

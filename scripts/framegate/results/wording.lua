@@ -120,10 +120,12 @@ end
 function wording.run(run)
   local title = wording.title(run)
   local size = run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or ""
-  local line = ("%s: %s%s, timer %s"):format(
+  local api = run.origin and run.origin.api == "vulkan" and " on Vulkan" or ""
+  local line = ("%s: %s%s%s, timer %s"):format(
     title,
     text.count(run.frames, "frame"),
     size,
+    api,
     run.timer
   )
   if run.origin and not run.origin.timer_checked then

@@ -268,6 +268,9 @@ local function judge(data, section, rule)
   if values and data.left_out then
     left_out.allow_for(check, values, data.left_out)
   end
+  if check.status == "passed" and section.passes and data.why_passes_end then
+    check.status, check.reason = "unmeasured", data.why_passes_end
+  end
   if check.status == "failed" and bounds.high and value > bounds.high then
     check.parts = largest_parts(data, section, metric, statistic)
   end

@@ -2,6 +2,7 @@
 -- runner put in the environment. It must be seen while it lives.
 
 local filepath = require "framegate.util.filepath"
+local libraries = require "framegate.measure.program.libraries"
 local native = require "framegate.native"
 local proc = require "framegate.measure.memory.proc"
 local tables = require "framegate.util.tables"
@@ -35,6 +36,17 @@ local function read(pid, name)
   return file and file:read "a" or ""
 end
 
+---@param folders string as in XDG_DATA_DIRS
+---@return boolean
+local function has_layer(folders)
+  for folder in folders:gmatch "[^:]+" do
+    if native.system.kind(filepath.join(folder, libraries.MANIFEST)) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param status ProcessStatus
 ---@return string?
 local function what_it_lost(status)
@@ -58,6 +70,11 @@ local function what_it_lost(status)
     return ("a launcher cleared the environment of %s; it must pass on LD_PRELOAD and the "):format(
       name
     ) .. "FRAMEGATE_ variables"
+  elseif
+    maps:find "/libvulkan%.so" and not has_layer(variables:match "%zXDG_DATA_DIRS=([^%z]*)" or "")
+  then
+    return ("a launcher reset XDG_DATA_DIRS for %s; it must keep what is there, "):format(name)
+      .. "since the Vulkan layer is found by it"
   elseif not is_named then
     local change = preloads and ('reset LD_PRELOAD to "%s"'):format(preloads)
       or "removed LD_PRELOAD"

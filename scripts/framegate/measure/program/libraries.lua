@@ -11,6 +11,7 @@ local preload, system = native.preload, native.system
 local libraries = {}
 
 local MANIFEST = "vulkan/implicit_layer.d/framegate_layer.json"
+libraries.MANIFEST = MANIFEST
 
 ---A name by which another process can open one of our descriptors.
 ---@param descriptor native.Descriptor
