@@ -191,6 +191,7 @@
 ---@field change_folder fun(path: string): boolean?, string?
 ---@field limit_memory fun(bytes: integer) of Lua
 ---@field set_variable fun(name: string, value: string): boolean?
+---@field keep_x_server_from_resetting fun()
 ---@field real_path fun(path: string): string?, string?
 ---@field sync fun(file: file*): boolean?, string?
 ---@field terminal_width fun(descriptor: integer): integer?

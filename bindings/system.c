@@ -8,6 +8,7 @@
 #include "host.h"
 #include "os/descriptor.h"
 #include "os/files.h"
+#include "platform/x_server.h"
 
 static const char FOLDER[] = "folder";
 
@@ -21,6 +22,12 @@ static int now(lua_State *L) {
 static int sleep_for(lua_State *L) {
   double seconds = fmin(luaL_checknumber(L, 1), INT_MAX);
   if (seconds > 0) fg_sleep((uint64_t)(seconds * 1e9));
+  return 0;
+}
+
+static int keep_x_server_from_resetting(lua_State *L) {
+  (void)L;
+  fg_keep_x_server_from_resetting();
   return 0;
 }
 
@@ -122,21 +129,23 @@ static int terminal_width(lua_State *L) {
 }
 
 int fgl_open_system(lua_State *L) {
-  static const luaL_Reg functions[] = {{"now", now},
-                                       {"sleep", sleep_for},
-                                       {"kind", kind},
-                                       {"stamp", stamp},
-                                       {"list", list},
-                                       {"make_folder", make_folder},
-                                       {"make_temporary_folder", make_temporary_folder},
-                                       {"remove_folder", remove_folder},
-                                       {"change_folder", change_folder},
-                                       {"set_variable", set_variable},
-                                       {"limit_memory", limit_memory},
-                                       {"real_path", real_path},
-                                       {"sync", sync_file},
-                                       {"terminal_width", terminal_width},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"now", now},
+      {"sleep", sleep_for},
+      {"kind", kind},
+      {"stamp", stamp},
+      {"list", list},
+      {"make_folder", make_folder},
+      {"make_temporary_folder", make_temporary_folder},
+      {"remove_folder", remove_folder},
+      {"change_folder", change_folder},
+      {"set_variable", set_variable},
+      {"limit_memory", limit_memory},
+      {"real_path", real_path},
+      {"keep_x_server_from_resetting", keep_x_server_from_resetting},
+      {"sync", sync_file},
+      {"terminal_width", terminal_width},
+      {NULL, NULL}};
   fgl_define_class(L, FOLDER, (const luaL_Reg[]){{"__close", close_folder}, {NULL, NULL}});
   luaL_newlib(L, functions);
   return 1;

@@ -56,7 +56,7 @@ else()
 endif()
 
 # The window libraries are loaded at run time, so only their headers are needed here.
-add_library(fg_platform STATIC platform/platform.c platform/egl.c platform/window.c)
+add_library(fg_platform STATIC platform/platform.c platform/egl.c platform/window.c platform/x_server.c)
 fg_use_headers(fg_platform PUBLIC platform)
 target_link_libraries(fg_platform PUBLIC fg_base PRIVATE fg_glad)
 function(fg_window_platform name package)

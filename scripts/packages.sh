@@ -13,7 +13,7 @@ test_packages=(
   git git-lfs procps python3-jsonschema
   libcmocka-dev lua-busted lua-dkjson lua-filesystem
   sqlite3 strace
-  mesa-vulkan-drivers libgl1 libglx-mesa0 xvfb xauth xdotool bsdutils
+  mesa-vulkan-drivers libgl1 libglx-mesa0 xvfb xauth x11-utils xdotool bsdutils
   python3-junitparser libbenchmark-tools python3-scipy cmark-gfm
   chromium
   glmark2-x11 glmark2-es2-x11 mesa-utils apitrace libgles-dev

@@ -79,6 +79,18 @@ describe("a program's frame", function()
     )
   end)
 
+  it("is drawn on an X server that has not reset since the last program ended", function()
+    local folder <close> = support.tests {
+      -- A reset clears the root window's properties.
+      twice = [[local function after(command)
+          fg.run(fg.program { "sh", "-c", command .. ' && exec "$0" plain', GAMES .. "/contexts" }, few)
+        end
+        after "xprop -root -f MARK 8s -set MARK kept"
+        after "xprop -root MARK | grep kept"]],
+    }
+    support.results(folder, 0, XVFB)
+  end)
+
   it("says when it takes far longer than what was measured in it", function()
     local folder <close> = support.tests { idle = RUN:format "idle", plain = RUN:format "hidden" }
     local results = support.results(folder, 0, XVFB)

@@ -210,6 +210,7 @@ end
 ---@param variables table<string, string> for the environment: what to measure, and how
 function ProgramProcess:start(variables)
   self.has_fixed_clock = variables.FRAMEGATE_CLOCK ~= nil
+  native.system.keep_x_server_from_resetting()
   local addresses = self:listen_for_frames()
   local arguments = { "--reaper", self.program.cwd }
   local changes
