@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "inject/containers.h"
 #include "inject/tracking.h"
 
 typedef struct binding_point {
@@ -17,9 +18,10 @@ typedef struct binding_point {
 // clang-format off
 static const binding_point TEXTURES[FG_TEXTURE_TARGETS] = {
     TEXTURE(2D), TEXTURE(CUBE_MAP), TEXTURE(2D_ARRAY), TEXTURE(3D), TEXTURE(1D), TEXTURE(1D_ARRAY),
-    TEXTURE(RECTANGLE), TEXTURE(CUBE_MAP_ARRAY), TEXTURE(2D_MULTISAMPLE), TEXTURE(2D_MULTISAMPLE_ARRAY)};
+    TEXTURE(RECTANGLE), TEXTURE(CUBE_MAP_ARRAY), TEXTURE(2D_MULTISAMPLE), TEXTURE(2D_MULTISAMPLE_ARRAY),
+    TEXTURE(BUFFER)};
 static const binding_point BUFFERS[FG_BUFFER_TARGETS] = {
-    BUFFER(ARRAY, "vertex buffers"), BUFFER(UNIFORM, "uniform buffers"),
+    [FG_ARRAY_BUFFER_PLACE] = BUFFER(ARRAY, "vertex buffers"), BUFFER(UNIFORM, "uniform buffers"),
     BUFFER(SHADER_STORAGE, "storage buffers"), BUFFER(TEXTURE, "texture buffers"),
     BUFFER(PIXEL_PACK, "pixel buffers"), BUFFER(PIXEL_UNPACK, "pixel buffers"),
     BUFFER(DRAW_INDIRECT, "indirect buffers"), BUFFER(DISPATCH_INDIRECT, "indirect buffers"),
@@ -64,18 +66,12 @@ void fg_create_textures(fg_context *context, GLenum target, GLsizei count, const
   fg_objects_unlock(&context->objects);
 }
 
-// A vertex array is the context's own, and so needs no lock.
-void fg_bind_index_buffer(fg_context *context, GLuint vertex_array, GLuint name) {
-  fg_object *array = fg_object_need(&context->objects, GL_VERTEX_ARRAY, vertex_array);
-  if (array) array->index_buffer = name;
-}
-
 void fg_bind_buffer(fg_context *context, GLenum target, GLuint name) {
   int place = place_of(BUFFERS, FG_BUFFER_TARGETS, target);
   if (place >= 0)
     context->objects.buffers[place] = name;
   else if (target == GL_ELEMENT_ARRAY_BUFFER)
-    fg_bind_index_buffer(context, context->objects.vertex_array, name);
+    fg_hold_in_vertex_array(context, context->objects.vertex_array, FG_SLOT_ELEMENTS, name);
 }
 
 static GLuint ask_driver(fg_context *context, GLenum query) {
@@ -107,7 +103,8 @@ GLuint fg_bound_buffer(fg_context *context, GLenum target) {
     name = ask_driver(context, GL_ELEMENT_ARRAY_BUFFER_BINDING);
   } else if (target == GL_ELEMENT_ARRAY_BUFFER) {
     const fg_object *array = fg_object_find(objects, GL_VERTEX_ARRAY, objects->vertex_array);
-    name = array ? array->index_buffer : 0;
+    const fg_object *held = array ? array->held[FG_SLOT_ELEMENTS] : NULL;
+    name = held && !held->is_deleted ? held->name : 0;
   }
   return name ? name : FG_NO_OBJECT;
 }
@@ -122,6 +119,7 @@ static void unbind(fg_objects *objects, GLenum kind, GLsizei count, const GLuint
   if (kind == GL_FRAMEBUFFER) fg_track_delete(&objects->read_framebuffer, count, names);
   if (kind == GL_RENDERBUFFER) fg_track_delete(&objects->renderbuffer, count, names);
   if (kind == GL_VERTEX_ARRAY) fg_track_delete(&objects->vertex_array, count, names);
+  if (kind == GL_TRANSFORM_FEEDBACK) fg_track_delete(&objects->feedback, count, names);
   if (kind == GL_PROGRAM_PIPELINE) fg_track_delete(&objects->pipeline, count, names);
   for (int place = 0; kind == GL_BUFFER && place < FG_BUFFER_TARGETS; place++)
     fg_track_delete(&objects->buffers[place], count, names);
@@ -134,7 +132,10 @@ static void unbind(fg_objects *objects, GLenum kind, GLsizei count, const GLuint
 void fg_delete_objects(fg_context *context, GLenum kind, GLsizei count, const GLuint *names) {
   unbind(&context->objects, kind, count, names);
   fg_objects_lock(&context->objects);
-  for (GLsizei i = 0; names && i < count; i++)
-    if (names[i]) fg_object_delete(&context->objects, kind, names[i]);
+  for (GLsizei i = 0; names && i < count; i++) {
+    if (!names[i]) continue;
+    fg_detach_from_bound(context, kind, names[i]);
+    fg_object_delete(&context->objects, kind, names[i]);
+  }
   fg_objects_unlock(&context->objects);
 }

@@ -8,7 +8,6 @@ void fg_bind_texture(fg_context *context, unsigned unit, GLenum target, GLuint n
 void fg_bind_textures(fg_context *context, GLuint first_unit, GLsizei count, const GLuint *names);
 void fg_create_textures(fg_context *context, GLenum target, GLsizei count, const GLuint *names);
 void fg_bind_buffer(fg_context *context, GLenum target, GLuint name);
-void fg_bind_index_buffer(fg_context *context, GLuint vertex_array, GLuint name);
 
 // These give FG_NO_OBJECT for a target that holds none, such as a proxy.
 #define FG_NO_OBJECT UINT32_MAX

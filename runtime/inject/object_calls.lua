@@ -57,7 +57,7 @@ end
 local function attach(has)
   local bound =
     "target == GL_READ_FRAMEBUFFER ? context->objects.read_framebuffer : context->draw_framebuffer"
-  return ("fg_attach(context, %s, attachment, (struct fg_attachment){%s});"):format(
+  return ("fg_attach(context, %s, attachment, (fg_attachment){%s});"):format(
     first_of(has, "framebuffer", bound),
     has.texture and "GL_TEXTURE, texture, level" or "GL_RENDERBUFFER, renderbuffer, 0"
   )
@@ -100,10 +100,6 @@ local rules = {
   {
     calls = { "glBindBuffer", "glBindBufferBase", "glBindBufferRange" },
     after = "fg_bind_buffer(context, target, buffer);",
-  },
-  {
-    calls = { "glVertexArrayElementBuffer" },
-    after = "fg_bind_index_buffer(context, vaobj, buffer);",
   },
   { calls = { "glBindVertexArray" }, after = "context->objects.vertex_array = array;" },
   { calls = { "glBindRenderbuffer" }, after = "context->objects.renderbuffer = renderbuffer;" },
@@ -164,6 +160,7 @@ local rules = {
   { calls = { "glDeleteRenderbuffers" }, after = delete("GL_RENDERBUFFER", "renderbuffers") },
   { calls = { "glDeleteFramebuffers" }, after = delete("GL_FRAMEBUFFER", "framebuffers") },
   { calls = { "glDeleteVertexArrays" }, after = delete("GL_VERTEX_ARRAY", "arrays") },
+  { calls = { "glDeleteTransformFeedbacks" }, after = delete("GL_TRANSFORM_FEEDBACK", "ids") },
   { calls = { "glDeleteProgramPipelines" }, after = delete("GL_PROGRAM_PIPELINE", "pipelines") },
 
   {

@@ -18,8 +18,13 @@ typedef struct member {
 static pthread_mutex_t members_lock = PTHREAD_MUTEX_INITIALIZER;
 static FG_ARRAY(member) members;
 
-static void release_object(void *object) {
-  if (object) fg_allocation_free(&((fg_object *)object)->allocation);
+// It goes two deep at most: from a framebuffer to a view, and on to the texture that it shows.
+static void release_object(void *released) { // NOLINT(misc-no-recursion)
+  fg_object *object = released;
+  if (!object || --object->references > 0) return;
+  for (size_t slot = 0; slot < object->slots; slot++)
+    release_object(object->held[slot]);
+  fg_allocation_free(&object->allocation);
   free(object);
 }
 
@@ -66,7 +71,10 @@ bool fg_objects_init(fg_objects *objects, const void *handle) {
 }
 
 void fg_objects_free(fg_objects *objects) {
+  if (!objects->shared) return;
+  fg_objects_lock(objects);
   fg_id_map_free(&objects->own, release_object);
+  fg_objects_unlock(objects);
   pthread_mutex_lock(&members_lock);
   leave_group(objects->shared);
   pthread_mutex_unlock(&members_lock);
@@ -82,7 +90,8 @@ void fg_objects_unlock(fg_objects *objects) {
 
 // Objects that only refer to others are never shared.
 static fg_id_map *owner_of(fg_objects *objects, GLenum kind) {
-  bool is_own = kind == GL_FRAMEBUFFER || kind == GL_VERTEX_ARRAY || kind == GL_PROGRAM_PIPELINE;
+  bool is_own = kind == GL_FRAMEBUFFER || kind == GL_VERTEX_ARRAY || kind == GL_PROGRAM_PIPELINE ||
+                kind == GL_TRANSFORM_FEEDBACK;
   return is_own ? &objects->own : &objects->shared->objects;
 }
 
@@ -94,19 +103,37 @@ fg_object *fg_object_find(fg_objects *objects, GLenum kind, GLuint name) {
   return fg_id_map_get(owner_of(objects, kind), key_of(kind, name));
 }
 
+static size_t slots_of(GLenum kind) {
+  if (kind == GL_VERTEX_ARRAY) return FG_VERTEX_ARRAY_SLOTS;
+  if (kind == GL_FRAMEBUFFER) return FG_MAX_ATTACHMENTS;
+  if (kind == GL_TRANSFORM_FEEDBACK) return FG_FEEDBACK_SLOTS;
+  return kind == GL_TEXTURE ? 1 : 0;
+}
+
 fg_object *fg_object_need(fg_objects *objects, GLenum kind, GLuint name) {
   fg_object *object = fg_object_find(objects, kind, name);
   if (object) return object;
-  object = calloc(1, sizeof *object);
+  object = calloc(1, sizeof *object + slots_of(kind) * sizeof(fg_object *));
   if (!object || !fg_id_map_add(owner_of(objects, kind), key_of(kind, name), object)) {
     free(object);
     fg_allocations_spoil("out of memory");
     return NULL;
   }
   object->kind = kind;
+  object->name = name;
+  object->references = 1;
+  object->slots = slots_of(kind);
   return object;
 }
 
 void fg_object_delete(fg_objects *objects, GLenum kind, GLuint name) {
-  release_object(fg_id_map_remove(owner_of(objects, kind), key_of(kind, name)));
+  fg_object *object = fg_id_map_remove(owner_of(objects, kind), key_of(kind, name));
+  if (object) object->is_deleted = true;
+  release_object(object);
+}
+
+void fg_object_hold(fg_object *container, size_t slot, fg_object *object) {
+  if (object) object->references++;
+  release_object(container->held[slot]);
+  container->held[slot] = object;
 }

@@ -1,8 +1,9 @@
 // A program's OpenGL objects, followed from outside, since asking about them stalls a threaded
-// driver. This file has who owns them; storage.h and shaders.h have what is done to them.
+// driver. This file has who owns them; storage.h, containers.h and shaders.h have the rest.
 #pragma once
 
 #include <glad/gl.h>
+#include <stdatomic.h>
 
 #include "inject/allocations.h"
 #include "inject/descriptions.h"
@@ -14,10 +15,27 @@ typedef struct fg_context fg_context;
 enum {
   FG_MAX_LEVELS = 17,
   FG_TEXTURE_UNITS = 192,
-  FG_TEXTURE_TARGETS = 10,
-  FG_BUFFER_TARGETS = 13
+  FG_TEXTURE_TARGETS = 11,
+  FG_BUFFER_TARGETS = 13,
+  FG_ARRAY_BUFFER_PLACE = 0 // among those
 };
 enum { FG_STAGES = 6, FG_COMPUTE_STAGE = 5 }; // in the order of glUseProgramStages' bits
+
+// Where a container holds other objects. A framebuffer has eight colours, depth and stencil, and a
+// texture has one slot, for its buffer or for the texture that it is a view of.
+enum { FG_FEEDBACK_SLOTS = 4, FG_VERTEX_BINDINGS = 32, FG_COORDINATE_SETS = 8 };
+enum {
+  FG_SLOT_ELEMENTS = FG_VERTEX_BINDINGS,
+  FG_SLOT_VERTEX, // and the other arrays of the fixed pipeline
+  FG_SLOT_NORMAL,
+  FG_SLOT_COLOR,
+  FG_SLOT_SECOND_COLOR,
+  FG_SLOT_COLOR_INDEX,
+  FG_SLOT_FOG,
+  FG_SLOT_EDGE_FLAG,
+  FG_SLOT_COORDINATES,
+  FG_VERTEX_ARRAY_SLOTS = FG_SLOT_COORDINATES + FG_COORDINATE_SETS
+};
 
 // A texture or a renderbuffer.
 typedef struct fg_image {
@@ -32,34 +50,34 @@ typedef struct fg_image {
 // Its `kind` is as glObjectLabel names it: GL_TEXTURE, GL_BUFFER and so on.
 typedef struct fg_object {
   GLenum kind;
+  GLuint name;
+  atomic_bool is_deleted; // its name may be another's by now
+  unsigned references;    // one for its name, and one for each slot that holds it
   char label[FG_LABEL_SIZE];
   fg_allocation allocation;
   bool is_restart_free; // of a buffer: see restart_indices.h
   union {
     fg_image image;
     const char *buffer_use;
-    struct fg_attachment {
-      GLenum kind;
-      GLuint name;
-      GLint level;
-    } attachments[FG_MAX_ATTACHMENTS]; // of a framebuffer: eight colours, depth and stencil
-    GLuint index_buffer;               // of a vertex array
-    uint32_t stages[FG_STAGES];        // of a program pipeline: their shaders' descriptions
+    GLint levels[FG_MAX_ATTACHMENTS]; // of a framebuffer's attachments
+    uint32_t stages[FG_STAGES];       // of a program pipeline: their shaders' descriptions
     struct {
       uint64_t hash;                  // of a shader's source, or of a program's shaders when linked
       GLuint attached[2 * FG_STAGES]; // to a program
       uint32_t description;           // 0 until it is first used
     } code;
   };
+  size_t slots;
+  struct fg_object *held[];
 } fg_object;
 
 // What one context has bound, and the objects that it shares with no other.
 typedef struct fg_objects {
   struct fg_share_group *shared;
   fg_id_map own;
-  unsigned unit;
+  unsigned unit, client_unit;
   GLuint textures[FG_TEXTURE_UNITS][FG_TEXTURE_TARGETS], buffers[FG_BUFFER_TARGETS];
-  GLuint renderbuffer, read_framebuffer, vertex_array, program, pipeline;
+  GLuint renderbuffer, read_framebuffer, vertex_array, feedback, program, pipeline;
   bool has_unseen_bindings; // display lists and the attribute stack change them with no hook
   uint32_t shader;          // the description of `program`
   uint32_t viewport[2];     // its far corner
@@ -82,7 +100,10 @@ void fg_objects_unlock(fg_objects *objects);
 fg_object *fg_object_find(fg_objects *objects, GLenum kind, GLuint name);
 // Adds it if it is not. NULL if memory runs out.
 fg_object *fg_object_need(fg_objects *objects, GLenum kind, GLuint name);
+// Frees the name. The object and its storage last while a container holds it.
 void fg_object_delete(fg_objects *objects, GLenum kind, GLuint name);
+// In place of what the slot held. `object` may be NULL.
+void fg_object_hold(fg_object *container, size_t slot, fg_object *object);
 
 // `viewport` is x, y, width and height.
 static inline void fg_objects_set_viewport(fg_objects *objects, const GLint *viewport) {

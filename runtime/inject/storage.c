@@ -146,16 +146,26 @@ void fg_label_object(fg_context *context, GLenum kind, GLuint name, GLsizei leng
   if (kind == GL_PROGRAM && name == objects->program) fg_use_program(context, name);
 }
 
-void fg_attach(fg_context *context, GLuint framebuffer, GLenum point, struct fg_attachment image) {
-  fg_object *object = fg_object_need(&context->objects, GL_FRAMEBUFFER, framebuffer);
-  if (!object || image.level < 0 || image.level >= FG_MAX_LEVELS) return;
-  if (!image.name) image = (struct fg_attachment){0};
+static void attach_at(fg_object *framebuffer, size_t slot, fg_object *image, GLint level) {
+  fg_object_hold(framebuffer, slot, image);
+  framebuffer->levels[slot] = level;
+}
+
+void fg_attach(fg_context *context, GLuint framebuffer, GLenum point, fg_attachment image) {
+  // A call that detaches ignores its level.
+  if (!framebuffer || (image.name && (image.level < 0 || image.level >= FG_MAX_LEVELS))) return;
+  fg_objects *objects = &context->objects;
+  fg_object *object = fg_object_need(objects, GL_FRAMEBUFFER, framebuffer);
+  if (!object) return;
+  fg_objects_lock(objects);
+  fg_object *attached = image.name ? fg_object_need(objects, image.kind, image.name) : NULL;
   if (point - GL_COLOR_ATTACHMENT0 < COLOR_POINTS)
-    object->attachments[point - GL_COLOR_ATTACHMENT0] = image;
+    attach_at(object, point - GL_COLOR_ATTACHMENT0, attached, image.level);
   if (point == GL_DEPTH_ATTACHMENT || point == GL_DEPTH_STENCIL_ATTACHMENT)
-    object->attachments[DEPTH_POINT] = image;
+    attach_at(object, DEPTH_POINT, attached, image.level);
   if (point == GL_STENCIL_ATTACHMENT || point == GL_DEPTH_STENCIL_ATTACHMENT)
-    object->attachments[STENCIL_POINT] = image;
+    attach_at(object, STENCIL_POINT, attached, image.level);
+  fg_objects_unlock(objects);
 }
 
 // The first attachment gives the size, and the label if the framebuffer has none.
@@ -169,13 +179,12 @@ void fg_describe_framebuffer(fg_context *context, GLuint framebuffer,
   fg_objects_lock(objects);
   const fg_object *previous = NULL;
   for (size_t point = 0, count = 0; point < FG_MAX_ATTACHMENTS; point++) {
-    struct fg_attachment attachment = object->attachments[point];
-    const fg_object *attached = fg_object_find(objects, attachment.kind, attachment.name);
+    const fg_object *attached = object->held[point];
     if (!attached || !attached->image.width || (point == STENCIL_POINT && attached == previous))
       continue;
     if (count == 0) {
-      target->width = at_level(attached->image.width, attachment.level);
-      target->height = at_level(attached->image.height, attachment.level);
+      target->width = at_level(attached->image.width, object->levels[point]);
+      target->height = at_level(attached->image.height, object->levels[point]);
       target->samples = attached->image.samples;
       if (!*target->label) memcpy(target->label, attached->label, sizeof target->label);
     }

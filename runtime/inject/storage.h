@@ -23,6 +23,12 @@ void fg_store_buffer(fg_context *context, GLuint name, GLenum target, int64_t by
 void fg_label_object(fg_context *context, GLenum kind, GLuint name, GLsizei length,
                      const GLchar *label);
 
-void fg_attach(fg_context *context, GLuint framebuffer, GLenum point, struct fg_attachment image);
+typedef struct fg_attachment {
+  GLenum kind;
+  GLuint name; // 0 detaches
+  GLint level;
+} fg_attachment;
+
+void fg_attach(fg_context *context, GLuint framebuffer, GLenum point, fg_attachment image);
 void fg_describe_framebuffer(fg_context *context, GLuint framebuffer,
                              struct fg_pass_target *target);

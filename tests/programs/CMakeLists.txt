@@ -16,6 +16,9 @@ target_compile_definitions(egl_game PRIVATE LINKS_GL)
 add_executable(passes passes.c)
 target_link_libraries(passes PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}")
 
+add_executable(holders holders.c)
+target_link_libraries(holders PRIVATE "${FG_LINK_EGL}" "${FG_LINK_OPENGL}")
+
 add_executable(contexts contexts.c)
 target_link_libraries(contexts PRIVATE PkgConfig::TEST_GLFW "${FG_LINK_OPENGL}" pthread)
 

@@ -193,4 +193,28 @@ describe("a program's memory", function()
     assert.same({ "passed", "passed" }, { results.bound.status, results.dsa.status }, output)
     assert.equal("failed", results.leak.checks[1].status)
   end)
+
+  it("has a deleted object for as long as a container holds it", function()
+    -- The kinds of container that keep their objects, by what becomes of the container.
+    local keepers = {
+      leaked = "binding buffer_texture context elements feedback fixed named_bindings "
+        .. "named_elements pointer renderbuffer texture view",
+      bound = "buffer_texture context view",
+      emptied = "context view", -- these two cannot be emptied
+      deleted = "",
+    }
+    local body = [[local run, kept = fg.run(fg.program { GAMES .. "/holders", %q }, few), {}
+      for label, bytes in pairs(run:memory().labels) do
+        assert(bytes == 0 or bytes == 8 * 1024, label .. " has " .. bytes)
+        kept[#kept + 1] = bytes > 0 and label or nil
+      end
+      table.sort(kept)
+      assert(table.concat(kept, " ") == %q, table.concat(kept, " "))]]
+    local bodies = {}
+    for fate, kinds in pairs(keepers) do
+      bodies[fate] = body:format(fate, kinds)
+    end
+    local folder <close> = support.tests(bodies)
+    support.results(folder, 0)
+  end)
 end)
