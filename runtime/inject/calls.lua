@@ -165,6 +165,31 @@ return {
       },
       before = WORKS,
     },
+    -- These give the GPU work, allocate or wait. They are in no metric's group, and are timed so that
+    -- their time is not taken for the program's own.
+    {
+      calls = {
+        "glGenerate%a*Mipmap",
+        "glBlit%a*Framebuffer",
+        "glCopy%a*Image[123]D",
+        "glCopyImageSubData",
+        "gl%a*Copy%a*BufferSubData",
+        "glClearTex%a*Image",
+        "glClear%a*Buffer%a*Data",
+        "glAccum",
+        "glInvalidate%a+",
+        "glDiscardFramebuffer",
+        "glMemoryBarrier%a*",
+        "glTextureBarrier",
+        "glBlendBarrier",
+        "glTex%a*Storage[123]D%a*",
+        "glTexImage[23]DMultisample",
+        "gl%a*RenderbufferStorage%a*",
+        "glFenceSync",
+        "glGetQueryObject%w+",
+      },
+      group = "driver_time",
+    },
 
     {
       calls = { "glFenceSync" },

@@ -17,7 +17,8 @@ static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static fg_context *contexts;
 
 void fg_context_tally(fg_context *context, size_t number, uint64_t nanoseconds) {
-  for (uint32_t groups = fg_hooks[number].groups; groups; groups &= groups - 1)
+  uint32_t groups = fg_hooks[number].groups | 1U << FG_COUNTER_DRIVER_TIME;
+  for (; groups; groups &= groups - 1)
     context->counters[__builtin_ctz(groups)] += nanoseconds;
   if (context->calls[number].count++ == 0)
     context->called[context->called_count++] = (uint16_t)number;

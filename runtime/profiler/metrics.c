@@ -22,6 +22,7 @@ const char *const fg_metric_names[FG_METRIC_COUNT + 1] = {
     [FG_METRIC_COUNTERS + FG_COUNTER_VERTICES] = "vertices",
     [FG_METRIC_COUNTERS + FG_COUNTER_FRAGMENTS] = "fragments",
     [FG_METRIC_COUNTERS + FG_COUNTER_INVOCATIONS] = "invocations",
+    [FG_METRIC_COUNTERS + FG_COUNTER_DRIVER_TIME] = "driver time",
     [FG_METRIC_COUNTERS + FG_COUNTER_OWN_GROUPS] = "own 1",
     "own 2",
     "own 3",

@@ -22,7 +22,8 @@ typedef enum fg_counter {
   FG_COUNTER_VERTICES,
   FG_COUNTER_FRAGMENTS,
   FG_COUNTER_INVOCATIONS,
-  FG_COUNTER_OWN_GROUPS, // the first of those that scripts define
+  FG_COUNTER_DRIVER_TIME, // of a program: all its timed calls, each once. It is in no result
+  FG_COUNTER_OWN_GROUPS,  // the first of those that scripts define
   FG_COUNTER_COUNT = FG_COUNTER_OWN_GROUPS + FG_MAX_OWN_GROUPS,
 } fg_counter;
 

@@ -97,10 +97,19 @@ describe("a program's frames", function()
     assert.not_matches("alternate", support.warnings(results.contexts))
   end)
 
+  it("give the driver the time that it takes to make mipmaps", function()
+    local folder <close> = cli.folder {}
+    local command = "%s $FG profile --frames 6 -- %s/passes mipmaps"
+    local output = folder:expect(command:format(cli.LLVMPIPE, support.games), 0, "bound by the")
+    assert.not_matches("bound by the program", output)
+    assert.not_matches("own code", output)
+  end)
+
   it("come with warnings where they could mislead", function()
     local folder <close> = support.tests {
       plain = [[fg.run(game "load=40", { frames = 12, warmup = 1 })]],
       thinks = [[fg.run(game "think=20000", few)]],
+      blits = [[fg.run(game("blits", { GAMES .. "/passes" }), few)]],
       paced = [[fg.run(game "pace=30", { frames = 90, warmup = 1, size = { 9, 9 } })]],
       other = [[fg.run(game("", { env = { force_gl_renderer = "Other GPU" } }), few):budget { frame = fg.per_device { other = "1s" } }]],
       untimed = support.with_gles [[local run = fg.run(game("es", { env = { MESA_EXTENSION_OVERRIDE = "-GL_EXT_disjoint_timer_query" } }), few)
@@ -111,6 +120,7 @@ describe("a program's frames", function()
     assert.not_matches("refresh", support.warnings(results.plain))
     assert.not_matches("unchecked", support.warnings(results.plain))
     assert.matches("world spends .* in the program's own code", support.warnings(results.thinks))
+    assert.not_matches("own code", support.warnings(results.blits))
     assert.matches("30 Hz refresh interval", support.warnings(results.paced))
     assert.matches("chooses its own size", support.warnings(results.paced))
     assert.equal("async", results.other.runs[1].timer)

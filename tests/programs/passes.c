@@ -109,6 +109,19 @@ static void make_resources(void) {
   glBufferData(GL_ELEMENT_ARRAY_BUFFER, 300, NULL, GL_STATIC_DRAW);
 }
 
+// Work for the GPU that is no draw, and that a software driver does inside the call.
+static void filter_large_texture(void) {
+  static GLuint from, to;
+  if (!from) {
+    to = target(700, GL_RGBA16F, NULL);
+    from = target(1024, GL_RGBA8, NULL);
+  }
+  if (has("mipmaps")) glGenerateMipmap(GL_TEXTURE_2D);
+  for (int i = 0; has("blits") && i < 2; i++)
+    glBlitNamedFramebuffer(i ? to : from, i ? from : to, 0, 0, 700, 700, 0, 0, 600, 600,
+                           GL_COLOR_BUFFER_BIT, GL_LINEAR);
+}
+
 int main(int argc, char **argv) {
   habits = argv + (argc > 0);
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
@@ -166,6 +179,7 @@ int main(int argc, char **argv) {
       glDispatchCompute(1, 1, 1);
     }
     draw(half, blur, has("edited") ? 5 : 1);
+    if (has("mipmaps") || has("blits")) filter_large_texture();
     draw(0, tone, 3);
     if (has("leak")) buffer(GL_UNIFORM_BUFFER, 256);
     if (has("groups")) glPopDebugGroup();

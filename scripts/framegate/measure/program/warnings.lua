@@ -18,7 +18,7 @@ local function times(data, section, column)
   return data.samples:column(section.id, column, 1e6)
 end
 
--- What a section spends in these is the driver's time, not the program's.
+-- The driver's time, where the stream has no sum of all the timed calls, as on Vulkan.
 local DRIVER = { "draw_api", "upload_api", "shader_api", "wait_api", "wait_transfer" }
 
 ---@param data RunData
@@ -26,7 +26,8 @@ local DRIVER = { "draw_api", "upload_api", "shader_api", "wait_api", "wait_trans
 ---@return number[]? own the CPU time outside timed driver calls
 local function own_time(data, section)
   local own = times(data, section, "cpu") --[[@as number[] ]]
-  for _, group in ipairs(DRIVER) do
+  local groups = times(data, section, "driver time") and { "driver time" } or DRIVER
+  for _, group in ipairs(groups) do
     local spent = times(data, section, group)
     if not spent then
       return nil

@@ -28,6 +28,21 @@ local function serial_boundaries(run)
   return error_ms and frame.metrics.gpu and math.min(error_ms, frame.metrics.gpu.median) or 0
 end
 
+local GROUPS = { "draw_api", "upload_api", "shader_api", "wait_api", "wait_transfer" }
+
+---@param run RunDocument
+---@return number ms of a frame in timed calls that are in none of those groups, such as blits
+local function other_calls(run)
+  local ms = 0
+  for _, call in ipairs(run.calls) do
+    ms = ms + call.ms
+  end
+  for _, name in ipairs(GROUPS) do
+    ms = ms - run.sections[1].metrics[name].mean
+  end
+  return math.max(0, ms)
+end
+
 ---Only some of a program's time passes inside timed calls, and the rest is taken to be its own.
 ---@param run RunDocument
 ---@return "GPU"|"driver"|"program" bound
@@ -38,6 +53,7 @@ local function of_program(run)
   local stops_cpu = run.timer == "serial" and not (run.origin and run.origin.api == "vulkan")
   local gpu, cpu = frame.gpu.median, frame.cpu.median
   local driver = frame.draw_api.median + frame.upload_api.median + frame.shader_api.median
+  driver = driver + other_calls(run)
   local own = frame.frame_time.median - frame.wait_api.median - frame.wait_transfer.median - driver
   if stops_cpu then
     local waits = frame.wait_render.median + frame.wait_transfer.median
