@@ -106,7 +106,8 @@
 local Run = {}
 
 ---Records a check for each limit. The test fails at its end if any failed.
----@param limits table
+---A file holds limits for each device, and `framegate test --update-budgets` writes it.
+---@param limits table limits by section, or an fg.file
 function Run:budget(limits) end
 
 ---@param path string

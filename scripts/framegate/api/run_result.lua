@@ -264,7 +264,12 @@ function Run:budget(limits)
   local measurement = measurement_of(self)
   context.require_test "run:budget"
   local chooser = device.chooser(measurement.origin)
-  local checks = budget.check(measurement.data, limits, chooser)
+  local checks
+  if script_file.is(limits) then
+    checks = require("framegate.api.budget_file").check(tostring(limits), measurement, chooser)
+  else
+    checks = budget.check(measurement.data, limits, chooser)
+  end
   local added = { run = attach(measurement), place = errors.place() }
   for _, check in ipairs(checks) do
     context.emit("check", tables.merge(check, added))

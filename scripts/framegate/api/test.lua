@@ -124,6 +124,7 @@ end
 function test.run(name)
   local body = bodies[name]
   return test.attempt((body.place or "") .. " " .. name, function()
+    context.test.name = name
     for _, requirement in ipairs(body.requires) do
       local reason = REQUIREMENTS[requirement](device.get())
       if reason then

@@ -37,6 +37,7 @@ function supervisor_setup.new(arguments, subject)
     out = arguments.out,
     compare_seconds = arguments.compare_time,
     update_images = arguments.update_images,
+    update_budgets = arguments.update_budgets,
     watch = arguments.watch,
   }, screen, arguments.timeout)
   if results_are_saved and subject then

@@ -44,11 +44,14 @@ function command.configure(parser)
     end
   )
   parser:flag("--update-images", "Write the reference of every run:expect_image.")
+  parser:flag("--update-budgets", "Write this device's limits into the tests' budget files.")
   parser:flag("--list", "List the tests instead of running them.")
   parser:flag("--watch", "Keep going, and rerun the tests whose files change.")
   parser:flag("--fail-on-skip", "Count a skipped test as failed.")
   parser:flag("--strict", "Fail on a skip, on anything removed, and on every doubt about a pass.")
-  parser:option("--device-key", "Take this entry of every fg.per_device."):argname "KEY"
+  parser
+    :option("--device-key", "Take this entry of every fg.per_device and budget file.")
+    :argname "KEY"
   against_options.add(
     parser,
     "Also compare every run, in turns, with the same run there.",
@@ -91,7 +94,7 @@ end
 ---@param arguments table
 ---@return string? problem
 local function check_watch(arguments)
-  for _, name in ipairs { "list", "shard", "record", "update_images" } do
+  for _, name in ipairs { "list", "shard", "record", "update_images", "update_budgets" } do
     if arguments.watch and arguments[name] then
       return "--watch cannot be used with --" .. name:gsub("_", "-")
     end

@@ -27,6 +27,7 @@ local text = require "framegate.util.text"
 ---@field folder string? to work in
 ---@field base BaseFolders? if this worker is the base of --against
 ---@field update_images boolean?
+---@field update_budgets boolean?
 ---@field watch boolean? the supervisor wants to know which files are read
 ---@field timer_check TimerCheck? from an earlier worker on the same device
 ---@field vulkan_devices VulkanDevice[]? that have been checked
@@ -36,6 +37,8 @@ local text = require "framegate.util.text"
 ---@field run_count integer
 ---@field comparisons table[] in the order of the results
 ---@field title string its file and name
+---@field name string?
+---@field budget_uses table<string, integer>? by budget file and entry
 ---@field image_count integer
 ---@field read_figures boolean?
 ---@field listed ListedRun[] its runs, for --against
@@ -52,6 +55,7 @@ local text = require "framegate.util.text"
 ---@class Context
 ---@field settings Settings
 ---@field test RunningTest?
+---@field test_file string set when it is loaded
 ---@field server RunServer?
 ---@field timeout number seconds, of the request that is being answered
 ---@field supervisor Channel set when the worker starts

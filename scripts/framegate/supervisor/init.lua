@@ -118,6 +118,7 @@ local EVENTS = {
     self.sets_used[name] = true
   end,
   read = tell_listener "read", -- for --watch
+  budget_use = tell_listener "budget_use", -- for --update-budgets
   state = tell_listener "state", -- of the viewer
 }
 

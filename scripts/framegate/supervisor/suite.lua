@@ -317,6 +317,8 @@ function suite.run(supervisor, paths, selection, against)
   if not supervisor:check_device() then
     return
   end
+  local update = supervisor.settings.update_budgets
+    and require("framegate.supervisor.budget_update").new(supervisor)
   local digest, loaded = each_test(supervisor, paths, selection, function(file, index, position)
     local declared = file.declared[index]
     local identity = {
@@ -335,8 +337,14 @@ function suite.run(supervisor, paths, selection, against)
       against:extend(test, declared, listed)
     end
     strict.review(test, selection.strict, against and against.gate)
+    if update then
+      update:finish_test(test, index, declared.timeout)
+    end
     supervisor.console:test(test)
   end)
+  if update then
+    update:finish()
+  end
   if selection.shard then
     selection.shard.suite = digest
   end

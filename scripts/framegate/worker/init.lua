@@ -60,6 +60,7 @@ local function report_reads(test_file)
 end
 
 function requests.load(path)
+  context.test_file = path
   if context.settings.watch then
     report_reads(path)
   end

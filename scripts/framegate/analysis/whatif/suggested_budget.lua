@@ -13,7 +13,7 @@ suggested_budget.ROUNDS = 7
 -- A few rounds in one minute show only a part of a runner's noise. So the margin over the slowest
 -- round is the largest of: this many times their range, this share of it, and what the timer needs.
 local SPREADS, LEAST_SHARE = 2, 0.1
-local COUNTS = { "draw_calls", "dispatches" }
+suggested_budget.COUNTS = { "draw_calls", "dispatches" }
 
 ---@param values number[] one for each round
 ---@param least_margin number
@@ -25,16 +25,26 @@ function suggested_budget.limit(values, least_margin)
   return math.ceil(limit / step) * step
 end
 
----Enough for the limit to get a verdict, where the section may take longer than it reads.
+---How much longer a section may take than it reads. A limit needs that room to get a verdict.
+---@param mode string?
+---@param doubt TimerDoubt?
+---@param median number? of its GPU time
+---@return number ms
+function suggested_budget.unseen(mode, doubt, median)
+  doubt = doubt or {}
+  local unseen = mode ~= "serial" and doubt.error_ms or 0
+  if doubt.alone_ms and median then
+    unseen = math.max(unseen, (1 + LEAST_SHARE) * doubt.alone_ms - median)
+  end
+  return unseen
+end
+
 ---@param run RunDocument
 ---@param section SectionDocument
 ---@return number ms
 local function timer_margin(run, section)
-  local doubt, gpu = section.timer_doubt or {}, section.metrics.gpu
-  local unseen = run.timer ~= "serial" and doubt.error_ms or 0
-  if doubt.alone_ms and gpu then
-    unseen = math.max(unseen, (1 + LEAST_SHARE) * doubt.alone_ms - gpu.median)
-  end
+  local gpu = section.metrics.gpu
+  local unseen = suggested_budget.unseen(run.timer, section.timer_doubt, gpu and gpu.median)
   return timer_error.floor(run.timer_error_ms, run.timer) + unseen
 end
 
@@ -97,7 +107,7 @@ local function line(pattern, rounds, least_margin)
       format.value(medians[#medians], "ms")
     )
   end
-  for _, metric in ipairs(COUNTS) do
+  for _, metric in ipairs(suggested_budget.COUNTS) do
     local most = math.max(0, table.unpack(figures(rounds, metric, "max")))
     if most > 0 then
       limits[#limits + 1] = ("%s = %d"):format(metric, most)
