@@ -58,6 +58,7 @@
 ---@field passes? table<string, fg.PassRule> all the passes that match are one section of that name
 ---@field delimiter? "swap"|"glFinish"|"glFlush"|"submit"|"wait" the call that ends a frame
 ---@field clock? string its clocks advance by exactly one such frame in each: "60fps"
+---@field blank? boolean its window is meant to have one colour all over
 ---@field timeout? string the longest wait for a frame: "60s"
 ---@field params? table<string, any> each fills in its "{name}" in arguments and env
 

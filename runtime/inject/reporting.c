@@ -166,8 +166,23 @@ void fg_report_begin_frames(void) {
   pthread_mutex_unlock(&lock);
 }
 
+static atomic_bool has_other_primitives;
+
+void fg_report_other_primitives(void) {
+  if (!has_other_primitives) has_other_primitives = true;
+}
+
+// Not at the draw, since command buffers may be recorded before there is a stream.
+static void tell_of_other_primitives(void) {
+  static bool has_told;
+  if (!has_other_primitives || has_told || !fg_sender_is_open(&report.sender)) return;
+  fg_sender_put_note(&report.sender, FG_STREAM_HINT, "other primitives");
+  has_told = true;
+}
+
 void fg_report_end_frame(void) {
   pthread_mutex_lock(&lock);
+  tell_of_other_primitives();
   if (is_measuring()) {
     fg_record *record = &frame_at(fg_open_frame)->assembly.record;
     fg_interval_next(&report.interval, record, true);

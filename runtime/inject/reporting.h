@@ -46,6 +46,8 @@ typedef struct fg_counts {
 } fg_counts;
 
 void fg_report_counts(const fg_counts *counts);
+// The program has drawn points, lines or pixels, so 0 triangles do not mean that it drew nothing.
+void fg_report_other_primitives(void);
 // Adds to the frame that has just ended, unless that has been sent.
 void fg_report_late_count(fg_counter counter, uint64_t amount);
 

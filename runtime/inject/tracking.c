@@ -45,8 +45,11 @@ void fg_count_draws(fg_context *context, GLenum mode, GLenum index_type, const G
   } else if (index_type && context->restarts && !is_list && triangles_of(mode, 6) > 0 &&
              fg_restart_is_possible(context, index_type)) {
     count_unknown(context, FG_COUNTER_TRIANGLES, "the program draws strips with primitive restart");
+  } else if (!counts) {
+    fg_report_other_primitives();
   } else {
-    for (GLsizei i = 0; counts && i < draws && instances > 0; i++) {
+    for (GLsizei i = 0; i < draws && instances > 0; i++) {
+      if (counts[i] > 0 && triangles_of(mode, 6) == 0) fg_report_other_primitives();
       int64_t triangles = triangles_of(mode, counts[i]);
       if (triangles > 0)
         context->counters[FG_COUNTER_TRIANGLES] += (uint64_t)(triangles * instances);

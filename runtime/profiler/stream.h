@@ -20,6 +20,7 @@
 //   UNAVAILABLE  text metric, reason: why some frames, or all, have no figure for it
 //   CALLS        u32 index of a frame still to come; u16 count, each text name, u64 time, count
 //   HINT         text: how far a program has got, for when no frame follows. Needs no SOURCE
+//                "other primitives" says that it draws points, lines or pixels
 //   LOST         the device is gone
 //   END          the source has ended in good order
 //   DEVICE       16 bytes: the UUID of the source's device, where its driver gives one

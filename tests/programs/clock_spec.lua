@@ -51,6 +51,15 @@ end]]):format(WAYS),
     assert.equal("0 25000 50000 75000 ", (profile("--clock 100fps", "nanosleep 4 25")))
   end)
 
+  it("ends a polling loop in about its real time, and at the same fixed time", function()
+    for way in ("usleep_0 nanosleep_1 select_1 sched_yield"):gmatch "%S+" do
+      local printed, run = profile("--clock 40fps", way .. " 4 20")
+      assert.equal("0 25000 50000 75000 ", printed, way)
+      -- With every call made, a frame takes over a second.
+      assert.is_true(frame_time(run) > 4 and frame_time(run) < 200, way .. " " .. frame_time(run))
+    end
+  end)
+
   it("follows the real clock, with a warning, rather than hang", function()
     local folder <close> = support.tests {
       unseen = 'fg.run(fg.program { GAMES .. "/timed", "unseen", 3, 5, clock = "60fps", timeout = "3s" }, all)',

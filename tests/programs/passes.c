@@ -78,7 +78,7 @@ static void draw(GLuint framebuffer, GLuint shader, int draws) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   (has("pipelines") ? glBindProgramPipeline : glUseProgram)(shader);
   for (int i = 0; i < draws; i++)
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDrawArrays(has("points") ? GL_POINTS : GL_TRIANGLES, 0, has("empty") ? 0 : 3);
 }
 
 static GLuint buffer(GLenum binding, GLsizeiptr bytes) {
@@ -178,9 +178,13 @@ int main(int argc, char **argv) {
       glDispatchCompute(1, 1, 1);
       glDispatchCompute(1, 1, 1);
     }
-    draw(half, blur, has("edited") ? 5 : 1);
+    if (!has("sharp")) draw(half, blur, has("edited") ? 5 : 1);
     if (has("mipmaps") || has("blits")) filter_large_texture();
-    draw(0, tone, 3);
+    if (!has("hidden")) draw(0, tone, 3);
+    if (has("black") || has("hidden")) {
+      glBindFramebuffer(GL_FRAMEBUFFER, 0);
+      glClear(GL_COLOR_BUFFER_BIT);
+    }
     if (has("leak")) buffer(GL_UNIFORM_BUFFER, 256);
     if (has("groups")) glPopDebugGroup();
     eglSwapBuffers(display, surface);

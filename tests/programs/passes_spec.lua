@@ -1,5 +1,6 @@
 -- A program's passes have descriptions and lasting names, comparisons pair them, and its memory is counted.
 
+local against = require "tests.cli.against_support"
 local cli = require "tests.cli.support"
 local support = require "tests.programs.support"
 
@@ -67,7 +68,27 @@ describe("a program's passes", function()
     assert.matches('did you mean the uniform "spread"', results.typo.stop.message)
     assert.matches("nearest: pass 1 (128x128 depth24", results.near.stop.message, 1, true)
     assert.matches('unknown key "uniforms"', results.key.stop.message)
+    for _, test in ipairs { results.typo, results.near } do
+      assert.matches("stopped drawing that pass; it draws:.* %(128x128 window", test.stop.message)
+    end
   end)
+
+  it(
+    "fail, and are still compared, if the base has a named pass and the new side has not",
+    function()
+      local body = [[for name, uniform in pairs { gone = "spread", wrong = "absent" } do
+      fg.test(name, function()
+        local program = game(NEW and "sharp black" or "", { GAMES .. "/passes", passes = { post = { uniform = uniform } } })
+        fg.run(program, few):budget { post = "9s" }
+      end) end]]
+      local folder <close> = against.sides(body, support.PRELUDE)
+      local tests, output = against.compare(folder, against.ANY_TIME, 2)
+      assert.same({ "failed", "error" }, { tests.gone.status, tests.wrong.status })
+      assert.matches('the base draws the pass "post", and the new side does not', output)
+      assert.matches("pictures differ in 100%%", output)
+      assert.matches("pictures differ", table.concat(tests.gone.comparisons[1].warnings))
+    end
+  )
 
   it(
     "are described by profile, with thumbnails on the page and a table that can be pasted",

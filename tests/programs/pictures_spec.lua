@@ -129,12 +129,38 @@ describe("a program's picture", function()
   end)
 end)
 
+describe("a program that shows nothing", function()
+  it("gets a warning, and fails --strict unless it may be meant", function()
+    local function case(words, more)
+      local body = [[fg.run(game(%q, { GAMES .. "/passes", %s }), few):budget { frame = "9s" }]]
+      return body:format(words, more or "")
+    end
+    local folder <close> = support.tests {
+      black = case "black",
+      empty = case("empty", "blank = true"),
+      filled = case "",
+      hidden = case "hidden",
+      meant = case("black", "blank = true"),
+      points = case("points", "blank = true"),
+    }
+    folder:expect("$FG test --strict --json r.json", 1)
+    local black, empty, filled, hidden, meant, points = table.unpack(folder:json("r.json").tests)
+    assert.matches("black all over", black.stop.message)
+    assert.matches("it drew nothing: no draw", empty.stop.message)
+    for _, test in ipairs { filled, hidden, meant, points } do
+      assert.equal("passed", test.status, test.name)
+      local is_warned = support.warnings(test):find "one colour all over" ~= nil
+      assert.equal(test == filled or test == hidden, is_warned, test.name)
+    end
+  end)
+end)
+
 describe("a comparison's pictures", function()
   local function warnings(test)
     return table.concat(test.comparisons[1].warnings, "\n")
   end
 
-  it("warn of another picture, and are a doubt where that may explain a pass", function()
+  it("warn of another picture, which is a doubt, faster or not", function()
     local folder <close> = against.sides [[
       local function square(at, turns) return fg.scene { name = "square",
         setup = function() return gfx.shader { fragment = ("out vec4 c; void main() { c = vec4(0); if (abs(gl_FragCoord.x - %d.0) < 9.0) { c = gl_FragCoord; for (int i = 0; i < %d; i++) c = sin(c); c += 2.0; } }"):format(at, turns) } end,
@@ -151,14 +177,35 @@ describe("a comparison's pictures", function()
       { tests.same.status, tests.same.comparisons[1].pictures.differing }
     )
     assert.not_matches("picture", warnings(tests.same))
-    assert.equal("passed", tests.slower.status)
-    assert.matches("pictures differ in 100%% of what is drawn", warnings(tests.slower))
+    assert.matches("pictures differ in 100%% of what is drawn", tests.slower.stop.message)
     assert.matches("pictures differ", tests.faster.stop.message)
     assert.matches("picture is blank", tests.blank.stop.message)
     assert.equal("passed", tests.accepted.status)
     assert.matches("picture is blank", warnings(tests.accepted))
     assert.equal(5, select(2, folder:read("r.html"):gsub("<figcaption>difference, in red", "")))
   end)
+
+  it(
+    "that do not repeat blame the wall clock only if the program has it, and one odd start excuses nothing",
+    function()
+      local body = [[local all = require("framegate.analysis.compare.rounds").new(false)
+      local function side(from)
+        local hex = ("000000"):rep(from) .. ("ffffff"):rep(20) .. ("000000"):rep(80 - from)
+        return { picture = { hex = hex, width = 10, height = 10, size = "10x10" }, program = { has_clock = %s } }
+      end
+      for at, from in ipairs { %s } do all.list[at] = { base = side(from), new = side(50 + from) } end
+      print(require("framegate.analysis.compare.pictures").compare(all).warning)]]
+      local folder <close> = support.tests {
+        real = body:format(false, "5, 10"),
+        fixed = body:format(true, "5, 10"),
+        odd = body:format(true, "25, 0, 0"),
+      }
+      local tests = support.results(folder, 0)
+      assert.matches("follow the wall clock", tests.real.output)
+      assert.matches("in spite of the fixed clock", tests.fixed.output)
+      assert.matches("may not do the same work", tests.odd.output)
+    end
+  )
 
   it("are of one frame of both programs, and know a picture that does not repeat", function()
     local folder <close> = with_helpers {

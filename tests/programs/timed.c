@@ -9,6 +9,7 @@
 #include <linux/futex.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -73,6 +74,10 @@ static void wait_once(int64_t left) {
   char byte;
   if (is("nanosleep")) nanosleep(&length, NULL);
   if (is("usleep")) usleep(1000);
+  if (is("usleep_0")) usleep(0);
+  if (is("nanosleep_1")) nanosleep(&(struct timespec){0, 1}, NULL);
+  if (is("select_1")) select(0, NULL, NULL, NULL, &(struct timeval){0, 1});
+  if (is("sched_yield")) sched_yield();
   if (is("SDL_Delay")) SDL_Delay((Uint32)ms);
   if (is("clock_nanosleep")) clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
   if (is("poll")) poll(NULL, 0, ms);

@@ -115,6 +115,10 @@ void fg_timeline_reach(int64_t time) {
   fg_timeline_now();
 }
 
+int64_t fg_timeline_readings(void) {
+  return self.readings;
+}
+
 bool fg_timeline_was_read(void) {
   bool was_read = self.was_read;
   self.was_read = false;

@@ -26,6 +26,8 @@ int64_t fg_timeline_read(void);
 // Moves the calling thread's time, unless it is there already.
 void fg_timeline_reach(int64_t time);
 
+// How often the thread has read the time in this frame.
+int64_t fg_timeline_readings(void);
 // Whether the thread has read the time since this was last asked.
 bool fg_timeline_was_read(void);
 // A wait until `deadline` was cut short after this much real time.

@@ -4,6 +4,7 @@
 #include <mqueue.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -15,24 +16,32 @@
 
 #include "base/clock.h"
 #include "inject/clock/callers.h"
+#include "inject/clock/polling.h"
 #include "inject/clock/readings.h"
 #include "inject/clock/timeline.h"
 #include "inject/clock/waits.h"
 
 typedef const struct timespec *limit;
 
-// `length` is how long it waits at most, and `ran_out` says of its `result` that it did.
-#define TIMED(type, name, parameters, arguments, length, ran_out, is_for_events) \
-  FG_CLOCK_HOOK type name parameters;                                            \
-  type name parameters {                                                         \
-    if (is_for_events && FG_IS_FIXED()) fg_wait_let_events_arrive();             \
-    fg_wait wait = fg_wait_for(FG_IS_FIXED(), length);                           \
-    type result = FG_LIBC(name) arguments;                                       \
-    fg_wait_end(&wait, ran_out);                                                 \
-    return result;                                                               \
+// `length` is how long it waits at most, and `ran_out` says of its `result` that it did. A call
+// that `only_sleeps` may be left out, and then gives 0.
+#define TIMED(type, name, parameters, arguments, length, ran_out, is_for_events, only_sleeps) \
+  FG_CLOCK_HOOK type name parameters;                                                         \
+  type name parameters {                                                                      \
+    bool is_fixed = FG_IS_FIXED();                                                            \
+    if (is_for_events && is_fixed) fg_wait_let_events_arrive();                               \
+    fg_wait wait = fg_wait_for(is_fixed, length);                                             \
+    fg_pause pause = fg_pause_begin(is_fixed && (only_sleeps), length);                       \
+    type result = pause.is_left_out ? 0 : FG_LIBC(name) arguments;                            \
+    fg_pause_end(&pause);                                                                     \
+    fg_wait_end(&wait, ran_out);                                                              \
+    return result;                                                                            \
   }
-#define RELATIVE(...) TIMED(__VA_ARGS__, false)
-#define FOR_EVENTS(...) TIMED(__VA_ARGS__, result == 0, true)
+#define RELATIVE(...) TIMED(__VA_ARGS__, false, false)
+#define SLEEP(...) TIMED(__VA_ARGS__, result == 0, false, true)
+#define FOR_EVENTS(...) TIMED(__VA_ARGS__, result == 0, true, false)
+// With no descriptors to watch, these are sleeps.
+#define FOR_DESCRIPTORS(...) TIMED(__VA_ARGS__, result == 0, true, count == 0)
 
 // The same for a call with the parameter `until`.
 #define ABSOLUTE(type, name, parameters, arguments, ran_out) \
@@ -50,26 +59,27 @@ typedef const struct timespec *limit;
 #define TIMED_OUT (result == -1 && errno == ETIMEDOUT)
 
 // clang-format off
-RELATIVE(unsigned, sleep, (unsigned seconds), (seconds), SPAN(seconds, 0), result == 0)
-RELATIVE(int, usleep, (useconds_t us), (us), SPAN(us / 1000000, us % 1000000 * 1000L), result == 0)
-RELATIVE(int, nanosleep, (limit length, struct timespec *left), (length, left),
-         left && left->tv_nsec == FG_REAL_CLOCK_MARK ? NULL : length, result == 0)
-RELATIVE(int, thrd_sleep, (limit length, struct timespec *left), (length, left), length, result == 0)
+SLEEP(int, sched_yield, (void), (), SPAN(0, 0))
+SLEEP(unsigned, sleep, (unsigned seconds), (seconds), SPAN(seconds, 0))
+SLEEP(int, usleep, (useconds_t us), (us), SPAN(us / 1000000, us % 1000000 * 1000L))
+SLEEP(int, nanosleep, (limit length, struct timespec *left), (length, left),
+      left && left->tv_nsec == FG_REAL_CLOCK_MARK ? NULL : length)
+SLEEP(int, thrd_sleep, (limit length, struct timespec *left), (length, left), length)
 FOR_EVENTS(int, poll, (struct pollfd *fds, nfds_t count, int ms), (fds, count, ms),
            MILLISECONDS(ms))
-FOR_EVENTS(int, ppoll, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask),
-           (fds, count, length, mask), length)
+FOR_DESCRIPTORS(int, ppoll, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask),
+                (fds, count, length, mask), length)
 // NOLINTBEGIN(bugprone-reserved-identifier): what _FORTIFY_SOURCE makes of those two
 FOR_EVENTS(int, __poll_chk, (struct pollfd *fds, nfds_t count, int ms, size_t size),
            (fds, count, ms, size), MILLISECONDS(ms))
 FOR_EVENTS(int, __ppoll_chk, (struct pollfd *fds, nfds_t count, limit length, const sigset_t *mask, size_t size),
            (fds, count, length, mask, size), length)
 // NOLINTEND(bugprone-reserved-identifier)
-FOR_EVENTS(int, select, (int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *length),
-           (count, in, out, other, length),
+FOR_DESCRIPTORS(int, select, (int count, fd_set *in, fd_set *out, fd_set *other, struct timeval *length),
+                (count, in, out, other, length),
            length ? SPAN(length->tv_sec + length->tv_usec / 1000000, length->tv_usec % 1000000 * 1000) : NULL)
-FOR_EVENTS(int, pselect, (int count, fd_set *in, fd_set *out, fd_set *other, limit length, const sigset_t *mask),
-           (count, in, out, other, length, mask), length)
+FOR_DESCRIPTORS(int, pselect, (int count, fd_set *in, fd_set *out, fd_set *other, limit length, const sigset_t *mask),
+                (count, in, out, other, length, mask), length)
 FOR_EVENTS(int, epoll_wait, (int fd, struct epoll_event *events, int most, int ms),
            (fd, events, most, ms), MILLISECONDS(ms))
 FOR_EVENTS(int, epoll_pwait, (int fd, struct epoll_event *events, int most, int ms, const sigset_t *mask),
@@ -109,13 +119,21 @@ ABSOLUTE(ssize_t, mq_timedreceive, (mqd_t queue, char *text, size_t size, unsign
 
 FG_CLOCK_HOOK int clock_nanosleep(clockid_t clock, int flags, limit time, struct timespec *left) {
   fg_wait wait;
+  fg_pause pause = fg_pause_begin(FG_IS_FIXED() && !(flags & TIMER_ABSTIME), time);
   if (flags & TIMER_ABSTIME)
     time = fg_wait_until_on(&wait, FG_IS_FIXED(), clock, time);
   else
     wait = fg_wait_for(FG_IS_FIXED(), time);
-  int error = FG_LIBC(clock_nanosleep)(clock, flags, time, left);
+  int error = pause.is_left_out ? 0 : FG_LIBC(clock_nanosleep)(clock, flags, time, left);
+  fg_pause_end(&pause);
   fg_wait_end(&wait, error == 0);
   return error;
+}
+
+FG_CLOCK_HOOK void thrd_yield(void) {
+  fg_pause pause = fg_pause_begin(FG_IS_FIXED(), SPAN(0, 0));
+  if (!pause.is_left_out) FG_LIBC(thrd_yield)();
+  fg_pause_end(&pause);
 }
 
 typedef union argument {

@@ -261,6 +261,7 @@ void fg_vk_count_draw(fg_vk_commands *commands, uint32_t vertices, uint32_t inst
     count_unknown_triangles(commands, "the program draws with a topology that is not known");
     break;
   default:
+    if (vertices > 0 && instances > 0) fg_report_other_primitives();
     break;
   }
   totals[FG_VK_TRIANGLES] += triangles * instances;

@@ -274,7 +274,13 @@ function stream_measurement.new(collector, timer, name)
     local findings = stream_measurement.timer_findings(collector, timer)
     warnings[#warnings + 1] = timer:warn_of_forced_mode(findings)
   end
-  tables.append(warnings, program_faults.warnings(data, errors_until_end(collector)))
+  local only_triangles = first.preloaded
+    and first.pid ~= nil
+    and not collector.hints["other primitives"]
+  tables.append(
+    warnings,
+    program_faults.warnings(data, errors_until_end(collector), only_triangles)
+  )
   warnings[#warnings + 1] = data.why_passes_end
   if data.gaps.gpu then
     local paths = table.concat(untimed_paths(data), ", ")

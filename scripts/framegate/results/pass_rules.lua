@@ -9,7 +9,7 @@ local text = require "framegate.util.text"
 
 local pass_rules = {}
 
-local MOST_NEAR_MISSES = 3
+local MOST_NEAR_MISSES, MOST_LISTED = 3, 12
 
 ---@class PassRule
 ---@field name string
@@ -181,8 +181,10 @@ end
 ---@param sections Section[] of the run
 ---@return string
 function pass_rules.explain_no_match(rule, sections)
-  local near, met, known = {}, {}, { uniform = {}, label = {}, format = {} }
+  local near, all, met, known = {}, {}, {}, { uniform = {}, label = {}, format = {} }
   for _, section in ipairs(sections) do
+    local words = passes.of_section(section)
+    all[#all + 1] = words and ("%s (%s)"):format(text.line(section.name), words)
     for _, pass in ipairs(section.passes or { pass_rules.of_group(section.name) }) do
       if score(rule, pass) > 0 and #near < MOST_NEAR_MISSES then
         table.insert(near, ("%s (%s)"):format(text.line(section.name), passes.words(pass)))
@@ -196,16 +198,33 @@ function pass_rules.explain_no_match(rule, sections)
     end
   end
   local message = ('passes "%s" = %s names no pass'):format(rule.name, pass_rules.spell(rule))
+  local hint = near[1] and "; the nearest: " .. table.concat(near, "; ") or ""
   for _, key in ipairs(tables.keys(known)) do
     local closest = suggest.closest(rule[key], known[key])
     if closest and not met[key] then
-      return ('%s; did you mean the %s "%s"?'):format(message, key, text.line(closest))
+      hint = ('; did you mean the %s "%s"?'):format(key, text.line(closest))
+      break
     end
   end
-  if near[1] then
-    return message .. "; the nearest: " .. table.concat(near, "; ")
+  local lines =
+    { message .. hint, "the rule is wrong, or the program has stopped drawing that pass" }
+  lines[2] = lines[2] .. (all[1] and "; it draws:" or "; it has no passes")
+  for at = 1, math.min(#all, MOST_LISTED) do
+    table.insert(lines, "  " .. all[at])
   end
-  return message .. "; `framegate profile` lists the program's passes"
+  if #all > MOST_LISTED then
+    table.insert(
+      lines,
+      ("  and %d more, which `framegate profile` lists"):format(#all - MOST_LISTED)
+    )
+  end
+  return table.concat(lines, "\n")
+end
+
+---@param message string of a script error
+---@return string? name of the rule, if the message is one of `explain_no_match`
+function pass_rules.unmatched_in(message)
+  return message:match '^passes "([^\n]-)" = {[^\n]*} names no pass'
 end
 
 return pass_rules

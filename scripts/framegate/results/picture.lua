@@ -48,6 +48,12 @@ function picture.scale_down(full, longest_side)
 end
 
 ---@param full Picture
+---@return boolean is_blank it has one colour all over
+function picture.is_blank(full)
+  return full.rgb == full.rgb:sub(1, 3):rep(full.width * full.height)
+end
+
+---@param full Picture
 ---@return Thumbnail
 function picture.thumbnail(full)
   local small = picture.scale_down(full, THUMBNAIL_SIDE)

@@ -1,4 +1,4 @@
--- Doubts about a test that passed, which --strict turns into failures. The suite has each test
+-- Doubts about a test that did not fail, which --strict turns into failures. The suite has each test
 -- reviewed as it ends, so the verdict is in the results, and survives a merge of shards.
 
 local accepts = require "framegate.results.accepts"
@@ -91,7 +91,9 @@ end
 ---@param is_strict boolean?
 ---@param gate Gate?
 function strict.review(test, is_strict, gate)
-  if test.status ~= "passed" then
+  -- A doubt outranks an inconclusive check, since no retry would lift it. What stopped a test, such
+  -- as a lost device, may be the cause of its doubts.
+  if test.stop or (test.status ~= "passed" and test.status ~= "unmeasured") then
     return
   end
   local doubts = checked_something(test, gate) and {} or { NOTHING_CHECKED }

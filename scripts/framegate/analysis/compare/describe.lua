@@ -22,9 +22,6 @@ for _, count in ipairs(verdict.COUNTS) do
   table.insert(WATCHED, { metric = count, ratio = 1.01, amount = 0 })
 end
 
--- A ratio under this counts as faster even where noise leaves the interval wide.
-local MUCH_FASTER = 0.7
-
 ---The metrics that a description needs.
 describe.METRICS = tables.map(WATCHED, function(watched)
   return watched.metric
@@ -167,7 +164,7 @@ function describe.rounds(document, all, checks)
   end
 end
 
----Another picture is a doubt only where it could explain a pass. Most are changes that were meant.
+---Another picture is a doubt even if it is no faster: a broken frame may cost as much as a good one.
 ---@param document ComparisonDocument
 ---@param all Rounds
 ---@param may_doubt boolean false where the sides are meant, or allowed, to differ
@@ -177,9 +174,7 @@ function describe.pictures(document, all, may_doubt)
   if not (found and found.warning) then
     return
   end
-  local gpu = all:estimate("frame", "gpu")
-  local is_faster = gpu and ((gpu.high or 1) < 1 or gpu.ratio < MUCH_FASTER)
-  if may_doubt and (found.is_blank or (found.is_other and is_faster)) then
+  if may_doubt and found.is_other then
     describe.doubt(document, found.warning)
   else
     table.insert(document.warnings, found.warning)

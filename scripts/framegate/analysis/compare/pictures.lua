@@ -15,6 +15,8 @@ local LONGEST_SIDE = 400
 local TOLERANCE = 12
 -- In percent of what is drawn: pictures that differ much, and those that are the same.
 local MUCH, SAME = 20, 2
+-- Sides that differ this many times as much as one does from itself do not differ by chance.
+local BEYOND_SPREAD = 10
 -- What is drawn counts as at least this share of the pixels, so that a lone figure is not everything.
 local LEAST_DRAWN = 0.01
 
@@ -103,15 +105,24 @@ end
 ---@param list Picture[]
 ---@return integer how many have one colour all over
 local function count_blank(list)
-  return #tables.filter(list, function(one)
-    return one.rgb == one.rgb:sub(1, 3):rep(one.width * one.height)
-  end)
+  return #tables.filter(list, picture.is_blank)
+end
+
+---@param list Picture[]
+---@return number percent by which the two that are most alike differ
+local function least_spread_of(list)
+  local least = list[2] and math.huge or 0
+  for first = 1, #list do
+    for second = first + 1, #list do
+      least = math.min(least, (difference_of(list[first], list[second])))
+    end
+  end
+  return least
 end
 
 ---@class PictureFindings
 ---@field document ComparedPictures
 ---@field warning string?
----@field is_blank boolean? the new side's picture is, and the base's is not
 ---@field is_other boolean? it surely shows something else than the base's
 
 ---@param all Rounds
@@ -154,17 +165,24 @@ function pictures.compare(all)
       repeats = spread <= SAME,
     },
   }
+  if all:has_fixed_clock() then
+    -- One odd start must not excuse a difference that every round has.
+    spread = math.max(least_spread_of(base), least_spread_of(new))
+  end
   local base_size, new_size = rounds[shown].base.picture.size, rounds[shown].new.picture.size
   local differ = ("the two sides' pictures differ in %.0f%% of what is drawn"):format(least)
   if count_blank(new) == #new and count_blank(base) == 0 and least > 0 then
-    found.is_blank, found.warning = true, "the new side's picture is blank, and the base's is not"
+    found.is_other, found.warning = true, "the new side's picture is blank, and the base's is not"
   elseif base_size ~= new_size then
     found.is_other = true
     found.warning = ("the base's picture is %s, and the new side's %s"):format(base_size, new_size)
-  elseif least >= MUCH and found.document.repeats then
+  elseif least >= MUCH and least >= BEYOND_SPREAD * spread then
     found.is_other, found.warning = true, differ .. ", so they may not do the same work"
   elseif least >= MUCH and least > spread then
-    found.warning = differ .. ", but they do not repeat either; does it follow the wall clock?"
+    local hint = all:has_fixed_clock()
+        and ", in spite of the fixed clock; does it use random numbers, or load in a thread?"
+      or "; does it follow the wall clock?"
+    found.warning = differ .. ", but they do not repeat either" .. hint
   end
   return found
 end

@@ -297,4 +297,11 @@ function Rounds:why_missing(metric)
   )
 end
 
+---@return boolean
+function Rounds:has_fixed_clock()
+  local first = self.list[1]
+  return (first.base.program or {}).has_clock == true
+    and (first.new.program or {}).has_clock == true
+end
+
 return rounds

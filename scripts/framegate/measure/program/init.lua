@@ -27,6 +27,7 @@ local DEFAULT_SECONDS = 60
 ---@field delimiter string
 ---@field passes PassRule[]
 ---@field clock number? the seconds by which its clocks advance in a frame
+---@field blank boolean? its window is meant to have one colour all over
 ---@field seconds number the longest wait for a frame
 
 ---@type Rule
@@ -65,6 +66,7 @@ local RULES = {
   passes = options.table,
   delimiter = options.choice(program.DELIMITERS),
   clock = { expects = program.CLOCK_EXPECTS, accepts = program.clock_step },
+  blank = options.boolean,
   timeout = quantity.duration_rule,
 }
 
@@ -184,6 +186,7 @@ function program.new(given)
     passes = pass_rules.read(own.passes),
     delimiter = own.delimiter or "swap",
     clock = program.clock_step(own.clock),
+    blank = own.blank,
     seconds = quantity.seconds(own.timeout) or DEFAULT_SECONDS,
   }
 end

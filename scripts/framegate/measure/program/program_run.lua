@@ -8,6 +8,7 @@ local failure_report = require "framegate.measure.program.failure_report"
 local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
+local program_faults = require "framegate.results.program_faults"
 local program_process = require "framegate.measure.program.process"
 local readings = require "framegate.measure.readings"
 local run_options = require "framegate.measure.run_options"
@@ -167,6 +168,9 @@ function program_run.measure(description, plan)
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)
+  if description.delimiter == "swap" and not description.blank then
+    measured.warnings[#measured.warnings + 1] = program_faults.of_window(measured)
+  end
   if plan.pipeline and measured.origin.api ~= "vulkan" then
     shader_runs.add(running, measured)
   end

@@ -37,6 +37,7 @@ local LEAST_FRAMES = 8
 ---@field inputs string[] the files and folders that its arguments and `env` name
 ---@field cwd string?
 ---@field has_own_cwd boolean
+---@field has_clock boolean a fixed one
 ---@field invocation string a digest of its arguments and `env`
 
 ---@class ProgramSide: Side
@@ -212,6 +213,7 @@ function ProgramSide:finish(wanted)
     inputs = program.named_files(running.program, 2),
     cwd = native.system.real_path(running.program.cwd),
     has_own_cwd = running.program.has_own_cwd,
+    has_clock = running.program.clock ~= nil,
     invocation = invocation_of(running),
   }
   samples.warnings = tables.filter(measured.warnings, program_faults.is_fault)

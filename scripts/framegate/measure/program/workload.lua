@@ -44,6 +44,7 @@ function ProgramWorkload:settings()
   end
   local settings = { start = description.start, delimiter = description.delimiter }
   settings.clock = description.clock and ("%.6g ms"):format(description.clock * 1000)
+  settings.blank = description.blank and "true" or nil
   settings.command = table.concat(tables.map(description.command, written), " ")
   for name, value in pairs(description.env) do
     settings["env." .. name] = written(value)

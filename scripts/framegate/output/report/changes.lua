@@ -101,13 +101,18 @@ local function change_of(row)
 end
 
 ---@param row ChangeRow
----@return string
-local function counts_of(row)
-  local counts = tables.map(row.counts or {}, function(count)
+---@return string[] such as "draw_calls 19 to 21"
+function changes.counts(row)
+  return tables.map(row.counts or {}, function(count)
     local base, new = format.value(count.base), format.value(count.new)
     return ("%s %s to %s"):format(text.line(count.metric), base, new)
   end)
-  return table.concat(counts, ", ")
+end
+
+---@param row ChangeRow
+---@return string
+local function counts_of(row)
+  return table.concat(changes.counts(row), ", ")
 end
 
 ---@type { name: string, alignment: string, cell: (fun(row: ChangeRow): string), optional: boolean? }[]

@@ -67,8 +67,11 @@ function HiddenWaits:find(pair)
       return nil
     end
   end
-  local finding = "alone, a frame takes %s where the base's takes %s, and the turns do not show why; "
-    .. 'does it wait for the wall clock, as a frame limiter does? With clock = "60fps", turns show such a wait'
+  local finding = "alone, a frame takes %s where the base's takes %s, and the turns do not show why"
+  if not pair.rounds:has_fixed_clock() then
+    finding = finding
+      .. '; does it wait for the wall clock, as a frame limiter does? With clock = "60fps", turns show such a wait'
+  end
   return finding:format(format.value(new, "ms"), format.value(base, "ms"))
 end
 

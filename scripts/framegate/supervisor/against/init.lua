@@ -4,6 +4,7 @@
 local environment = require "framegate.supervisor.against.environment"
 local files = require "framegate.util.files"
 local judge = require "framegate.analysis.compare.judge"
+local missing_sections = require "framegate.supervisor.against.missing_sections"
 local native = require "framegate.native"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
@@ -119,7 +120,8 @@ end
 ---@param declared Declaration
 ---@param listed ListedRun[]?
 function Against:extend(test, declared, listed)
-  if not listed or (test.stop and test.stop.status ~= "skipped") then
+  local lacks_section = listed and missing_sections.stopped(test, listed)
+  if not listed or (test.stop and test.stop.status ~= "skipped" and not lacks_section) then
     return -- the test has not passed as it is
   end
   local began = native.system.now()
@@ -142,6 +144,9 @@ function Against:extend(test, declared, listed)
     end)
   else
     comparison:leave_all(problem and "problem" or "new", problem or results.NEW_TEST)
+  end
+  if lacks_section then
+    missing_sections.conclude(test)
   end
   test.seconds = test.seconds + native.system.now() - began
 end

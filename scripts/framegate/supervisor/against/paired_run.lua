@@ -152,8 +152,11 @@ function PairedRun:warn_if_unlike_solo(document)
   local too_fast = in_turns.new * FAR_FROM_SOLO + FAR_FROM_SOLO_MS < least
   local too_slow = in_turns.new > most * FAR_FROM_SOLO + FAR_FROM_SOLO_MS
   if too_fast or too_slow then
-    local warning = "a frame took %s in turns and %s alone, so the turns may not show the same work; "
-      .. 'does it follow the wall clock? clock = "60fps" fixes that of a program'
+    local warning = "a frame took %s in turns and %s alone, so the turns may not show the same work"
+    if not self.rounds:has_fixed_clock() then
+      warning = warning
+        .. '; does it follow the wall clock? clock = "60fps" fixes that of a program'
+    end
     local shown = warning:format(format.value(in_turns.new, "ms"), format.value(alone.mean, "ms"))
     table.insert(document.warnings, shown)
   end

@@ -229,6 +229,9 @@ end
 
 ---@param paired Pairing
 function TestComparison:add_removed(paired)
+  if self.test.stop and self.test.stop.status ~= "skipped" then
+    return -- its later runs were not reached
+  end
   local reason = self.test.stop and "the test now skips it" or "the run is gone"
   for _, listed in ipairs(self.lists.base) do
     if not (listed.problem or listed.left_out or paired.partner[listed]) then

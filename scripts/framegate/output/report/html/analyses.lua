@@ -83,6 +83,17 @@ local function interval_bar(row, reach)
   })
 end
 
+---Counts and pass share a cell: side by side, each would get a column too narrow to read.
+---@param row ChangeRow
+---@return Content
+local function details(row)
+  local lines = tables.map(changes.counts(row), function(count)
+    return h("div.count", count)
+  end)
+  lines[#lines + 1] = row.pass and h("div.note", text.line(row.pass))
+  return lines
+end
+
 ---Each row's interval as a bar, on one scale with no change in the middle. GPU times set the scale.
 ---@param analysis Analysis
 ---@param comparison ComparisonDocument
@@ -94,14 +105,19 @@ local function changes_table(analysis, comparison)
   end
   local at = tables.find(analysis.columns, "verdict") --[[@as integer]]
   local rows = tables.map(changes.rows(comparison), function(row, number)
-    local cells = tables.merge(analysis.rows[number])
+    local cells = table.move(analysis.rows[number], 1, at, 1, {})
     cells[at] = h("b." .. (COLORS[row.verdict] or "c1"), cells[at])
     table.insert(cells, at, interval_bar(row, reach))
+    table.insert(cells, details(row))
     return cells
   end)
-  local headings = tables.merge(analysis.columns)
+  local headings = table.move(analysis.columns, 1, at, 1, {})
   table.insert(headings, at, "faster | slower")
-  return markup.table(headings, "l" .. ("r"):rep(at - 2) .. "wll", rows)
+  if analysis.columns[at + 1] then
+    table.insert(headings, table.concat(analysis.columns, " and ", at + 1))
+  end
+  local bar = tables.find(analysis.columns, "pass") and "n" or "w"
+  return markup.table(headings, "l" .. ("r"):rep(at - 2) .. bar .. "ll", rows)
 end
 
 ---@param shown ComparedPictures?

@@ -59,6 +59,8 @@ table { width: 100%; border-collapse: collapse; font-size: 13px; overflow-wrap: 
 th, td { padding: 3px 7px; border-bottom: 1px solid var(--rule); text-align: left }
 .r { text-align: right; white-space: nowrap }
 .w { width: 30%; min-width: 90px }
+.n { width: 110px; min-width: 110px }
+.count { white-space: nowrap }
 .l { max-width: 30em }
 .overview { display: flex; flex-wrap: wrap; gap: 12px 24px; margin-top: 6px }
 .overview > div { flex: 1 1 480px }
