@@ -56,7 +56,7 @@ end]]):format(WAYS),
       local printed, run = profile("--clock 40fps", way .. " 4 20")
       assert.equal("0 25000 50000 75000 ", printed, way)
       -- With every call made, a frame takes over a second.
-      assert.is_true(frame_time(run) > 4 and frame_time(run) < 200, way .. " " .. frame_time(run))
+      assert.is_true(frame_time(run) > 15 and frame_time(run) < 200, way .. " " .. frame_time(run))
     end
   end)
 

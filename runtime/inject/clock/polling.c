@@ -1,5 +1,8 @@
 #include "inject/clock/polling.h"
 
+#include <sched.h>
+
+#include "inject/clock/callers.h"
 #include "inject/clock/timeline.h"
 
 enum {
@@ -7,6 +10,8 @@ enum {
   BRIEF_NS = 500000,
   // Fewer in a frame are no loop.
   FREE_PAUSES = 8,
+  // The most that a pause is lengthened by. Larger gains come from waits that took their own time.
+  MOST_ADDED_NS = 10000,
 };
 
 static _Thread_local struct {
@@ -26,8 +31,8 @@ fg_pause fg_pause_begin(bool is_fixed, const struct timespec *length) {
   self.frame = frame;
   // A loop that does not look at the clock waits for something else, and must not spin.
   if (readings == self.readings) return (fg_pause){0};
-  int64_t gained = now - self.now;
-  self.excess = self.excess > gained ? self.excess - gained : 0;
+  self.excess -= now - self.now;
+  if (self.excess < -MOST_ADDED_NS) self.excess = 0;
   self.readings = readings;
   self.now = now;
   if (++self.pauses > FREE_PAUSES && self.excess > 0) return (fg_pause){.is_left_out = true};
@@ -35,5 +40,10 @@ fg_pause fg_pause_begin(bool is_fixed, const struct timespec *length) {
 }
 
 void fg_pause_end(const fg_pause *pause) {
-  if (pause->began) self.excess += fg_real_time(CLOCK_MONOTONIC) - pause->began;
+  if (!pause->began) return;
+  // With nothing else to run, a yield is quicker than the fixed time's gain.
+  int64_t taken;
+  while ((taken = fg_real_time(CLOCK_MONOTONIC) - pause->began) < -self.excess)
+    FG_LIBC(sched_yield)();
+  self.excess += taken;
 }
