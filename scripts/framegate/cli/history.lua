@@ -1,24 +1,27 @@
 -- `framegate history`: plots a figure from a run store. output/store/series.lua gathers the points,
--- and output/store/steps.lua finds where their level changes.
+-- and output/store/steps.lua finds where their level changes. output/report/html/history.lua is the page.
 
 local columns = require "framegate.util.columns"
 local connection = require "framegate.output.store.connection"
+local files = require "framegate.util.files"
 local filter_option = require "framegate.cli.options.filter"
 local format = require "framegate.util.format"
+local history_page = require "framegate.output.report.html.history"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local option_types = require "framegate.cli.options.types"
 local plot = require "framegate.output.store.plot"
+local ranking = require "framegate.output.store.ranking"
+local report = require "framegate.output.report"
 local respond = require "framegate.cli.respond"
 local run_options = require "framegate.measure.run_options"
-local section_paths = require "framegate.results.section_paths"
 local series = require "framegate.output.store.series"
+local series_wording = require "framegate.output.store.series_wording"
 local stats = require "framegate.util.stats"
 local steps = require "framegate.output.store.steps"
 local store_options = require "framegate.cli.options.store"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
-local wording = require "framegate.results.wording"
 
 local command = { summary = "Plot a section over the recorded commits, and mark its steps." }
 
@@ -26,7 +29,10 @@ local POINTS = 60
 
 function command.configure(parser)
   store_options.add_argument(parser)
-  parser:argument("section", "A path or a pattern (default: frame)."):argname("SECTION"):args "?"
+  parser
+    :argument("section", "A path or a pattern (default: frame, but all with --html).")
+    :argname("SECTION")
+    :args "?"
   parser:option("--metric", "What to plot (default: gpu)."):argname "NAME"
   option_types.add_parsed(
     parser,
@@ -46,58 +52,10 @@ function command.configure(parser)
   option_types.add_choice(parser, "--timer", "Only runs in this boundary mode.", modes)
   option_types.add_number(parser, "--last", ("Commits to plot (default: %d)."):format(POINTS))
   parser:flag("--list", "Also list every point.")
+  parser:option("--html", "Write one self-contained page instead, worst first."):argname "FILE"
 end
 
----@param one Series
----@param statistic string
----@return string[] lines
-local function heading(one, statistic)
-  local row = one.row
-  local run = (text.line(row.run) .. " " .. wording.params(native.json.decode(row.params)))
-  return {
-    text.line(("%s  %s %s"):format(section_paths.short(row.section), row.metric, statistic)),
-    text.line(("%s  %s"):format(row.file, row.test)),
-    ("%s%s at %dx%d, timer %s, on %s"):format(
-      run:gsub(" $", ""),
-      one.repetition > 1 and (" (repeat %d)"):format(one.repetition) or "",
-      row.width,
-      row.height,
-      text.line(row.timer),
-      text.line(row.device or "an unknown device")
-    ),
-  }
-end
-
----@param point Point
----@return string
-local function origin(point)
-  local row = point.rows[1]
-  local about = text.line(row.subject or row.started)
-  return ("%s  %s (invocation %d)"):format(wording.stored_commit(row), about, row.invocation)
-end
-
----@param one Series
----@param step Step
----@return string
-local function describe_step(one, step)
-  local before, after = format.apart(step.before, step.after, one.row.unit)
-  local change = step.before > 0 and format.change(100 * (step.after / step.before - 1))
-  local earlier, later = one.points[step.at - 1].rows[1], one.points[step.at].rows[1]
-  local changed = earlier.driver ~= later.driver and "driver" or "device"
-  local old, new = earlier[changed], later[changed]
-  return text.line(
-    ("%s step  %s -> %s%s  at %s%s"):format(
-      step.after > step.before and "▲" or "▼",
-      before,
-      after,
-      change and " (" .. change .. ")" or "",
-      origin(one.points[step.at]),
-      old ~= new and ("; the driver changed from %s to %s"):format(old, new) or ""
-    )
-  )
-end
-
----@param one Series
+---@param one StoredSeries
 ---@param exact boolean
 ---@param listed boolean
 ---@return string[] lines
@@ -112,21 +70,45 @@ local function describe(one, exact, listed)
       label = "first"
     end
     if listed or label ~= "" then
-      rows[#rows + 1] = { label, text.line(format.value(point.value, one.row.unit)), origin(point) }
+      rows[#rows + 1] =
+        { label, text.line(format.value(point.value, one.row.unit)), series_wording.origin(point) }
     end
   end
   local found = steps.find(values, exact)
   local lines = plot.render(values, found, one.row.unit, native.system.terminal_width(1) or 100)
   tables.append(lines, columns.align(rows, "lrl"))
   for _, step in ipairs(found) do
-    lines[#lines + 1] = describe_step(one, step)
+    lines[#lines + 1] = series_wording.step(one, step)
   end
   if #found == 0 then
-    local enough = #values >= (exact and 2 or 2 * steps.SHORTEST)
-    local verdict = enough and "no step in %s" or "%s: too few to look for steps"
-    lines[#lines + 1] = verdict:format(text.count(#values, "point"))
+    lines[#lines + 1] = series_wording.no_step(#values, exact)
   end
   return lines
+end
+
+---@param store string
+---@param path string
+---@param query SeriesQuery
+---@param options HistoryOptions
+---@return integer status
+local function write_page(store, path, query, options)
+  local problem = report.check { html = path }
+  local real = native.system.real_path(path)
+  if problem or (real and real == native.system.real_path(store)) then
+    return respond.with_error(problem or ("--html would overwrite the store " .. path))
+  end
+  local list, read_problem = connection.read(store, function(opened)
+    return series.any(opened) and series.find(opened, query) or {}
+  end, { may_be_empty = true })
+  if not list then
+    return respond.with_error(read_problem)
+  end
+  local ranked = ranking.worst_first(list, options.exact)
+  local written, write_problem = files.write(path, history_page.render(ranked, query, options))
+  if not written then
+    return respond.with_error(write_problem)
+  end
+  return respond.with_output { text.line(path .. ": " .. history_page.headline(ranked, query)) }
 end
 
 function command.run(arguments)
@@ -139,16 +121,21 @@ function command.run(arguments)
     default_statistic = metrics.default_statistic(metric)
   end
   local statistic = arguments.statistic or default_statistic
+  local query = {
+    section = arguments.section or (not arguments.html and "frame" or nil),
+    metric = name,
+    statistic = statistic,
+    filters = arguments.filter,
+    device = arguments.device,
+    timer = arguments.timer,
+    last = arguments.last or POINTS,
+  }
+  if arguments.html then
+    local options = { exact = exact, listed = arguments.list }
+    return write_page(arguments.store, arguments.html, query, options)
+  end
   local list, problem = connection.read(arguments.store, function(store)
-    return series.find(store, {
-      section = arguments.section or "frame",
-      metric = name,
-      statistic = statistic,
-      filters = arguments.filter,
-      device = arguments.device,
-      timer = arguments.timer,
-      last = arguments.last or POINTS,
-    })
+    return series.find(store, query)
   end)
   if not list then
     return respond.with_error(problem)
@@ -158,7 +145,7 @@ function command.run(arguments)
     if #lines > 0 then
       lines[#lines + 1] = ""
     end
-    tables.append(lines, heading(one, statistic))
+    tables.append(lines, series_wording.heading(one, statistic))
     tables.append(lines, describe(one, exact, arguments.list))
   end
   return respond.with_output(lines)

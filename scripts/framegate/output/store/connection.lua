@@ -133,11 +133,12 @@ end
 ---@generic T
 ---@param path string
 ---@param action fun(store: Connection): T
+---@param options { may_be_empty: boolean }? lets `action` have a store with no tables
 ---@return T? result
 ---@return string? problem
-function connection.read(path, action)
+function connection.read(path, action, options)
   local done, result = pcall(transact, path, false, function(store)
-    if store.empty then
+    if store.empty and not (options and options.may_be_empty) then
       error("nothing is recorded in it", 0)
     end
     return action(store)

@@ -14,7 +14,7 @@ local LEAST_SPAN = 0.2
 ---@param values number[]
 ---@return number low
 ---@return number high
-local function range(values)
+function plot.range(values)
   local sorted = stats.sorted(values)
   local low, high = sorted[1], sorted[#sorted]
   local margin = math.max(0, LEAST_SPAN * math.max(high, -low) - (high - low)) / 2
@@ -28,7 +28,7 @@ end
 ---@param width integer
 ---@return string[] lines
 function plot.render(values, found, unit, width)
-  local low, high = range(values)
+  local low, high = plot.range(values)
   local height = high > low and HEIGHT or 1
   local top, bottom = format.apart(high, low, unit)
   local labels = { [1] = text.line(bottom), [height] = text.line(top) }

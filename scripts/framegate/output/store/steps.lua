@@ -11,7 +11,8 @@ local steps = {}
 -- A level needs this many points, since fewer may be outliers.
 steps.SHORTEST = 3
 -- A step must exceed each of these: a share of the level, the noise, and its own standard error.
-local LEAST_CHANGE, LEAST_DEVIATIONS, LEAST_ERRORS = 0.03, 3, 5
+steps.LEAST_CHANGE = 0.03
+local LEAST_DEVIATIONS, LEAST_ERRORS = 3, 5
 
 ---@class Step
 ---@field at integer the first point of the new level
@@ -103,7 +104,7 @@ local function noisy_levels(values)
   -- The noise of a time is in proportion to it.
   local sorted = stats.sorted(values)
   local positive = sorted[1] > 0
-  local least = LEAST_CHANGE * (positive and 1 or math.max(-sorted[1], sorted[#sorted]))
+  local least = steps.LEAST_CHANGE * (positive and 1 or math.max(-sorted[1], sorted[#sorted]))
   local scaled = tables.map(values, function(value)
     return positive and math.log(value) or value
   end)
@@ -132,6 +133,13 @@ local function noisy_levels(values)
   end
 end
 
+---@param points integer
+---@param exact boolean?
+---@return boolean
+function steps.can_find(points, exact)
+  return points >= (exact and 2 or 2 * steps.SHORTEST)
+end
+
 ---@param values number[]
 ---@param exact boolean? they have no noise, so every change is a step
 ---@return Step[]
@@ -143,7 +151,7 @@ function steps.find(values, exact)
         found[#found + 1] = { at = at, before = values[at - 1], after = values[at] }
       end
     end
-  elseif #values >= 2 * steps.SHORTEST then
+  elseif steps.can_find(#values) then
     local starts = noisy_levels(values)
     for border = 2, #starts - 1 do
       local at = starts[border]

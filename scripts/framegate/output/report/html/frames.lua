@@ -17,7 +17,7 @@ local ACROSS_FRAMES = { sum = true, stddev = true, growth = true }
 ---@param run RunDocument
 ---@param section SectionDocument
 ---@param metric string
----@return Series?
+---@return PlotSeries?
 local function series_of(run, section, metric)
   local summary, ran = section.metrics[metric], section.frames
   if not summary then

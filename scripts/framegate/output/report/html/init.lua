@@ -4,8 +4,8 @@ local checks = require "framegate.output.report.html.checks"
 local invocation_view = require "framegate.output.report.html.invocation"
 local markup = require "framegate.output.report.html.markup"
 local overview = require "framegate.output.report.overview"
+local page = require "framegate.output.report.html.page"
 local results = require "framegate.results"
-local style = require "framegate.output.report.html.style"
 local tables = require "framegate.util.tables"
 local test_view = require "framegate.output.report.html.test"
 local text = require "framegate.util.text"
@@ -17,7 +17,6 @@ local html = {}
 
 local VERDICTS = { [0] = "passed", "failed", "error", "unmeasured" }
 local WORST_FIRST = { "error", "failed", "unmeasured", "passed", "skipped" }
-local POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 ---@param document Results
 ---@return integer[] numbers of the tests
@@ -124,13 +123,6 @@ function html.render(document)
     local options = { id = "test-" .. number, device = origin(document, test), alone = #order == 1 }
     return test_view.render(test, options)
   end)
-  local head = h("head", {
-    h("meta", { charset = "utf-8" }),
-    h("meta", { ["http-equiv"] = "Content-Security-Policy", content = POLICY }),
-    h("meta", { name = "viewport", content = "width=device-width, initial-scale=1" }),
-    h("title", ("%s: %s · framegate"):format(wording.LABELS[verdict], tally)),
-    h("style", markup.trusted(style)),
-  })
   local runs = overview.tally(document)
   local header = h("header", {
     h("h1", { checks.badge(verdict), " ", tally }),
@@ -140,8 +132,7 @@ function html.render(document)
     tables.map(overview.groups(document), overview_panel),
     invocations,
   })
-  local page = h("html", { lang = "en", head, h("body", { header, h("main", tests) }) })
-  return "<!DOCTYPE html>\n" .. page.html .. "\n"
+  return page.render(wording.LABELS[verdict] .. ": " .. tally, { header, h("main", tests) })
 end
 
 return html

@@ -19,12 +19,13 @@ local BINS = 40
 ---@field unit string?
 ---@field whole boolean? ticks only at whole numbers
 ---@field tight boolean? ends at the data, not at the next ticks
+---@field names string[]? the labels of 1, 2, 3...
 
 ---@class Axis
 ---@field ticks { value: number, label: string }[]
 ---@field at fun(value: number): number the position of a value
 
----@class Series
+---@class PlotSeries
 ---@field name string
 ---@field ys number[]
 ---@field xs number[]? ascending; 1, 2, 3... if left out
@@ -96,7 +97,11 @@ function plot.axis(low, high, from, to, options)
   for count = 0, 20 do
     local value = (first + count) * step
     if value * scale <= high + stride * 1e-9 then
-      ticks[#ticks + 1] = { value = value * scale, label = tick_label(value, step) .. suffix }
+      local label = tick_label(value, step) .. suffix
+      if options.names then
+        label = options.names[value] or ""
+      end
+      ticks[#ticks + 1] = { value = value * scale, label = label }
     end
   end
   return {
@@ -145,7 +150,7 @@ local function framed(label, x, y, title, content)
 end
 
 ---Keeps the lowest and the highest point of each pixel's column, so that no spike is lost.
----@param series Series
+---@param series PlotSeries
 ---@param x Axis
 ---@param y Axis
 ---@return string[]
@@ -192,15 +197,18 @@ end
 ---@class LinePlot
 ---@field label string for screen readers
 ---@field x AxisOptions
----@field y AxisOptions it always includes zero
----@field series Series[] the first is drawn on top
+---@field y AxisOptions
+---@field include number[]? what the y axis spans besides the data; zero if left out
+---@field overlay (fun(x: Axis, y: Axis): Content)? drawn last
+---@field series PlotSeries[] the first is drawn on top
 ---@field dots boolean? marks each point
 ---@field limits { name: string, value: number }[]? left out where they would flatten the data
 
 ---@param options LinePlot
 ---@return Markup? nil without a point
 function plot.lines(options)
-  local left, right, low, high = math.huge, -math.huge, 0.0, 0.0
+  local left, right = math.huge, -math.huge
+  local low, high = widen(options.include or { 0.0 }, math.huge, -math.huge)
   for _, series in ipairs(options.series) do
     if series.xs then
       left, right = widen(series.xs, left, right)
@@ -236,6 +244,7 @@ function plot.lines(options)
     marks[#marks + 1] = h("line.limit", { x1 = LEFT, x2 = WIDTH - RIGHT, y1 = at, y2 = at })
     legend[#legend + 1] = h("span.key.dashed", limit.name)
   end
+  marks[#marks + 1] = options.overlay and options.overlay(x, y)
   return h(
     "figure",
     { framed(options.label, x, y, options.x.title, marks), h("figcaption", legend) }

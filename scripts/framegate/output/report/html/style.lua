@@ -94,6 +94,14 @@ polyline, .dots { fill: none; stroke: var(--c); stroke-width: 1.5; stroke-linejo
 .dots { stroke-width: 5; stroke-linecap: round }
 .grid { stroke: var(--rule) }
 .mark { stroke: var(--ink); stroke-width: 2 }
+.step { stroke: var(--c); stroke-width: 1.5; stroke-dasharray: 3 3 }
+.level { fill: none; stroke: var(--ink); opacity: .55 }
+rect.point { fill: transparent }
+rect.point:hover { fill: var(--dim); opacity: .25 }
+.pair.series { margin: 10px 0 0 }
+.spark { width: 120px; height: 28px }
+.steps { padding: 0; list-style: none }
+.steps li { margin: 4px 0; padding-left: 8px; border-left: 3px solid var(--c) }
 .whisker { stroke: var(--dim) }
 .limit { stroke: var(--fail); stroke-width: 1.5; stroke-dasharray: 5 4 }
 ]]
