@@ -70,23 +70,6 @@ local function changes_for(load)
   end)
 end
 
--- Busy for 20 to 300 ms, then idle for as long, until its parent is gone.
-local NEIGHBOUR = "while kill -0 "
-  .. native.process.pid()
-  .. [[; do
-  timeout 0.$(printf %03d $((20 + RANDOM % 280))) sh -c 'while :; do :; done'
-  sleep 0.$(printf %03d $((20 + RANDOM % 280)))
-done]]
-
-local function start_neighbour()
-  local pid = shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
-  return setmetatable({}, {
-    __close = function()
-      os.execute("kill " .. pid)
-    end,
-  })
-end
-
 local function read_json(path)
   local content = files.read(path, 1 << 30)
   return content and native.json.decode(content)
@@ -133,7 +116,7 @@ local function record(load)
   if not recorded then
     local scratch <close> = shell.scratch()
     write_sides(scratch, load, calibrate(scratch, load), CHANGES[1])
-    local _ <close> = start_neighbour()
+    local _ <close> = shell.neighbour()
     recorded =
       recorded_rounds.record(scratch.path .. "/new/load_test.lua", run(scratch, ""), ROUNDS)
     if kept then
@@ -190,7 +173,7 @@ for _, load in ipairs(loads) do
 
   fg.test(load.name .. ", real trials", { timeout = "600 min" }, function()
     local scratch <close> = shell.scratch()
-    local _ <close> = start_neighbour() -- first, since it changes the fixed part of a frame
+    local _ <close> = shell.neighbour() -- first, since it changes the fixed part of a frame
     local size = calibrate(scratch, load)
     for _, change in ipairs(changes_for(load)) do
       local measured = {}

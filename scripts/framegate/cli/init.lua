@@ -15,6 +15,7 @@ local cli = {}
 
 local COMMANDS = {
   "test",
+  "bisect",
   "profile",
   "view",
   "sweep",

@@ -26,9 +26,7 @@ function command.configure(parser)
     :argument("paths", "Files and folders (default: the current folder).")
     :argname("PATH")
     :args "*"
-  filter_option.add(parser)
-  parser:option("--tag", "Only tests with this tag."):argname("TAG"):count "*"
-  parser:option("--test", "Only the test of exactly this name."):argname("NAME"):count "*"
+  filter_option.add_with_tags(parser)
   option_types.add_parsed(
     parser,
     "--shard",

@@ -60,6 +60,24 @@ function shell.display()
   })
 end
 
+-- Busy for 20 to 300 ms, then idle for as long, until its parent is gone.
+local NEIGHBOUR = "while kill -0 "
+  .. native.process.pid()
+  .. [[; do
+  timeout 0.$(printf %03d $((20 + RANDOM % 280))) sh -c 'while :; do :; done'
+  sleep 0.$(printf %03d $((20 + RANDOM % 280)))
+done]]
+
+--- Hold it in a <close> variable.
+function shell.neighbour()
+  local pid = shell.run("bash -c " .. shell.quote(NEIGHBOUR) .. " >/dev/null 2>&1 & echo $!")
+  return setmetatable({}, {
+    __close = function()
+      os.execute("kill " .. pid)
+    end,
+  })
+end
+
 --- One of the benchmarks' own programs. They are beside the executable in a build folder, and beside
 --- this file once installed.
 function shell.own_program(name)

@@ -73,6 +73,9 @@ function gate_demands.of_run(all, gate, own)
   end
   local demands, unjudged, timer_floor = {}, {}, all:timer_floor()
   local function demand(path, metric, percent)
+    if gate.only and not (gate.only[path] or {})[metric] then
+      return
+    end
     local min_delta = min_delta_of(gate, metric, timer_floor)
     table.insert(
       demands,

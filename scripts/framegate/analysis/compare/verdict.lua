@@ -322,6 +322,7 @@ end
 ---@field strict boolean?
 ---@field metrics { metric: string, percent: number }[] of the frame, from --gate
 ---@field accepts Accept[]
+---@field only table<string, table<string, true>>? by path, the only metrics that are judged
 
 ---One check for the GPU time of each section.
 ---@param common string[]

@@ -69,6 +69,11 @@ end
 ---@param placeholder string
 function against_options.add(parser, what, placeholder)
   parser:option("--against", what):argname(placeholder)
+  against_options.add_limits(parser)
+end
+
+---@param parser any
+function against_options.add_limits(parser)
   option_types.add_parsed(
     parser,
     "--max-regression",

@@ -10,4 +10,12 @@ function filter_option.add(parser)
     :count "*"
 end
 
+---The same, with the options that only tests that are to be run can be chosen by.
+---@param parser any
+function filter_option.add_with_tags(parser)
+  filter_option.add(parser)
+  parser:option("--tag", "Only tests with this tag."):argname("TAG"):count "*"
+  parser:option("--test", "Only the test of exactly this name."):argname("NAME"):count "*"
+end
+
 return filter_option

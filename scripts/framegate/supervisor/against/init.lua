@@ -18,6 +18,7 @@ local against = {}
 ---@field supervisor Supervisor
 ---@field base Base
 ---@field gate Gate
+---@field narrow (fun(test: TestResult, listed: ListedRun): Gate?)? a run's own gate; nil passes the run over
 ---@field variables table<string, string>? those that differ for the base
 ---@field base_tests table<string, Declaration[]|Stop> for each of the base's files: its tests, or why it does not load
 local Against = {}

@@ -275,11 +275,15 @@ function TestComparison:run(sides, after_round)
   local playing, pair_of, unplayed = {}, {}, {}
   for _, listed in ipairs(self.lists.new) do
     local kind, reason = self:why_not_played(listed, paired)
+    local gate = self.against.gate ---@type Gate?
+    if self.against.narrow then
+      gate = self.against.narrow(self.test, listed)
+    end
     if kind then
       unplayed[listed] = reason and { kind = kind, reason = reason }
-    else
+    elseif gate then
       local both, solo = { base = paired.partner[listed], new = listed }, self.test.runs[listed.run]
-      pair_of[listed] = paired_run.new(self.lists, both, solo, self.against.gate, self.accepted)
+      pair_of[listed] = paired_run.new(self.lists, both, solo, gate, self.accepted)
       table.insert(playing, pair_of[listed])
     end
   end

@@ -43,7 +43,7 @@ end
 ---@param output string
 ---@return string
 local function explain_failure(base, ending, output)
-  local lines = { ("--build failed in the base, %s: %s"):format(base.label, ending) }
+  local lines = { ("--build failed in the %s, %s: %s"):format(base.noun, base.label, ending) }
   if output:find "%S" then
     table.insert(lines, (text.without_escapes(output):gsub("\r\n?", "\n"):gsub("\n$", "")))
   end
@@ -62,7 +62,7 @@ function build.run(base, command, say)
   if native.process.interrupted() then
     return "interrupted by " .. native.process.interrupted()
   end
-  say(("Building the base, %s, in %s"):format(base.label, base.root))
+  say(("Building the %s, %s, in %s"):format(base.noun, base.label, base.root))
   local variables = tables.merge(git.WITHOUT_REPOSITORY, {
     GIT_CEILING_DIRECTORIES = filepath.folder(base.root),
     PWD = base.root,
@@ -89,7 +89,7 @@ function build.run(base, command, say)
   end
   local ended = change_times.now() or math.maxinteger
   base.build_time = { began = began, ended = ended }
-  say(("Built the base in %.0f s"):format(system.now() - stopwatch))
+  say(("Built the %s in %.0f s"):format(base.noun, system.now() - stopwatch))
 end
 
 return build

@@ -21,6 +21,7 @@ local base = {}
 
 ---@class Base
 ---@field label string
+---@field noun string what the messages of its build call it
 ---@field root string the real path of its top folder
 ---@field counterpart string the folder of the new side that `root` stands for
 ---@field commit string? nil for a folder
@@ -36,7 +37,8 @@ Base.__index = Base
 ---@param fields table
 ---@return Base
 local function new_base(fields)
-  return setmetatable(tables.merge({ built = false, trailers = {}, gaps = {} }, fields), Base)
+  local defaults = { noun = "base", built = false, trailers = {}, gaps = {} }
+  return setmetatable(tables.merge(defaults, fields), Base)
 end
 
 function Base:close()
@@ -212,7 +214,7 @@ function Base:build_commit(repository, command, say)
   if entry and entry.root then
     self.root = entry.root
     self.build_time = entry.build_time
-    say(("Reusing the built base, %s, in %s"):format(self.label, self.root))
+    say(("Reusing the built %s, %s, in %s"):format(self.noun, self.label, self.root))
     return nil
   end
 
@@ -287,6 +289,48 @@ end
 
 local function ignore() end
 
+---Copies a revision out, and builds it or a folder.
+---@param repository Repository? nil for a folder
+---@param command string?
+---@param say fun(line: string)
+---@return Base? self nil if that failed
+---@return string? problem
+---@return BaseRefusal? status
+function Base:prepare(repository, command, say)
+  local problem, status
+  if repository and command then
+    problem, status = self:build_commit(repository, command, say)
+  elseif repository then
+    local _, copy_problem = self:copy_out(repository)
+    problem = copy_problem
+  elseif command then
+    problem = self:build_folder(command, say)
+  end
+  if problem then
+    self:close()
+    return nil, problem, status or "unmeasured"
+  end
+  self.built = command ~= nil
+  return self
+end
+
+---A commit's copy, for a comparison in which both sides are copies.
+---@param repository Repository
+---@param commit string
+---@param options BaseOptions
+---@return Base? copy
+---@return string? problem
+---@return BaseRefusal? status
+function base.open_commit(repository, commit, options)
+  local self = new_base {
+    noun = "commit",
+    label = commit:sub(1, 10),
+    commit = commit,
+    counterpart = repository.top,
+  }
+  return self:prepare(repository, options.build, options.say or ignore)
+end
+
 ---@param given string a folder, a revision, or "REVISION..." for its merge base with HEAD
 ---@param tests string[] the new side's test files
 ---@param options BaseOptions?
@@ -301,20 +345,10 @@ function base.open(given, tests, options)
     return nil, problem, "error"
   end
 
-  local status
-  if repository and command then
-    problem, status = self:build_commit(repository, command, say)
-  elseif repository then
-    local _, copy_problem = self:copy_out(repository)
-    problem = copy_problem
-  elseif command then
-    problem = self:build_folder(command, say)
+  local prepared, refusal, status = self:prepare(repository, command, say)
+  if not prepared then
+    return nil, refusal, status
   end
-  if problem then
-    self:close()
-    return nil, problem, status or "unmeasured"
-  end
-  self.built = command ~= nil
   if repository then
     self.trailers = trailers.read(repository, self.commit, say)
   end

@@ -1,0 +1,310 @@
+-- `framegate bisect`: compares the ends of a range, has supervisor/bisect/ search between them, and
+-- says what it found.
+
+local against_options = require "framegate.cli.options.against"
+local bisect = require "framegate.supervisor.bisect"
+local console = require "framegate.output.report.console"
+local copies = require "framegate.supervisor.bisect.copies"
+local filepath = require "framegate.util.filepath"
+local files = require "framegate.util.files"
+local filter_option = require "framegate.cli.options.filter"
+local git = require "framegate.util.git"
+local histories = require "framegate.supervisor.bisect.history"
+local measure_options = require "framegate.cli.options.measure"
+local native = require "framegate.native"
+local output_options = require "framegate.cli.options.outputs"
+local report = require "framegate.output.report"
+local respond = require "framegate.cli.respond"
+local results = require "framegate.results"
+local searches = require "framegate.supervisor.bisect.search"
+local supervisor_setup = require "framegate.cli.supervisor_setup"
+local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
+
+local short = histories.short
+
+local command = { summary = "Find the commit that made tests slower." }
+
+local STATUS_WORDS = {
+  regressed = "regressed",
+  within = "within the limit",
+  inconclusive = "inconclusive",
+  unusable = "cannot be measured",
+}
+local COMMITS_SHOWN = 20
+local SPREAD = "the growth is spread over several commits: %s..%s regressed too, %s"
+
+function command.configure(parser)
+  parser
+    :argument("range", "A good revision, and a later one that regressed (default: HEAD).")
+    :argname "GOOD[..BAD]"
+  parser
+    :argument("paths", "Test files and folders (default: the current folder).")
+    :argname("PATH")
+    :args "*"
+  filter_option.add_with_tags(parser)
+  parser:flag("--fail-on-skip", "Take a commit where a test skips as one that cannot be measured.")
+  parser:flag("--strict", "The same for anything removed, and for every doubt about a pass.")
+  parser:option("--device-key", "Take this entry of every fg.per_device."):argname "KEY"
+  against_options.add_limits(parser)
+  against_options.add_for_turns(parser)
+  measure_options.add(parser)
+  output_options.add(parser)
+end
+
+---@param paths string[] as the user gave them; they need not be in the working tree
+---@return Repository?
+---@return string[]|string roots relative to its top, or the problem
+local function locate(paths)
+  local folder = files.resolve(paths[1])
+  while native.system.kind(folder) ~= "folder" do
+    folder = filepath.folder(folder)
+  end
+  local repository, problem = git.open(folder)
+  if not repository then
+    return nil, ("bisect needs a repository around %s; %s"):format(paths[1], problem)
+  end
+  local roots = {}
+  for at, path in ipairs(paths) do
+    roots[at] = filepath.relative_to(repository.top, files.resolve(path))
+    if not roots[at] then
+      return nil, ("%s is outside the repository %s"):format(path, repository.top)
+    end
+  end
+  return repository, roots
+end
+
+local function ignore() end
+
+---@param arguments table
+---@return fun(is_reported: boolean?): Supervisor that prints nothing
+local function quiet_supervisors(arguments)
+  local reported = tables.merge(arguments, { out = arguments.out and files.resolve(arguments.out) })
+  return function(is_reported)
+    local supervisor = supervisor_setup.new(reported)
+    supervisor.console.pass_on = ignore
+    if not is_reported then
+      local settings = supervisor.settings
+      settings.out, settings.thumbnails, settings.shows_pictures = nil, false, false
+    end
+    return supervisor
+  end
+end
+
+---@class BisectSession
+---@field screen Console
+---@field history History
+---@field bisection Bisection
+---@field ends Ends
+---@field met_inconclusive boolean?
+---@field reported Step the comparison that the reports are of
+local Session = {}
+Session.__index = Session
+
+---@param template string
+---@param ... any
+function Session:say(template, ...)
+  self.screen:line(text.line(template:format(...)))
+end
+
+---@param old string
+---@param new string
+---@param is_reported boolean?
+---@return Step
+function Session:compare(old, new, is_reported)
+  self:say("comparing with %s: %s", short(old), self.history:title(new))
+  local step = self.bisection:compare(old, new, is_reported)
+  self:say("  %s: %s", STATUS_WORDS[step.status], step.summary)
+  self.met_inconclusive = self.met_inconclusive or step.status == "inconclusive"
+  return step
+end
+
+---@param step Step
+function Session:show_tests(step)
+  for _, test in ipairs(step.document.tests) do
+    if step.status ~= "regressed" or test.status ~= "passed" then
+      self.screen:test(test)
+    end
+  end
+end
+
+---@return Search
+function Session:new_search()
+  return searches.new(self.history, {
+    compare = function(old, new)
+      return self:compare(old, new).status
+    end,
+    confirm = function(parent, commit)
+      self:say "confirming against the parent"
+      local step = self:compare(parent, commit, true)
+      if step.status == "regressed" then
+        self.reported = step
+      end
+      return step.status
+    end,
+    narrowed = function(old, new)
+      self.bisection.copies:close_all_but { old, new, self.ends.bad }
+    end,
+    is_interrupted = native.process.interrupted,
+  })
+end
+
+---@param range Range
+---@return integer status
+function Session:leave(range)
+  local commits = self.history:between(range.old, range.new)
+  self:say("range left: %s..%s (%s)", range.old, range.new, text.count(#commits, "commit"))
+  for at = 1, math.min(#commits, COMMITS_SHOWN) do
+    self:say("  %s", self.history:title(commits[at]))
+  end
+  if #commits > COMMITS_SHOWN then
+    self:say("  and %d more", #commits - COMMITS_SHOWN)
+  end
+  return 3
+end
+
+---Whether later commits add a regression of their own.
+---@param from string
+---@return string? line that says so
+function Session:growth_after(from)
+  if from == self.ends.bad or native.process.interrupted() then
+    return nil
+  end
+  self:say "looking for more growth in later commits"
+  self.bisection.gate = tables.merge(self.bisection.gate, { seconds = 0 }) -- the fewest rounds
+  local rest = self:compare(from, self.ends.bad)
+  if rest.status == "regressed" then
+    return SPREAD:format(short(from), short(self.ends.bad), rest.summary .. "; bisect that next")
+  end
+end
+
+---What the search met outside its answer.
+---@param search Search
+---@param later string? from growth_after
+function Session:show_other_growth(search, later)
+  for _, range in ipairs(search.unsettled) do
+    local note = "note: %s..%s was inconclusive, and may hold some of the growth"
+    self:say(note, short(range.old), short(range.new))
+  end
+  for _, range in ipairs(search.spread) do
+    self:say(SPREAD, short(range.old), short(range.new), "with no single commit over the limit")
+  end
+  if later then
+    self:say("%s", later)
+  end
+end
+
+---@param finding Finding that has a commit
+---@param search Search
+---@return integer status
+function Session:name(finding, search)
+  local later = self:growth_after(finding.merge or finding.commit --[[@as string]])
+  self:say ""
+  self:show_tests(self.reported)
+  self:say ""
+  self:say("first bad commit: %s", finding.commit)
+  self:say("  %s", self.history:title(finding.commit))
+  self:say("  against its parent %s, %s", short(finding.parent), self.reported.summary)
+  if finding.merge then
+    self:say("  merged by %s", self.history:title(finding.merge))
+  elseif self.history:parents(finding.commit)[2] then
+    self:say "  it is a merge, and no branch that it joins regressed on its own"
+  end
+  self:show_other_growth(search, later)
+  return 1
+end
+
+---@return integer status
+function Session:run()
+  local good, bad = self.ends.good, self.ends.bad
+  local whole = self:compare(good, bad, true)
+  self.reported = whole
+  self:show_tests(whole)
+  if whole.status ~= "regressed" then
+    for _, problem in ipairs(results.problems(whole.document)) do
+      self.screen:problem(problem)
+    end
+    if whole.status == "within" then
+      self:say("nothing regressed between %s and %s", short(good), short(bad))
+      return 0
+    end
+    return results.exit_status(whole.document) == 2 and 2 or self:leave { old = good, new = bad }
+  end
+
+  local search = self:new_search()
+  local finding = search:run(good, bad)
+  if finding.commit then
+    return self:name(finding, search)
+  end
+  self.reported = whole
+  local later = finding.left and self:growth_after(finding.merge or finding.left.new)
+  self:say ""
+  if not finding.left then
+    self:say("the growth is spread over several commits: %s in all", whole.summary)
+    self:say "no single commit was over the limit; a lower --max-regression may find one"
+    return self:leave { old = good, new = bad }
+  end
+  self:show_other_growth(search, later)
+  if native.process.interrupted() then
+    self:say("interrupted by %s", native.process.interrupted())
+  elseif not self.met_inconclusive then
+    self:say "no commit is confirmed: some of these cannot be measured, or a verdict did not repeat"
+  else
+    self:say "no commit is confirmed: the growth may be spread over several, or need more --compare-time"
+  end
+  return self:leave(finding.left)
+end
+
+function command.run(arguments)
+  local gate, problem =
+    against_options.read_gate(tables.merge(arguments, { against = arguments.range }))
+  problem = problem or report.check(arguments)
+  if problem then
+    return respond.with_error(problem)
+  end
+  local repository, roots = locate(arguments.paths[1] and arguments.paths or { "." })
+  if not repository then
+    return respond.with_error(roots --[[@as string]])
+  end
+  local history = histories.new(repository)
+  local ends, range_problem = history:ends(arguments.range)
+  if not ends then
+    return respond.with_error(range_problem)
+  end
+
+  local screen = console.new()
+  local function notice(line)
+    screen:line(screen:paint("dim", "  " .. text.line(line)))
+  end
+  local opened <close> = copies.new(repository, { build = arguments.build, say = notice })
+  local bisection = bisect.new {
+    copies = opened,
+    gate = gate,
+    new_supervisor = quiet_supervisors(arguments),
+    selection = {
+      filters = arguments.filter,
+      tags = arguments.tag,
+      names = arguments.test,
+      roots = roots,
+      fail_on_skip = arguments.fail_on_skip or arguments.strict,
+      strict = arguments.strict,
+    },
+  }
+  local session = setmetatable(
+    { screen = screen, history = history, bisection = bisection, ends = ends },
+    Session
+  )
+  if ends.note then
+    session:say("note: %s", ends.note)
+  end
+  if (repository:ask("status", "--porcelain", "--untracked-files=no") or "") ~= "" then
+    session:say "note: only commits are compared, and not the changes in the working tree"
+  end
+  local status = session:run()
+  for _, failure in ipairs(report.write(session.reported.document, arguments)) do
+    status = respond.with_error(failure)
+  end
+  return respond.with_verdict(status)
+end
+
+return command

@@ -1,0 +1,80 @@
+-- `framegate bisect` on real repositories. Only counts of draws are judged, so no verdict is chance.
+
+local new_project = require "tests.cli.base.project"
+local support = require "tests.cli.support"
+
+-- The files `a` and `b` hold numbers of draws, which the build multiplies into `out`.
+local TEST = support.PRELUDE
+  .. [[
+local function scene(name, draws)
+  return fg.scene { name = name, setup = tiny.setup, frame = function(s) for _ = 1, draws do paint(s) end end }
+end
+local options = { frames = 2, warmup = 1, size = { 16, 16 } }
+fg.test("grows", function() fg.run(scene("game", io.open(os.getenv "GAME" .. "/out"):read "n"), options) end)
+]]
+local STEADY = [[
+fg.test("steady", function() io.open(os.getenv "LOG", "a"):write("ran\n"):close() end)
+]]
+
+local BISECT = [[export GAME=$PWD LOG=$top/log LP_NUM_THREADS=0
+bisect() { "$FG" bisect "$@" --timer serial --max-regression 10000000% --gate draw_calls=+15% \
+  --build 'test ! -e broken && echo $(($(cat a) * $(cat b))) > out'; }
+]]
+
+local function project_with(commits)
+  local project = new_project()
+  project.folder:write("game/perf/a_test.lua", TEST .. STEADY)
+  project:expect("put a 10; put b 1; save start; git tag good\n" .. commits)
+  return project
+end
+
+describe("bisect", function()
+  it("steps round a commit that does not build, and leaves the checkout alone", function()
+    local project <close> = project_with [[
+      put broken 1; save one; rm broken; save two
+      put a 20; save "$(printf '%%s \033[31m$(touch x)')"; git tag guilty
+      put a 99; put untracked 1]]
+    local state = "find . -type f -exec cksum {} + | sort"
+    local before = project:expect(state)
+    local output = project:expect(
+      BISECT .. "bisect good perf --json ../r.json",
+      1,
+      "\nfirst bad commit: " .. project:id "guilty" .. "\n",
+      "cannot be measured: --build failed",
+      "game: frame draw_calls +100",
+      "[31m$(touch x)",
+      "not the changes in the working tree"
+    )
+    assert.is_nil(output:find "\27")
+    assert.is_nil(output:find "spread")
+    assert.equal(before, project:expect(state))
+    assert.equal(project:id "guilty", project.folder:json("r.json").invocations[1].commit.id)
+    -- Only between the ends: alone, and for the list of the old side's runs.
+    assert.equal("ran\nran\n", project.folder:read "log")
+  end)
+
+  it("follows a merge into its branch, and tells of later growth", function()
+    local project <close> = project_with [[
+      git checkout -qb side; put a 20; save slow; git checkout -q main
+      git merge -q --no-ff side -m joined; put b 2; save later]]
+    local found = "first bad commit: " .. project:id "side"
+    project:expect(BISECT .. "cd perf; bisect good..main", 1, found, "merged by", "is spread over")
+  end)
+
+  it("exits 0 if nothing regressed, and 3 with the range that it cannot narrow", function()
+    local project <close> =
+      project_with "save one; put broken 1; save two; put a 20; rm broken; save three"
+    project:expect(BISECT .. "bisect good..HEAD~2", 0, "nothing regressed")
+    local range = ("range left: %s..%s (2 commits)"):format(project:id "HEAD~2", project:id "HEAD")
+    assert.is_nil(project:expect(BISECT .. "bisect HEAD~2", 3, range):find "first bad")
+    project:expect(BISECT .. "bisect good..HEAD~1", 3, "--build failed", "range left")
+  end)
+
+  it("refuses a range or a path that is wrong", function()
+    local project <close> = project_with "save one; put new_test.lua ''"
+    project:expect(BISECT .. "bisect nowhere", 2, '"nowhere" is no revision that this clone has')
+    project:expect(BISECT .. "bisect HEAD..good", 2, "the older, good revision comes first")
+    project:expect(BISECT .. "bisect good new_test.lua", 2, "has only the committed files")
+    project:expect(BISECT .. "bisect good perf ..", 2, "is outside the repository")
+  end)
+end)
