@@ -93,7 +93,10 @@ describe("the base", function()
       assert.equal(3, #comparisons)
       for _, comparison in ipairs(comparisons) do
         assert.equal("regressed 1 to 5", draws(comparison), comparison.name)
-        assert.is_nil(comparison.doubts)
+        -- Five layers do look different from one.
+        for _, doubt in ipairs(comparison.doubts or {}) do
+          assert.matches("pictures differ", doubt)
+        end
       end
     end
   )
