@@ -75,7 +75,7 @@ describe("a program", function()
       covered = [[local pausing = fg.program { GAMES .. "/pausing", timeout = "20s" }
         fg.compare(pausing, pausing, { frames = 2, warmup = 1 })]],
     }
-    folder:expect([[xvfb-run -a -s "-screen 0 64x64x24" $FG test]], 0)
+    folder:expect([[xvfb-run -a -s "-noreset -screen 0 64x64x24" $FG test]], 0)
   end)
 
   it("that stops beside the other side is said to", function()
@@ -83,6 +83,6 @@ describe("a program", function()
       covered = [[local pausing = fg.program { "env", "-u", "FRAMEGATE_CORNER", GAMES .. "/pausing", timeout = "3s" }
         fg.compare(pausing, pausing, { frames = 2, warmup = 1 })]],
     }
-    folder:expect("xvfb-run -a $FG test", 3, "window is covered")
+    folder:expect(cli.XVFB .. " $FG test", 3, "window is covered")
   end)
 end)

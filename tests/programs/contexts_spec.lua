@@ -3,7 +3,7 @@
 local cli = require "tests.cli.support"
 local support = require "tests.programs.support"
 
-local XVFB = "xvfb-run -a"
+local XVFB = cli.XVFB
 local RUN =
   [[local run = fg.run(fg.program { GAMES .. "/contexts", %q }, { frames = 8, warmup = 4 }); ]]
 
@@ -36,7 +36,7 @@ describe("a program's frame", function()
 
   it("has it on a driver that works in order, too", function()
     local folder <close> = support.tests { hidden = all_work("hidden", "context 2") }
-    folder:expect(cli.ZINK .. " xvfb-run -a $FG test --timer async", 0)
+    folder:expect(cli.ZINK .. " " .. XVFB .. " $FG test --timer async", 0)
   end)
 
   it("has the vertices that the driver holds back", function()
@@ -88,7 +88,8 @@ describe("a program's frame", function()
         after "xprop -root -f MARK 8s -set MARK kept"
         after "xprop -root MARK | grep kept"]],
     }
-    support.results(folder, 0, XVFB)
+    -- Not the status, which xvfb-run may spoil when the server does reset at the end.
+    assert.matches("1 passed, 0 failed\n", (folder:shell "xvfb-run -a $FG test"))
   end)
 
   it("says when it takes far longer than what was measured in it", function()

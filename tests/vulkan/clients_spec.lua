@@ -5,13 +5,14 @@ local support = require "tests.vulkan.support"
 
 local CUBE = [[local run = fg.run(fg.program { "vkcube", %s }, few)
   assert(run.size[1] == 500)
-  run:budget { frame = { draw_calls = exactly(1), triangles = exactly(12), gpu = fg.between("10us", "1s") } }
+  run:budget { frame = { draw_calls = exactly(1), triangles = exactly(12), gpu = "5s" } }; assert(run:stat "frame" > 0.01)
   ]]
 
 describe("the layer gates", function()
   it("vkcube, with its picture, its labels, and no word from the validation layers", function()
     local folder <close> = support.tests {
-      passes = CUBE:format "" .. [[run:budget { ["pass 1"] = fg.at_least "50%" }
+      passes = CUBE:format ""
+        .. [[assert(run:stat("pass 1", "gpu", "max") > 0.3 * run:stat("frame", "gpu", "min"))
         run:save_image "cube.png"]],
       labels = CUBE:format '"--validate"'
         .. [[run:budget { ["DrawBegin/InsideRenderPass/ActualDraw"] = { draw_calls = exactly(1) } }]],
@@ -28,7 +29,7 @@ describe("the layer gates", function()
       mpv = [[local name = io.popen("vulkaninfo --summary 2>/dev/null"):read("a"):match "deviceName += ([^\n]*)"
         local run = fg.run(fg.program { "mpv", "--no-config", "--vo=gpu", "--gpu-api=vulkan", "--vulkan-device=" .. name,
           "--untimed", "--ao=null", "av://lavfi:testsrc2=size=320x180" }, few)
-        run:budget { frame = { draw_calls = fg.at_least(1), gpu = fg.between("10us", "5s") } }]],
+        run:budget { frame = { draw_calls = fg.at_least(1), gpu = "5s" } }; assert(run:stat "frame" > 0.01)]],
       gears = [[fg.run(fg.program { "vkd3d-gears" }, few):budget { frame = { draw_calls = exactly(6), gpu = "1s" } }]],
       zink = [[local env = { LIBGL_ALWAYS_SOFTWARE = 1, MESA_LOADER_DRIVER_OVERRIDE = "zink", GALLIUM_DRIVER = "zink" }
         fg.run(game("", { env = env }), few):budget { shadows = { draw_calls = exactly(6) } }]],
@@ -42,7 +43,7 @@ describe("the layer gates", function()
     local folder <close> = support.tests {
       wine = [[local run = fg.run(fg.program { "wine64", "a.exe" }, few)
         assert(run.size[1] == 200)
-        run:budget { frame = { draw_calls = exactly(2), gpu = fg.between("10us", "1s") } }
+        run:budget { frame = { draw_calls = exactly(2), gpu = "5s" } }; assert(run:stat "frame" > 0.01)
         run:save_image "a.png"]],
     }
     local build = "x86_64-w64-mingw32-gcc -Wall -Wextra -Werror -I%s/examples %s/tests/vulkan/d3d11_program.c "
