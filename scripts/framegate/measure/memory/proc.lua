@@ -46,6 +46,15 @@ function proc.read(pid, name)
   return read(proc.path(pid, name))
 end
 
+---For files such as `maps`, which `proc.read` would cut short.
+---@param pid Pid
+---@param name string
+---@return string content empty if it cannot be read
+function proc.read_whole(pid, name)
+  local file <close> = io.open(proc.path(pid, name), "rb")
+  return file and file:read "a" or ""
+end
+
 ---@param path string of a process's `stat`
 ---@return ProcessStatus?
 local function read_status(path)

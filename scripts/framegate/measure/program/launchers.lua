@@ -27,15 +27,6 @@ local function descendants(ancestor)
   return found
 end
 
----Whole: proc.read would cut it short.
----@param pid integer
----@param name string
----@return string
-local function read(pid, name)
-  local file <close> = io.open(proc.path(pid, name), "rb")
-  return file and file:read "a" or ""
-end
-
 ---@param folders string as in XDG_DATA_DIRS
 ---@return boolean
 local function has_layer(folders)
@@ -50,14 +41,14 @@ end
 ---@param status ProcessStatus
 ---@return string?
 local function what_it_lost(status)
-  local maps = read(status.pid, "maps")
+  local maps = proc.read_whole(status.pid, "maps")
   local draws = tables.filter(GRAPHICS_LIBRARIES, function(library)
     return maps:find(library)
   end)
   if not draws[1] then
     return nil
   end
-  local variables = "\0" .. read(status.pid, "environ")
+  local variables = "\0" .. proc.read_whole(status.pid, "environ")
   local name = filepath.name(native.system.real_path(proc.path(status.pid, "exe")) or status.name)
   local preloads = variables:match "%zLD_PRELOAD=([^%z]*)"
   -- The library may also be named by one of the runner's descriptors.

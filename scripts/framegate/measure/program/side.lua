@@ -139,9 +139,8 @@ end
 ---@return string[] paths
 local function libraries_of(pid)
   local found = {}
-  -- Read whole: proc.read would cut it short, before the libraries that were loaded first.
-  local maps <close> = pid and io.open(proc.path(pid, "maps"), "rb")
-  for path in (maps and maps:read "a" or ""):gmatch " (/[^\n]*%.so[.%d]*)\n" do
+  local maps = pid and proc.read_whole(pid, "maps") or ""
+  for path in maps:gmatch " (/[^\n]*%.so[.%d]*)\n" do
     local name = filepath.name(path)
     found[path] = name ~= native.preload.NAME and name ~= native.preload.CLOCK_NAME or nil
   end
