@@ -83,6 +83,7 @@
 ---@field timer? "auto"|"async"|"serial"
 ---@field against? false|fg.AgainstLimits its own limits for --against; false leaves the run out
 ---@field pipeline? boolean also count shader runs, in extra frames
+---@field draws? boolean also time each draw and dispatch, in extra frames
 ---@field name? string the scene's
 
 ---One entry into a section. Times are milliseconds since the frame began.
@@ -94,6 +95,22 @@
 ---@field cpu_start number
 ---@field cpu_end number
 ---@field children fg.FrameNode[]
+
+---A draw or a dispatch, or a group of them. A figure that is unavailable is nil.
+---@class fg.Draw
+---@field section string the path of its innermost section
+---@field kind "draw"|"dispatch"
+---@field label? string
+---@field shader string
+---@field source? string "file:line", for a scene
+---@field gpu? number milliseconds, alone on the GPU
+---@field triangles? integer
+---@field fragments? integer
+---@field count integer calls in a frame; over 1 for a group
+---@field position integer among its section's calls, from 1
+---@field nth? integer among those of them with its label and shader; nil for a group
+---@field samples number[] milliseconds in each extra frame that had it
+---@field share? number of the extra frames that had it, if not all did
 
 ---@class fg.Run
 ---@field frames integer
@@ -134,6 +151,11 @@ function Run:sections() end
 ---@param number integer from 1
 ---@return fg.FrameNode
 function Run:frame(number) end
+
+---The draws and dispatches of a section and its children, costliest first. The run needs `draws = true`.
+---@param path? string "frame"
+---@return fg.Draw[]
+function Run:draws(path) end
 
 ---The scene's resources after its last frame, and the most that it ever held.
 ---@return { bytes: integer, peak: integer, kinds: table<string, integer>, labels: table<string, integer> }
@@ -206,6 +228,12 @@ function fg.scene(options) end
 ---@param options fg.ProgramOptions
 ---@return fg.Scene
 function fg.program(options) end
+
+---The same scene or program with some sections altered, children included. It stands wherever they can.
+---@param scene fg.Scene
+---@param changes table<string, "skip"|"one_pixel"|"flat_shader"|"tiny_textures"|"no_blend"> by path or pattern
+---@return fg.Scene
+function fg.experiment(scene, changes) end
 
 ---Names a file beside the calling script.
 ---@param path string

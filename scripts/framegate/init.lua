@@ -30,6 +30,7 @@ local fg = {
     end,
   }),
   program = require("framegate.measure.program").new,
+  experiment = require("framegate.measure.workload").experiment,
   file = require("framegate.util.script_file").new,
   section = native.gfx.section,
   gfx = setmetatable(gfx, options.strict("fg.gfx", {})),

@@ -22,7 +22,7 @@ local workload = require "framegate.measure.workload"
 local compare = {}
 
 local RULES = tables.merge(run_options.rules, { time = quantity.duration_rule })
-RULES.pipeline, RULES.against = nil, nil
+RULES.pipeline, RULES.draws, RULES.against = nil, nil, nil
 local BUDGET = { call = "comparison:budget", entry = "budget" }
 
 ---@class Comparison: fg.Comparison

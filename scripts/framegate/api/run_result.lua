@@ -3,6 +3,7 @@
 local budget = require "framegate.analysis.budget"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
+local draws = require "framegate.results.draws"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
@@ -241,6 +242,22 @@ function Run:frame(number)
     end
   end
   return nodes[1]
+end
+
+function Run:draws(path)
+  local measured = measurement_of(self)
+  if path ~= nil then
+    options.check_value("run:draws", "the path", path, options.name)
+    measured.data:require_matches(path)
+  end
+  context.note_figure_read()
+  if not measured.draws then
+    local reason = measured.draws_problem or "the run needs draws = true"
+    errors.unmeasured("the draws are unavailable: " .. reason)
+  end
+  return tables.map(draws.within(measured.draws, path or "frame"), function(row)
+    return tables.merge(row, { samples = tables.merge(row.samples) })
+  end)
 end
 
 function Run:memory()

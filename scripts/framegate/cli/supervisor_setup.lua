@@ -29,6 +29,7 @@ function supervisor_setup.new(arguments, subject)
     size = arguments.size,
     timer = arguments.timer,
     pipeline = arguments.pipeline,
+    draws = arguments.draws,
     timeout = arguments.timeout,
     set = set,
     progress = screen.live,

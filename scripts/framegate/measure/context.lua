@@ -15,6 +15,7 @@ local text = require "framegate.util.text"
 ---@field size integer[]?
 ---@field timer string?
 ---@field pipeline boolean?
+---@field draws boolean?
 ---@field timeout number? seconds
 ---@field set table<string, string>
 ---@field progress boolean?

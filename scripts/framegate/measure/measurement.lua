@@ -27,6 +27,9 @@ local measurement = {}
 ---@field memory MemoryDocument?
 ---@field origin Origin?
 ---@field driver_memory DriverMemory?
+---@field draws DrawTable? if the plan asked for them
+---@field draws_problem string? why it has none, though the plan asked
+---@field experiments ExperimentOutcome[]? of an altered workload
 ---@field probe boolean? it is the run that fg.fit chose
 ---@field listed ListedRun?
 

@@ -21,6 +21,7 @@ run_options.rules = {
   size = options.array("{ width, height }, in whole pixels", options.integer(1, (1 << 31) - 1), 2),
   timer = options.choice { "auto", "async", "serial" },
   pipeline = options.boolean,
+  draws = options.boolean,
   name = options.name,
   against = {
     expects = 'false, or a table of limits such as { post = "+10%" }',
@@ -40,6 +41,7 @@ run_options.rules = {
 ---@field timer string
 ---@field mode string? the boundary mode, where another run has already decided it
 ---@field pipeline boolean
+---@field draws boolean? also time each draw and dispatch, in extra frames
 ---@field picture_at integer? in turns: the measured frame whose picture a program gives
 ---@field has_own_process boolean? in turns: the other side runs in another
 
@@ -66,6 +68,7 @@ function run_options.make_plan(work, own, settings)
     size = { math.floor(size[1]), math.floor(size[2]) },
     timer = settings.timer or own.timer or "auto",
     pipeline = settings.pipeline or own.pipeline or false,
+    draws = settings.draws or own.draws or false,
   }
 end
 

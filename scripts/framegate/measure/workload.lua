@@ -2,6 +2,8 @@
 -- interface below, and never asks which of them it has.
 
 local context = require "framegate.measure.context"
+local errors = require "framegate.util.errors"
+local experiment = require "framegate.measure.experiment"
 local options = require "framegate.util.options"
 local program = require "framegate.measure.program"
 local program_workload = require "framegate.measure.program.workload"
@@ -23,6 +25,9 @@ local workload = {}
 ---@field may_dispatch fun(self: Workload, plan: RunPlan): boolean
 ---@field measure fun(self: Workload, plan: RunPlan): Measurement its frames, with the GPU to itself
 ---@field open_turns fun(self: Workload, plan: RunPlan): Side to draw frames in turns with others
+---@field altered (fun(self: Workload, experiments: Experiments): Workload)? with those sections altered; `with` keeps them
+---@field experiment_kinds (fun(self: Workload): ExperimentKind[])? those that it can do; a program knows after a run
+---@field overdraw (fun(self: Workload, plan: RunPlan, path: string): Overdraw?, string?)? of that section, or why not
 
 -- By the metatable of the value that a script holds, which has the `name` and `params` too. fg.load
 -- makes its recording directly.
@@ -30,6 +35,15 @@ local KINDS = {
   [scenes.METATABLE] = scene_workload.new,
   [program.METATABLE] = program_workload.new,
 }
+
+KINDS[experiment.METATABLE] = function(value)
+  local base, entries = experiment.describe(value)
+  local work = KINDS[getmetatable(base)](base)
+  if not work.altered then
+    errors.raise("%s cannot be altered by an experiment", work.label)
+  end
+  return work:altered(entries)
+end
 
 ---@type Rule
 workload.rule = {
@@ -47,6 +61,15 @@ workload.rule = {
 function workload.of(call, role, value)
   options.check_value(call, role, value, workload.rule)
   return KINDS[getmetatable(value)](value)
+end
+
+---fg.experiment.
+---@param value fg.Scene
+---@param entries Experiments
+---@return fg.Scene
+function workload.experiment(value, entries)
+  options.check_value("fg.experiment", "the scene", value, workload.rule)
+  return experiment.new(value, entries)
 end
 
 ---With the parameters that --set changes.

@@ -111,6 +111,20 @@ function section_paths.matcher(pattern)
   end
 end
 
+---Matches what the pattern does, and everything below that.
+---@param pattern string
+---@return fun(path: string): boolean
+function section_paths.tree_matcher(pattern)
+  local itself, below = section_paths.matcher(pattern), section_paths.matcher(pattern .. "/**")
+  local known = {}
+  return function(path)
+    if known[path] == nil then
+      known[path] = itself(path) or below(path)
+    end
+    return known[path]
+  end
+end
+
 ---@param pattern string
 ---@param known string[] paths
 ---@return string

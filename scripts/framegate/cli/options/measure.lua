@@ -25,6 +25,7 @@ function measure_options.add(parser)
   add_count(parser, "warmup", "Frames to run before those.")
   scene_options.add(parser)
   parser:flag("--pipeline", "Also count shader runs, in extra frames.")
+  parser:flag("--draws", "Also time each draw and dispatch, in extra frames.")
   local help = ("The time that each test may take (default: %d)."):format(
     supervisors.DEFAULT_TIMEOUT
   )
