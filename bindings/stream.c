@@ -143,6 +143,9 @@ static int next(lua_State *L) {
                                       [FG_STREAM_QUESTION] = "question",
                                       [FG_STREAM_STOPPED] = "stopped",
                                       [FG_STREAM_PICTURE] = "picture",
+                                      [FG_STREAM_DRAW] = "draw",
+                                      [FG_STREAM_SHADER] = "shader",
+                                      [FG_STREAM_EXPERIMENT] = "experiment",
                                       [FG_STREAM_API_ERROR] = "api_error"};
   reader *self = self_of(L);
   fg_stream_event event;
@@ -169,6 +172,7 @@ static int next(lua_State *L) {
   if (event.type == FG_STREAM_PICTURE) set_picture(L, &event);
   if (event.type == FG_STREAM_ACCOUNT) set_account(L, &event);
   if (event.fields) {
+    fgl_set_integer(L, "index", event.index);
     lua_pushlstring(L, event.fields, event.count);
     lua_setfield(L, -2, "text");
   }

@@ -10,7 +10,7 @@
 
 // What the runner can ask of an extra frame, which is not measured and so may stall.
 // measure/program/commands.lua has the same bits.
-enum { FG_EXTRA_THUMBNAILS = 1, FG_EXTRA_PIPELINE = 2 };
+enum { FG_EXTRA_THUMBNAILS = 1, FG_EXTRA_PIPELINE = 2, FG_EXTRA_DRAWS = 4, FG_EXTRA_OVERDRAW = 8 };
 
 // Those bits for the open frame. It is cheap, and any thread may call it.
 uint32_t fg_commands_extra_work(void);

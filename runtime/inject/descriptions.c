@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "inject/id_map.h"
@@ -101,6 +102,18 @@ uint32_t fg_describe_pass(const fg_pass_description *pass) {
     hash = hash_text(hash, target->formats[i]);
   hash = fg_hash(hash, pass->shaders.items, pass->shaders.count * sizeof *pass->shaders.items);
   return intern(hash, add_pass_fields, pass);
+}
+
+uint64_t fg_described_shader_hash(uint32_t number) {
+  static const char key[] = "hash="; // a shader's first field
+  uint64_t hash = 0;
+  pthread_mutex_lock(&lock);
+  if (number > 0 && number <= known.ends.count) {
+    const char *field = known.fields.items + (number > 1 ? known.ends.items[number - 2] : 0);
+    if (strncmp(field, key, strlen(key)) == 0) hash = strtoull(field + strlen(key), NULL, 16);
+  }
+  pthread_mutex_unlock(&lock);
+  return hash;
 }
 
 bool fg_pass_add_shader(fg_pass_description *pass, uint32_t shader) {

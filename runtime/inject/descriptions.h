@@ -36,6 +36,9 @@ typedef struct fg_pass_description {
 uint32_t fg_describe_shader(const fg_shader_description *shader);
 uint32_t fg_describe_pass(const fg_pass_description *pass);
 
+// The `hash` of the shader that has this number, or 0.
+uint64_t fg_described_shader_hash(uint32_t number);
+
 // Does nothing with 0, or with a shader that the pass has already. False if memory runs out.
 bool fg_pass_add_shader(fg_pass_description *pass, uint32_t shader);
 

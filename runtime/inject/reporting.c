@@ -304,6 +304,15 @@ bool fg_report_api_error(uint32_t frame, const char *message) {
   return is_open;
 }
 
+bool fg_report_fields(fg_stream_type type, uint32_t frame, const fg_stream_field *fields,
+                      size_t count) {
+  pthread_mutex_lock(&lock);
+  bool is_put = fg_sender_is_open(&report.sender) &&
+                fg_stream_put_fields(&report.sender.writer, type, frame, fields, count);
+  pthread_mutex_unlock(&lock);
+  return is_put;
+}
+
 void fg_report_lost(void) {
   pthread_mutex_lock(&lock);
   fg_sender_put_lost(&report.sender);

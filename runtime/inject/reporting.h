@@ -58,6 +58,9 @@ void fg_report_warning(const char *warning);
 void fg_report_unavailable(const char *metric, const char *reason);
 // False if there is no stream to put it in.
 bool fg_report_api_error(uint32_t frame, const char *message);
+// A record of fields. False if it does not fit one, or there is no stream.
+bool fg_report_fields(fg_stream_type type, uint32_t frame, const fg_stream_field *fields,
+                      size_t count);
 void fg_report_lost(void);
 
 // Sends the frames that are complete. False once the runner or the device has gone.

@@ -34,6 +34,7 @@ static void read_settings(void) {
     if (strcmp(delimiter, MILESTONES[i]) == 0) settings.delimiter = (fg_milestone)i;
   settings.wanted = getenv("FRAMEGATE_SOCKET") != NULL;
   settings.counts_shader_runs = getenv("FRAMEGATE_PIPELINE") != NULL;
+  settings.times_draws = getenv("FRAMEGATE_DRAWS") != NULL;
   const char *device = getenv("FRAMEGATE_EGL_DEVICE");
   settings.egl_device = device ? (int)strtol(device, NULL, 10) : -1;
   settings.passes_in_groups = getenv("FRAMEGATE_PASSES") != NULL;

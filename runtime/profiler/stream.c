@@ -278,6 +278,19 @@ bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index,
   return end(writer, start);
 }
 
+bool fg_stream_put_fields(fg_stream_writer *writer, fg_stream_type type, uint32_t index,
+                          const fg_stream_field *fields, size_t count) {
+  size_t start = begin(writer, type);
+  put_number(writer, index, 4);
+  for (const fg_stream_field *field = fields; field < fields + count; field++) {
+    if (!field->value || !*field->value) continue;
+    put_bytes(writer, field->key, strlen(field->key));
+    put_bytes(writer, "=", 1);
+    put_bytes(writer, field->value, strlen(field->value) + 1);
+  }
+  return end(writer, start);
+}
+
 bool fg_stream_put_note(fg_stream_writer *writer, fg_stream_type type, const char *text) {
   size_t start = begin(writer, type);
   if (text) put_text(writer, text);

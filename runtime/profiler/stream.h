@@ -37,6 +37,14 @@
 //   ACCOUNT      u32 index of the frame from whose end it holds; u32 number, parent; text name;
 //                u64 bytes, peak, resources. These form the tree of memory_accounts.h
 //   API_ERROR    u32 index of the frame, or 0 before the first; text message. Needs no SOURCE
+//   DRAW         u32 index of a frame still to come; fields, as above: section (its path), kind
+//                ("draw" or "dispatch"), label, shader (a SHADER's number), gpu, triangles,
+//                fragments. Or a `problem` alone: why that frame's list is not complete. Or a
+//                `boundary` alone: the time that no work at all would be given
+//   SHADER       u32 0; fields: number, label, and for each stage its text ("fragment=...") and its
+//                file ("fragment_file=...")
+//   EXPERIMENT   u32 index of a frame still to come; fields: section, numbers ("CALLS KINDS
+//                CHANGED") and problem, as inject/experiments.h has them
 //
 // The runner's commands go the other way on the socket. Each is a byte, and all but TURN then have
 // a u32. Only a source that has sent STOPPED gets any but TURN.
@@ -97,6 +105,9 @@ typedef enum fg_stream_type {
   FG_STREAM_DESCRIPTION,
   FG_STREAM_ACCOUNT,
   FG_STREAM_API_ERROR,
+  FG_STREAM_DRAW,
+  FG_STREAM_SHADER,
+  FG_STREAM_EXPERIMENT,
 } fg_stream_type;
 
 enum {
@@ -147,6 +158,10 @@ typedef struct fg_stream_picture {
   const uint8_t *rgb;
 } fg_stream_picture;
 
+typedef struct fg_stream_field {
+  const char *key, *value; // left out if the value is NULL or empty
+} fg_stream_field;
+
 typedef struct fg_stream_account {
   uint32_t number, parent;
   const char *name;
@@ -187,5 +202,8 @@ bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
 bool fg_stream_put_description(fg_stream_writer *writer, const char *fields, size_t size);
 bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index,
                            const fg_stream_account *account);
+// DRAW, SHADER and EXPERIMENT.
+bool fg_stream_put_fields(fg_stream_writer *writer, fg_stream_type type, uint32_t index,
+                          const fg_stream_field *fields, size_t count);
 // WARNING and HINT with their text; LOST and END with NULL.
 bool fg_stream_put_note(fg_stream_writer *writer, fg_stream_type type, const char *text);

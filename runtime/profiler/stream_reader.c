@@ -312,10 +312,9 @@ static void take_picture(fg_stream_reader *reader, fg_stream_event *event) {
     picture->rgb = reader->at;
 }
 
-static void take_description(fg_stream_reader *reader, source *from, fg_stream_event *event) {
+static void take_fields(fg_stream_reader *reader, fg_stream_event *event) {
   event->fields = (const char *)reader->at;
   event->count = (size_t)(reader->end - reader->at);
-  from->descriptions++;
 }
 
 static void take_account(fg_stream_reader *reader, source *from, fg_stream_event *event) {
@@ -334,7 +333,7 @@ static void take_account(fg_stream_reader *reader, source *from, fg_stream_event
 
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_API_ERROR) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_EXPERIMENT) return false;
   event->type = (fg_stream_type)type;
   if (type == FG_STREAM_API_ERROR) {
     event->index = (uint32_t)take(reader, 4);
@@ -352,7 +351,9 @@ static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event
   if (type == FG_STREAM_STOPPED) event->index = (uint32_t)take(reader, 4);
   if (type == FG_STREAM_PICTURE) take_picture(reader, event);
   if (type == FG_STREAM_CALLS) take_calls(reader, event);
-  if (type == FG_STREAM_DESCRIPTION) take_description(reader, from, event);
+  if (type >= FG_STREAM_DRAW) event->index = (uint32_t)take(reader, 4);
+  if (type >= FG_STREAM_DRAW || type == FG_STREAM_DESCRIPTION) take_fields(reader, event);
+  if (type == FG_STREAM_DESCRIPTION) from->descriptions++;
   if (type == FG_STREAM_ACCOUNT) take_account(reader, from, event);
   if (type == FG_STREAM_QUESTION) {
     event->about.renderer = take_text(reader);

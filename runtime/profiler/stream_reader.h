@@ -13,11 +13,11 @@ typedef struct fg_stream_event {
   const char *text, *metric;      // WARNING, HINT, UNAVAILABLE and API_ERROR
   uint64_t time;                  // MEMORY
   const fg_stream_memory *memory; // MEMORY
-  uint32_t index;                 // CALLS, STOPPED, PICTURE and API_ERROR
+  uint32_t index;                 // of a frame, in the records that have one
   fg_stream_picture picture;      // PICTURE
   const fg_stream_call *calls;    // CALLS
   size_t count;                   // of either list
-  const char *fields;             // DESCRIPTION, of `count` bytes
+  const char *fields;             // DESCRIPTION and those with fields, of `count` bytes
   fg_stream_account account;      // ACCOUNT, which also has an `index`
 } fg_stream_event;
 

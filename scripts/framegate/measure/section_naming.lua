@@ -5,6 +5,7 @@
 local pass_alignment = require "framegate.analysis.compare.pass_alignment"
 local pass_rules = require "framegate.results.pass_rules"
 local passes = require "framegate.results.passes"
+local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
 local section_naming = {}
@@ -59,6 +60,12 @@ end
 ---@class NamedFrame
 ---@field paths integer[] for each entry
 ---@field passes { node: NamedNode, pass: Pass, key: string }[]
+---@field root StreamedSection
+---@field by_streamed_path table<string, NamedSection>?
+
+---@class NamedSection
+---@field path string as the user sees it
+---@field pass Pass?
 
 ---@class SectionNaming
 ---@field nodes NamedNode[] by path number
@@ -185,7 +192,7 @@ local function name_anew(self, shape, descriptions)
     -- A pass that spans a flush has several entries, and the last has all its shaders.
     entries[at].pass = descriptions[description] or entries[at].pass
   end
-  local frame = { passes = {} }
+  local frame = { passes = {}, root = entries[1] }
   name_children(self, 1, entries[1].children, frame)
   frame.paths = tables.map(entries, function(entry)
     return entry.path
@@ -208,6 +215,25 @@ function SectionNaming:name(shape, descriptions)
     self.cached_bytes = self.cached_bytes + #shape
   end
   return known[shape]
+end
+
+---A frame's sections by the paths that its source has for them, such as "frame/pass 2".
+---@param frame NamedFrame
+---@return table<string, NamedSection>
+function SectionNaming:sections_of(frame)
+  local found = frame.by_streamed_path or {}
+  local function add(section, streamed, path)
+    found[streamed] = { path = path, pass = section.pass }
+    for _, inner in ipairs(section.children) do
+      local name = section_paths.escape(self.nodes[inner.path].name)
+      add(inner, streamed .. "/" .. section_paths.escape(inner.name), path .. "/" .. name)
+    end
+  end
+  if not frame.by_streamed_path then
+    add(frame.root, "frame", "frame")
+    frame.by_streamed_path = found
+  end
+  return found
 end
 
 ---Notes the passes of a frame that is stored.

@@ -28,6 +28,7 @@ local MOST_API_ERRORS = 100
 ---@field picture_from integer? an earlier one, from which each is read in case it is the last
 ---@field before_picture fun()? called while the program waits to read it
 ---@field skipped table<integer, true>? frames that count, but are not kept
+---@field keeps_details boolean? of the stored frames and those after them
 ---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
 ---@class StreamSource: native.StreamEvent, SourceDevice One profiler.
@@ -55,6 +56,15 @@ local MOST_API_ERRORS = 100
 ---@field stop number? the frame that it was told to stop at
 ---@field stopped_at integer? where it waits for an answer
 ---@field pictures table<integer, SentPicture> by the index of a frame still to come
+---@field records table<integer, native.StreamEvent[]> of draws and experiments, likewise
+---@field shaders string[] the fields of each SHADER record
+
+---@class FrameDetails
+---@field source StreamSource
+---@field index integer the source's own
+---@field is_stored boolean
+---@field sections table<string, NamedSection> by the source's paths
+---@field records native.StreamEvent[]
 
 ---@class SentPicture: Picture Without `rgb`, the text says why there is none.
 ---@field text string
@@ -87,6 +97,7 @@ local MOST_API_ERRORS = 100
 ---@field last StreamSource? of the last stored frame
 ---@field picture SentPicture? of the last measured frame, up to the one that the window names
 ---@field named_pictures table<string, SentPicture> those of extra frames
+---@field details FrameDetails[]
 ---@field other_process string? that drew during the measured frames, and ended none
 ---@field alternations integer how often the source changed from one stored frame to the next
 local StreamCollector = {}
@@ -120,6 +131,7 @@ function stream_collector.new(window, on_source)
     names = {},
     starts = {},
     named_pictures = {},
+    details = {},
     alternations = 0,
   }, StreamCollector)
 end
@@ -166,6 +178,16 @@ function StreamCollector:paths()
     end
   end
   return names
+end
+
+---@param record string of DRAW, SHADER or EXPERIMENT
+---@return table<string, string>
+function stream_collector.fields(record)
+  local fields = {}
+  for key, value in record:gmatch "([%l_]+)=([^%z]*)" do
+    fields[key] = value
+  end
+  return fields
 end
 
 ---@class Stream One stream.
@@ -243,6 +265,7 @@ function handlers.source(collector, event, stream)
     tables.merge(event, { calls = {}, pictures = {}, stored = 0, pid = stream.pid })
   local source = stream.sources[event.source]
   source.descriptions, source.accounts, source.later_accounts = {}, {}, {}
+  source.records, source.shaders = {}, {}
   stream.is_layer = event.api == "vulkan" and event.preloaded
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
@@ -280,6 +303,40 @@ local function update_accounts(source, index)
   source.later_accounts = later
 end
 
+function handlers.draw(_, event, stream)
+  local records = stream.sources[event.source].records
+  records[event.index] = records[event.index] or {}
+  table.insert(records[event.index], event)
+end
+handlers.experiment = handlers.draw
+
+function handlers.shader(_, event, stream)
+  table.insert(stream.sources[event.source].shaders, event.text)
+end
+
+---@param collector StreamCollector
+---@param frame native.StreamEvent
+---@param stream Stream
+---@param is_stored boolean
+local function keep_details(collector, frame, stream, is_stored)
+  local source, naming = stream.sources[frame.source], collector.start_naming
+  local records = source.records[frame.index]
+  source.records[frame.index] = nil
+  if
+    collector.window.keeps_details
+    and not frame.dropped
+    and (is_stored or collector:is_full())
+  then
+    table.insert(collector.details, {
+      source = source,
+      index = frame.index,
+      is_stored = is_stored,
+      sections = naming:sections_of(naming:name(stream.reader:shape(), source.descriptions)),
+      records = records or {},
+    })
+  end
+end
+
 function handlers.frame(collector, event, stream)
   local source = stream.sources[event.source]
   local calls = source.calls[event.index] or {}
@@ -291,6 +348,7 @@ function handlers.frame(collector, event, stream)
     update_accounts(source, event.index)
   end
   local index = index_for(collector, stream, event)
+  keep_details(collector, event, stream, index ~= nil)
   if collector.window.on_frame then
     collector.window.on_frame(source, event.time, index)
   end

@@ -9,7 +9,7 @@ local STOP_AT, RESUME, PICTURE, EXTRA = 2, 3, 4, 5
 local NEVER = 0xFFFFFFFF
 
 -- As runtime/inject/commands.h has them.
-commands.EXTRA_WORK = { thumbnails = 1, pipeline = 2 }
+commands.EXTRA_WORK = { thumbnails = 1, pipeline = 2, draws = 4, overdraw = 8 }
 
 ---@param command integer
 ---@param value number

@@ -57,6 +57,7 @@ function environment.of(description, ours)
   put_first("ASAN_OPTIONS", "verify_asan_link_order=0")
   all = tables.merge(all, ours, pass_rules.variables(description.passes))
   all.FRAMEGATE_DELIMITER = description.delimiter
+  all.FRAMEGATE_EXPERIMENTS = description.alteration and description.alteration.rules
   all.FRAMEGATE_GROUPS = own_groups()
   local variables = tables.map(tables.keys(all), function(name)
     return name .. "=" .. all[name]

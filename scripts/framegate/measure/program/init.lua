@@ -29,6 +29,7 @@ local DEFAULT_SECONDS = 60
 ---@field clock number? the seconds by which its clocks advance in a frame
 ---@field blank boolean? its window is meant to have one colour all over
 ---@field seconds number the longest wait for a frame
+---@field alteration Alteration? the experiments that it runs with
 
 ---@type Rule
 local WORD = {

@@ -4,10 +4,12 @@ local clock = require "framegate.measure.program.clock"
 local commands = require "framegate.measure.program.commands"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
+local experiments = require "framegate.measure.program.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
 local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
+local program_draws = require "framegate.measure.program.draws"
 local program_faults = require "framegate.results.program_faults"
 local program_process = require "framegate.measure.program.process"
 local readings = require "framegate.measure.readings"
@@ -107,6 +109,7 @@ function program_run.measure(description, plan)
     start = description.start,
     picture_at = not plan.to_exit and plan.frames or nil,
     passes = description.passes,
+    keeps_details = plan.draws or description.alteration ~= nil,
   }
   if not (plan.warmup or plan.to_exit or description.clock) then
     window.warmup_seconds = run_options.WARMUP_SECONDS
@@ -123,7 +126,9 @@ function program_run.measure(description, plan)
   end
   native.breadcrumbs.mark("running " .. plan.name)
   local running <close> = program_process.new(description, collector, timer)
-  running:start(tables.merge(timer:program_variables(), clock.variables(description, timer)))
+  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
+  variables.FRAMEGATE_DRAWS = plan.draws and "1" or nil
+  running:start(variables)
   gather(running, plan, function()
     follower:read(collector)
     if collector.stored > 0 and not frequency.noted[1] then
@@ -140,6 +145,10 @@ function program_run.measure(description, plan)
       math.min(THUMBNAIL_SECONDS, description.seconds / 4)
     )
   end
+  local draws, draws_problem
+  if plan.draws then
+    draws, draws_problem = program_draws.measure(running)
+  end
   running:close()
   native.breadcrumbs.mark()
 
@@ -149,6 +158,8 @@ function program_run.measure(description, plan)
   end
   local measured = stream_measurement.new(collector, timer, plan.name)
   measured.scene, measured.params = description.name, description.params
+  measured.draws, measured.draws_problem = draws, draws_problem
+  experiments.add_outcomes(description, collector, measured)
   measured.origin.command = running.command
   measured.origin.executable = running.of_source[collector.sources[1]].executable
   device_choice.verify(description, collector.sources, measured)

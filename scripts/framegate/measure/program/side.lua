@@ -4,6 +4,7 @@ local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
+local experiments = require "framegate.measure.program.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
 local last_picture = require "framegate.measure.program.last_picture"
@@ -85,6 +86,7 @@ function program_side.open(description, plan)
     start = description.start,
     passes = description.passes,
     by_identity = true,
+    keeps_details = description.alteration ~= nil,
     picture_at = plan.picture_at,
     on_frame = function(source, began, index)
       table.insert(self.waiting, source)
@@ -198,6 +200,7 @@ function ProgramSide:finish(wanted)
   local measured = stream_measurement.new(collector, self.timer, self.plan.name)
   measured.scene, measured.params = running.program.name, running.program.params
   device_choice.verify(running.program, collector.sources, measured)
+  experiments.add_outcomes(running.program, collector, measured)
   measured.data:mark_measured_in_turns()
   if self.plan.picture_at then
     measured.picture, measured.picture_problem = last_picture.of(collector)

@@ -1,6 +1,8 @@
 -- A program as a workload. It runs in processes of its own, and streams its frames to this one.
 
+local experiments = require "framegate.measure.program.experiments"
 local filepath = require "framegate.util.filepath"
+local overdraw = require "framegate.measure.program.overdraw"
 local program = require "framegate.measure.program"
 local program_run = require "framegate.measure.program.program_run"
 local program_side = require "framegate.measure.program.side"
@@ -11,13 +13,16 @@ local program_workload = {}
 
 ---@class ProgramWorkload: Workload
 ---@field program Program
+---@field experiments Experiments?
 local ProgramWorkload = { has_end = true, takes_size = false, memory_is_known = false }
 ProgramWorkload.__index = ProgramWorkload
 
 ---@param description Program
+---@param entries Experiments?
 ---@return Workload
-local function of_description(description)
+local function of_description(description, entries)
   return setmetatable({
+    experiments = entries,
     program = description,
     name = description.name,
     label = tostring(description.command[1]),
@@ -32,7 +37,27 @@ function program_workload.new(value)
 end
 
 function ProgramWorkload:with(params)
-  return of_description(program.with_params(self.program, params))
+  return of_description(program.with_params(self.program, params), self.experiments)
+end
+
+function ProgramWorkload:altered(entries)
+  return of_description(self.program, tables.merge(self.experiments or {}, entries))
+end
+
+function ProgramWorkload:experiment_kinds()
+  return experiments.kinds_for(self.program)
+end
+
+---@param self ProgramWorkload
+---@param plan RunPlan
+---@return Program
+local function to_start(self, plan)
+  return self.experiments and experiments.apply(self.program, self.experiments, plan)
+    or self.program
+end
+
+function ProgramWorkload:overdraw(plan, path)
+  return overdraw.of(self.program, self.experiments, plan, path)
 end
 
 function ProgramWorkload:settings()
@@ -62,11 +87,11 @@ function ProgramWorkload:may_dispatch()
 end
 
 function ProgramWorkload:measure(plan)
-  return program_run.measure(self.program, plan)
+  return program_run.measure(to_start(self, plan), plan)
 end
 
 function ProgramWorkload:open_turns(plan)
-  return program_side.open(self.program, plan)
+  return program_side.open(to_start(self, plan), plan)
 end
 
 return program_workload
