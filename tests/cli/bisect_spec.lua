@@ -61,19 +61,40 @@ describe("bisect", function()
     project:expect(BISECT .. "cd perf; bisect good..main", 1, found, "merged by", "is spread over")
   end)
 
+  it("does not blame a commit that was reverted, or mended by hand", function()
+    local project <close> = project_with [[
+      put a 20; save first; put b 3; save guilty; git tag guilty
+      git revert --no-edit HEAD~1; git tag reverted
+      put a 30; save second; save idle; save idle; put a 11; save mended; put b 9; save last]]
+    local undone = "first regressed too, but " .. project:id("reverted"):sub(1, 10) .. " undid that"
+    local found = "first bad commit: " .. project:id "guilty"
+    project:expect(BISECT .. "bisect good..reverted", 1, found, undone)
+    found = "first bad commit: " .. project:id "HEAD"
+    project:expect(BISECT .. "bisect reverted", 1, found, "second regressed too")
+  end)
+
+  it("says which runs the good end lacks", function()
+    local project <close> = project_with [[
+      sed 's/"grows"/"added"/' perf/a_test.lua > perf/b_test.lua; save added]]
+    project:expect(BISECT .. "bisect good", 0, 'lacks the run "game", which may have regressed')
+  end)
+
   it("exits 0 if nothing regressed, and 3 with the range that it cannot narrow", function()
     local project <close> =
       project_with "save one; put broken 1; save two; put a 20; rm broken; save three"
     project:expect(BISECT .. "bisect good..HEAD~2", 0, "nothing regressed")
     local range = ("range left: %s..%s (2 commits)"):format(project:id "HEAD~2", project:id "HEAD")
-    assert.is_nil(project:expect(BISECT .. "bisect HEAD~2", 3, range):find "first bad")
-    project:expect(BISECT .. "bisect good..HEAD~1", 3, "--build failed", "range left")
+    local output = project:expect(BISECT .. "bisect HEAD~2", 3, range, "two\n    --build failed")
+    assert.is_nil(output:find "first bad")
+    project:expect(BISECT .. "bisect good..HEAD~1", 3, "--build failed", "not known whether")
   end)
 
   it("refuses a range or a path that is wrong", function()
     local project <close> = project_with "save one; put new_test.lua ''"
     project:expect(BISECT .. "bisect nowhere", 2, '"nowhere" is no revision that this clone has')
     project:expect(BISECT .. "bisect HEAD..good", 2, "the older, good revision comes first")
+    project:expect(BISECT .. "bisect HEAD", 2, "HEAD is the bad commit too")
+    project:expect(BISECT .. "bisect good main", 2, '"main" is a revision, not a path')
     project:expect(BISECT .. "bisect good new_test.lua", 2, "has only the committed files")
     project:expect(BISECT .. "bisect good perf ..", 2, "is outside the repository")
   end)

@@ -4,8 +4,9 @@ local searches = require "framegate.supervisor.bisect.search"
 
 local LIMIT, LAST = 1.03, 32
 
---- Commits are the numbers 0 to LAST. `instead(old, new)` may give another status than the true one.
-local function search_for(cost, instead)
+--- Commits are the numbers 0 to LAST. `instead(old, new)` may give another status than the true one,
+--- and `follow_ups` has those of each commit.
+local function search_for(cost, instead, follow_ups)
   local count = 0
   local function compare(old, new)
     count = count + 1
@@ -23,10 +24,14 @@ local function search_for(cost, instead)
     parents = function(_, commit)
       return { commit - 1 }
     end,
+    follow_ups = function(_, finding)
+      return (follow_ups or {})[finding.commit] or {}
+    end,
   }
   local function nothing() end
   local steps =
     { compare = compare, confirm = compare, narrowed = nothing, is_interrupted = nothing }
+  steps.checking = nothing
   local search = searches.new(history, steps)
   return search:run(0, LAST), search, count
 end
@@ -84,6 +89,27 @@ describe("the search of bisect", function()
         assert.equal(guilty, finding.commit or guilty)
       end
     end
+  end)
+
+  it("passes over a regression that was undone, wherever the lasting one came", function()
+    local function temporary(commit)
+      return commit >= 5 and commit < 20 and 1.2 or 1
+    end
+    for guilty = 1, LAST do
+      if guilty ~= 5 and guilty ~= 20 then
+        local finding = search_for(function(commit)
+          return temporary(commit) * step_at(guilty)(commit)
+        end, nil, { [5] = { { commit = 20, is_revert = guilty < 20 } } })
+        assert.equal(guilty, finding.commit)
+      end
+    end
+  end)
+
+  it("keeps a commit that was only partly mended, or whose revert changed nothing", function()
+    local finding, search = search_for(function(commit)
+      return step_at(5)(commit) * (commit >= 5 and commit < 20 and 1.2 or 1)
+    end, nil, { [5] = { { commit = 9, is_revert = true }, { commit = 20 } } })
+    assert.same({ 5, {} }, { finding.commit, search.undone })
   end)
 
   it("blames no commit for growth that is spread, and still finds a step after it", function()

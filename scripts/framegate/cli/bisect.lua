@@ -97,6 +97,7 @@ end
 ---@field bisection Bisection
 ---@field ends Ends
 ---@field met_inconclusive boolean?
+---@field problems table<string, string> why each commit could not be measured, when last tried
 ---@field reported Step the comparison that the reports are of
 local Session = {}
 Session.__index = Session
@@ -116,6 +117,11 @@ function Session:compare(old, new, is_reported)
   local step = self.bisection:compare(old, new, is_reported)
   self:say("  %s: %s", STATUS_WORDS[step.status], step.summary)
   self.met_inconclusive = self.met_inconclusive or step.status == "inconclusive"
+  if step.status == "unusable" and not native.process.interrupted() then
+    self.problems[self.bisection.copies.refused[old] and old or new] = step.summary
+  else
+    self.problems[new] = nil
+  end
   return step
 end
 
@@ -142,6 +148,9 @@ function Session:new_search()
       end
       return step.status
     end,
+    checking = function(commit, later)
+      self:say("checking whether %s undid %s", short(later), short(commit))
+    end,
     narrowed = function(old, new)
       self.bisection.copies:close_all_but { old, new, self.ends.bad }
     end,
@@ -156,6 +165,9 @@ function Session:leave(range)
   self:say("range left: %s..%s (%s)", range.old, range.new, text.count(#commits, "commit"))
   for at = 1, math.min(#commits, COMMITS_SHOWN) do
     self:say("  %s", self.history:title(commits[at]))
+    if self.problems[commits[at]] then
+      self:say("    %s", self.problems[commits[at]])
+    end
   end
   if #commits > COMMITS_SHOWN then
     self:say("  and %d more", #commits - COMMITS_SHOWN)
@@ -178,10 +190,19 @@ function Session:growth_after(from)
   end
 end
 
+---@param search Search
+function Session:show_undone(search)
+  for _, undone in ipairs(search.undone) do
+    local note = "note: %s regressed too, but %s undid that"
+    self:say(note, self.history:title(undone.commit), short(undone.by))
+  end
+end
+
 ---What the search met outside its answer.
 ---@param search Search
 ---@param later string? from growth_after
 function Session:show_other_growth(search, later)
+  self:show_undone(search)
   for _, range in ipairs(search.unsettled) do
     local note = "note: %s..%s was inconclusive, and may hold some of the growth"
     self:say(note, short(range.old), short(range.new))
@@ -214,6 +235,39 @@ function Session:name(finding, search)
   return 1
 end
 
+---@param whole Step between the ends, which did not regress or has no verdict
+---@return integer status
+function Session:stop_at_ends(whole)
+  local good, bad = self.ends.good, self.ends.bad
+  for _, problem in ipairs(results.problems(whole.document)) do
+    self.screen:problem(problem)
+  end
+  local new_runs = tables.filter(results.gate_comparisons(whole.document), function(entry)
+    return results.uncompared(entry.comparison) == "new"
+  end)
+  if new_runs[1] then
+    local note =
+      "note: %s lacks %s, which may have regressed; start from a commit that has its test"
+    local more = #new_runs > 1 and (" and %d more"):format(#new_runs - 1) or ""
+    self:say(note, short(good), ('the run "%s"%s'):format(new_runs[1].comparison.name, more))
+  end
+  if whole.status == "within" then
+    self:say("nothing regressed between %s and %s", short(good), short(bad))
+    return 0
+  elseif results.exit_status(whole.document) == 2 then
+    return 2
+  end
+  self:say "the ends have no verdict, so it is not known whether anything regressed"
+  local copied = self.bisection.copies
+  if whole.status == "inconclusive" then
+    self:say "a longer --compare-time may give one"
+  elseif not (copied.options.build or new_runs[1] or native.process.interrupted()) then
+    self:say "each copy has only the committed files; --build COMMAND makes the rest"
+  end
+  self.problems = {} -- they were just shown
+  return self:leave { old = good, new = bad }
+end
+
 ---@return integer status
 function Session:run()
   local good, bad = self.ends.good, self.ends.bad
@@ -221,14 +275,7 @@ function Session:run()
   self.reported = whole
   self:show_tests(whole)
   if whole.status ~= "regressed" then
-    for _, problem in ipairs(results.problems(whole.document)) do
-      self.screen:problem(problem)
-    end
-    if whole.status == "within" then
-      self:say("nothing regressed between %s and %s", short(good), short(bad))
-      return 0
-    end
-    return results.exit_status(whole.document) == 2 and 2 or self:leave { old = good, new = bad }
+    return self:stop_at_ends(whole)
   end
 
   local search = self:new_search()
@@ -241,7 +288,9 @@ function Session:run()
   self:say ""
   if not finding.left then
     self:say("the growth is spread over several commits: %s in all", whole.summary)
-    self:say "no single commit was over the limit; a lower --max-regression may find one"
+    self:show_undone(search)
+    local which = search.undone[1] and "other" or "single"
+    self:say("no %s commit was over the limit; a lower --max-regression may find one", which)
     return self:leave { old = good, new = bad }
   end
   self:show_other_growth(search, later)
@@ -265,6 +314,11 @@ function command.run(arguments)
   local repository, roots = locate(arguments.paths[1] and arguments.paths or { "." })
   if not repository then
     return respond.with_error(roots --[[@as string]])
+  end
+  local second = arguments.paths[1]
+  if second and not native.system.kind(second) and repository:find_commit(second) then
+    local advice = '"%s" is a revision, not a path; give both ends as one argument, GOOD..BAD'
+    return respond.with_error(advice:format(second))
   end
   local history = histories.new(repository)
   local ends, range_problem = history:ends(arguments.range)
@@ -291,7 +345,7 @@ function command.run(arguments)
     },
   }
   local session = setmetatable(
-    { screen = screen, history = history, bisection = bisection, ends = ends },
+    { screen = screen, history = history, bisection = bisection, ends = ends, problems = {} },
     Session
   )
   if ends.note then

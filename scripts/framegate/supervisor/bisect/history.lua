@@ -1,6 +1,7 @@
 -- What a bisection asks git: the ends of its range, and a line of commits between two.
 
 local revision = require "framegate.supervisor.base.revision"
+local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
 local history = {}
@@ -86,6 +87,48 @@ function History:line(old, new)
   return line
 end
 
+---@class FollowUp A later commit that may have undone an earlier one.
+---@field commit string
+---@field is_revert boolean its message says so, as `git revert` words it
+
+---Descendants that revert a commit, and then those that change one of its files; each oldest first.
+---@param finding Finding that has a commit
+---@param bad string
+---@return FollowUp[]
+function History:follow_ups(finding, bad)
+  local function log(...)
+    local range = finding.commit .. ".." .. bad
+    local words = { "log", "--no-show-signature", "--ancestry-path", "--topo-order", "--reverse" }
+    tables.append(words, { "--no-merges", "--format=/%H", range, ... })
+    return self.repository:ask(table.unpack(words)) or ""
+  end
+  local found, seen = {}, {}
+  local function add(commit, is_revert)
+    if not seen[commit] then
+      seen[commit] = true
+      table.insert(found, { commit = commit, is_revert = is_revert })
+    end
+  end
+  for _, reverted in ipairs { finding.commit, finding.merge } do
+    for commit in log("--grep=This reverts commit " .. reverted, "--"):gmatch "%x+" do
+      add(commit, true)
+    end
+  end
+
+  local is_its_file, current = {}, nil
+  local own = self.repository:ask("diff-tree", "-r", "--name-only", finding.parent, finding.commit)
+  for path in (own or ""):gmatch "[^\n]+" do
+    is_its_file[path] = true
+  end
+  for line in log("--name-only", "--no-renames", "--"):gmatch "[^\n]+" do
+    current = line:match "^/(%x+)$" or current -- no path starts with a slash
+    if is_its_file[line] then
+      add(current, false)
+    end
+  end
+  return found
+end
+
 ---@class Ends
 ---@field good string an ancestor of `bad`
 ---@field bad string
@@ -112,6 +155,8 @@ function History:ends(given)
   if not good then
     local advice = self.repository:is_shallow() and " in this clone: run `git fetch --unshallow`"
     return nil, ("%s and %s have no commit in common%s"):format(names[1], names[2], advice or "")
+  elseif ids[1] == bad then
+    return nil, ("%s is the bad commit too; give an older revision that was good"):format(names[1])
   elseif good == bad then
     local problem = "%s has no commit that %s lacks; the older, good revision comes first"
     return nil, problem:format(names[2], names[1])

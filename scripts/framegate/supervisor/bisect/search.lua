@@ -7,6 +7,8 @@ local search = {}
 
 -- Each may take all of --compare-time, and a machine that gives so many will give more.
 local MOST_INCONCLUSIVE = 3
+-- Each costs a build, and a busy file changes in hundreds of commits.
+local MOST_FOLLOW_UPS = 3
 
 ---@alias StepStatus "regressed"|"within"|"inconclusive"|"unusable"
 
@@ -17,6 +19,7 @@ local MOST_INCONCLUSIVE = 3
 ---@class SearchSteps
 ---@field compare fun(old: string, new: string): StepStatus "unusable" if either does not build or run
 ---@field confirm fun(parent: string, commit: string): StepStatus the same, measured afresh
+---@field checking fun(commit: string, later: string) whether the later one undid it
 ---@field narrowed fun(old: string, new: string) the range that is now being searched
 ---@field is_interrupted fun(): any
 
@@ -30,6 +33,7 @@ local MOST_INCONCLUSIVE = 3
 ---@field history History
 ---@field steps SearchSteps
 ---@field unusable table<string, true>
+---@field undone { commit: string, by: string }[] that regressed, and do not explain the bad end
 ---@field spread Range[] that regressed, with no single commit over the limit
 ---@field unsettled Range[] that were inconclusive, and lie before one that regressed
 local Search = {}
@@ -39,7 +43,8 @@ Search.__index = Search
 ---@param steps SearchSteps
 ---@return Search
 function search.new(history, steps)
-  local self = { history = history, steps = steps, unusable = {}, spread = {}, unsettled = {} }
+  local self =
+    { history = history, steps = steps, unusable = {}, undone = {}, spread = {}, unsettled = {} }
   return setmetatable(self, Search)
 end
 
@@ -79,7 +84,7 @@ function Search:look_into(parent, commit)
     if fork and fork ~= tip then
       local status = self.steps.compare(fork, tip)
       if status == "regressed" then
-        local finding = self:run(fork, tip)
+        local finding = self:search_range(fork, tip)
         finding.merge = commit
         return finding
       elseif status ~= "within" then
@@ -185,12 +190,74 @@ function Search:narrow(line, low, high, has_regressed)
   return self:conclude(line, low, high, has_regressed)
 end
 
+---@param old string
+---@param new string that regressed against it
+---@return Finding
+function Search:search_range(old, new)
+  local line = self.history:line(old, new)
+  return self:explain(line, 1, #line)
+end
+
+---Git only says where to look. A commit is undone when a later one is measured to be faster.
+---@param finding Finding that has a commit
+---@param bad string
+---@return string? by the commit that undid it
+---@return Range[]? rest where the bad end's regression may lie instead
+function Search:find_undoing(finding, bad)
+  local commit, parent = assert(finding.commit), assert(finding.parent)
+  local follow_ups = self.history:follow_ups(finding, bad)
+  for at = 1, math.min(#follow_ups, MOST_FOLLOW_UPS) do
+    if self.steps.is_interrupted() then
+      return nil
+    end
+    local later = follow_ups[at].commit
+    self.steps.checking(commit, later)
+    self.steps.narrowed(parent, commit)
+    if self.steps.compare(parent, later) == "within" then
+      if self.steps.compare(later, commit) == "regressed" then
+        return later, { { old = later, new = bad } }
+      end
+    elseif follow_ups[at].is_revert then -- another regression may have come in between
+      local before = self.history:parents(later)[1]
+      if self.steps.compare(later, before) == "regressed" then
+        return later, { { old = commit, new = before }, { old = later, new = bad } }
+      end
+    end
+  end
+end
+
+---@param ranges Range[] not yet compared
+---@return Finding the first
+function Search:search_rest(ranges)
+  local left
+  for _, range in ipairs(ranges) do
+    local status = range.old == range.new and "within" or self.steps.compare(range.old, range.new)
+    if status == "regressed" then
+      local finding = self:search_range(range.old, range.new)
+      if finding.commit or finding.left then
+        return finding
+      end
+    elseif status ~= "within" then
+      left = left or range
+    end
+  end
+  return { left = left }
+end
+
 ---@param good string
 ---@param bad string that regressed against it
 ---@return Finding
 function Search:run(good, bad)
-  local line = self.history:line(good, bad)
-  return self:explain(line, 1, #line)
+  local finding = self:search_range(good, bad)
+  while finding.commit do
+    local by, rest = self:find_undoing(finding, bad)
+    if not rest then
+      break
+    end
+    table.insert(self.undone, { commit = finding.commit, by = by })
+    finding = self:search_rest(rest)
+  end
+  return finding
 end
 
 return search
