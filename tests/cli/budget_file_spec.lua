@@ -41,6 +41,8 @@ fg.test("odd\xFE", function() fg.run(odd, quick):budget(fg.file "a.budgets.lua")
     folder:write("a.budgets.lua", (file_with("frame = 1"):gsub("holds", "other")))
     folder:expect(RUN, 2, 'only for "ci"', COMMAND)
     folder:expect(RUN .. " --device-key ci", 2, '"holds: tiny"', COMMAND .. " --device-key 'ci'")
+    local same_work = COMMAND .. " --frames '3' --size '8x4' --set 'n=2'"
+    folder:expect(RUN .. " --set n=2 --size 8x4 --frames 3", 2, same_work .. "\n")
   end)
 
   it("accounts for every section, and is not needed in the base", function()

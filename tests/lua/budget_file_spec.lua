@@ -36,9 +36,15 @@ describe("budget files", function()
       true
     )
     assert.matches('median = "4.2ms"', (update("", frames(2, 2.71))), 1, true)
-    assert.is_nil(select(3, update("", frames(2, 2.71))))
-    local _, _, noise = update("", frames(2, 2, 9))
-    assert.equal("frame took from 2.00 ms to 9.00 ms in the rounds", noise)
+  end)
+
+  it("come with a warning when noise makes a limit wide", function()
+    assert.is_nil(select(3, update("", frames(2, 2, 2.3))))
+    assert.equal(
+      "frame took from 2.00 ms to 2.71 ms in the rounds, so its limit of 4.20 ms lets +110% through",
+      select(3, update("", frames(2, 2, 2.71)))
+    )
+    assert.is_nil(select(3, update(file_with 'frame = "2.8ms"', frames(2, 2, 2.71))))
   end)
 
   it("change only when a limit is too tight or too wide", function()

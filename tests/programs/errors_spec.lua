@@ -57,6 +57,21 @@ describe("a program's errors and compiles", function()
     end
   end)
 
+  it("keep --update-budgets from writing limits, as no draws do", function()
+    local function kept(words)
+      return run(words) .. 'run:budget(fg.file "a.budgets.lua")'
+    end
+    local folder <close> = support.tests { enum = kept "enum", nothing = kept "nothing" }
+    local refusal = "no limits can be taken from faults: "
+    folder:expect(
+      "$FG test --update-budgets",
+      3,
+      refusal .. "API errors: 6",
+      refusal .. "it drew nothing"
+    )
+    assert.is_nil(folder:read "a.budgets.lua")
+  end)
+
   it("are unavailable, and not 0, where the driver does not tell", function()
     local old = [[{ env = { MESA_EXTENSION_OVERRIDE = "-GL_KHR_debug" } }]]
     local folder <close> = support.tests {

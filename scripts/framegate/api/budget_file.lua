@@ -23,14 +23,22 @@ local api = {}
 ---@field run string
 ---@field sections SectionFigures[]
 
+---With the options that change what is measured, since limits from other work would be wrong.
 ---@return string
 local function update_command()
+  local settings = context.settings
   local command = "framegate test --update-budgets " .. text.shell_quote(context.test_file)
-  for _, name in ipairs { "device", "device_key" } do
-    local value = context.settings[name]
+  local function add(option, value)
     if value then
-      command = ("%s --%s %s"):format(command, name:gsub("_", "-"), text.shell_quote(value))
+      command = ("%s --%s %s"):format(command, option, text.shell_quote(tostring(value)))
     end
+  end
+  for _, name in ipairs { "device", "device_key", "frames", "warmup", "timer" } do
+    add(name:gsub("_", "-"), settings[name])
+  end
+  add("size", settings.size and ("%dx%d"):format(table.unpack(settings.size)))
+  for _, name in ipairs(tables.keys(settings.set)) do
+    add("set", name .. "=" .. settings.set[name])
   end
   return command
 end
@@ -39,11 +47,12 @@ end
 ---that is given more to do breaks its limits.
 ---@param path string
 ---@param measurement Measurement
+---@param device_name string
 ---@return string
-local function name_run(path, measurement)
+local function name_run(path, measurement, device_name)
   local test = context.test --[[@as RunningTest]]
   local name = text.valid(("%s: %s"):format(test.name, measurement.name))
-  local use = files.resolve(path) .. "\0" .. name
+  local use = table.concat({ files.resolve(path), device_name, name }, "\0")
   test.budget_uses = test.budget_uses or {}
   test.budget_uses[use] = (test.budget_uses[use] or 0) + 1
   return test.budget_uses[use] > 1 and ("%s #%d"):format(name, test.budget_uses[use]) or name
@@ -163,8 +172,11 @@ function api.check(path, measurement, chooser)
   if context.settings.silent and not context.settings.update_budgets then
     return {} -- a side of --against, whose runs are cut short, and which may lack the file
   end
-  local root, run_name = read(path), name_run(path, measurement)
-  local device_name = text.valid(chooser.key or budget_file.device_name(chooser.renderer()))
+  local device_name = budget_file.device_key(
+    text.valid(chooser.key or budget_file.device_name(chooser.renderer())),
+    measurement.origin and measurement.origin.api
+  )
+  local root, run_name = read(path), name_run(path, measurement, device_name)
   if context.settings.update_budgets then
     send_figures(path, measurement, device_name, run_name)
     return {}

@@ -101,7 +101,7 @@ local function write(path, entries, test)
     local lines, noise = margins.update(root, entry.device, entry.run, entry.rounds)
     changed = changed + lines
     if noise then
-      local warning = "%s: %s, so its limit will catch little; a quieter runner gives tighter ones"
+      local warning = "%s: %s; for a tighter limit, delete the line and update on a quieter runner"
       results.add_warnings(test, { warning:format(path, noise) })
     end
   end
@@ -152,7 +152,12 @@ function BudgetUpdate:measure_and_write(test, index, timeout)
       return { status = stop.status, message = stop.message, place = stop.place }
     end
     local outcome = changed > 0 and "wrote " .. text.count(changed, "line") or "nothing to change"
-    self.supervisor:notice(('%s: %s for "%s"'):format(path, outcome, by_path[path][1].device))
+    local devices = {}
+    for _, entry in ipairs(by_path[path]) do
+      devices[entry.device] = true
+    end
+    local names = table.concat(tables.keys(devices), '" and "')
+    self.supervisor:notice(('%s: %s for "%s"'):format(path, outcome, names))
   end
 end
 

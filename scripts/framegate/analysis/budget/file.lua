@@ -13,6 +13,7 @@ local text = require "framegate.util.text"
 local budget_file = {}
 
 budget_file.LARGEST = 16 << 20
+local API_NAMES = { vulkan = "Vulkan", d3d11 = "Direct3D 11" }
 local HEADING =
   "-- Limits by device, run and section. `framegate test --update-budgets` writes them.\n"
 
@@ -30,6 +31,14 @@ function budget_file.device_name(renderer)
     return ("(%s)"):format(table.concat(kept, ", "))
   end)
   return text.valid((name:gsub(" ?%(%)", ""):gsub("Vulkan %d[%d.]*", "Vulkan")))
+end
+
+---One card has other times through another API, so each has its own entry.
+---@param device_name string
+---@param api string? nil for OpenGL
+---@return string
+function budget_file.device_key(device_name, api)
+  return API_NAMES[api] and ("%s on %s"):format(device_name, API_NAMES[api]) or device_name
 end
 
 ---A part of a name is not enough, or an "RTX 4070 Ti" would pass by the limits of an "RTX 4070".

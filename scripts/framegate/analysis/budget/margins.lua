@@ -21,6 +21,8 @@ local KEPT_SHARE, KEPT_TIMES = 0.05, 2
 -- A limit is far too wide beyond this many times what a run needs. For a time, its room must also
 -- be this share of the frame: short sections are the noisiest, and matter least.
 local WIDE_TIME, WIDE_COUNT, WIDE_SHARE = 3, 2, 0.05
+-- An update warns when noise leaves a limit at this many times the usual round, with that room too.
+local NOISY_TIMES = 1.5
 -- With fewer, p95 rests on under five frames.
 local FRAMES_FOR_P95 = 100
 local TIMES = { "median", "p95" }
@@ -103,27 +105,28 @@ local function set(line, key, value)
   line.source = nil
 end
 
+---@param times number how many times what the value needs is too wide
 ---@param high number a limit on GPU time
 ---@param value number
 ---@param needed number the least room, for the timer
 ---@param frame_ms number
 ---@return boolean
-local function is_wide_time(high, value, needed, frame_ms)
-  return high > WIDE_TIME * suggested_budget.limit({ value }, needed)
+local function is_wide_time(times, high, value, needed, frame_ms)
+  return high > times * suggested_budget.limit({ value }, needed)
     and high - value > WIDE_SHARE * frame_ms
 end
 
 ---@param line BudgetField
 ---@param rounds SectionFigures[]
 ---@param frame_times number[] the frame's medians, sorted
----@return boolean noisy the rounds call for a limit that is far too wide for the usual one
+---@return number? noisy the median's limit, if the rounds' noise leaves it too wide for the usual one
 local function update_times(line, rounds, frame_times)
   local floor, unseen, hidden = 0, 0, false
   for _, round in ipairs(rounds) do
     floor, unseen = math.max(floor, round.floor), math.max(unseen, round.unseen)
     hidden = hidden or round.hidden == true
   end
-  local frame_ms, got_faster, noisy = stats.median(frame_times), false, false
+  local frame_ms, got_faster, noisy = stats.median(frame_times), false, nil
   for _, name in ipairs(TIMES) do
     local values, field = values_of(rounds, name), file_syntax.find(line, name)
     local old, high = amount(field), values[#values]
@@ -136,7 +139,9 @@ local function update_times(line, rounds, frame_times)
       local is_tight = not old or old < math.max(high + unseen, (1 + KEPT_SHARE) * usual)
       local is_wide = not is_tight and old > KEPT_TIMES * new and old - new > WIDE_SHARE * frame_ms
       if name == "median" then -- a tail is too noisy to tell these by
-        got_faster, noisy = is_wide, is_wide_time(new, usual, floor + unseen, frame_ms)
+        local limit = is_tight and new or math.min(old or new, new)
+        got_faster = is_wide
+        noisy = is_wide_time(NOISY_TIMES, limit, usual, floor + unseen, frame_ms) and limit or nil
       end
       if is_tight or (is_wide and got_faster) then
         set(line, name, ("%gms"):format(new))
@@ -192,10 +197,13 @@ end
 
 ---@param key string
 ---@param medians number[] sorted
+---@param limit number
 ---@return string
-local function describe_noise(key, medians)
+local function describe_noise(key, medians, limit)
   local low, high = format.value(medians[1], "ms"), format.value(medians[#medians], "ms")
-  return ("%s took from %s to %s in the rounds"):format(key, low, high)
+  local room = format.change(100 * (limit / stats.median(medians) - 1))
+  local noise = "%s took from %s to %s in the rounds, so its limit of %s lets %s through"
+  return noise:format(key, low, high, format.value(limit, "ms"), room)
 end
 
 ---Brings one run's entry in line with its rounds. What people added to it stays.
@@ -204,7 +212,7 @@ end
 ---@param run_name string
 ---@param rounds SectionFigures[][]
 ---@return integer changed how many lines were added, changed or removed
----@return string? noise of the first section whose limit has to be far too wide
+---@return string? noise of the first section whose limit has to be too wide
 function margins.update(root, device_name, run_name, rounds)
   local device = budget_file.find_device(root, device_name) or add_field(root, device_name)
   local run = file_syntax.find(device, run_name) or add_field(device, run_name)
@@ -244,8 +252,9 @@ function margins.update(root, device_name, run_name, rounds)
       line.fields, line.value = { { key = "median", value = line.value } }, nil
     end
     if line and line.fields then
-      if update_times(line, by_key[key], frame_times) then
-        table.insert(noisy, describe_noise(key, values_of(by_key[key], "median")))
+      local wide = update_times(line, by_key[key], frame_times)
+      if wide then
+        table.insert(noisy, describe_noise(key, values_of(by_key[key], "median"), wide))
       end
       update_counts(line, by_key[key])
       if #by_key[key] < #rounds then
@@ -257,7 +266,8 @@ function margins.update(root, device_name, run_name, rounds)
   if changed > 0 then
     run.source, device.source = nil, nil
   end
-  return changed, noisy[1]
+  local others = #noisy > 1 and (" (%d sections are noisy)"):format(#noisy)
+  return changed, noisy[1] and noisy[1] .. (others or "")
 end
 
 ---@param check Check
@@ -275,7 +285,8 @@ local function is_wide(check, data, frame_ms)
   end
   local needed = timer_error.floor(data.timer_error_ms, data.mode)
     + suggested_budget.unseen(data.mode, check.timer_doubt, value)
-  return not (check.timer_doubt or {}).hidden and is_wide_time(high, value, needed, frame_ms)
+  return not (check.timer_doubt or {}).hidden
+    and is_wide_time(WIDE_TIME, high, value, needed, frame_ms)
 end
 
 ---Describes the limits that have far more room than this run needs, if there are any.
