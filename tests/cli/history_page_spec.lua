@@ -4,8 +4,9 @@ local support = require "tests.cli.support"
 local FIXTURES = support.root .. "/tests/fixtures/"
 local PAGE = "$FG history s.db --html h.html "
 
---- A folder whose store has 18 commits. Each section's gpu time goes through three levels.
-local function recorded(levels, name)
+--- A folder whose store has 18 commits. Each section's gpu time goes through three levels,
+--- and may have a fourth in the last commit.
+local function recorded(levels, name, outside_git)
   local file <close> = assert(io.open(FIXTURES .. "results-v1.json"))
   local document = json.decode(file:read "a")
   local invocation, test = document.invocations[1], document.tests[1]
@@ -19,14 +20,17 @@ local function recorded(levels, name)
     invocation.device.version = number > 12 and "new" or "old"
     invocation.commit =
       { id = ("%02d"):format(number):rep(20), subject = name or "c" .. number, dirty = false }
+    if outside_git then
+      invocation.commit = nil
+    end
     for at, own in ipairs(levels) do
-      local ms = own[2 + (number - 1) // 6]
+      local ms = number == 18 and own[5] or own[2 + (number - 1) // 6]
       local time = { min = ms, median = ms, mean = ms, p95 = ms, max = ms }
       run.sections[at] = {
         name = own[1],
         path = at == 1 and "frame" or "frame/" .. own[1],
         depth = at == 1 and 0 or 1,
-        metrics = { gpu = time, cpu = time, entries = entries },
+        metrics = { gpu = time, cpu = time, memory_budget = time, entries = entries },
       }
     end
     folder:write(("r%02d.json"):format(number), json.encode(document))
@@ -81,6 +85,32 @@ describe("history --html", function()
     assert.equal(12, #texts(folder:read "h.html", "<li>(.-)</li>"))
     folder:expect(PAGE .. "--device absent", 2, "no recorded run fits")
     folder:expect(PAGE .. "--metric gpuu", 2, 'no run has the metric "gpuu"; did you mean "gpu"')
+  end)
+
+  it("shows a jump in the last point, and names points outside git", function()
+    local levels =
+      { { "frame", 1, 1, 1, 2 }, { "a", 4, 2, 2, 3 }, { "b", 2, 2, 2, 1 }, { "c", 1, 2, 2 } }
+    local folder <close> = recorded(levels, nil, true)
+    folder:expect(PAGE, 0, "1 higher, 2 with a jump at the end, 1 with no step")
+    local page = folder:read "h.html"
+    assert.same({
+      "HIGHER +100% shadows fit : c",
+      "JUMP +100% shadows fit : frame",
+      "JUMP +50% shadows fit : a",
+      "NO STEP shadows fit : b",
+    }, table.move(texts(page, "<h2>(.-)</h2>"), 1, 4, 1, {}))
+    assert.matches("▼ jump  2.00 ms -&gt; 1.00 ms", page, 1, true)
+    local jump = "▲ jump  1.00 ms -> 2.00 ms (+100%)  at 2030-01-01T00:00:18Z (invocation 18)"
+    local output = folder:expect("$FG history s.db", 0, jump, "2 more points will tell")
+    assert.is_nil((page .. output):find "no commit" or output:find "no step")
+  end)
+
+  it("takes a fall for worse where more is better", function()
+    local folder <close> = recorded { { "frame", 4, 8, 8 }, { "a", 8, 8, 6 } }
+    folder:expect(PAGE .. "--metric memory_budget", 0, "1 lower, 1 higher")
+    local page = folder:read "h.html"
+    assert.matches('badge failed">LOWER %-25%%.*badge passed">HIGHER %+100%%', page)
+    assert.matches('c13.*failed">%-25%%.*c7.*passed">%+100%%', page:match "<table.-</table>")
   end)
 
   it("keeps names as text", function()

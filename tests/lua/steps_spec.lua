@@ -40,6 +40,23 @@ describe("steps", function()
     math.randomseed(7)
   end)
 
+  it("are preceded by a jump, which noise and drift seldom make", function()
+    local function jump_in(values)
+      return steps.jump(values, steps.find(values))
+    end
+    assert.same({ at = 7, before = 2, after = 4 }, jump_in { 2, 2, 2, 2, 2, 2, 3.9, 4 })
+    assert.is_nil(jump_in { 2, 2, 2, 2, 2, 2, 4, 2 })
+    assert.is_nil(jump_in { 2, 2, 2, 2, 2, 4, 4, 4 })
+    assert.is_nil(jump_in { 10, 11, 12, 13, 14, 15, 16, 17 })
+    for _, length in ipairs { 6, 12, 60 } do
+      local alarms = 0
+      for _ = 1, 200 do
+        alarms = alarms + (jump_in(series(length, NOISES.normal)) and 1 or 0)
+      end
+      assert.is_true(alarms <= 4, ("%d in series of %d"):format(alarms, length))
+    end
+  end)
+
   for name, noise in pairs(NOISES) do
     it("are seldom seen in noise that is " .. name, function()
       for _, length in ipairs { 6, 12, 30, 60 } do

@@ -80,7 +80,11 @@ local function describe(one, exact, listed)
   for _, step in ipairs(found) do
     lines[#lines + 1] = series_wording.step(one, step)
   end
-  if #found == 0 then
+  local jump = steps.jump(values, found, exact)
+  if jump then
+    lines[#lines + 1] = series_wording.step(one, jump, "jump")
+    lines[#lines + 1] = "  " .. series_wording.unconfirmed(one, jump)
+  elseif #found == 0 then
     lines[#lines + 1] = series_wording.no_step(#values, exact)
   end
   return lines
@@ -103,7 +107,7 @@ local function write_page(store, path, query, options)
   if not list then
     return respond.with_error(read_problem)
   end
-  local ranked = ranking.worst_first(list, options.exact)
+  local ranked = ranking.worst_first(list, options.exact, options.more_is_better)
   local written, write_problem = files.write(path, history_page.render(ranked, query, options))
   if not written then
     return respond.with_error(write_problem)
@@ -131,7 +135,8 @@ function command.run(arguments)
     last = arguments.last or POINTS,
   }
   if arguments.html then
-    local options = { exact = exact, listed = arguments.list }
+    local options =
+      { exact = exact, listed = arguments.list, more_is_better = metric and metric.more_is_better }
     return write_page(arguments.store, arguments.html, query, options)
   end
   local list, problem = connection.read(arguments.store, function(store)

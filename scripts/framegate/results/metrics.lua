@@ -24,6 +24,7 @@ local metrics = {}
 ---@field not_in_turns boolean? it means nothing when frames take turns with others
 ---@field noisy boolean? other processes move it, although it is a count or in bytes
 ---@field not_a_cost boolean? benchmark trackers do not get it
+---@field more_is_better boolean?
 ---@field whole string? the frame's metric that a share is taken of, if not the same one
 
 ---@type Metric[]
@@ -62,6 +63,7 @@ metrics.all = {
     not_in_turns = true,
     noisy = true,
     not_a_cost = true, -- it is what the driver allows
+    more_is_better = true,
   },
 }
 

@@ -6,15 +6,17 @@ local tables = require "framegate.util.tables"
 
 local ranking = {}
 
----@alias Trend "higher"|"recovered"|"lower"|"steady"|"short"
+---@alias Trend "worse"|"jumped"|"recovered"|"better"|"steady"|"short"
 
 ---@type Trend[]
-ranking.TRENDS = { "higher", "recovered", "lower", "steady", "short" }
+ranking.TRENDS = { "worse", "jumped", "recovered", "better", "steady", "short" }
 
 ---@class RankedSeries
 ---@field series StoredSeries
 ---@field values number[]
 ---@field steps Step[]
+---@field jump Step? of the latest points
+---@field sign integer 1 if a rise is worse, and -1 if a fall is
 ---@field trend Trend
 ---@field change number a share of the level, which orders the series of one trend
 
@@ -23,6 +25,7 @@ ranking.TRENDS = { "higher", "recovered", "lower", "steady", "short" }
 ---@field up integer series that stepped up there
 ---@field down integer
 ---@field worst Step
+---@field loss number of that step
 ---@field rank integer of the series that has that step
 
 ---@param before number
@@ -53,45 +56,59 @@ function ranking.largest_first(list, size)
   end)
 end
 
----@param values number[]
----@param found Step[]
+---@param entry RankedSeries
+---@param step Step
+---@return number share by which it got worse; negative if it got better
+function ranking.loss(entry, step)
+  return entry.sign * ranking.change(step.before, step.after)
+end
+
+---@param entry RankedSeries
 ---@param exact boolean
 ---@return Trend
 ---@return number change
-local function trend_of(values, found, exact)
+local function trend_by_steps(entry, exact)
+  local values, found, sign = entry.values, entry.steps, entry.sign
   if #found == 0 then
-    -- A step shows only two commits after it came, so a high latest point comes first.
     local trend = steps.can_find(#values, exact) and "steady" or "short"
     return trend, ranking.change(stats.median(values), values[#values])
   end
-  local latest, lowest, largest = found[#found].after, math.huge, -math.huge
+  local latest, best, largest = found[#found].after, found[1].before, -math.huge
   for _, step in ipairs(found) do
-    lowest = math.min(lowest, step.before)
-    largest = math.max(largest, ranking.change(step.before, step.after))
+    if sign * step.before < sign * best then
+      best = step.before
+    end
+    largest = math.max(largest, ranking.loss(entry, step))
   end
-  local rise = ranking.change(lowest, latest)
-  if rise > (exact and 0 or steps.LEAST_CHANGE) then
-    return "higher", rise
+  local change = ranking.change(best, latest)
+  if sign * change > (exact and 0 or steps.LEAST_CHANGE) then
+    return "worse", change
   elseif largest > 0 then
-    return "recovered", largest
+    return "recovered", sign * largest
   end
-  return "lower", ranking.change(found[1].before, latest)
+  return "better", ranking.change(found[1].before, latest)
 end
 
 ---@param list StoredSeries[]
 ---@param exact boolean
+---@param more_is_better boolean?
 ---@return RankedSeries[]
-function ranking.worst_first(list, exact)
+function ranking.worst_first(list, exact, more_is_better)
   local all = tables.map(list, function(one)
     local values = tables.map(one.points, function(point)
       return point.value
     end)
     local found = steps.find(values, exact)
-    local trend, change = trend_of(values, found, exact)
-    return { series = one, values = values, steps = found, trend = trend, change = change }
+    local jump, sign = steps.jump(values, found, exact), more_is_better and -1 or 1
+    local entry = { series = one, values = values, steps = found, jump = jump, sign = sign }
+    entry.trend, entry.change = trend_by_steps(entry, exact)
+    if jump and entry.trend ~= "worse" and ranking.loss(entry, jump) > 0 then
+      entry.trend, entry.change = "jumped", ranking.change(jump.before, jump.after)
+    end
+    return entry
   end)
   all = ranking.largest_first(all, function(entry)
-    return entry.change
+    return entry.sign * entry.change
   end)
   return ranking.largest_first(all, function(entry)
     return -tables.find(ranking.TRENDS, entry.trend)
@@ -103,11 +120,6 @@ end
 ---@return SteppedCommit[]
 function ranking.commits(ranked)
   local list, by_code = {}, {}
-  ---@param step Step
-  ---@return number
-  local function size(step)
-    return ranking.change(step.before, step.after)
-  end
   for rank, entry in ipairs(ranked) do
     for _, step in ipairs(entry.steps) do
       local point = entry.series.points[step.at]
@@ -117,7 +129,8 @@ function ranking.commits(ranked)
         commit = { up = 0, down = 0 }
         by_code[code], list[#list + 1] = commit, commit
       end
-      if not commit.worst or size(step) > size(commit.worst) then
+      if not commit.worst or ranking.loss(entry, step) > commit.loss then
+        commit.loss = ranking.loss(entry, step)
         commit.point, commit.worst, commit.rank = point, step, rank
       end
       local direction = step.after > step.before and "up" or "down"
@@ -125,7 +138,7 @@ function ranking.commits(ranked)
     end
   end
   return ranking.largest_first(list, function(commit)
-    return size(commit.worst)
+    return commit.loss
   end)
 end
 

@@ -40,19 +40,32 @@ end
 ---@return string
 function series_wording.origin(point)
   local row = point.rows[1]
-  local about = text.line(row.subject or row.started)
-  return ("%s  %s (invocation %d)"):format(wording.stored_commit(row), about, row.invocation)
+  local commit = row.commit_id and wording.stored_commit(row) .. "  " or ""
+  return ("%s%s (invocation %d)"):format(
+    commit,
+    text.line(row.subject or row.started),
+    row.invocation
+  )
+end
+
+---@param point Point
+---@return string its commit, or else its invocation
+function series_wording.name(point)
+  local row = point.rows[1]
+  return row.commit_id and wording.stored_commit(row) or "invocation " .. row.invocation
 end
 
 ---@param one StoredSeries
 ---@param step Step
+---@param noun string? if it is not a step
 ---@return string
-function series_wording.levels(one, step)
+function series_wording.levels(one, step, noun)
   local before, after = format.apart(step.before, step.after, one.row.unit)
   local change = step.before > 0 and format.change(100 * (step.after / step.before - 1))
   return text.line(
-    ("%s step  %s -> %s%s"):format(
+    ("%s %s  %s -> %s%s"):format(
       step.after > step.before and "▲" or "▼",
+      noun or "step",
       before,
       after,
       change and " (" .. change .. ")" or ""
@@ -72,13 +85,24 @@ end
 
 ---@param one StoredSeries
 ---@param step Step
+---@param noun string?
 ---@return string
-function series_wording.step(one, step)
+function series_wording.step(one, step, noun)
   local driver = series_wording.driver_change(one, step)
   return ("%s  at %s%s"):format(
-    series_wording.levels(one, step),
+    series_wording.levels(one, step, noun),
     series_wording.origin(one.points[step.at]),
     driver and "; " .. driver or ""
+  )
+end
+
+---@param one StoredSeries
+---@param jump Step
+---@return string
+function series_wording.unconfirmed(one, jump)
+  local lacking = steps.SHORTEST - (#one.points - jump.at + 1)
+  return ("an outlier or the start of a step; %s will tell"):format(
+    text.count(lacking, "more point")
   )
 end
 

@@ -13,6 +13,8 @@ steps.SHORTEST = 3
 -- A step must exceed each of these: a share of the level, the noise, and its own standard error.
 steps.LEAST_CHANGE = 0.03
 local LEAST_DEVIATIONS, LEAST_ERRORS = 3, 5
+-- One point proves less than a level does, so it must stand further out.
+local JUMP_DEVIATIONS = 5
 
 ---@class Step
 ---@field at integer the first point of the new level
@@ -37,6 +39,13 @@ local function noise_of(values)
   end
   -- With normal noise, three quarters of the gaps are under 1.627 deviations.
   return stats.percentile(stats.sorted(gaps), 75) / 1.627
+end
+
+---A short series says little about its own noise.
+---@param values number[]
+---@return number factor
+local function caution(values)
+  return 1 + (8 / #values) ^ 2
 end
 
 ---Appends to `starts` the first point of each stretch, splitting by least squares.
@@ -88,10 +97,8 @@ local function distinctness(values, first, at, last, noise, least)
   -- Drift shows in the residuals, and not between neighbours.
   local deviation = math.max(noise, stats.median(residuals) / 0.6745)
   local standard_error = deviation * math.sqrt(1 / (at - first) + 1 / (last - at + 1))
-  -- A short series says little about its own noise.
-  local caution = 1 + (8 / #values) ^ 2
   local needed =
-    math.max(least, LEAST_DEVIATIONS * deviation, LEAST_ERRORS * caution * standard_error)
+    math.max(least, LEAST_DEVIATIONS * deviation, LEAST_ERRORS * caution(values) * standard_error)
   local score = before == after and 0 or math.abs(after - before) / needed
   -- A cluster of outliers has points of the other level in between.
   local mixed = strays[1] > (at - first) // 6 or strays[2] > (last - at + 1) // 6
@@ -163,6 +170,34 @@ function steps.find(values, exact)
     end
   end
   return found
+end
+
+---Latest points that have left their level, and are too few to make a step.
+---@param values number[]
+---@param found Step[]
+---@param exact boolean?
+---@return Step? jump its `after` is the latest point
+function steps.jump(values, found, exact)
+  local first, last = found[1] and found[#found].at or 1, #values - steps.SHORTEST + 1
+  if exact or not steps.can_find(#values) then
+    return nil
+  end
+  local before, latest = level(values, first, last), values[#values]
+  local residuals = tables.map(table.move(values, first, last, 1, {}), function(value)
+    return math.abs(value - before)
+  end)
+  local noise = noise_of(table.move(values, 1, last, 1, {}))
+  local deviation = math.max(noise, stats.median(residuals) / 0.6745)
+  local needed =
+    math.max(steps.LEAST_CHANGE * math.abs(before), JUMP_DEVIATIONS * caution(values) * deviation)
+  if math.abs(latest - before) <= needed then
+    return nil
+  end
+  local at = #values
+  while at - 1 > last and math.abs(values[at - 1] - latest) < math.abs(values[at - 1] - before) do
+    at = at - 1
+  end
+  return { at = at, before = before, after = latest }
 end
 
 return steps

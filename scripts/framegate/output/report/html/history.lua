@@ -8,7 +8,6 @@ local series_view = require "framegate.output.report.html.history_series"
 local series_wording = require "framegate.output.store.series_wording"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
-local wording = require "framegate.results.wording"
 
 local h = markup.element
 
@@ -18,15 +17,14 @@ local history = {}
 local CARDS, ROWS_IN_FOLD, COMMITS_SHOWN = 50, 200, 10
 
 local TALLIES = {
-  higher = "higher",
-  recovered = "recovered",
-  lower = "lower",
+  jumped = "with a jump at the end",
   steady = "with no step",
   short = "with too few points",
 }
 
 ---@class HistoryOptions
 ---@field exact boolean every change is a step
+---@field more_is_better boolean?
 ---@field listed boolean? lists every point
 
 ---@param ranked RankedSeries[]
@@ -37,7 +35,8 @@ local function tally(ranked)
     counts[entry.trend] = (counts[entry.trend] or 0) + 1
   end
   local parts = tables.filter_map(ranking.TRENDS, function(trend)
-    return counts[trend] and format.value(counts[trend]) .. " " .. TALLIES[trend]
+    local words = TALLIES[trend] or series_view.label(trend, ranked[1].sign)
+    return counts[trend] and format.value(counts[trend]) .. " " .. words
   end)
   return table.concat(parts, ", ")
 end
@@ -78,15 +77,15 @@ local function commits(ranked)
     local change = series_view.change(ranking.change(step.before, step.after))
     local driver = series_wording.driver_change(ranked[commit.rank].series, step)
     return {
-      h("code", wording.stored_commit(row)),
+      h("code", series_wording.name(commit.point)),
       {
-        h("bdi", text.line(row.subject or ("invocation " .. row.invocation))),
+        h("bdi", text.line(row.subject or "")),
         driver and h("div.note", driver),
       },
       text.line(row.started or ""):match "^[^T]*",
       commit.up > 0 and format.value(commit.up),
       commit.down > 0 and format.value(commit.down),
-      h("b." .. series_view.direction(step), change),
+      h("b." .. series_view.direction(ranked[commit.rank], step), change),
       h("a", { href = "#series-" .. commit.rank, series_view.name(ranked[commit.rank]) }),
     }
   end)
@@ -139,6 +138,10 @@ function history.render(ranked, query, options)
   end
   local counts = ("%s series: %s"):format(format.value(#ranked), tally(ranked))
   local order = "Worst first. A series is higher while its latest level is above its lowest one."
+  if options.more_is_better then
+    order =
+      "Worst first, and more is better. A series is lower while its latest level is below its highest one."
+  end
   return page.render(title, {
     h("header", {
       h("h1", "History of " .. figure_of(query)),

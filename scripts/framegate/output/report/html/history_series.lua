@@ -9,17 +9,17 @@ local series_wording = require "framegate.output.store.series_wording"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local text_plot = require "framegate.output.store.plot"
-local wording = require "framegate.results.wording"
 
 local h = markup.element
 
 local series_view = {}
 
----@type table<Trend, { label: string, class: string }>
+---@type table<Trend, { label: string, inverted: string?, class: string }>
 series_view.TRENDS = {
-  higher = { label = "higher", class = "failed" },
+  worse = { label = "higher", inverted = "lower", class = "failed" },
+  jumped = { label = "jump", class = "unmeasured" },
   recovered = { label = "recovered", class = "unmeasured" },
-  lower = { label = "lower", class = "passed" },
+  better = { label = "lower", inverted = "higher", class = "passed" },
   steady = { label = "no step", class = "skipped" },
   short = { label = "too few", class = "skipped" },
 }
@@ -33,19 +33,31 @@ function series_view.change(share)
   return math.abs(share) == math.huge and "from 0" or format.change(100 * share)
 end
 
+---@param trend Trend
+---@param sign integer
+---@return string
+function series_view.label(trend, sign)
+  local named = series_view.TRENDS[trend]
+  return sign < 0 and named.inverted or named.label
+end
+
+---@param entry RankedSeries
 ---@param step Step
 ---@return string class
-function series_view.direction(step)
-  return step.after > step.before and "failed" or "passed"
+function series_view.direction(entry, step)
+  return ranking.loss(entry, step) > 0 and "failed" or "passed"
 end
 
 ---@param entry RankedSeries
 ---@return Markup
 function series_view.badge(entry)
   local trend = series_view.TRENDS[entry.trend]
-  local has_figure = entry.trend == "higher" or entry.trend == "lower"
+  local has_figure = tables.find({ "worse", "jumped", "better" }, entry.trend)
   local figure = has_figure and " " .. series_view.change(entry.change)
-  return h("span.badge." .. trend.class, { trend.label:upper(), figure })
+  return h(
+    "span.badge." .. trend.class,
+    { series_view.label(entry.trend, entry.sign):upper(), figure }
+  )
 end
 
 ---@param entry RankedSeries
@@ -88,18 +100,25 @@ end
 ---@param exact boolean
 ---@return Content
 local function step_list(entry, exact)
-  if #entry.steps == 0 then
+  if #entry.steps == 0 and not entry.jump then
     return h("p.note", series_wording.no_step(#entry.values, exact))
   end
   local one, is_small, shown, folded = entry.series, smaller_steps(entry), {}, {}
-  for _, step in ipairs(entry.steps) do
-    local direction, driver = series_view.direction(step), series_wording.driver_change(one, step)
-    local item = h("li." .. direction, {
-      h("b." .. direction, series_wording.levels(one, step)),
+  local function item(step, noun, note)
+    local direction, driver =
+      series_view.direction(entry, step), series_wording.driver_change(one, step)
+    return h("li." .. direction, {
+      h("b." .. direction, series_wording.levels(one, step, noun)),
       h("div", series_wording.origin(one.points[step.at])),
       driver and h("div.note", driver),
+      note and h("div.note", note),
     })
-    table.insert(is_small[step] and folded or shown, item)
+  end
+  for _, step in ipairs(entry.steps) do
+    table.insert(is_small[step] and folded or shown, item(step))
+  end
+  if entry.jump then
+    table.insert(shown, item(entry.jump, "jump", series_wording.unconfirmed(one, entry.jump)))
   end
   return {
     h("ul.steps", shown),
@@ -127,7 +146,8 @@ local function overlay(entry, x, y)
   for number, step in ipairs(entry.steps) do
     local at = x.at(step.at - 0.5)
     local rule = { x1 = at, x2 = at, y1 = top, y2 = bottom }
-    marks[number] = not is_small[step] and h("line.step." .. series_view.direction(step), rule)
+    marks[number] = not is_small[step]
+      and h("line.step." .. series_view.direction(entry, step), rule)
     levels[number] = ("H%.1fM%.1f,%.1f"):format(at, at, y.at(step.after))
   end
   if entry.steps[1] then
@@ -152,10 +172,7 @@ end
 ---@param figure string what is plotted
 ---@return Markup?
 local function full_plot(entry, figure)
-  local names = tables.map(entry.series.points, function(point)
-    local row = point.rows[1]
-    return row.commit_id and wording.stored_commit(row) or "invocation " .. row.invocation
-  end)
+  local names = tables.map(entry.series.points, series_wording.name)
   local low, high = text_plot.range(entry.values)
   return plot.lines {
     label = figure .. " at each commit",
@@ -217,7 +234,7 @@ function series_view.row(entry, id, options)
     small_plot(entry.values),
     {
       text.line(format.value(entry.values[count], entry.series.row.unit)),
-      h("div.note", wording.stored_commit(entry.series.points[count].rows[1])),
+      h("div.note", series_wording.name(entry.series.points[count])),
     },
     { step_list(entry, options.exact), options.listed and point_list(entry) },
   }
