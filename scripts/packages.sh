@@ -21,7 +21,7 @@ test_packages=(
   qml-qt6 qml6-module-qtquick qml6-module-qtquick-window qml6-module-qtqml-workerscript qt6-qpa-plugins
   assimp-testmodels python3-pil
   curl dpkg-dev file zsh fish
-  g++ libegl-dev libgl-dev libopengl-dev glslang-tools vulkan-validationlayers
+  g++ libegl-dev libgl-dev libopengl-dev glslang-tools spirv-tools vulkan-validationlayers
   vulkan-tools mpv vkd3d-demos gfxreconstruct
   gcc-mingw-w64-x86-64-win32 wine64
 )

@@ -41,7 +41,9 @@ void fg_draws_send_sources(const fg_shader_sources *sources) {
                                                         {"tess_evaluation", "tess_evaluation_file"},
                                                         {"geometry", "geometry_file"},
                                                         {"fragment", "fragment_file"},
-                                                        {"compute", "compute_file"}};
+                                                        {"compute", "compute_file"},
+                                                        {"task", "task_file"},
+                                                        {"mesh", "mesh_file"}};
   char number[NUMBER_SIZE];
   fg_stream_field fields[2 + 2 * FG_SOURCE_STAGES] = {{"number", spell(sources->number, number)},
                                                       {"label", sources->label}};

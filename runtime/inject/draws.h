@@ -28,6 +28,8 @@ typedef enum fg_source_stage {
   FG_SOURCE_GEOMETRY,
   FG_SOURCE_FRAGMENT,
   FG_SOURCE_COMPUTE,
+  FG_SOURCE_TASK,
+  FG_SOURCE_MESH,
   FG_SOURCE_STAGES,
 } fg_source_stage;
 

@@ -34,7 +34,9 @@ static void read_settings(void) {
     if (strcmp(delimiter, MILESTONES[i]) == 0) settings.delimiter = (fg_milestone)i;
   settings.wanted = getenv("FRAMEGATE_SOCKET") != NULL;
   settings.counts_shader_runs = getenv("FRAMEGATE_PIPELINE") != NULL;
-  settings.times_draws = getenv("FRAMEGATE_DRAWS") != NULL;
+  const char *draws = getenv("FRAMEGATE_DRAWS");
+  settings.times_draws = draws != NULL;
+  settings.times_all_draws = draws && strcmp(draws, "all") == 0;
   const char *device = getenv("FRAMEGATE_EGL_DEVICE");
   settings.egl_device = device ? (int)strtol(device, NULL, 10) : -1;
   settings.passes_in_groups = getenv("FRAMEGATE_PASSES") != NULL;

@@ -5,7 +5,8 @@
 //   FRAMEGATE_GROUPS     a script's own groups of calls, as "glA,glB;glC"
 //   FRAMEGATE_PASSES     if set, a program with debug groups has passes too, inside them
 //   FRAMEGATE_PIPELINE   if set, shader runs are counted, which stalls the GPU
-//   FRAMEGATE_DRAWS      if set, extra frames will be asked for their draws (draws.h)
+//   FRAMEGATE_DRAWS      if set, extra frames will be asked for their draws (draws.h). With
+//                        "all", Vulkan's command buffers are prepared for that from the start
 //   FRAMEGATE_EXPERIMENTS  the sections to alter: see experiments.h
 //   FRAMEGATE_CORNER     "top-left" or "bottom-right": where to put the main window
 //   FRAMEGATE_EGL_DEVICE the device for displays that have no window system, by its place in EGL's
@@ -32,7 +33,7 @@ typedef struct fg_settings {
   bool passes_in_groups;
   const char *merged_names; // as profiler/merged_names.h has them
   bool counts_shader_runs;
-  bool times_draws;
+  bool times_draws, times_all_draws;
   int egl_device; // negative leaves the choice to the program
 } fg_settings;
 

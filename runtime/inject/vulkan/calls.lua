@@ -6,12 +6,15 @@
 ---@class VulkanRule
 ---@field calls string[] Lua patterns for whole names
 ---@field work string? the fg_vk_work that it gives the GPU
+---@field form string? the fg_vk_draw_form of a draw or a dispatch
+---@field diagnosis boolean? only a run with draws or experiments hooks it
 ---@field groups string? of driver time
 ---@field before string?
 ---@field after string? for a call with a result, only if that is a success
 ---@field waits boolean? for the GPU, so that it may end a frame
 
 local HIDDEN_DRAW = "fg_vk_count_hidden_draw(commands);"
+local DISPATCH = "commands->log.totals.values[FG_VK_DISPATCHES]++;"
 
 return {
   SUFFIXES = { "KHR", "EXT", "NVX", "NV", "AMD", "HUAWEI", "INTEL" },
@@ -21,26 +24,44 @@ return {
     {
       calls = { "vkCmdDraw" },
       work = "DRAW",
+      form = "VERTICES",
       groups = "draw_api",
       after = "fg_vk_count_draw(commands, vertexCount, instanceCount, false);",
     },
     {
       calls = { "vkCmdDrawIndexed" },
       work = "DRAW",
+      form = "VERTICES",
       groups = "draw_api",
       after = "fg_vk_count_draw(commands, indexCount, instanceCount, true);",
     },
     {
-      calls = { "vkCmdDraw%a+", "vkCmdExecuteGeneratedCommands" },
+      calls = { "vkCmdDrawMeshTasks%a*", "vkCmdExecuteGeneratedCommands" },
       work = "DRAW",
+      form = "MESHES",
       groups = "draw_api",
       after = HIDDEN_DRAW,
     },
     {
-      calls = { "vkCmdDispatch%a*", "vkCmdTraceRays%w*" },
-      work = "DISPATCH",
+      calls = { "vkCmdDraw%a+" },
+      work = "DRAW",
+      form = "VERTICES",
       groups = "draw_api",
-      after = "commands->log.totals.values[FG_VK_DISPATCHES]++;",
+      after = HIDDEN_DRAW,
+    },
+    {
+      calls = { "vkCmdDispatch%a*" },
+      work = "DISPATCH",
+      form = "GROUPS",
+      groups = "draw_api",
+      after = DISPATCH,
+    },
+    {
+      calls = { "vkCmdTraceRays%w*" },
+      work = "DISPATCH",
+      form = "RAYS",
+      groups = "draw_api",
+      after = DISPATCH,
     },
     { calls = { "vkCmdClear%a+" }, work = "COPY", groups = "draw_api" },
     { calls = { "vkCmdCopyBufferToImage2?" }, work = "COPY", groups = "upload_api texture_api" },
@@ -49,17 +70,54 @@ return {
     -- Actions that cost nothing, and must not begin a section.
     {
       calls = {
-        "vkCmdBeginQuery%a*",
-        "vkCmdEndQuery%a*",
         "vkCmdResetQueryPool",
         "vkCmdWriteTimestamp2?",
         "vkCmdWriteBufferMarker2?",
         "vkCmd%a+ConditionalRendering",
         "vkCmdSetCheckpoint",
         "vkCmdSetPerformance%a+",
-        "vkCmdInsertDebugUtilsLabel",
-        "vkCmdDebugMarkerInsert",
       },
+    },
+
+    {
+      calls = { "vkCmdBeginQuery%a*" },
+      diagnosis = true,
+      after = "fg_vk_note_query(commands, queryPool, true);",
+    },
+    {
+      calls = { "vkCmdEndQuery%a*" },
+      diagnosis = true,
+      after = "fg_vk_note_query(commands, queryPool, false);",
+    },
+    {
+      calls = { "vkCreateQueryPool" },
+      diagnosis = true,
+      after = "fg_vk_add_query_pool(device_state, *pQueryPool, pCreateInfo);",
+    },
+    {
+      calls = { "vkDestroyQueryPool" },
+      diagnosis = true,
+      before = "FG_VK_FORGET(QUERY_POOL, queryPool);",
+    },
+    {
+      calls = { "vkCmdInsertDebugUtilsLabel" },
+      diagnosis = true,
+      after = "fg_vk_label_draw(commands, pLabelInfo->pLabelName);",
+    },
+    {
+      calls = { "vkCmdDebugMarkerInsert" },
+      diagnosis = true,
+      after = "fg_vk_label_draw(commands, pMarkerInfo->pMarkerName);",
+    },
+    {
+      calls = { "vkCmdSetScissor" },
+      diagnosis = true,
+      after = "fg_vk_note_scissors(commands, firstScissor, scissorCount, pScissors, false);",
+    },
+    {
+      calls = { "vkCmdSetScissorWithCount" },
+      diagnosis = true,
+      after = "fg_vk_note_scissors(commands, 0, scissorCount, pScissors, true);",
     },
 
     {
@@ -206,7 +264,10 @@ return {
       after = "fg_vk_name_object(device_state, pNameInfo);",
     },
     { calls = { "vkDestroyShaderModule" }, before = "FG_VK_FORGET(SHADER_MODULE, shaderModule);" },
-    { calls = { "vkDestroyPipeline" }, before = "FG_VK_FORGET(PIPELINE, pipeline);" },
+    {
+      calls = { "vkDestroyPipeline" },
+      before = "fg_vk_destroy_variants(device_state, pipeline); FG_VK_FORGET(PIPELINE, pipeline);",
+    },
     { calls = { "vkDestroyRenderPass" }, before = "FG_VK_FORGET(RENDER_PASS, renderPass);" },
     { calls = { "vkDestroyFramebuffer" }, before = "FG_VK_FORGET(FRAMEBUFFER, framebuffer);" },
     { calls = { "vkDestroyImage" }, before = "FG_VK_FORGET(IMAGE, image);" },

@@ -4,6 +4,7 @@
 
 #include "inject/id_map.h"
 #include "inject/vulkan/objects.h"
+#include "inject/vulkan/statistics.h"
 
 _Thread_local fg_vk_commands *fg_vk_last_commands __attribute__((tls_model("initial-exec")));
 
@@ -11,22 +12,50 @@ static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static fg_id_map by_handle;
 static fg_vk_commands *spare, *all_made;
 
-VkQueryPool fg_vk_take_query_pool(fg_vk_device *device) {
+VkQueryPool fg_vk_take_query_pool(fg_vk_device *device, fg_vk_query_kind kind) {
   VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                 .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                 .queryCount = FG_VK_POOL_QUERIES};
+  if (kind == FG_VK_STATISTICS) {
+    info.queryType = VK_QUERY_TYPE_PIPELINE_STATISTICS;
+    info.pipelineStatistics = FG_VK_STATISTICS_FLAGS;
+  }
   VkQueryPool pool = VK_NULL_HANDLE;
   pthread_mutex_lock(&device->lock);
   size_t count = device->all_pools.count;
-  if (device->spare_pools.count > 0)
-    pool = device->spare_pools.items[--device->spare_pools.count];
-  else if (FG_RESERVE(device->all_pools, count + 1) && FG_RESERVE(device->spare_pools, count + 1) &&
+  if (device->spare_pools[kind].count > 0)
+    pool = device->spare_pools[kind].items[--device->spare_pools[kind].count];
+  else if (FG_RESERVE(device->all_pools, count + 1) &&
+           FG_RESERVE(device->spare_pools[kind], count + 1) &&
            device->next.vkCreateQueryPool(device->handles.device, &info, NULL, &pool) == VK_SUCCESS)
     device->all_pools.items[device->all_pools.count++] = pool;
   else
     pool = VK_NULL_HANDLE;
   pthread_mutex_unlock(&device->lock);
   return pool;
+}
+
+static bool add_query_pool(fg_vk_commands *commands, fg_vk_query_kind kind) {
+  struct fg_vk_queries *own = &commands->queries[kind];
+  if (!FG_RESERVE(own->pools, own->pools.count + 1)) return false;
+  VkQueryPool pool = fg_vk_take_query_pool(commands->device, kind);
+  if (pool) own->pools.items[own->pools.count++] = pool;
+  return pool != VK_NULL_HANDLE;
+}
+
+bool fg_vk_take_queries(fg_vk_commands *commands, fg_vk_query_kind kind, fg_vk_stamp *taken) {
+  struct fg_vk_queries *own = &commands->queries[kind];
+  uint32_t width = commands->view_mask ? (uint32_t)__builtin_popcount(commands->view_mask) : 1;
+  uint32_t left = FG_VK_POOL_QUERIES - own->used % FG_VK_POOL_QUERIES;
+  if (left < width) own->used += left;
+  size_t number = own->used / FG_VK_POOL_QUERIES;
+  if (number >= own->pools.count && !add_query_pool(commands, kind)) {
+    commands->log.is_incomplete = true;
+    return false;
+  }
+  *taken = (fg_vk_stamp){own->pools.items[number], own->used % FG_VK_POOL_QUERIES, width};
+  own->used += width;
+  return true;
 }
 
 // A buffer that the layer had no memory for is still passed on, and spoils the frames that it is
@@ -91,9 +120,12 @@ static void retire(fg_vk_commands *commands) {
   fg_vk_device *device = commands->device;
   fg_id_map_remove(&by_handle, (uintptr_t)commands->handle);
   pthread_mutex_lock(&device->lock);
-  while (commands->query_pools.count > 0)
-    device->spare_pools.items[device->spare_pools.count++] =
-        commands->query_pools.items[--commands->query_pools.count];
+  for (size_t kind = 0; kind < FG_VK_QUERY_KINDS; kind++) {
+    struct fg_vk_queries *own = &commands->queries[kind];
+    while (own->pools.count > 0)
+      device->spare_pools[kind].items[device->spare_pools[kind].count++] =
+          own->pools.items[--own->pools.count];
+  }
   pthread_mutex_unlock(&device->lock);
   commands->handle = NULL;
   commands->next_spare = spare;

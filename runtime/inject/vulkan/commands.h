@@ -2,7 +2,7 @@
 // record.
 #pragma once
 
-#include "inject/vulkan/log.h"
+#include "inject/vulkan/diagnosis.h"
 
 typedef enum fg_vk_work {
   FG_VK_DRAW,
@@ -11,7 +11,7 @@ typedef enum fg_vk_work {
   FG_VK_WAIT, // a barrier, which belongs to whatever section is open
 } fg_vk_work;
 
-typedef struct fg_vk_commands {
+struct fg_vk_commands {
   VkCommandBuffer _Atomic handle; // NULL while this awaits reuse
   fg_vk_device *device;
   VkCommandPool pool;
@@ -19,8 +19,10 @@ typedef struct fg_vk_commands {
   const char *why_pool_is_untimed;
   struct fg_vk_commands *next_spare, *next_made;
 
-  FG_ARRAY(VkQueryPool) query_pools;
-  uint32_t queries_used;
+  struct fg_vk_queries {
+    FG_ARRAY(VkQueryPool) pools;
+    uint32_t used;
+  } queries[FG_VK_QUERY_KINDS];
 
   // From vkBeginCommandBuffer on.
   uint64_t last_noted; // fg_vk_now() when its recording time was last brought up to date
@@ -36,8 +38,9 @@ typedef struct fg_vk_commands {
   uint32_t logged_shaders; // the last in this pass's log
   VkPrimitiveTopology topology;
   bool restarts;
+  fg_vk_diagnosis diagnosis;
   fg_vk_log log;
-} fg_vk_commands;
+};
 
 extern _Thread_local fg_vk_commands *fg_vk_last_commands __attribute__((tls_model("initial-exec")));
 
@@ -59,8 +62,10 @@ void fg_vk_add_commands(fg_vk_device *device, const VkCommandBufferAllocateInfo 
 void fg_vk_remove_commands(uint32_t count, const VkCommandBuffer *handles);
 void fg_vk_remove_device_commands(fg_vk_device *device);
 
-// Timestamps come in pools of this many, so that a buffer can get more inside a render pass.
+// Queries come in pools of this many, so that a buffer can get more inside a render pass.
 enum { FG_VK_POOL_QUERIES = 64 };
 
 // VK_NULL_HANDLE if memory runs out.
-VkQueryPool fg_vk_take_query_pool(fg_vk_device *device);
+VkQueryPool fg_vk_take_query_pool(fg_vk_device *device, fg_vk_query_kind kind);
+// The buffer's next query, for each view. If memory runs out, it spoils the log and returns false.
+bool fg_vk_take_queries(fg_vk_commands *commands, fg_vk_query_kind kind, fg_vk_stamp *taken);

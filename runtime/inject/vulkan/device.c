@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "inject/settings.h"
+#include "inject/vulkan/diagnosis.h"
 #include "inject/vulkan/frames.h"
 #include "inject/vulkan/objects.h"
 #include "inject/vulkan/queue.h"
 #include "inject/vulkan/recording.h"
+#include "inject/vulkan/statistics.h"
 #include "inject/windows.h"
 #include "profiler/sender.h"
 #include "profiler/stream_handover.h"
@@ -48,7 +50,8 @@ static const fg_vk_call *find_call(const char *name) {
 
 PFN_vkVoidFunction fg_vk_find_hook(const char *name) {
   const fg_vk_call *call = find_call(name);
-  return call ? call->hook : NULL;
+  if (!call || (call->is_for_diagnosis && !fg_vk_is_diagnosing())) return NULL;
+  return call->hook;
 }
 
 PFN_vkVoidFunction VKAPI_CALL fg_vkGetDeviceProcAddr(VkDevice device, const char *pName) {
@@ -170,7 +173,8 @@ static void destroy(fg_vk_device *device, const VkAllocationCallbacks *allocator
   }
   device->next.vkDestroyDevice(handle, allocator);
   free(device->all_pools.items);
-  free(device->spare_pools.items);
+  for (size_t kind = 0; kind < FG_VK_QUERY_KINDS; kind++)
+    free(device->spare_pools[kind].items);
   free(device);
 }
 
@@ -187,16 +191,16 @@ VkResult VKAPI_CALL fg_vkCreateDevice(VkPhysicalDevice physical_device,
   if (!device) return VK_ERROR_OUT_OF_HOST_MEMORY;
   PFN_vkCreateDevice create =
       (PFN_vkCreateDevice)next->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
-  VkResult result = create(physical_device, info, allocator, handle);
+  device->instance = instance;
+  device->handles = (fg_vulkan_queue){.get_proc = instance->get_proc,
+                                      .instance = instance->handle,
+                                      .physical_device = physical_device};
+  VkResult result = fg_vk_create_device_with_statistics(device, create, info, allocator, handle);
   if (result != VK_SUCCESS) {
     free(device);
     return result;
   }
-  device->instance = instance;
-  device->handles = (fg_vulkan_queue){.get_proc = instance->get_proc,
-                                      .instance = instance->handle,
-                                      .physical_device = physical_device,
-                                      .device = *handle};
+  device->handles.device = *handle;
   device->set_loader_data = callback->u.pfnSetDeviceLoaderData;
   load_calls(device, next->pfnNextGetDeviceProcAddr);
   if (!instance->is_left_alone && fg_vk_init_objects(device)) set_up(device, info);

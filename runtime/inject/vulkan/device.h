@@ -21,6 +21,7 @@ typedef struct fg_vk_call {
   PFN_vkVoidFunction hook; // NULL if it has none
   size_t offset;           // in fg_vk_calls
   uint32_t groups;         // a bit for each counter that its time adds to
+  bool is_for_diagnosis;   // so it is hooked only in a run with draws or experiments
 } fg_vk_call;
 
 extern const fg_vk_call fg_vk_call_table[FG_VK_CALL_COUNT];
@@ -39,6 +40,12 @@ typedef struct fg_vk_instance {
 
 enum { FG_VK_MAX_QUEUES = 64 };
 
+typedef enum fg_vk_query_kind {
+  FG_VK_TIMESTAMPS,
+  FG_VK_STATISTICS,
+  FG_VK_QUERY_KINDS,
+} fg_vk_query_kind;
+
 typedef struct fg_vk_queue fg_vk_queue;
 typedef struct fg_vk_objects fg_vk_objects;
 
@@ -54,6 +61,7 @@ typedef struct fg_vk_device {
   fg_boundary_mode mode;
   const char *why_untimed; // if the mode is FG_BOUNDARY_NONE
   bool drops_labels;
+  bool has_statistics;          // the feature, in a run that wants draws
   VkEvent passed;               // for serial boundaries inside render passes
   atomic_bool has_worked;       // since its last delimiter
   atomic_bool owes_frame_end;   // a linked engine has submitted the end of its frame
@@ -68,8 +76,8 @@ typedef struct fg_vk_device {
   } queues[FG_VK_MAX_QUEUES];
   size_t queue_count;
 
-  pthread_mutex_t lock;              // of the next two, and of timelines
-  FG_ARRAY(VkQueryPool) spare_pools; // of timestamps
+  pthread_mutex_t lock; // of the next two, and of timelines
+  FG_ARRAY(VkQueryPool) spare_pools[FG_VK_QUERY_KINDS];
   FG_ARRAY(VkQueryPool) all_pools;
   fg_vk_objects *objects;
 } fg_vk_device;

@@ -129,7 +129,10 @@ local function hook(call, rule)
   else
     add("fg_vk_device *device_state = fg_vk_device_of(%s);", call.arguments[1])
   end
-  if rule.work then
+  if rule.form then
+    add("if (!commands->diagnosis.is_on) fg_vk_before_work(commands, FG_VK_%s);", rule.work)
+    add("else if (!fg_vk_begin_draw(commands, FG_VK_OF_%s)) return;", rule.form)
+  elseif rule.work then
     add("fg_vk_before_work(commands, FG_VK_%s);", rule.work)
   end
   add("%s", rule.before or "")
@@ -154,6 +157,9 @@ local function hook(call, rule)
   end
   if rule.after then
     add(returns and "if (result >= VK_SUCCESS) %s" or "%s", rule.after)
+  end
+  if rule.form then
+    add("if (commands->diagnosis.is_on) fg_vk_end_draw(commands, FG_VK_OF_%s);", rule.form)
   end
   if returns then
     add "return result;"
@@ -181,12 +187,13 @@ for _, call in ipairs(calls) do
   members[#members + 1] = ("  PFN_%s %s;\n"):format(call.name, call.name)
   local is_tallied = groups ~= "" and call.first_type == "VkCommandBuffer"
   table.insert(is_tallied and timed or untimed, ("  FG_VK_%s,\n"):format(call.name))
-  rows[#rows + 1] = ('  [FG_VK_%s] = {"%s", %s, offsetof(fg_vk_calls, %s), 0%s},\n'):format(
+  rows[#rows + 1] = ('  [FG_VK_%s] = {"%s", %s, offsetof(fg_vk_calls, %s), 0%s, %s},\n'):format(
     call.name,
     call.name,
     (own_groups or rule) and "(PFN_vkVoidFunction)fg_" .. call.name or "NULL",
     call.name,
-    (groups:upper():gsub("%s*(%S+)", " | 1U << FG_COUNTER_%1"))
+    (groups:upper():gsub("%s*(%S+)", " | 1U << FG_COUNTER_%1")),
+    rule and rule.diagnosis or false
   )
 end
 for _, rule in ipairs(definitions.rules) do
@@ -207,6 +214,7 @@ header:write(table.concat(own))
 local source <close> = assert(io.open(c_file, "w"))
 source:write "// Generated from vk.xml and calls.lua.\n"
 for _, name in ipairs {
+  "alterations",
   "frames",
   "objects",
   "pipelines",
@@ -215,6 +223,7 @@ for _, name in ipairs {
   "swapchain",
   "targets",
   "timelines",
+  "variants",
 } do
   source:write(('#include "inject/vulkan/%s.h"\n'):format(name))
 end

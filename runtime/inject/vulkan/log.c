@@ -40,18 +40,23 @@ static bool add_data(fg_vk_log *log, const void *bytes, size_t size) {
 
 void fg_vk_log_add(fg_vk_log *log, fg_vk_event event, const void *data, size_t size) {
   event.totals = log->totals;
-  bool has_data = true;
+  bool has_room = true;
   if (data) {
     event.data = log->data.count;
-    has_data = add_data(log, data, size) && add_data(log, "", 1);
+    has_room = add_data(log, data, size) && add_data(log, "", 1);
   }
-  if (!has_data || !FG_PUSH(log->events, event)) log->is_incomplete = true;
+  if (!has_room || !FG_PUSH(log->events, event)) log->is_incomplete = true;
 }
 
 static fg_vk_totals sum(fg_vk_totals base, const fg_vk_totals *added, bool with_times) {
   for (int i = with_times ? 0 : FG_VK_TIME_COUNT; i < FG_VK_TOTAL_COUNT; i++)
     base.values[i] += added->values[i];
   return base;
+}
+
+static bool has_data(fg_vk_event_kind kind) {
+  return kind == FG_VK_PUSH || kind == FG_VK_BEGIN_PASS || kind == FG_VK_TIMED_DRAW ||
+         kind == FG_VK_ALTERATION;
 }
 
 void fg_vk_log_append(fg_vk_log *log, fg_vk_log *other) {
@@ -66,7 +71,7 @@ void fg_vk_log_append(fg_vk_log *log, fg_vk_log *other) {
   for (size_t i = 0; i < other->events.count; i++) {
     fg_vk_event event = other->events.items[i];
     event.totals = sum(log->totals, &event.totals, with_times);
-    if (event.kind == FG_VK_PUSH || event.kind == FG_VK_BEGIN_PASS) event.data += data_before;
+    if (has_data(event.kind)) event.data += data_before;
     log->events.items[log->events.count++] = event;
   }
   log->totals = sum(log->totals, &other->totals, with_times);

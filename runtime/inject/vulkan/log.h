@@ -41,6 +41,8 @@ typedef enum fg_vk_event_kind {
   FG_VK_BEGIN_FRAME, // of a linked engine
   FG_VK_END_FRAME,
   FG_VK_DROP_FRAME,
+  FG_VK_TIMED_DRAW, // see timed_draws.h
+  FG_VK_ALTERATION, // see alterations.h
 } fg_vk_event_kind;
 
 typedef struct fg_vk_stamp {
@@ -55,7 +57,7 @@ typedef struct fg_vk_event {
   fg_vk_totals totals; // of all that came before it
   union {
     fg_vk_stamp stamp;
-    size_t data;     // where in the log's `data` a section's name or a pass's target starts
+    size_t data;     // where in the log's `data` a section's name or another value starts
     uint32_t shader; // the number of a pipeline's description
     const void *profiler;
   };

@@ -10,7 +10,7 @@ static const VkObjectType TYPES[] = {
     VK_OBJECT_TYPE_PIPELINE,      VK_OBJECT_TYPE_IMAGE_VIEW,    VK_OBJECT_TYPE_FRAMEBUFFER,
     VK_OBJECT_TYPE_RENDER_PASS,   VK_OBJECT_TYPE_IMAGE,         VK_OBJECT_TYPE_SHADER_MODULE,
     VK_OBJECT_TYPE_DEVICE_MEMORY, VK_OBJECT_TYPE_SWAPCHAIN_KHR, VK_OBJECT_TYPE_COMMAND_POOL,
-    VK_OBJECT_TYPE_SEMAPHORE,
+    VK_OBJECT_TYPE_SEMAPHORE,     VK_OBJECT_TYPE_QUERY_POOL,
 };
 
 struct fg_vk_objects {
@@ -34,7 +34,8 @@ static void release(void *value) {
   fg_vk_object *object = value;
   if (!object) return;
   free(object->code.uniforms.items);
-  free(object->view_masks.items);
+  free(object->subpasses.items);
+  free(object->variants);
   free(object->images.items);
   free(object);
 }

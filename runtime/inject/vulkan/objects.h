@@ -4,7 +4,7 @@
 
 #include "inject/allocations.h"
 #include "inject/descriptions.h"
-#include "inject/vulkan/device.h"
+#include "inject/vulkan/sources.h"
 
 // The code of a shader module, or of all a pipeline's stages.
 typedef struct fg_vk_code {
@@ -32,16 +32,34 @@ typedef struct fg_vk_timeline {
   uint64_t awaited, signalled;
 } fg_vk_timeline;
 
+typedef struct fg_vk_subpass {
+  uint32_t view_mask, color_count;
+} fg_vk_subpass;
+
+// How many of a pool's command buffers were begun in a frame.
+typedef struct fg_vk_buffers_begun {
+  int64_t frame;
+  uint32_t count;
+} fg_vk_buffers_begun;
+
 typedef struct fg_vk_object {
   char label[FG_LABEL_SIZE];
-  fg_vk_code code;               // of a module or a pipeline
-  FG_ARRAY(uint32_t) view_masks; // of a render pass's subpasses
-  FG_ARRAY(VkImage) images;      // of a swapchain
-  VkImage viewed;                // by a view
+  fg_vk_code code;                   // of a module or a pipeline
+  FG_ARRAY(fg_vk_subpass) subpasses; // of a render pass
+  struct fg_vk_variants *variants;   // of a pipeline, in a run with experiments
+  FG_ARRAY(VkImage) images;          // of a swapchain
+  VkImage viewed;                    // by a view
   union {
-    const char *why_untimed;      // a command pool
+    struct { // a command pool
+      const char *why_untimed;
+      fg_vk_buffers_begun begun;
+    };
+    const fg_vk_bytes *spirv;     // a module, in a run that needs it
     struct fg_pass_target target; // an image, a view, a render pass or a framebuffer
-    fg_vk_pipeline pipeline;
+    struct {
+      fg_vk_pipeline pipeline;
+      fg_vk_stage_source stages[FG_SOURCE_STAGES]; // in a run with draws
+    };
     fg_vk_swapchain swapchain;
     fg_vk_timeline timeline;
     struct {

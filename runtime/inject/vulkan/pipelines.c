@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "inject/reporting.h"
+#include "inject/vulkan/spirv.h"
+#include "inject/vulkan/variants.h"
 
 // From the SPIR-V specification.
-enum { HEADER_WORDS = 5, OP_NAME = 5, OP_MEMBER_NAME = 6, OP_FUNCTION = 54, OP_VARIABLE = 59 };
+enum { OP_NAME = 5, OP_MEMBER_NAME = 6, OP_FUNCTION = 54, OP_VARIABLE = 59 };
 enum { UNIFORM_CONSTANT = 0, UNIFORM = 2, PUSH_CONSTANT = 9, STORAGE_BUFFER = 12 };
 enum { MOST_UNIFORMS = 256 };
 
@@ -15,22 +17,14 @@ static void add_names(fg_vk_code *code, const char *names, size_t size) {
   code->uniforms.count += size;
 }
 
-typedef struct words {
-  const uint32_t *at, *end;
-} words;
-
 // The next instruction before the first function, or NULL.
-static const uint32_t *next_declaration(words *module) {
-  const uint32_t *instruction = module->at;
-  if (instruction >= module->end || (*instruction & 0xFFFF) == OP_FUNCTION) return NULL;
-  size_t length = *instruction >> 16;
-  if (length == 0 || length > (size_t)(module->end - instruction)) return NULL;
-  module->at += length;
-  return instruction;
+static const uint32_t *next_declaration(fg_spirv_words *module) {
+  const uint32_t *instruction = fg_spirv_next(module);
+  return instruction && fg_spirv_opcode(instruction) != OP_FUNCTION ? instruction : NULL;
 }
 
 static void add_name_at(fg_vk_code *code, const uint32_t *instruction, size_t first_word) {
-  size_t length = *instruction >> 16;
+  size_t length = fg_spirv_length(instruction);
   if (length <= first_word) return;
   const char *name = (const char *)&instruction[first_word];
   size_t room = (length - first_word) * sizeof(uint32_t), size = strnlen(name, room);
@@ -46,17 +40,17 @@ static bool is_uniform(uint32_t storage) {
 static void read_module(fg_vk_code *code, const VkShaderModuleCreateInfo *info) {
   code->hash = fg_hash(code->hash, info->pCode, info->codeSize);
   size_t count = info->codeSize / sizeof(uint32_t), found = 0;
-  if (count < HEADER_WORDS) return;
-  const words whole = {info->pCode + HEADER_WORDS, info->pCode + count};
+  if (count < FG_SPIRV_HEADER_WORDS) return;
+  const fg_spirv_words whole = {info->pCode + FG_SPIRV_HEADER_WORDS, info->pCode + count};
   uint32_t uniforms[MOST_UNIFORMS];
-  words module = whole;
+  fg_spirv_words module = whole;
   for (const uint32_t *op; found < MOST_UNIFORMS && (op = next_declaration(&module));)
-    if ((*op & 0xFFFF) == OP_VARIABLE && *op >> 16 >= 4 && is_uniform(op[3]))
+    if (fg_spirv_opcode(op) == OP_VARIABLE && fg_spirv_length(op) >= 4 && is_uniform(op[3]))
       uniforms[found++] = op[2];
   module = whole;
   for (const uint32_t *op; (op = next_declaration(&module));) {
-    if ((*op & 0xFFFF) == OP_MEMBER_NAME) add_name_at(code, op, 3);
-    for (size_t i = 0; (*op & 0xFFFF) == OP_NAME && *op >> 16 > 2 && i < found; i++)
+    if (fg_spirv_opcode(op) == OP_MEMBER_NAME) add_name_at(code, op, 3);
+    for (size_t i = 0; fg_spirv_opcode(op) == OP_NAME && fg_spirv_length(op) > 2 && i < found; i++)
       if (uniforms[i] == op[1]) add_name_at(code, op, 2);
   }
 }
@@ -67,6 +61,7 @@ void fg_vk_add_module(fg_vk_device *device, VkShaderModule module,
   if (!added) return;
   added->code.hash = FG_HASH_START;
   read_module(&added->code, info);
+  added->spirv = fg_vk_keep_module(info);
 }
 
 // A module, or a library of stages.
@@ -87,6 +82,7 @@ static void add_stage(const fg_vk_device *device, fg_vk_object *pipeline,
   else if (given)
     read_module(&pipeline->code, given);
   pipeline->code.hash = fg_hash(pipeline->code.hash, stage->pName, strlen(stage->pName));
+  fg_vk_keep_stage(device, pipeline, stage);
 }
 
 static fg_vk_object *add_pipeline(fg_vk_device *device, VkPipeline handle) {
@@ -111,7 +107,7 @@ static void read_assembly(fg_vk_pipeline *pipeline, const VkGraphicsPipelineCrea
 }
 
 // Pointers to state that a pipeline does not have may hold anything.
-static void read_graphics(const fg_vk_device *device, fg_vk_object *added,
+static void read_graphics(const fg_vk_device *device, fg_vk_object *added, VkPipeline handle,
                           const VkGraphicsPipelineCreateInfo *info) {
   const VkGraphicsPipelineLibraryCreateInfoEXT *subset =
       fg_vk_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
@@ -133,10 +129,12 @@ static void read_graphics(const fg_vk_device *device, fg_vk_object *added,
         fg_vk_find_object(device, VK_OBJECT_TYPE_PIPELINE, (uint64_t)libraries->pLibraries[i]);
     if (!library) continue;
     add_code_of(added, library);
+    fg_vk_keep_library(added, library);
     if (library->pipeline.topology != VK_PRIMITIVE_TOPOLOGY_MAX_ENUM)
       added->pipeline = library->pipeline;
   }
   if (has_assembly) read_assembly(&added->pipeline, info);
+  fg_vk_make_variants(device, added, handle, info, is_whole ? ~(VkFlags)0 : parts);
 }
 
 void fg_vk_count_pipelines(uint32_t count, const VkPipeline *pipelines) {
@@ -151,7 +149,7 @@ void fg_vk_add_graphics_pipelines(fg_vk_device *device, uint32_t count,
                                   const VkPipeline *pipelines) {
   for (uint32_t i = 0; i < count; i++) {
     fg_vk_object *added = add_pipeline(device, pipelines[i]);
-    if (added) read_graphics(device, added, &infos[i]);
+    if (added) read_graphics(device, added, pipelines[i], &infos[i]);
   }
   fg_vk_count_pipelines(count, pipelines);
 }

@@ -17,6 +17,7 @@ static void take_part(void *self, fg_record *part) {
   const fg_vk_point *points = has_times ? queue->timer.read->points.items : NULL;
   for (size_t i = 0; points && i < part->boundaries.count; i++)
     if (points[i].is_untimed || points[0].is_untimed) part->boundaries.items[i].gpu = NAN;
+  if (has_times) fg_vk_timer_send_draws(&queue->timer, part->index);
   fg_report_part(part, &queue->paths);
 }
 
@@ -76,6 +77,7 @@ static void free_queue(fg_vk_queue *queue) {
   fg_vk_log_free(&queue->log);
   free(queue->pass.shaders.items);
   free(queue->points.items);
+  fg_vk_free_draw_list(&queue->timed);
   free(queue->submitted.items);
   free(queue->readbacks.items);
   free(queue->batches.items);

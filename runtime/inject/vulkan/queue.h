@@ -44,6 +44,7 @@ struct fg_vk_queue {
   // For the submit that is under way.
   fg_vk_log log;
   FG_ARRAY(fg_vk_point) points;
+  fg_vk_draw_list timed;
   FG_ARRAY(fg_vk_submitted) submitted;
   FG_ARRAY(fg_vk_readback *) readbacks;
   FG_ARRAY(char) batches, buffers; // copies of the program's arrays, of either version's types

@@ -64,6 +64,7 @@ static void free_batch(void *self, void *batch) {
   timer->device->next.vkDestroyFence(timer->device->handles.device, readback->fence, NULL);
   free(readback->stamps.items);
   free(readback->points.items);
+  fg_vk_free_draw_list(&readback->timed);
   free(readback);
 }
 
@@ -77,7 +78,7 @@ static bool reserve(void *self, void **batch, size_t count) {
   VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
   made->before = fg_vk_allocate_commands(device, timer->pool);
   made->after = fg_vk_allocate_commands(device, timer->pool);
-  made->last_stamp = fg_vk_take_query_pool(device);
+  made->last_stamp = fg_vk_take_query_pool(device, FG_VK_TIMESTAMPS);
   if (made->before && made->after && made->last_stamp &&
       device->next.vkCreateFence(device->handles.device, &fence, NULL, &made->fence) ==
           VK_SUCCESS) {
@@ -109,13 +110,17 @@ static bool list_stamps(fg_vk_readback *readback, const fg_vk_log *log) {
   return true;
 }
 
+static size_t offset_of_statistics(const fg_vk_readback *readback, size_t at) {
+  return readback->stamps.count * sizeof(uint64_t) + at * sizeof(fg_vk_statistics);
+}
+
 static bool make_room(const fg_vk_device *device, fg_vk_readback *readback) {
-  if (readback->stamps.count <= readback->room) return true;
+  size_t needed = offset_of_statistics(readback, readback->timed.statistics_count);
+  if (needed <= readback->room) return true;
   free_results(device, readback);
-  size_t room = 2 * readback->stamps.count;
+  size_t room = 2 * needed;
   void *mapped = NULL;
-  bool made = fg_vk_make_host_buffer(device, room * sizeof(uint64_t), &readback->buffer,
-                                     &readback->memory, &mapped);
+  bool made = fg_vk_make_host_buffer(device, room, &readback->buffer, &readback->memory, &mapped);
   readback->ticks = mapped;
   readback->room = made ? room : 0;
   return made;
@@ -130,6 +135,19 @@ static uint32_t run_length(const fg_vk_readback *readback, size_t first) {
          stamps[length].query == stamps[0].query + length)
     length++;
   return length;
+}
+
+static void record_statistics(const fg_vk_calls *vk, const fg_vk_readback *readback) {
+  for (size_t i = 0; i < readback->timed.draws.count; i++) {
+    const fg_vk_submitted_draw *listed = &readback->timed.draws.items[i];
+    fg_vk_stamp query = listed->draw.query;
+    if (!query.width) continue;
+    vk->vkCmdResetQueryPool(readback->before, query.pool, query.query, query.width);
+    vk->vkCmdCopyQueryPoolResults(
+        readback->after, query.pool, query.query, query.width, readback->buffer,
+        offset_of_statistics(readback, listed->statistics_at), sizeof(fg_vk_statistics),
+        VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+  }
 }
 
 static bool record(const fg_vk_device *device, const fg_vk_readback *readback) {
@@ -154,6 +172,7 @@ static bool record(const fg_vk_device *device, const fg_vk_readback *readback) {
                                   VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
     at += length;
   }
+  record_statistics(vk, readback);
   fg_vk_end_transfers(device, after);
   VkResult ended = vk->vkEndCommandBuffer(before);
   return vk->vkEndCommandBuffer(after) == VK_SUCCESS && ended == VK_SUCCESS;
@@ -162,9 +181,19 @@ static bool record(const fg_vk_device *device, const fg_vk_readback *readback) {
 bool fg_vk_timer_prepare(fg_vk_timer *timer, const fg_vk_log *log) {
   fg_vk_readback *readback = timer->begun;
   if (!list_stamps(readback, log)) return false;
+  bool has_statistics = readback->timed.statistics_count > 0;
+  if (has_statistics || readback->has_statistics) readback->is_recorded = false;
+  readback->has_statistics = has_statistics;
   if (!readback->is_recorded)
     readback->is_recorded = make_room(timer->device, readback) && record(timer->device, readback);
   return readback->is_recorded;
+}
+
+void fg_vk_timer_send_draws(const fg_vk_timer *timer, uint32_t frame) {
+  const fg_vk_readback *read = timer->read;
+  fg_vk_send_draws(&read->timed, frame, &timer->table, timer->device->tick_ns,
+                   read->points.items[0].is_untimed ? NULL : read->ticks,
+                   (const fg_vk_statistics *)(read->ticks + read->stamps.count));
 }
 
 VkFence fg_vk_timer_fence(const fg_vk_timer *timer, fg_vk_readback *readback) {

@@ -5,7 +5,8 @@
 // waits.
 #pragma once
 
-#include "inject/vulkan/log.h"
+#include "inject/vulkan/statistics.h"
+#include "inject/vulkan/timed_draws.h"
 
 // A boundary between sections: the timestamp that stands for it, and the recording time before it.
 typedef struct fg_vk_point {
@@ -19,15 +20,16 @@ typedef struct fg_vk_readback {
   VkFence fence;
   const struct fg_vk_readback *last_of_submit; // whose fence follows; NULL if nothing was submitted
   FG_ARRAY(fg_vk_point) points;
+  fg_vk_draw_list timed;
 
   // The rest is private.
   FG_ARRAY(fg_vk_stamp) stamps; // that the two command buffers are recorded for
-  bool sets_event, is_recorded, is_fence_used;
+  bool has_statistics, sets_event, is_recorded, is_fence_used;
   VkQueryPool last_stamp;
   VkBuffer buffer;
   VkDeviceMemory memory;
-  const uint64_t *ticks;
-  size_t room;
+  const uint64_t *ticks; // and after them, the statistics
+  size_t room;           // in bytes
 } fg_vk_readback;
 
 typedef struct fg_vk_timer {
@@ -44,6 +46,8 @@ bool fg_vk_timer_init(fg_vk_timer *timer, fg_vk_device *device, uint32_t family)
 
 // Records `begun`'s two command buffers for the timestamps in a log. False if memory runs out.
 bool fg_vk_timer_prepare(fg_vk_timer *timer, const fg_vk_log *log);
+// Those of the part that the recorder has last read.
+void fg_vk_timer_send_draws(const fg_vk_timer *timer, uint32_t frame);
 // The fence to submit after it, unsignalled.
 VkFence fg_vk_timer_fence(const fg_vk_timer *timer, fg_vk_readback *readback);
 

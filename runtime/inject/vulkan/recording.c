@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "inject/reporting.h"
+#include "inject/vulkan/alterations.h"
 #include "inject/vulkan/pipelines.h"
 #include "inject/vulkan/targets.h"
 
@@ -13,29 +14,9 @@ static void note_recording_time(fg_vk_commands *commands) {
   commands->last_noted = now;
 }
 
-static bool take_queries(fg_vk_commands *commands, fg_vk_stamp *stamp) {
-  stamp->width = commands->view_mask ? (uint32_t)__builtin_popcount(commands->view_mask) : 1;
-  uint32_t left = FG_VK_POOL_QUERIES - commands->queries_used % FG_VK_POOL_QUERIES;
-  if (left < stamp->width) commands->queries_used += left;
-  size_t number = commands->queries_used / FG_VK_POOL_QUERIES;
-  if (number >= commands->query_pools.count) {
-    if (!FG_RESERVE(commands->query_pools, number + 1)) return false;
-    commands->query_pools.items[number] = fg_vk_take_query_pool(commands->device);
-    if (!commands->query_pools.items[number]) return false;
-    commands->query_pools.count++;
-  }
-  stamp->pool = commands->query_pools.items[number];
-  stamp->query = commands->queries_used % FG_VK_POOL_QUERIES;
-  commands->queries_used += stamp->width;
-  return true;
-}
-
 static void write_stamp(fg_vk_commands *commands) {
   fg_vk_event event = {.kind = FG_VK_STAMP};
-  if (!take_queries(commands, &event.stamp)) {
-    commands->log.is_incomplete = true;
-    return;
-  }
+  if (!fg_vk_take_queries(commands, FG_VK_TIMESTAMPS, &event.stamp)) return;
   commands->device->next.vkCmdWriteTimestamp(commands->handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                                              event.stamp.pool, event.stamp.query);
   fg_vk_log_add(&commands->log, event, NULL, 0);
@@ -69,10 +50,16 @@ static void stamp_if_needed(fg_vk_commands *commands) {
   if (commands->device->mode == FG_BOUNDARY_SERIAL) hold_later_work(commands);
 }
 
+void fg_vk_stamp_now(fg_vk_commands *commands) {
+  commands->needs_stamp = true;
+  stamp_if_needed(commands);
+}
+
 void fg_vk_mark(fg_vk_commands *commands, fg_vk_event event, const void *data, size_t size) {
   if (!fg_vk_use_naming(event.naming)) return;
   note_recording_time(commands);
   fg_vk_log_add(&commands->log, event, data, size);
+  if (commands->diagnosis.alters_draws) fg_vk_follow_mark(commands);
   commands->needs_stamp = true;
   commands->logged_shaders = 0;
   commands->run = FG_VK_DRAW;
@@ -90,7 +77,7 @@ static void inherit_pass(fg_vk_commands *commands, const VkCommandBufferInherita
 
 void fg_vk_begin_commands(fg_vk_commands *commands, const VkCommandBufferBeginInfo *info) {
   fg_vk_log_clear(&commands->log);
-  commands->queries_used = 0;
+  commands->queries[FG_VK_TIMESTAMPS].used = commands->queries[FG_VK_STATISTICS].used = 0;
   commands->last_noted = fg_vk_now();
   commands->why_untimed = commands->why_pool_is_untimed;
   commands->needs_stamp = true; // the buffer before it may end a label
@@ -100,6 +87,7 @@ void fg_vk_begin_commands(fg_vk_commands *commands, const VkCommandBufferBeginIn
   commands->shaders[FG_VK_DRAW] = commands->shaders[FG_VK_DISPATCH] = commands->logged_shaders = 0;
   commands->is_simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
   commands->topology = VK_PRIMITIVE_TOPOLOGY_MAX_ENUM;
+  fg_vk_begin_diagnosis(commands, info);
   if (!commands->is_secondary) return;
   if (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)
     inherit_pass(commands, info->pInheritanceInfo);
@@ -201,6 +189,7 @@ void fg_vk_bind_pipeline(fg_vk_commands *commands, VkPipeline pipeline) {
   fg_vk_object *object =
       fg_vk_find_object(commands->device, VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline);
   if (!object) return;
+  if (commands->diagnosis.is_on) fg_vk_diagnose_pipeline(commands, object, pipeline);
   const fg_vk_pipeline *bound = &object->pipeline;
   commands->shaders[bound->is_compute ? FG_VK_DISPATCH : FG_VK_DRAW] =
       fg_vk_describe_pipeline(object);

@@ -14,6 +14,9 @@ void fg_vk_pop_label(fg_vk_commands *commands);
 // Any event at which sections change.
 void fg_vk_mark(fg_vk_commands *commands, fg_vk_event event, const void *data, size_t size);
 
+// A boundary at which no section changes.
+void fg_vk_stamp_now(fg_vk_commands *commands);
+
 // These three come before the driver's call, and the next two after it.
 void fg_vk_begin_pass(fg_vk_commands *commands, const VkRenderPassBeginInfo *info,
                       VkSubpassContents contents);

@@ -1,10 +1,12 @@
 #include "inject/vulkan/replay.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "inject/reporting.h"
 #include "inject/sections.h"
+#include "inject/vulkan/alterations.h"
 #include "inject/vulkan/frames.h"
 #include "inject/windows.h"
 
@@ -18,6 +20,9 @@ typedef struct replay {
   size_t next_stamp; // among the events; their count stands for the timestamp after them all
   bool has_untimed_point;
   unsigned frame_ends;
+  char *altered_section; // that of the last alteration, spelled; and its path
+  uint32_t altered_path;
+  fg_experiment_outcome outcome; // in that section, and not yet reported
 } replay;
 
 // A pass without its description would be missing from the section that `passes` puts it in.
@@ -101,9 +106,61 @@ static void begin_pass(fg_vk_queue *queue, const char *stored_target) {
   enter_pass(queue);
 }
 
+// NULL for the main queue of the main device, whose sections are the frame's own.
+static const char *section_of(const fg_vk_queue *queue, char name[FG_WINDOW_NAME_SIZE]) {
+  if (fg_windows_name_section(NULL, queue->device, name)) return name;
+  if (queue->number == 1) return NULL;
+  snprintf(name, FG_WINDOW_NAME_SIZE, "queue %zu", queue->number);
+  return name;
+}
+
+static char *spell_open_section(const fg_vk_queue *queue) {
+  char name[FG_WINDOW_NAME_SIZE];
+  return fg_sections_spell(&queue->paths, queue->session.stack.top, section_of(queue, name));
+}
+
+static void list_draw(const replay *self, const char *data) {
+  fg_vk_queue *queue = self->queue;
+  char *section = queue->timed.is_wanted ? spell_open_section(queue) : NULL;
+  if (!fg_vk_list_draw(&queue->timed, data, section, self->stamps_passed))
+    fg_session_drop_frame(&queue->session);
+}
+
+static void report_outcome(replay *self) {
+  if (self->outcome.calls > 0 && self->queue->frame > FG_NO_FRAME_YET)
+    fg_experiments_report((uint32_t)self->queue->frame, &self->outcome);
+  self->outcome.calls = 0;
+}
+
+static void check_alteration(replay *self, const char *data) {
+  fg_vk_queue *queue = self->queue;
+  if (!self->altered_section || self->altered_path != queue->session.stack.top) {
+    report_outcome(self);
+    free(self->altered_section);
+    self->altered_section = spell_open_section(queue);
+    self->altered_path = queue->session.stack.top;
+  }
+  if (!self->altered_section) {
+    fg_session_drop_frame(&queue->session);
+    return;
+  }
+  fg_draw_place place = {.section = self->altered_section};
+  if (queue->pass_path) {
+    place.width = queue->pass.target.width;
+    place.height = queue->pass.target.height;
+  }
+  fg_experiment_outcome next = fg_vk_check_alteration(data, place), last = self->outcome;
+  if (next.kinds == last.kinds && next.changed == last.changed && next.problem == last.problem)
+    next.calls += last.calls;
+  else
+    report_outcome(self);
+  self->outcome = next;
+}
+
 static void apply(replay *self, const fg_vk_event *event) {
   fg_vk_queue *queue = self->queue;
-  if (!fg_vk_naming_counts(event->naming, queue->naming)) return;
+  bool is_of_draws = event->kind == FG_VK_TIMED_DRAW || event->kind == FG_VK_ALTERATION;
+  if (!is_of_draws && !fg_vk_naming_counts(event->naming, queue->naming)) return;
   switch (event->kind) {
   case FG_VK_STAMP:
     if (queue->in_render_pass && !queue->pass_path) enter_pass(queue);
@@ -132,6 +189,12 @@ static void apply(replay *self, const fg_vk_event *event) {
   case FG_VK_END_FRAME:
     forget_sections(queue);
     self->frame_ends++;
+    break;
+  case FG_VK_TIMED_DRAW:
+    list_draw(self, self->log->data.items + event->data);
+    break;
+  case FG_VK_ALTERATION:
+    check_alteration(self, self->log->data.items + event->data);
     break;
   default:
     fg_session_drop_frame(&queue->session);
@@ -249,14 +312,6 @@ static void report_counts(const replay *self) {
   fg_report_counts(&counts);
 }
 
-// NULL for the main queue of the main device, whose sections are the frame's own.
-static const char *section_of(const fg_vk_queue *queue, char name[FG_WINDOW_NAME_SIZE]) {
-  if (fg_windows_name_section(NULL, queue->device, name)) return name;
-  if (queue->number == 1) return NULL;
-  snprintf(name, FG_WINDOW_NAME_SIZE, "queue %zu", queue->number);
-  return name;
-}
-
 static bool has_stamps(const fg_vk_log *log) {
   for (size_t i = 0; i < log->events.count; i++)
     if (log->events.items[i].kind == FG_VK_STAMP) return true;
@@ -277,6 +332,9 @@ static void say_what_is_untimed(const replay *self, fg_record *part, const char 
 static fg_vk_readback *prepare_readback(const replay *self, fg_record *part, bool is_checked) {
   fg_vk_queue *queue = self->queue;
   fg_vk_readback *readback = queue->timer.begun;
+  fg_vk_draw_list spare = readback->timed;
+  readback->timed = queue->timed;
+  queue->timed = spare;
   if (!fg_vk_timer_prepare(&queue->timer, self->log) ||
       !FG_RESERVE(readback->points, queue->points.count)) {
     part->dropped = FG_DROP_INCOMPLETE;
@@ -299,6 +357,7 @@ static fg_vk_readback *make_part(replay *self) {
   bool is_timed = has_stamps(self->log) && queue->timer.table.valid_bits;
   self->nanoseconds_per_count = fg_vk_nanoseconds_per_count();
   self->recording_scale = scale_of_recording(self);
+  fg_vk_begin_draw_list(&queue->timed);
   // Serial's waits are in the command buffers already.
   fg_record *part = record_sections(self, is_timed ? FG_BOUNDARY_ASYNC : FG_BOUNDARY_NONE);
   if (!part) {
@@ -308,6 +367,9 @@ static fg_vk_readback *make_part(replay *self) {
   }
   set_cpu_times(queue, part);
   bool is_on_source = fg_vk_note_work(queue->device);
+  fg_vk_check_draw_list(&queue->timed, self->log, (uint32_t)queue->frame);
+  if (!is_timed)
+    fg_vk_send_draws(&queue->timed, (uint32_t)queue->frame, &queue->timer.table, 0, NULL, NULL);
   fg_vk_readback *readback = is_timed ? prepare_readback(self, part, is_on_source) : NULL;
   char name[FG_WINDOW_NAME_SIZE];
   const char *section = section_of(queue, name);
@@ -327,6 +389,8 @@ fg_vk_readback *fg_vk_replay(fg_vk_queue *queue) {
     for (size_t i = 0; i < queue->log.events.count; i++)
       apply(&self, &queue->log.events.items[i]);
   }
+  report_outcome(&self);
+  free(self.altered_section);
   if (self.frame_ends > 0 && queue->ends_frames) queue->device->owes_frame_end = true;
   return readback;
 }

@@ -78,32 +78,30 @@ void fg_vk_add_view(fg_vk_device *device, VkImageView view, const VkImageViewCre
   added->viewed = info->image;
 }
 
-static void add_view_masks(fg_vk_device *device, VkRenderPass pass, uint32_t count,
-                           const void *first_mask, size_t stride) {
-  fg_vk_object *added = fg_vk_add_object(device, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)pass);
-  if (!added || !FG_RESERVE(added->view_masks, count)) return;
-  for (; added->view_masks.count < count; added->view_masks.count++)
-    memcpy(&added->view_masks.items[added->view_masks.count],
-           (const char *)first_mask + added->view_masks.count * stride, sizeof(uint32_t));
+static void add_subpass(fg_vk_object *pass, uint32_t view_mask, uint32_t color_count) {
+  if (pass) (void)FG_PUSH(pass->subpasses, (fg_vk_subpass){view_mask, color_count});
 }
 
 void fg_vk_add_render_pass(fg_vk_device *device, VkRenderPass pass,
                            const VkRenderPassCreateInfo *info) {
   const VkRenderPassMultiviewCreateInfo *views =
       fg_vk_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
-  add_view_masks(device, pass, views ? views->subpassCount : 0, views ? views->pViewMasks : NULL,
-                 sizeof(uint32_t));
+  fg_vk_object *added = fg_vk_add_object(device, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)pass);
+  for (uint32_t i = 0; i < info->subpassCount; i++)
+    add_subpass(added, views && i < views->subpassCount ? views->pViewMasks[i] : 0,
+                info->pSubpasses[i].colorAttachmentCount);
 }
 
 void fg_vk_add_render_pass2(fg_vk_device *device, VkRenderPass pass,
                             const VkRenderPassCreateInfo2 *info) {
-  add_view_masks(device, pass, info->subpassCount, &info->pSubpasses->viewMask,
-                 sizeof *info->pSubpasses);
+  fg_vk_object *added = fg_vk_add_object(device, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)pass);
+  for (uint32_t i = 0; i < info->subpassCount; i++)
+    add_subpass(added, info->pSubpasses[i].viewMask, info->pSubpasses[i].colorAttachmentCount);
 }
 
 uint32_t fg_vk_view_mask(const fg_vk_device *device, VkRenderPass pass, uint32_t subpass) {
   const fg_vk_object *found = find(device, VK_OBJECT_TYPE_RENDER_PASS, pass);
-  return found && subpass < found->view_masks.count ? found->view_masks.items[subpass] : 0;
+  return found && subpass < found->subpasses.count ? found->subpasses.items[subpass].view_mask : 0;
 }
 
 static void take_label(struct fg_pass_target *target, const fg_vk_object *named) {

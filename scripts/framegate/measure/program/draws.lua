@@ -1,9 +1,14 @@
 -- draws = true for a program: after the measured frames it draws some more, and times each call alone.
 
+local clock = require "framegate.measure.program.clock"
 local commands = require "framegate.measure.program.commands"
 local context = require "framegate.measure.context"
 local draws = require "framegate.results.draws"
+local failure_report = require "framegate.measure.program.failure_report"
+local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
+local program_process = require "framegate.measure.program.process"
+local spirv = require "framegate.measure.program.spirv"
 local stats = require "framegate.util.stats"
 local stream_collector = require "framegate.measure.stream_collector"
 local tables = require "framegate.util.tables"
@@ -13,8 +18,13 @@ local program_draws = {}
 
 -- Frames come in batches, until there are enough or the time is up.
 local BATCH, MOST_FRAMES, SECONDS = 4, 24, 3
-local STAGES = { "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute" }
+local STAGES =
+  { "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute", "task", "mesh" }
 local NO_SHADER = "fixed function"
+-- As runtime/inject/vulkan/timed_draws.c says it.
+local RECORDED_EARLIER = "the program submits commands that it recorded earlier"
+local NO_FRAGMENTS = "some draws have no count of fragments: the device has no pipeline statistics, "
+  .. "the program counts its own, or they draw meshes"
 
 ---@param word string?
 ---@return integer?
@@ -34,9 +44,14 @@ local function shaders_of(source)
   for _, number in ipairs(tables.keys(sent)) do
     local fields, shader = sent[number], { stages = {} }
     for _, stage in ipairs(STAGES) do
-      shader.stages[stage] = fields[stage]
-      if fields[stage .. "_file"] then
-        shader.files = tables.merge(shader.files or {}, { [stage] = fields[stage .. "_file"] })
+      local decoded, file = spirv.read(fields[stage] or "")
+      shader.stages[stage] = decoded or fields[stage]
+      if file and (stage == "fragment" or stage == "compute") then
+        fields.label = fields.label or filepath.name(file)
+      end
+      file = file and text.line(file) or fields[stage .. "_file"]
+      if file then
+        shader.files = tables.merge(shader.files or {}, { [stage] = file })
       end
     end
     local first_name = fields.label and text.line(fields.label) or "shader " .. number
@@ -102,29 +117,84 @@ local function table_of(frames)
       return "some calls are missing: " .. problem
     end)
   end
+  local uncounted = tables.filter(result.rows, function(row)
+    return row.kind == "draw" and not row.fragments
+  end)
+  if uncounted[1] and frames[1].source.api == "vulkan" then
+    result.notes = result.notes or {}
+    table.insert(result.notes, NO_FRAGMENTS)
+  end
   return result
 end
 
+---@param collector StreamCollector
+---@return boolean
+local function submits_earlier_commands(collector)
+  for _, frame in ipairs(collector.details) do
+    for _, record in ipairs(frame.records) do
+      if stream_collector.fields(record.text).problem == RECORDED_EARLIER then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---@param running ProgramProcess that has given all its measured frames
----@return DrawTable?
----@return string? why there is none
-function program_draws.measure(running)
+---@return FrameDetails[]
+local function extra_frames(running)
   local collector = running.collector
   local source = collector.last --[[@as StreamSource]]
-  if not source.takes_commands then
-    return nil, "its frames come from the C library alone, which sees no draws"
-  end
   local deadline, first, count = native.system.now() + SECONDS, nil, 0
   repeat
     context.progress("draws", count, MOST_FRAMES)
     local from = commands.draw_extra_frames(running, commands.EXTRA_WORK.draws, BATCH)
     first, count = first or from, count + BATCH
   until not from or count >= MOST_FRAMES or native.system.now() > deadline
-  local frames = tables.filter(collector.details, function(frame)
+  return tables.filter(collector.details, function(frame)
     return first and frame.source == source and frame.index >= first
   end)
-  if not frames[1] then
-    return nil, "the program ended before it had drawn extra frames; measure fewer frames"
+end
+
+---A Vulkan command buffer gets its timestamps as it is recorded, and they would disturb the measured
+---frames. So a program that keeps its buffers is started again, with timestamps in them all.
+---@param first ProgramProcess
+---@return FrameDetails[]?
+---@return string? why there are none
+local function extra_frames_of_second_start(first)
+  local description, timer, collector =
+    first.program, first.timer, first.collector:for_same_frames()
+  collector.window.keeps_details, collector.window.picture_at = true, collector.window.frames
+  first:close()
+  local running <close> = program_process.new(description, collector, timer)
+  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
+  running:start(tables.merge(variables, { FRAMEGATE_DRAWS = "all" }))
+  local is_full = running:await(function()
+    context.progress("draws", collector.samples:count(), collector.window.frames)
+    return collector:is_full()
+  end, false)
+  if not is_full then
+    local ending = failure_report.ending(running.ending)
+    return nil, ("when it was started again, the program %s too soon"):format(ending)
+  end
+  return extra_frames(running)
+end
+
+---@param running ProgramProcess that has given all its measured frames. It may be closed
+---@return DrawTable?
+---@return string? why there is none
+function program_draws.measure(running)
+  if not running.collector.last.takes_commands then
+    return nil, "its frames come from the C library alone, which sees no draws"
+  end
+  ---@type FrameDetails[]?, string?
+  local frames, problem = extra_frames(running), nil
+  if submits_earlier_commands(running.collector) then
+    frames, problem = extra_frames_of_second_start(running)
+  end
+  if not (frames and frames[1]) then
+    return nil,
+      problem or "the program ended before it had drawn extra frames; measure fewer frames"
   end
   return table_of(frames)
 end

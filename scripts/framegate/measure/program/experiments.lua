@@ -21,7 +21,11 @@ local program_experiments = {}
 
 local BITS =
   { skip = 1, one_pixel = 2, flat_shader = 4, tiny_textures = 8, no_blend = 16, overdraw = 32 }
-local KINDS_BY_API = { gl = experiments.KINDS, gles = experiments.KINDS, vulkan = {} }
+local KINDS_BY_API = {
+  gl = experiments.KINDS,
+  gles = experiments.KINDS,
+  vulkan = { "skip", "one_pixel", "flat_shader", "no_blend" },
+}
 -- The unaltered start goes on past these only while some path has not turned up.
 local SURVEY_FRAMES = 16
 -- Linux's limit on one variable is 128 KiB.
