@@ -6,6 +6,7 @@
 #include "linked_frames.h"
 
 enum { ROUNDS = 41, TARGET_PERCENT = 10 };
+static const double LEAST_UNIT_MS = 0.5;
 
 static double now_ms(void) {
   struct timespec time;
@@ -21,6 +22,16 @@ static double time_fenced(engine *vk, const draws *target, form kind, int sectio
   submit(vk, commands);
   finish(vk);
   return now_ms() - began;
+}
+
+// Doubles the calls in a unit until the quickest of a few takes LEAST_UNIT_MS.
+static void size_unit(engine *vk, const draws *target, form kind, int *calls) {
+  for (;; *calls *= 2) {
+    double quickest = INFINITY;
+    for (int attempt = 0; attempt < 5; attempt++)
+      quickest = fmin(quickest, time_fenced(vk, target, kind, 0));
+    if (quickest >= LEAST_UNIT_MS) return;
+  }
 }
 
 static int ascending(const void *left, const void *right) {
@@ -65,6 +76,8 @@ int main(void) {
   draws target = open_draws(&vk);
   fg_profiler *const profilers[] = {make_profiler(&vk, vk.queue, FG_VULKAN_TIMER_AUTO),
                                     make_profiler(&vk, NULL, FG_VULKAN_TIMER_ASYNC)};
+  size_unit(&vk, &target, PASSES, &unit.draws);
+  size_unit(&vk, &target, DISPATCHES, &unit.dispatches);
   VkPhysicalDeviceProperties device;
   vkGetPhysicalDeviceProperties(vk.physical_device, &device);
   printf("%s\n%-18s%13s%10s%17s\n", device.deviceName, "", "fenced", "auto", "bare timestamps");

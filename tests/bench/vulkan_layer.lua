@@ -10,6 +10,7 @@ local stats = require "framegate.util.stats"
 
 local ROUNDS = tonumber(os.getenv "ROUNDS") or 7
 local TRIALS = tonumber(os.getenv "TRIALS") or 3
+local LEAST_UNIT_MS = 0.5
 local SECTIONS = { "one", "four", "two" }
 
 local function program(name)
@@ -17,22 +18,40 @@ local function program(name)
 end
 
 --- Each section's work alone, on the CPU's clock.
-local function fenced_times(form)
+local function fenced_times(form, ...)
   local times = { one = {}, four = {}, two = {} }
-  local output = shell.run(("%s %s 0 reference"):format(shell.quote(program "labelled"), form))
+  local command = { shell.quote(program "labelled"), form, 0, "reference", ... }
+  local output = shell.run(table.concat(command, " "))
   for name, ms in output:gmatch "(%a+) (%S+)" do
     table.insert(times[name], tonumber(ms))
   end
   return times
 end
 
+local unit_options = {}
+
+--- The option, such as "draws=16", with which a unit of work takes at least LEAST_UNIT_MS.
+local function unit_option(name, form)
+  local calls = 1
+  while not unit_options[name] do
+    local option = ("%s=%d"):format(name, calls)
+    if stats.median(fenced_times(form, option).one) >= LEAST_UNIT_MS then
+      unit_options[name] = option
+    end
+    calls = 2 * calls
+  end
+  return unit_options[name]
+end
+
 for _, form in ipairs(dofile(shell.beside "../vulkan/forms.lua")) do
   fg.test("accuracy: " .. form, { timeout = "10 min" }, function()
     local delimiter = form == "reused" and "submit" or "wait"
-    local measured = fg.program { program "labelled", form, 12, delimiter = delimiter }
+    local draws, dispatches = unit_option("draws", "passes"), unit_option("dispatches", "dispatches")
+    local measured =
+      fg.program { program "labelled", form, 12, draws, dispatches, delimiter = delimiter }
     local ratios, timer = { one = {}, four = {}, two = {} }, nil
     for _ = 1, ROUNDS do
-      local fenced, run = fenced_times(form), fg.run(measured, { frames = 9, warmup = 1 })
+      local fenced, run = fenced_times(form, draws, dispatches), fg.run(measured, { frames = 9, warmup = 1 })
       for _, name in ipairs(SECTIONS) do
         local once = run:stat(name) / (form == "twice" and 2 or 1)
         table.insert(ratios[name], once / stats.median(fenced[name]))
@@ -54,11 +73,11 @@ fg.test("--against: +10% in one pass", { timeout = "30 min" }, function()
   local scratch <close> = shell.scratch()
   local test = [[local fg = require "framegate"
     fg.test("a", function()
-      fg.run(fg.program { %q, "passes", 99, "plain", "extra=%d", delimiter = "wait" }, { frames = 20 })
+      fg.run(fg.program { %q, "passes", 99, "plain", %q, "extra=%d", delimiter = "wait" }, { frames = 20 })
     end)]]
   for side, extra in pairs { base = 0, same = 0, new = 10 } do
     scratch:run("mkdir " .. side)
-    scratch:write(side .. "/a_test.lua", test:format(program "labelled", extra))
+    scratch:write(side .. "/a_test.lua", test:format(program "labelled", unit_option("draws", "passes"), extra))
   end
   local wrong = 0
   for side, wanted in pairs { same = "exit 0", new = "the regression is in pass 2.*exit 1" } do

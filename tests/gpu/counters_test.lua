@@ -162,6 +162,13 @@ fg.test("shader runs are counted for each nested section", { requires = "compute
   local scene = fg.scene {
     setup = function()
       local state = resources()
+      -- A driver may shade a vertex once for all instances, unless they differ.
+      state.instanced = gfx.shader {
+        vertex = [[void main() {
+          gl_Position = vec4(vec2(gl_VertexID == 1, gl_VertexID == 2) * 4.0 - 1.0, gl_InstanceID * 0.1, 1.0);
+        }]],
+        fragment = FLAT,
+      }
       state.count = gfx.shader {
         compute = "layout(local_size_x = 16) in; buffer B { uint n; }; void main() { atomicAdd(n, 1u); }",
       }
@@ -171,7 +178,7 @@ fg.test("shader runs are counted for each nested section", { requires = "compute
       local _ <close> = fg.section "outer"
       gfx.draw { shader = state.flat }
       fg.section("inner", function()
-        gfx.draw { shader = state.flat, scissor = { 0, 0, 64, 64 }, instances = 2 }
+        gfx.draw { shader = state.instanced, scissor = { 0, 0, 64, 64 }, instances = 2 }
       end)
       fg.section("compute", function()
         gfx.dispatch {

@@ -12,7 +12,7 @@ test("a bad shader is refused", function()
     gfx.shader { fragment = "out vec4 c;\nvoid main() { c = 5 %s; }", defines = { A = 1 } }
   end)
   refuses("does not link", function()
-    gfx.shader { fragment = "in vec4 uv; out vec4 c; void main() { c = uv; }" }
+    gfx.shader { fragment = "vec4 absent(); out vec4 c; void main() { c = absent(); }" }
   end)
   refuses("give either compute", function()
     gfx.shader {}

@@ -11,6 +11,11 @@
 enum { TARGET_SIZE = 256 };
 static const VkFormat TARGET_FORMAT = VK_FORMAT_R8G8B8A8_UNORM;
 
+// The calls in one unit of work. A benchmark raises them until a unit dwarfs the cost of a submit.
+static struct {
+  int draws, dispatches;
+} unit = {1, 1};
+
 typedef struct draws {
   VkImage image;
   VkDeviceMemory memory;
@@ -221,8 +226,12 @@ static inline void begin_pass(const draws *target, VkCommandBuffer commands) {
 }
 
 static inline void draw_times(VkCommandBuffer commands, int times) {
-  for (int i = 0; i < times; i++)
+  for (int i = 0; i < times * unit.draws; i++)
     vkCmdDraw(commands, 3, 1, 0, 0);
+}
+
+static inline void dispatch_times(const engine *vk, VkCommandBuffer commands, int times) {
+  dispatch(vk, commands, times * unit.dispatches);
 }
 
 static inline void close_draws(const engine *vk, const draws *made) {

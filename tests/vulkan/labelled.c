@@ -5,6 +5,7 @@
 //   reference  prints each section's milliseconds on the CPU clock, and draws no frames
 //   late       labels its work only in the last two frames
 //   light      draws a quarter as much
+//   draws=N, dispatches=N  make a unit of so many calls
 //   compiles   makes a pipeline and keeps 1 MiB more in each frame
 #include <pthread.h>
 #include <string.h>
@@ -78,11 +79,11 @@ static void open_modern_device(void) {
 
 static void draw_units(VkCommandBuffer commands, int section) {
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, target.pipeline);
-  long unit = option("light") ? TARGET_SIZE / 4 : TARGET_SIZE;
-  draw_rows(commands, (uint32_t)unit);
+  long unit_rows = option("light") ? TARGET_SIZE / 4 : TARGET_SIZE;
+  draw_rows(commands, (uint32_t)unit_rows);
   draw_times(commands, UNITS[section]);
   if (section != 1 || !option("extra=")) return;
-  long rows = strtol(option("extra="), NULL, 10) * UNITS[section] * unit / 100;
+  long rows = strtol(option("extra="), NULL, 10) * UNITS[section] * unit_rows / 100;
   for (; rows > 0; rows -= TARGET_SIZE) {
     draw_rows(commands, rows < TARGET_SIZE ? (uint32_t)rows : TARGET_SIZE);
     draw_times(commands, 1);
@@ -98,7 +99,7 @@ static void draw_labelled(VkCommandBuffer commands, int section) {
 // Outside any render pass.
 static void record_alone(VkCommandBuffer commands, int section) {
   if (is("dispatches") || (is("mixed") && section == 1)) {
-    dispatch(&vk, commands, UNITS[section]);
+    dispatch_times(&vk, commands, UNITS[section]);
     return;
   }
   open_pass(&target, commands, 0);
@@ -338,6 +339,8 @@ static void compile_and_allocate(void) {
 int main(int argc, char **argv) {
   if (argc < 3) quit("usage: labelled FORM FRAMES [OPTION...]");
   arguments = argv;
+  if (option("draws=")) unit.draws = (int)strtol(option("draws="), NULL, 10);
+  if (option("dispatches=")) unit.dispatches = (int)strtol(option("dispatches="), NULL, 10);
   open_modern_device();
   bool is_dynamic = strstr(argv[1], "dynamic") || is("suspended");
   target = open_draws_as(&vk, is_dynamic, strstr(argv[1], "multiview") ? 3 : 0);

@@ -31,7 +31,7 @@ static inline fg_profiler *make_profiler(const engine *vk, VkQueue queue, fg_vul
 static inline void record_alone(const engine *vk, const draws *target, VkCommandBuffer commands,
                                 form kind, int section) {
   if (kind == DISPATCHES || (kind == MIXED && section == 1)) {
-    dispatch(vk, commands, SECTIONS[section].units);
+    dispatch_times(vk, commands, SECTIONS[section].units);
     return;
   }
   begin_pass(target, commands);
