@@ -33,9 +33,11 @@ static const char *find_window_buffer(source *from, GLenum attachment) {
   if (!context->surface) return "its context has no surface, and it drew to no framebuffer";
   if (attachment == GL_DEPTH_ATTACHMENT) return "a window's depth is not read";
   bool has_back = context->es || fg_readback_integer(state, GL_DOUBLEBUFFER);
-  if (!attachment && !context->es) {
+  if (!context->es) {
     GLint drawn_to = fg_readback_integer(state, GL_DRAW_BUFFER);
-    if (drawn_to == GL_FRONT || drawn_to == GL_FRONT_LEFT) has_back = false;
+    // An EGL pbuffer is not double-buffered, yet on NVIDIA its one buffer is the back one alone.
+    if (drawn_to == GL_BACK || drawn_to == GL_BACK_LEFT) has_back = true;
+    if (!attachment && (drawn_to == GL_FRONT || drawn_to == GL_FRONT_LEFT)) has_back = false;
   }
   from->buffer = has_back ? GL_BACK : GL_FRONT;
   if (!context->system->read_size(context, &from->width, &from->height))
