@@ -291,6 +291,23 @@ describe("what bounds the frame", function()
     return bottleneck.sentence { timer = timer, sections = { frame } }
   end
 
+  it("does not blame a program's GPU for a slow swap", function()
+    local function with_gpu(gpu)
+      local metrics = {}
+      local medians = { gpu = gpu, cpu = 0.04, frame_time = 0.75, wait_api = 0.7, draw_api = 0.01 }
+      for name in ("upload_api shader_api wait_render wait_transfer"):gmatch "%S+" do
+        medians[name] = 0
+      end
+      for name, ms in pairs(medians) do
+        metrics[name] = { median = ms, mean = ms }
+      end
+      local sections = { { metrics = metrics } }
+      return bottleneck.sentence { timer = "async", calls = {}, sections = sections }
+    end
+    assert.matches("^bound by the swap or another wait .*waits 0.70 ms", with_gpu(0.24))
+    assert.matches("^bound by the GPU", with_gpu(0.72))
+  end)
+
   it("leaves serial boundaries out of the GPU's time", function()
     assert.equal(
       "bound by the script (GPU 0.14 ms, driver 0.050 ms, script 0.30 ms); serial boundaries add 0.72 ms",

@@ -45,7 +45,7 @@ end
 
 ---Only some of a program's time passes inside timed calls, and the rest is taken to be its own.
 ---@param run RunDocument
----@return "GPU"|"driver"|"program" bound
+---@return "GPU"|"driver"|"program"|"swap or another wait" bound
 ---@return string figures
 local function of_program(run)
   local frame = run.sections[1].metrics
@@ -66,6 +66,10 @@ local function of_program(run)
     format.value(driver, "ms"),
     format.value(own, "ms")
   )
+  if not stops_cpu and gpu + driver + own < GPU_FILLS_FRAME * frame.frame_time.median then
+    return "swap or another wait",
+      ("%s, waits %s"):format(figures, format.value(frame.wait_api.median, "ms"))
+  end
   -- With serial boundaries nothing overlaps. Otherwise the GPU must outlast the whole CPU side.
   local cpu_side = stops_cpu and math.max(driver, own) or 1.1 * (driver + own)
   if gpu > cpu_side then
@@ -75,7 +79,7 @@ local function of_program(run)
 end
 
 ---@param run RunDocument
----@return "GPU"|"driver"|"script"|"program"|nil bound nil without GPU time
+---@return "GPU"|"driver"|"script"|"program"|"swap or another wait"|nil bound nil without GPU time
 ---@return string figures
 function bottleneck.of(run)
   local frame = run.sections[1].metrics
