@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -94,6 +95,7 @@ static void signal_descendants(int number) {
 
 static void end_all(pid_t program) {
   signal_descendants(SIGTERM);
+  shutdown(FG_REAPER_CONTROL, SHUT_WR);
   uint64_t began = fg_now();
   while (reap(program) && fg_now() - began < 2 * GRACE_NS) {
     if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
@@ -112,7 +114,7 @@ static bool has_command(char **words) {
 static bool wait_for_order_to_stop(int signals) {
   struct pollfd ends[] = {{FG_REAPER_CONTROL, POLLIN, 0}, {signals, POLLIN, 0}};
   poll(ends, FG_COUNT(ends), -1);
-  if (ends[0].revents) return true; // the worker never writes, so it has hung up
+  if (ends[0].revents) return true; // the worker has sent its order, or has died
   if (!ends[1].revents) return false;
   struct signalfd_siginfo caught;
   return read(signals, &caught, sizeof caught) < 0 || caught.ssi_signo != SIGCHLD;

@@ -1,10 +1,11 @@
 // The process between a worker and a program under test. It adopts whatever the program leaves
-// behind, and ends it all once the worker hangs up or dies: with SIGTERM, then with SIGKILL.
+// behind, and ends it all once the worker writes to it or dies: with SIGTERM, then with SIGKILL.
 // It is this executable, started as `framegate --reaper` by measure/program/process.lua.
 #pragma once
 
 // A socket to the worker. The reaper writes one line to it: "error CAUSE" if the program could not
-// start, else "exit STATUS" or "signal NUMBER NAME" when it has ended.
+// start, else "exit STATUS" or "signal NUMBER NAME" when it has ended. It ends the stream
+// once all have had their SIGTERM.
 enum { FG_REAPER_CONTROL = 3 };
 
 // `words` are the folder to work in, any number of NAME=VALUE, "--", and the command.

@@ -46,12 +46,14 @@ end
 for _, form in ipairs(dofile(shell.beside "../vulkan/forms.lua")) do
   fg.test("accuracy: " .. form, { timeout = "10 min" }, function()
     local delimiter = form == "reused" and "submit" or "wait"
-    local draws, dispatches = unit_option("draws", "passes"), unit_option("dispatches", "dispatches")
+    local draws, dispatches =
+      unit_option("draws", "passes"), unit_option("dispatches", "dispatches")
     local measured =
       fg.program { program "labelled", form, 12, draws, dispatches, delimiter = delimiter }
     local ratios, timer = { one = {}, four = {}, two = {} }, nil
     for _ = 1, ROUNDS do
-      local fenced, run = fenced_times(form, draws, dispatches), fg.run(measured, { frames = 9, warmup = 1 })
+      local fenced, run =
+        fenced_times(form, draws, dispatches), fg.run(measured, { frames = 9, warmup = 1 })
       for _, name in ipairs(SECTIONS) do
         local once = run:stat(name) / (form == "twice" and 2 or 1)
         table.insert(ratios[name], once / stats.median(fenced[name]))
@@ -77,7 +79,10 @@ fg.test("--against: +10% in one pass", { timeout = "30 min" }, function()
     end)]]
   for side, extra in pairs { base = 0, same = 0, new = 10 } do
     scratch:run("mkdir " .. side)
-    scratch:write(side .. "/a_test.lua", test:format(program "labelled", unit_option("draws", "passes"), extra))
+    scratch:write(
+      side .. "/a_test.lua",
+      test:format(program "labelled", unit_option("draws", "passes"), extra)
+    )
   end
   local wrong = 0
   for side, wanted in pairs { same = "exit 0", new = "the regression is in pass 2.*exit 1" } do

@@ -52,7 +52,11 @@ test("source in a script includes from beside the script, and may come in parts"
   assert(value_of('#include "shaders/gain.frag"', { defines = { GAIN = 3 } }) == 3)
   local folder <close> = scratch.folder { ["v.glsl"] = "#version 300 es\n" .. SEVEN }
   assert(value_of { "precision highp float;", folder:file "v.glsl", MAIN } == 7)
-  refuses("fragment source 2, line 1: error", value_of, { SEVEN, "float f() { return oops; }", MAIN })
+  refuses(
+    "fragment source 2, line 1: error",
+    value_of,
+    { SEVEN, "float f() { return oops; }", MAIN }
+  )
 end)
 
 test("#pragma once and include guards let files include each other", function()

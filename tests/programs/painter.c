@@ -120,6 +120,11 @@ static void paint(int frame) {
   if (option("loading", 0)) glPopDebugGroup();
 }
 
+static void note_frame(void) {
+  FILE *count = fopen("count", "a");
+  if (!count || fputc('.', count) == EOF || fclose(count) != 0) exit(9);
+}
+
 static void present(void) {
   if (option("finish", 0))
     glFinish();
@@ -147,6 +152,7 @@ int main(int argc, char **argv) {
     glBindFramebuffer(GL_FRAMEBUFFER, target);
     GLint before[2][STATE_SIZE] = {0}, after[2][STATE_SIZE] = {0};
     paint(frame);
+    if (option("count", 0)) note_frame();
     read_state(before[0]);
     glBindFramebuffer(GL_FRAMEBUFFER, aside);
     read_state(before[1]);

@@ -37,6 +37,13 @@ describe("a program's picture", function()
     assert.equal(33, timed.runs[1].picture.width)
   end)
 
+  it("leaves the program at a stop, where it is ended with no work in flight", function()
+    local folder <close> = with_helpers { t = [[for _ = 1, 5 do fg.run(painter "count", few) end]] }
+    folder:expect("$FG test", 0)
+    -- The first frame, the warm-up, the measured ones, and the one that stops.
+    assert.equal(5 * (1 + 1 + 6 + 1), #folder:read "count")
+  end)
+
   it("takes another start in a run to the exit, only when it is asked for", function()
     local folder <close> = with_helpers {
       t = [[local run = fg.run(painter "frames=30", all); if os.getenv "LOOK" then expect(run, 29); look(run) end]],

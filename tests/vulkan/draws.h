@@ -12,9 +12,7 @@ enum { TARGET_SIZE = 256 };
 static const VkFormat TARGET_FORMAT = VK_FORMAT_R8G8B8A8_UNORM;
 
 // The calls in one unit of work. A benchmark raises them until a unit dwarfs the cost of a submit.
-static struct {
-  int draws, dispatches;
-} unit = {1, 1};
+static struct { int draws, dispatches; } unit = {1, 1};
 
 typedef struct draws {
   VkImage image;

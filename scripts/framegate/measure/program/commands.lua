@@ -58,6 +58,31 @@ function commands.answer(collector, source)
   end
 end
 
+---@param running ProgramProcess
+---@param source StreamSource
+---@param deadline number
+local function await_stop(running, source, deadline)
+  running:await(function()
+    return source.stopped_at or source.finished or native.system.now() > deadline
+  end, true)
+end
+
+---Has the program stop in its open frame, where it waits for the GPU and then for us.
+---@param running ProgramProcess
+---@param deadline number
+---@return StreamSource? stopped nil if the program ended, takes no commands, or did not stop in time
+function commands.stop(running, deadline)
+  local source = running.collector.last
+  if not (source and source.takes_commands) then
+    return nil
+  end
+  if not source.stopped_at then
+    running.of_source[source].descriptor:send(encode(STOP_AT, 0))
+  end
+  await_stop(running, source, deadline)
+  return source.stopped_at and not source.finished and source or nil
+end
+
 ---After the measured frames: has the program draw some more, with extra work that may stall.
 ---What they yield goes to the collector's handlers, and the frames are not stored.
 ---@param running ProgramProcess
@@ -66,26 +91,16 @@ end
 ---@param seconds number? after which to do without them; by default their lack is an error
 ---@return integer? first the index of the first; nil if the program ended, or takes no commands
 function commands.draw_extra_frames(running, work, count, seconds)
-  local source = running.collector.last
-  if not (source and source.takes_commands) then
-    return nil
-  end
   local deadline = native.system.now() + (seconds or math.huge)
-  local function has_stopped()
-    return source.stopped_at or source.finished or native.system.now() > deadline
-  end
-  local descriptor = running.of_source[source].descriptor
-  if not source.stopped_at then
-    descriptor:send(encode(STOP_AT, 0))
-  end
-  if not running:await(has_stopped, true) or source.finished or not source.stopped_at then
+  local source = commands.stop(running, deadline)
+  if not source then
     return nil
   end
   local first = source.stopped_at + 1
   source.stopped_at = nil
   -- A frame is sent only after its present, so the stop is one frame further on.
-  descriptor:send(encode(EXTRA, work) .. encode(RESUME, first + count))
-  running:await(has_stopped, true)
+  running.of_source[source].descriptor:send(encode(EXTRA, work) .. encode(RESUME, first + count))
+  await_stop(running, source, deadline)
   return source.last_index >= first + count - 1 and first or nil
 end
 

@@ -27,6 +27,8 @@ local BUSY_BYTES = 24000
 local ORPHAN_SECONDS = 5
 -- How long a program that has drawn and exited may still be followed by another.
 local SUCCESSOR_SECONDS = 0.5
+-- How long a program gets to end its open frame, once the measured ones are in.
+local STOP_SECONDS = 0.25
 -- How long the reaper gets to end everything.
 local REAPER_SECONDS = 3
 -- How often the processes are looked at, until the first frame.
@@ -65,6 +67,7 @@ local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 ---@field package linked_vulkan_pid integer?
 ---@field package has_frames_from_wine boolean?
 ---@field package busy boolean?
+---@field package is_closing boolean?
 local ProgramProcess = {}
 ProgramProcess.__index = ProgramProcess
 
@@ -234,9 +237,25 @@ end
 
 local function discard() end
 
+---Has the reaper send SIGTERM while the program waits at a stop, with its GPU idle. Killing one
+---with work in flight can give a page fault on NVIDIA, after which the GPU stalls for everyone.
+function ProgramProcess:terminate()
+  if self.collector:is_full() and not (self.ending or self.is_closing) then
+    self.is_closing = true
+    pcall(commands.stop, self, now() + STOP_SECONDS) -- its frames are in, whatever it does now
+  end
+  self.control.descriptor:send "\0"
+  local deadline = now() + REAPER_SECONDS
+  while not self.all_gone and now() < deadline do
+    poll.dispatch({ self.control }, GATHER_SECONDS)
+  end
+end
+
 ---Ends the program, and whatever it started.
 function ProgramProcess:close()
-  -- Closing the control socket is what tells the reaper to.
+  if self.reaper then
+    self:terminate()
+  end
   for _, name in ipairs { "control", "listener" } do
     if self[name] then
       self[name].descriptor:close()
