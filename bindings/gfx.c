@@ -24,9 +24,9 @@ static void read_depth(const fgl_options *options, fg_draw_state *state) {
 }
 
 static int draw(lua_State *L) {
-  static const char *const keys[] = {"shader",   "uniforms", "mesh",      "blend",
-                                     "depth",    "cull",     "scissor",   "instances",
-                                     "vertices", "first",    "primitive", NULL};
+  static const char *const keys[] = {"shader",    "uniforms", "mesh",      "blend",    "depth",
+                                     "cull",      "scissor",  "instances", "vertices", "first",
+                                     "primitive", "label",    NULL};
   static const char *const blends[] = {"none", "alpha", "premultiplied", "add", "multiply", NULL};
   static const char *const culls[] = {"none", "back", "front", NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.draw");
@@ -42,6 +42,7 @@ static int draw(lua_State *L) {
       .instances = (uint32_t)fgl_option_integer(&options, "instances", 1, 0, INT_MAX),
       .state.blend = fgl_option_enum(&options, "blend", blends, FG_BLEND_NONE),
       .state.cull = fgl_option_enum(&options, "cull", culls, FG_CULL_NONE),
+      .label = fgl_option_string(&options, "label", NULL),
   };
   desc.state.scissored = fgl_option_rect(&options, "scissor", &desc.state.scissor);
   read_depth(&options, &desc.state);
@@ -52,7 +53,7 @@ static int draw(lua_State *L) {
 }
 
 static int dispatch(lua_State *L) {
-  static const char *const keys[] = {"shader", "uniforms", "groups", NULL};
+  static const char *const keys[] = {"shader", "uniforms", "groups", "label", NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.dispatch");
   fgl_options options = fgl_read_options(L, 1, "gfx.dispatch", keys);
   int given[3] = {1, 1, 1};
@@ -67,7 +68,8 @@ static int dispatch(lua_State *L) {
       fgl_fail(L, "gfx.dispatch: groups must be at least 1, not %d", given[axis]);
     groups[axis] = (uint32_t)given[axis];
   }
-  fgl_check(L, gfx, fg_dispatch(gfx, fgl_use_shader(&options, gfx), groups));
+  const char *label = fgl_option_string(&options, "label", NULL);
+  fgl_check(L, gfx, fg_dispatch(gfx, fgl_use_shader(&options, gfx), groups, label));
   return 0;
 }
 

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gfx/inspect.h"
+
 void fgl_call(lua_State *L, const char *module, const char *name, int arguments, int results) {
   luaL_checkstack(L, 3, NULL);
   lua_getfield(L, LUA_REGISTRYINDEX, FGL_REQUIRE);
@@ -58,9 +60,17 @@ int fgl_call_inside(lua_State *L, int body) {
   return lua_gettop(L) - scope;
 }
 
+// Any call of a scene may draw, or begin a batch that is drawn later.
+static void note_place(lua_State *L) {
+  fg_place place;
+  fgl_find_place(L, true, &place);
+  fg_log_place(fgl_host(L)->gfx, place.text);
+}
+
 fg_gfx *fgl_gfx(lua_State *L, const char *call) {
   fg_gfx *gfx = fgl_host(L)->gfx;
   if (!gfx) fgl_fail(L, "%s works only inside a scene's setup, frame or finish", call);
+  if (fgl_host(L)->notes_places) note_place(L);
   return gfx;
 }
 
@@ -75,6 +85,7 @@ fg_gfx *fgl_owner(lua_State *L, uint64_t owner, const char *what) {
         L,
         "this %s belongs to another run, or to one that has ended; make it in this scene's setup",
         what);
+  if (host->notes_places) note_place(L);
   return host->gfx;
 }
 

@@ -25,8 +25,9 @@ typedef struct fg_host {
   void *context;
   fg_device *device;
   fg_breadcrumbs *breadcrumbs;
-  fg_gfx *gfx;     // of the scene whose setup, frame or finish is running
-  uint64_t gfx_id; // never reused, so that an object of an ended run is caught
+  fg_gfx *gfx;       // of the scene whose setup, frame or finish is running
+  uint64_t gfx_id;   // never reused, so that an object of an ended run is caught
+  bool notes_places; // that scene logs its calls
 } fg_host;
 
 static inline fg_host *fgl_host(lua_State *L) {

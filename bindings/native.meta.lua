@@ -26,6 +26,25 @@
 ---@field timeline fun(self, position: integer): native.Span[], integer, number
 ---@field dropped fun(self): { index: integer, reason: string }[]
 
+---@class native.ShaderSources
+---@field handle integer
+---@field number integer from 1, in the order made
+---@field label string
+---@field vertex string?
+---@field fragment string?
+---@field compute string?
+
+---@class native.LoggedCall
+---@field kind "draw"|"dispatch"|"nothing" the last is an empty section
+---@field path integer
+---@field shader integer its number
+---@field target integer the handle of the one that was bound
+---@field label string?
+---@field source string?
+---@field gpu number? ms
+---@field triangles integer
+---@field fragments integer? 0 unless the frame counted them
+
 ---@class native.Source
 ---@field call fun(self, fn: function, ...): any
 ---@field step fun(self, mode: string, index: integer, samples: native.Samples?, fn: function, ...): integer
@@ -38,6 +57,14 @@
 ---@field call_totals fun(self): { name: string, ms: number, count: integer }[]
 ---@field compute_use fun(self): "compiled"|"frames"|nil
 ---@field picture fun(self): string
+---@field path_count fun(self): integer
+---@field log_calls fun(self) from now on, each draw and dispatch has boundaries of its own
+---@field logged_calls fun(self): native.LoggedCall[] of the last frame, once it is drained
+---@field shaders fun(self): native.ShaderSources[]
+---@field add_variant fun(self, handle: integer, kind: "flat"|"counting", fragment: string, decides_depth: boolean): boolean?, string?
+---@field alter fun(self, path: integer, ...: string) gives one section, without its children, those experiments
+---@field altered fun(self, path: integer): table<string, integer>, integer? commands by experiment, and a shader that had no variant
+---@field overdraw fun(self): Overdraw? nil until a frame has had draws to count
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.

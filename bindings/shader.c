@@ -4,12 +4,14 @@
 
 #include "data.h"
 #include "gfx.h"
+#include "gfx/inspect.h"
 
 enum { MAX_READONLY = 64, SCALARS_ON_STACK = 64 };
 
-// shader(sources, slots): gives the shader, or nil and why not. It fills `slots` with each active
-// uniform's slot. The table's __index decides about other names: false ignores one. Its
-// metatable's `lengths` has the declared length of arrays, whose unused end a compiler may drop.
+// shader(sources, slots): gives the shader and its number, or nil and why not. It fills `slots`
+// with each active uniform's slot. The table's __index decides about other names: false ignores
+// one. Its metatable's `lengths` has the declared length of arrays, whose unused end a compiler may
+// drop.
 int fgl_shader(lua_State *L) {
   static const char *const keys[] = {"vertex", "fragment", "compute", "readonly", "label", NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.shader");
@@ -36,7 +38,10 @@ int fgl_shader(lua_State *L) {
   for (int slot = 0; (uniform = fg_shader_uniform(gfx, shader->handle, slot)); slot++)
     fgl_set_integer(L, uniform->name, slot);
   lua_setiuservalue(L, -2, 1);
-  return 1;
+  fg_shader_sources sources;
+  fgl_check(L, gfx, fg_shader_describe(gfx, shader->handle, &sources));
+  lua_pushinteger(L, sources.number);
+  return 2;
 }
 
 // uniforms(shader): a native.Uniform for each active one.

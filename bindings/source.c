@@ -3,6 +3,7 @@
 
 #include "gfx.h"
 #include "gfx/backend.h"
+#include "gfx/inspect.h"
 #include "gfx/loop.h"
 #include "samples.h"
 
@@ -12,6 +13,7 @@ typedef struct source {
   fg_gfx *gfx;
   fg_loop *loop;
   uint64_t id;
+  bool logs_calls;
 } source;
 
 static int close_source(lua_State *L) {
@@ -60,6 +62,7 @@ static void call_as(lua_State *L, const source *self, int first, int results) {
   fg_host *host = fgl_host(L);
   host->gfx = self->gfx;
   host->gfx_id = self->id;
+  host->notes_places = self->logs_calls;
   fgl_forget_scopes(L);
   lua_call(L, lua_gettop(L) - first, results);
   fgl_check_scopes_closed(L);
@@ -74,10 +77,10 @@ static int call(lua_State *L) {
 
 // step(mode, index, samples or nil, fn, ...): records a frame and submits it.
 static int step(lua_State *L) {
-  static const char *const modes[] = {"none", "async", "serial", "pipeline", NULL};
+  static const char *const modes[] = {"none", "async", "serial", "drained", "pipeline", NULL};
   const source *self = self_of(L);
   int mode = luaL_checkoption(L, 2, NULL, modes);
-  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_SERIAL,
+  fg_frame_plan plan = {.count_shader_runs = mode > FG_BOUNDARY_DRAINED,
                         .index = (uint32_t)luaL_checkinteger(L, 3)};
   plan.mode = plan.count_shader_runs ? FG_BOUNDARY_NONE : (fg_boundary_mode)mode;
   if (!lua_isnil(L, 4)) {
@@ -116,6 +119,18 @@ static int drain(lua_State *L) {
   lua_newtable(L); // no frame is in flight, so no samples need keeping
   lua_setiuservalue(L, 1, 1);
   return 0;
+}
+
+static int log_calls(lua_State *L) {
+  source *self = self_of(L);
+  fgl_check(L, self->gfx, fg_loop_drain(self->loop) && fg_log_calls(self->gfx));
+  self->logs_calls = true;
+  return 0;
+}
+
+static int path_count(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)fg_loop_paths(self_of(L)->loop)->nodes.count);
+  return 1;
 }
 
 static int paths(lua_State *L) {
@@ -194,6 +209,14 @@ int fgl_open_source(lua_State *L) {
                                      {"isolate", isolate},
                                      {"compute_use", compute_use},
                                      {"picture", picture},
+                                     {"path_count", path_count},
+                                     {"log_calls", log_calls},
+                                     {"logged_calls", fgl_source_logged_calls},
+                                     {"shaders", fgl_source_shaders},
+                                     {"add_variant", fgl_source_add_variant},
+                                     {"alter", fgl_source_alter},
+                                     {"altered", fgl_source_altered},
+                                     {"overdraw", fgl_source_overdraw},
                                      {"close", close_source},
                                      {"__close", close_source},
                                      {"__gc", close_source},

@@ -79,6 +79,7 @@
 ---@field viewport? integer[] { x, y, width, height }
 
 ---@class fg.DrawOptions
+---@field label? string its name in run:draws
 ---@field shader fg.Shader
 ---@field uniforms? table<string, any>
 ---@field mesh? fg.Mesh
@@ -92,6 +93,7 @@
 ---@field scissor? integer[] { x, y, width, height }
 
 ---@class fg.DispatchOptions
+---@field label? string its name in run:draws
 ---@field shader fg.Shader
 ---@field groups integer|integer[]
 ---@field uniforms? table<string, any>

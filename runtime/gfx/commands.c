@@ -2,18 +2,23 @@
 // resource.
 #include <string.h>
 
-#include "gfx/gfx_internal.h"
+#include "gfx/filter.h"
 
 bool fg_flush_deferred(fg_gfx *gfx) {
   bool (*flush)(void *context) = gfx->deferred;
   gfx->deferred = NULL;
-  return !flush || flush(gfx->deferred_context);
+  if (!flush) return true;
+  if (gfx->filter) fg_log_swap_places(&gfx->filter->log);
+  bool flushed = flush(gfx->deferred_context);
+  if (gfx->filter) fg_log_swap_places(&gfx->filter->log);
+  return flushed;
 }
 
 bool fg_defer(fg_gfx *gfx, bool (*flush)(void *context), void *context) {
   if (!fg_flush_deferred(gfx)) return false;
   gfx->deferred = flush;
   gfx->deferred_context = context;
+  if (gfx->filter) memcpy(gfx->filter->log.deferred_place, gfx->filter->log.place, FG_MAX_PLACE);
   return true;
 }
 

@@ -1,5 +1,5 @@
 // Checks and records draws and dispatches.
-#include "gfx/gfx_internal.h"
+#include "gfx/filter.h"
 
 // Sampling the very texels that are being drawn to gives a different picture on every driver.
 static bool feeds_back(const fg_target *target, const fg_texture *texture, int level) {
@@ -115,10 +115,11 @@ bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
   draw.head = command->head;
   *command = draw;
   capture_bindings(gfx, shader, command->bindings);
+  if (gfx->filter && !fg_log_note(gfx, desc->label, desc->label_number)) return false;
   return fg_commands_commit(gfx);
 }
 
-bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3]) {
+bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3], const char *label) {
   const fg_shader *found = fg_resource_get(gfx, shader, FG_SHADER);
   if (!found) return false;
   if (!found->compute) return FG_REFUSE(gfx, "only a compute shader can be dispatched");
@@ -136,6 +137,7 @@ bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3]) {
   for (int axis = 0; axis < 3; axis++)
     command->groups[axis] = groups[axis];
   capture_bindings(gfx, found, command->bindings);
+  if (gfx->filter && !fg_log_note(gfx, label, 0)) return false;
   if (gfx->in_frame) gfx->compute_use = FG_COMPUTE_IN_FRAMES;
   return fg_commands_commit(gfx);
 }

@@ -1,7 +1,7 @@
 // Making and ending an fg_gfx, and reporting its errors.
 #include <stdlib.h>
 
-#include "gfx/gfx_internal.h"
+#include "gfx/filter.h"
 
 static bool create_own_target(fg_gfx *gfx, int width, int height) {
   fg_texture_desc texture = {.label = "run target", .width = width, .height = height};
@@ -45,6 +45,7 @@ void fg_gfx_destroy(fg_gfx *gfx) {
   fg_handles_free(&gfx->handles);
   fg_paths_free(&gfx->paths);
   fg_memory_free(&gfx->memory);
+  fg_filter_destroy(gfx->filter);
   free(gfx->commands.items);
   free(gfx->readback.items);
   free(gfx);

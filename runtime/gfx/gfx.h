@@ -269,10 +269,12 @@ typedef struct fg_draw_desc {
   uint32_t first, count;  // of indices, or of vertices. No count is all the rest, or 3 with no mesh
   uint32_t instances;
   fg_draw_state state;
+  const char *label;     // for the table of draws
+  uint32_t label_number; // follows the label, unless it is 0
 } fg_draw_desc;
 
 bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc);
-bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3]);
+bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3], const char *label);
 
 // Lets a renderer gather work and still keep it in order: `flush` runs once, before the next
 // command is recorded, a pass begins or ends, the frame ends, or other work is deferred. Destroying

@@ -13,6 +13,9 @@ typedef struct fg_pass {
   fg_rect viewport;
 } fg_pass;
 
+typedef FG_ARRAY(uint64_t) fg_command_words;
+typedef struct fg_filter_state fg_filter_state;
+
 struct fg_gfx {
   fg_device *device;
   fg_error error;
@@ -24,7 +27,7 @@ struct fg_gfx {
   fg_handle picture;
 
   // Recording.
-  FG_ARRAY(uint64_t) commands;
+  fg_command_words commands;
   bool (*deferred)(void *context);
   void *deferred_context;
   bool in_frame;
@@ -37,6 +40,8 @@ struct fg_gfx {
   uint32_t open_path;
   size_t section_count; // in this frame
   fg_compute_use compute_use;
+  uint32_t shader_count;
+  fg_filter_state *filter; // NULL unless inspect.h is in use
 
   // Replay.
   uint64_t *counters;      // the device's

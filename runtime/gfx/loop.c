@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "gfx/gfx_internal.h"
+#include "gfx/filter.h"
 #include "profiler/interval.h"
 #include "profiler/session.h"
 
@@ -23,6 +23,7 @@ struct fg_loop {
 
 static void store_frame(void *self, fg_record *record) {
   fg_loop *loop = self;
+  if (loop->gfx->filter) fg_log_take(&loop->gfx->filter->log, record);
   if (record->destination && !fg_samples_add(record->destination, record))
     loop->store_failed = true;
 }
@@ -86,14 +87,15 @@ void fg_loop_record(fg_loop *loop) {
     gfx->replay_error = gfx->error;
   fg_commands_replay(gfx, NULL, false);
   gfx->section_count = 0;
+  if (gfx->filter) fg_log_begin_frame(&gfx->filter->log);
   gfx->memory.recent_peak = gfx->memory.accounts.items[FG_ROOT_PATH].bytes;
   fg_stopwatch_start(&gfx->recording);
 }
 
 static bool end_recording(fg_gfx *gfx) {
-  bool flushed = fg_flush_deferred(gfx);
+  bool recorded = fg_flush_deferred(gfx) && (!gfx->filter || fg_filter_frame(gfx));
   gfx->in_frame = false;
-  if (!flushed) return false;
+  if (!recorded) return false;
   if (gfx->open_path != FG_ROOT_PATH)
     return FG_REFUSE(gfx, "section \"%s\" is still open at the end of the frame",
                      gfx->paths.nodes.items[gfx->open_path].name);
@@ -113,7 +115,9 @@ static void enter_section(void *self, uint32_t path, bool after_work) {
 
 static void leave_section(void *self, bool after_work) {
   fg_loop *loop = self;
-  fg_recorder_leave(loop->session.recorder, after_work);
+  // The log's empty sections are there to be timed.
+  bool logs_calls = loop->gfx->filter && loop->gfx->filter->log.is_on;
+  fg_recorder_leave(loop->session.recorder, after_work || logs_calls);
   loop->depth--;
   fg_breadcrumbs_leave(loop->breadcrumbs);
 }

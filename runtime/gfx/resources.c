@@ -112,7 +112,11 @@ static void free_resource(fg_resource *resource) {
     for (size_t i = 0; i < shader->uniforms.count; i++) {
       free(shader->uniforms.items[i].info.name);
       free(shader->uniforms.items[i].values);
+      free(shader->uniforms.items[i].held);
     }
+    free(shader->vertex);
+    free(shader->fragment);
+    free(shader->compute_source);
     free(shader->uniforms.items);
   }
   free(resource);

@@ -7,6 +7,7 @@
 
 #include "gfx/gfx.h"
 #include "gfx/glsl_types.h"
+#include "gfx/inspect.h"
 
 typedef struct fg_resource {
   fg_resource_kind kind;
@@ -71,6 +72,11 @@ typedef struct fg_uniform {
   size_t known_values; // how many of `values` have been set
   fg_handle resource;
   int level;
+  // For variants.c.
+  struct fg_uniform *original; // of a variant's uniform
+  void *held;                  // its values, as far as the filter has got
+  int held_elements;
+  unsigned lacked_by; // a bit for the shader and each variant that has yet to get them
 } fg_uniform;
 
 // A vertex shader's input.
@@ -87,6 +93,12 @@ typedef struct fg_shader {
   size_t binding_count;
   fg_input inputs[FG_MAX_ATTRIBUTES];
   int input_count;
+  uint32_t number;                          // from 1, in the order made
+  char *vertex, *fragment, *compute_source; // those that it has
+  // For variants.c.
+  struct fg_shader *variants[FG_VARIANT_COUNT];
+  bool is_variant, decides_depth;
+  unsigned lacked_by; // those bits of all its uniforms
 } fg_shader;
 
 // A level's whole extent, and the bytes of a region that fg_region's defaults are filled into.

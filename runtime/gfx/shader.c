@@ -3,10 +3,16 @@
 
 #include "gfx/gfx_internal.h"
 
+static bool keep_source(fg_gfx *gfx, const char *source, char **copy) {
+  if (source) *copy = strdup(source);
+  return !source || *copy || fg_fail_memory(&gfx->error);
+}
+
 fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   if (gfx->in_frame) return FG_REFUSE(gfx, "shaders are made in setup, not in frame");
   fg_shader *shader = fg_resource_add(gfx, FG_SHADER, sizeof *shader, desc->label);
   if (!shader) return 0;
+  shader->number = ++gfx->shader_count;
   shader->compute = desc->compute != NULL;
   fg_device *device = gfx->device;
   if (shader->compute && device->compute && !gfx->compute_use)
@@ -19,7 +25,25 @@ fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   // A lost device compiles nothing, through no fault of the source.
   fg_error health;
   if (!ok && !fg_device_check(device, &health) && health.status != FG_INVALID) gfx->error = health;
+  ok = ok && keep_source(gfx, desc->vertex, &shader->vertex) &&
+       keep_source(gfx, desc->fragment, &shader->fragment) &&
+       keep_source(gfx, desc->compute, &shader->compute_source);
   return fg_resource_commit(gfx, &shader->base, ok);
+}
+
+bool fg_shader_describe(fg_gfx *gfx, fg_handle shader, fg_shader_sources *sources) {
+  const fg_shader *found = fg_resource_get(gfx, shader, FG_SHADER);
+  if (!found) return false;
+  *sources = (fg_shader_sources){found->number, found->base.label, found->vertex, found->fragment,
+                                 found->compute_source};
+  return true;
+}
+
+fg_handle fg_shader_next(fg_gfx *gfx, fg_handle shader) {
+  const fg_resource *last = shader ? fg_handles_get(&gfx->handles, shader) : NULL;
+  for (const fg_resource *next = last ? last->next : gfx->resources; next; next = next->next)
+    if (next->kind == FG_SHADER && !((const fg_shader *)next)->is_variant) return next->handle;
+  return 0;
 }
 
 const fg_uniform_info *fg_shader_uniform(fg_gfx *gfx, fg_handle shader, int slot) {

@@ -86,7 +86,8 @@ static bool draw_batch(void *context) {
   fg_draw_desc draw = {.shader = shader,
                        .mesh = canvas->mesh,
                        .instances = (uint32_t)count,
-                       .state.blend = FG_BLEND_PREMULTIPLIED};
+                       .state.blend = FG_BLEND_PREMULTIPLIED,
+                       .label = "canvas"};
   return fg_buffer_update(gfx, canvas->buffer, 0, canvas->quads, count * sizeof(fg_quad)) &&
          fg_set_values(gfx, shader, canvas->viewport_slot, size, 2) &&
          fg_set_resource(gfx, shader, canvas->glyphs_slot, atlas, FG_ALL_LEVELS) &&

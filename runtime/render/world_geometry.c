@@ -27,7 +27,7 @@ static int program_of(const fg_world_object *object, bool textured, bool detaile
   return first + (textured ? 2 : 0) + normals;
 }
 
-static bool draw_object(fg_world *world, fg_world_object *object) {
+static bool draw_object(fg_world *world, fg_world_object *object, uint32_t number) {
   fg_gfx *gfx = world->gfx;
   const fg_material *material = fg_world_material_of(world, object);
   fg_handle texture = object->has_uvs ? material->maps[FG_MAP_COLOR] : 0;
@@ -41,6 +41,8 @@ static bool draw_object(fg_world *world, fg_world_object *object) {
       .shader = shader->handle,
       .mesh = object->desc.mesh,
       .state = {.depth = FG_DEPTH_LESS, .cull = fg_world_cull_of(world, object)},
+      .label = "object",
+      .label_number = number,
   };
   if (detailed) {
     if (!set_maps(gfx, shader, material)) return false;
@@ -75,7 +77,7 @@ static bool draw_objects(fg_world *world) {
     fg_world_object *object = world->objects.slots.items[i].object;
     if (!object || !object->desc.visible || !fg_world_in_frustum(world, object, world->view.planes))
       continue;
-    if (!draw_object(world, object)) return false;
+    if (!draw_object(world, object, (uint32_t)i + 1)) return false;
   }
   return true;
 }

@@ -45,7 +45,7 @@ static bool set_shadow(fg_world *world, const fg_world_shader *shader, fg_world_
          FG_SET_FLOATS(gfx, shader, shadow_size, &size, 1);
 }
 
-static bool draw_light(fg_world *world, fg_world_light *light) {
+static bool draw_light(fg_world *world, fg_world_light *light, uint32_t number) {
   fg_gfx *gfx = world->gfx;
   fg_light *desc = &light->desc;
   int program = desc->casts_shadow ? FG_PROGRAM_SHADOWED_LIGHT : FG_PROGRAM_LIGHT;
@@ -63,6 +63,8 @@ static bool draw_light(fg_world *world, fg_world_light *light) {
       .shader = shader->handle,
       .mesh = volume,
       .state = {FG_BLEND_ADD, FG_DEPTH_GREATER, FG_CULL_FRONT, .depth_read_only = true},
+      .label = "light",
+      .label_number = number,
   };
   if (desc->casts_shadow && !set_shadow(world, shader, light)) return false;
   return FG_SET_FLOATS(gfx, shader, to_clip, to_clip, 16) &&
@@ -95,7 +97,8 @@ static bool draw_lights(fg_world *world) {
   }
   for (size_t i = 0; i < world->lights.slots.count; i++) {
     fg_world_light *light = world->lights.slots.items[i].object;
-    if (light && fg_world_light_in_view(world, &light->desc) && !draw_light(world, light))
+    if (light && fg_world_light_in_view(world, &light->desc) &&
+        !draw_light(world, light, (uint32_t)i + 1))
       return false;
   }
   return true;

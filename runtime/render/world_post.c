@@ -1,6 +1,15 @@
 // Turns radiance into the picture: bloom, tone mapping and antialiasing.
 #include "render/world_internal.h"
 
+static const char *const LABELS[FG_PROGRAM_COUNT] = {
+    [FG_PROGRAM_BLOOM_EXTRACT] = "bloom extract",
+    [FG_PROGRAM_BLOOM_DOWN] = "bloom down",
+    [FG_PROGRAM_BLOOM_UP] = "bloom up",
+    [FG_PROGRAM_TONE] = "tone mapping",
+    [FG_PROGRAM_TONE_WITH_BLOOM] = "tone mapping",
+    [FG_PROGRAM_ANTIALIAS] = "antialiasing",
+};
+
 // Runs a program over `target`, or over the caller's pass if that is 0.
 static bool filter(fg_world *world, fg_world_program program, fg_handle source, fg_handle target) {
   fg_gfx *gfx = world->gfx;
@@ -8,6 +17,7 @@ static bool filter(fg_world *world, fg_world_program program, fg_handle source, 
   fg_draw_desc draw = {
       .shader = shader->handle,
       .state.blend = program == FG_PROGRAM_BLOOM_UP ? FG_BLEND_ADD : FG_BLEND_NONE,
+      .label = LABELS[program],
   };
   if (!FG_SET_TEXTURE(gfx, shader, source, source) ||
       !FG_SET_FLOATS(gfx, shader, exposure, &world->settings.exposure, 1))

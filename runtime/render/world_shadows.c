@@ -24,6 +24,8 @@ static bool draw_casters(fg_world *world, mat4 to_shadow) {
         .shader = shader->handle,
         .mesh = object->desc.mesh,
         .state = {.depth = FG_DEPTH_LESS, .cull = fg_world_cull_of(world, object)},
+        .label = "object",
+        .label_number = (uint32_t)i + 1,
     };
     if (!FG_SET_FLOATS(world->gfx, shader, to_clip, to_clip, 16) || !fg_draw(world->gfx, &draw))
       return false;

@@ -30,7 +30,7 @@ UNIT_TEST(a_section_counts_its_own_work_and_its_childrens) {
   assert_true(fg_buffer_update(gfx, buffer, 0, "abc", 3));
   assert_true(fg_section_close(gfx));
   assert_true(fg_section_close(gfx));
-  assert_true(fg_dispatch(gfx, compute, (uint32_t[]){1, 1, 1}));
+  assert_true(fg_dispatch(gfx, compute, (uint32_t[]){1, 1, 1}, NULL));
   assert_true(submit_frame());
 
   assert_exactly(counted(INNER, FG_COUNTER_TRIANGLES), 3);

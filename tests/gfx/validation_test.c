@@ -125,9 +125,9 @@ UNIT_TEST(only_compute_is_dispatched_and_within_limits) {
   const uint32_t one[3] = {1, 1, 1};
   const uint32_t too_many[3] = {1, 65536, 1};
   assert_refused(try_draw((fg_draw_desc){.shader = compute}), "dispatched, not drawn");
-  assert_refused(fg_dispatch(gfx, make_shader("", ""), one), "only a compute shader");
-  assert_fails(fg_dispatch(gfx, compute, too_many), FG_TOO_LARGE, "65536 groups along y");
-  assert_true(fg_dispatch(gfx, compute, one));
+  assert_refused(fg_dispatch(gfx, make_shader("", ""), one, NULL), "only a compute shader");
+  assert_fails(fg_dispatch(gfx, compute, too_many, NULL), FG_TOO_LARGE, "65536 groups along y");
+  assert_true(fg_dispatch(gfx, compute, one, NULL));
   assert_replayed("dispatch");
 }
 

@@ -7,7 +7,7 @@ add_executable(simulated_vulkan vulkan_engine.c vulkan.c model.c)
 fg_use_headers(simulated_vulkan PRIVATE base profiler library)
 target_link_libraries(simulated_vulkan PRIVATE framegate::framegate m)
 
-foreach(name model overlap targets shipped)
+foreach(name model overlap scene_draws targets shipped)
   fg_add_test(simulated_gpu/${name} "FRAMEGATE_BUILD=${PROJECT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/simulated_gpu/${name}_spec.lua)
 endforeach()

@@ -195,6 +195,7 @@ function compare.new(a, b, given)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
   local either = { name = new.name, has_end = base.has_end or new.has_end }
   local plan = run_options.make_plan(either, own, context.settings)
+  plan.draws = false -- a comparison has nowhere to show them
   -- --set must not erase the very difference that is being measured.
   local sides = {
     base = workload.apply_set(base):with(own_params(base, new)),

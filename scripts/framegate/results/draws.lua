@@ -247,7 +247,7 @@ function draws.title(row)
   elseif not row.label then
     return ("%s %d"):format(row.kind, row.position)
   end
-  return row.nth > 1 and ("%s #%d"):format(row.label, row.nth) or row.label
+  return row.label .. (row.nth > 1 and " #" .. row.nth or "")
 end
 
 return draws

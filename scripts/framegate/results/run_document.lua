@@ -54,6 +54,9 @@ local TIMELINE_SPANS = 2000
 ---@field calls CallCost[]
 ---@field memory MemoryDocument?
 ---@field probe boolean?
+---@field draws DrawTable? without its shaders
+---@field draws_problem string?
+---@field experiments ExperimentOutcome[]?
 ---@field driver_memory DriverMemory?
 ---@field sections SectionDocument[]
 ---@field timelines Timeline[]
@@ -160,6 +163,15 @@ function run_document.params(params)
   return native.json.object(to_json_value(params, 0))
 end
 
+---Results are shared and stored, and the source of shaders does not belong there.
+---@param found DrawTable
+---@return DrawTable
+local function without_shaders(found)
+  local copy = tables.merge(found)
+  copy.shaders = nil
+  return copy
+end
+
 ---@param measurement Measurement
 ---@return RunDocument
 function run_document.build(measurement)
@@ -190,6 +202,9 @@ function run_document.build(measurement)
     origin = measurement.origin,
     first_frame_ms = measurement.first_frame_ms,
     calls = measurement.calls,
+    draws = measurement.draws and without_shaders(measurement.draws),
+    draws_problem = measurement.draws_problem,
+    experiments = measurement.experiments,
     memory = measurement.memory,
     driver_memory = measurement.driver_memory,
     sections = tables.map(data.sections, function(section)

@@ -12,6 +12,17 @@ function section_paths.escape(name)
   return (name:gsub("[\\/*]", "\\%0"))
 end
 
+---@param nodes { name: string, parent: integer? }[] parents come before their children
+---@return string[] paths by the same numbers
+function section_paths.of_tree(nodes)
+  local paths = {}
+  for number, node in ipairs(nodes) do
+    local parent = paths[node.parent]
+    paths[number] = parent and parent .. "/" .. section_paths.escape(node.name) or node.name
+  end
+  return paths
+end
+
 ---A path as people write it, without the leading "frame/".
 ---@param path string
 ---@return string

@@ -1,9 +1,12 @@
 -- One scene on its way to a measurement: set up, with its boundary mode chosen. How its frames are
 -- then run (alone, in turns with others, or in the viewer) is up to the caller.
 
+local alteration = require "framegate.measure.scene.alteration"
 local costs = require "framegate.results.costs"
 local device = require "framegate.measure.device"
+local each_draw = require "framegate.measure.scene.each_draw"
 local errors = require "framegate.util.errors"
+local experiments = require "framegate.results.experiments"
 local instance = require "framegate.measure.scene.instance"
 local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
@@ -40,8 +43,9 @@ end
 
 ---@param scene fg.Scene
 ---@param plan RunPlan
+---@param altered Experiments?
 ---@return SceneRun
-function scene_run.open(scene, plan)
+function scene_run.open(scene, plan, altered)
   scene_run.prepare()
   if #timer_check.get().loads == 0 then
     plan = tables.merge(plan, { timer = "auto" }) -- with no timestamps, no mode can be forced
@@ -50,6 +54,9 @@ function scene_run.open(scene, plan)
   self.running = instance.open(scene, plan.size)
   local _ <close> = errors.close_on_error(self)
   self.setup = costs.of_setup(self.running)
+  if altered then
+    self.running:alter(alteration.entries_of(altered))
+  end
   self.mode = self.timing:choose(self:may_dispatch())
   return self
 end
@@ -112,22 +119,36 @@ function SceneRun:count_shader_runs(data)
   refuse_shader_runs(data, reason)
 end
 
----Comes last, since it draws more frames, which neither the picture nor `finish` may see.
+---@return Instance that can draw more frames
+function SceneRun:for_extra_frames()
+  if self.running.is_finished then
+    self:close()
+    self.running = instance.open(self.running.scene, self.plan.size)
+    self.running:set_up()
+  end
+  return self.running
+end
+
+---Comes late, since it draws more frames, which neither the picture nor `finish` may see.
 ---@param data RunData
 function SceneRun:time_sections_alone(data)
-  local check, scene = timer_check.get(), self.running.scene
+  local check = timer_check.get()
   if self.mode ~= "async" or data.unavailable.gpu or not overlap.is_possible(data) then
     return
   elseif not check.drain_ms then
     data.may_overlap = check.overlaps
     return
   end
-  if scene.finish then -- it may have put away what the frames need
-    self:close()
-    self.running = instance.open(scene, self.plan.size)
-    self.running:set_up()
+  data.alone = overlap.measure(self:for_extra_frames(), data, check)
+end
+
+---@param measured Measurement
+function SceneRun:report_experiments(measured)
+  measured.experiments = self.running.alteration:outcomes()
+  for _, outcome in ipairs(measured.experiments) do
+    measured.data:require_matches(outcome.path)
   end
-  data.alone = overlap.measure(self.running, data, check)
+  tables.append(measured.warnings, experiments.warnings(measured.experiments))
 end
 
 ---Gathers what was measured, and lets the scene finish.
@@ -155,8 +176,15 @@ function SceneRun:conclude(data)
   if plan.pipeline then
     self:count_shader_runs(data)
   end
+  if self.running.alteration then
+    self:report_experiments(measured)
+  end
+  local dispatches = source:compute_use() == "frames"
   self.running:finish()
   self:time_sections_alone(data)
+  if plan.draws then
+    measured.draws = each_draw.measure(self:for_extra_frames(), data, timer_check.get(), dispatches)
+  end
   return measured
 end
 

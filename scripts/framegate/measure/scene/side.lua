@@ -19,9 +19,11 @@ SceneSide.__index = SceneSide
 
 ---@param scene fg.Scene
 ---@param plan RunPlan
+---@param altered Experiments?
 ---@return SceneSide
-function scene_side.open(scene, plan)
-  local self = { run = scene_run.open(scene, plan), samples = native.samples.new(), frames = 0 }
+function scene_side.open(scene, plan, altered)
+  local run = scene_run.open(scene, plan, altered)
+  local self = { run = run, samples = native.samples.new(), frames = 0 }
   return setmetatable(self, SceneSide)
 end
 

@@ -2,7 +2,9 @@
 
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
+local experiments = require "framegate.results.experiments"
 local native = require "framegate.native"
+local overdraw = require "framegate.measure.scene.overdraw"
 local readings = require "framegate.measure.readings"
 local sampling = require "framegate.measure.scene.sampling"
 local scene_run = require "framegate.measure.scene.scene_run"
@@ -13,18 +15,33 @@ local scene_workload = {}
 
 ---@class SceneWorkload: Workload
 ---@field scene fg.Scene
+---@field experiments Experiments?
 local SceneWorkload = { has_end = false, takes_size = true, memory_is_known = true }
 SceneWorkload.__index = SceneWorkload
 
 ---@param scene fg.Scene
+---@param altered Experiments?
 ---@return Workload
-function scene_workload.new(scene)
+function scene_workload.new(scene, altered)
   local self = { scene = scene, name = scene.name, label = scene.name, params = scene.params }
+  self.experiments = altered
   return setmetatable(self, SceneWorkload)
 end
 
 function SceneWorkload:with(params)
-  return scene_workload.new(self.scene(params))
+  return scene_workload.new(self.scene(params), self.experiments)
+end
+
+function SceneWorkload:altered(added)
+  return scene_workload.new(self.scene, tables.merge(self.experiments or {}, added))
+end
+
+function SceneWorkload:experiment_kinds()
+  return experiments.KINDS
+end
+
+function SceneWorkload:overdraw(plan, path)
+  return overdraw.measure(self.scene, self.experiments, plan, path)
 end
 
 function SceneWorkload:may_dispatch(plan)
@@ -32,15 +49,15 @@ function SceneWorkload:may_dispatch(plan)
   return opened:may_dispatch()
 end
 
----@param scene fg.Scene
+---@param work SceneWorkload
 ---@param plan RunPlan
 ---@param system_readings Readings
 ---@return Measurement? measured nil if it began to dispatch only in a measured frame
 ---@return string? mode that it then needs
-local function measure_frames(scene, plan, system_readings)
+local function measure_frames(work, plan, system_readings)
   context.progress(plan.name, 0, plan.frames)
   native.breadcrumbs.mark("setting up " .. plan.name)
-  local opened <close> = scene_run.open(scene, plan)
+  local opened <close> = scene_run.open(work.scene, plan, work.experiments)
   local source = opened.running.source
 
   native.breadcrumbs.mark("running the frames of " .. plan.name)
@@ -64,7 +81,7 @@ end
 function SceneWorkload:measure(plan)
   scene_run.prepare()
   local system_readings = readings.start(device.get())
-  local measured, mode = measure_frames(self.scene, plan, system_readings)
+  local measured, mode = measure_frames(self, plan, system_readings)
   native.breadcrumbs.mark()
   -- The scene is closed by now, so the driver's last figure shows what it gave back.
   local driver_memory, warnings = system_readings.monitor:finish()
@@ -77,7 +94,7 @@ function SceneWorkload:measure(plan)
 end
 
 function SceneWorkload:open_turns(plan)
-  return scene_side.open(self.scene, plan)
+  return scene_side.open(self.scene, plan, self.experiments)
 end
 
 return scene_workload

@@ -1,6 +1,7 @@
 -- Results as they come in: colour and a progress bar on a terminal, plain lines in a log.
 
 local analyses = require "framegate.output.report.analyses"
+local draw_list = require "framegate.output.report.draw_list"
 local columns = require "framegate.util.columns"
 local native = require "framegate.native"
 local overview = require "framegate.output.report.overview"
@@ -190,9 +191,13 @@ function Console:test(test)
     limited[check.name or ""] = true
   end
   for number, run in ipairs(test.runs) do
-    if groups[number] or run.warnings[1] then
+    local draws = draw_list.lines(run)
+    if groups[number] or run.warnings[1] or draws[1] then
       self:line(INDENT .. self:paint("dim", wording.run(run)))
       self:checks(groups[number] or {})
+      for _, line in ipairs(draws) do
+        self:line(line ~= "" and INDENT .. line or line)
+      end
       self:warnings(run, INDENT)
     end
   end

@@ -3,6 +3,7 @@
 local bottleneck = require "framegate.output.report.bottleneck"
 local breakdown = require "framegate.output.report.breakdown"
 local columns = require "framegate.util.columns"
+local draw_list = require "framegate.output.report.draw_list"
 local format = require "framegate.util.format"
 local pass_list = require "framegate.output.report.pass_list"
 local tables = require "framegate.util.tables"
@@ -134,6 +135,7 @@ function details.render(run)
   for _, lines in ipairs {
     pass_list.table(run),
     pass_list.to_paste(run),
+    draw_list.lines(run),
     counts,
     times,
     costliest_calls(run),

@@ -1,6 +1,7 @@
 -- gfx.shader: prepares the sources, has the driver compile them, and explains its errors. It also
 -- decides whether a uniform that the driver does not know is a mistake or was merely optimised away.
 
+local catalog = require "framegate.scene.shader.catalog"
 local compiler_log = require "framegate.scene.shader.compiler_log"
 local declarations = require "framegate.scene.shader.declarations"
 local errors = require "framegate.util.errors"
@@ -163,9 +164,9 @@ function shader.new(given)
 
   local lengths = {}
   local slots = new_slots(declared, table.concat(codes, "\n"), lengths)
-  local made, log = native.gfx.shader(sources, slots)
+  local made, number_or_log = native.gfx.shader(sources, slots)
   if not made then
-    ---@cast log string
+    local log = number_or_log --[[@as string]]
     local failed = stages[log:match "^%a+"] -- a compiler's log starts with the stage's name
     errors.raise("%s%s", failed and "" or file_names(given), compiler_log.explain(log, failed))
   end
@@ -180,6 +181,7 @@ function shader.new(given)
   for name in pairs(slots) do
     lengths[name] = declarations.array_length(glsl, name)
   end
+  catalog.add(number_or_log --[[@as integer]], given, stages)
   return made --[[@as fg.Shader]]
 end
 

@@ -1,6 +1,7 @@
 -- The part of the page with all that was measured in one run, under its "Measurements".
 
 local bottleneck = require "framegate.output.report.bottleneck"
+local draws = require "framegate.output.report.html.draws"
 local format = require "framegate.util.format"
 local frames = require "framegate.output.report.html.frames"
 local markup = require "framegate.output.report.html.markup"
@@ -145,6 +146,7 @@ function run_view.render(run, checks)
     panel("Timeline", timeline.render(run)),
     h("div.pair", { frames.render(run, checks) }),
     panel("Sections", sections.times(run)),
+    panel("Draws", draws.render(run)),
     panel("Passes", passes(run)),
     h("div.pair", {
       panel("Driver time (median)", sections.by_metric(run, "median")),

@@ -1,0 +1,127 @@
+-- Experiments on a scene that has been set up. This matches its sections with their patterns, and
+-- runtime/gfx changes the commands.
+
+local catalog = require "framegate.scene.shader.catalog"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+local variants = require "framegate.scene.shader.variants"
+
+local alteration = {}
+
+---@class SceneAlterationEntry
+---@field path string
+---@field kind ExperimentKind|"overdraw"
+---@field covers fun(path: string): boolean
+
+---@class SceneAlteration
+---@field running Instance
+---@field entries SceneAlterationEntry[]
+---@field paths string[] of the sections so far, by number
+---@field problems table<string, table<integer, string>> why a shader has no variant, by kind and number
+local SceneAlteration = {}
+SceneAlteration.__index = SceneAlteration
+
+---@type table<string, fun(source: native.Source, shader: native.ShaderSources): boolean?, string?>
+local ADD_VARIANT = {}
+
+function ADD_VARIANT.flat_shader(source, shader)
+  local decides_depth = variants.decides_depth(shader.fragment)
+  local function add(reads_inputs)
+    local flat = variants.flat(shader.fragment, reads_inputs)
+    return source:add_variant(shader.handle, "flat", flat, decides_depth)
+  end
+  if add(true) then
+    return true
+  end
+  return add(false) -- it may have named an input that the shader only seems to read
+end
+
+function ADD_VARIANT.overdraw(source, shader)
+  local counting = variants.counting(shader.fragment)
+  return source:add_variant(
+    shader.handle,
+    "counting",
+    counting,
+    variants.decides_depth(shader.fragment)
+  )
+end
+
+---@param source native.Source
+---@param kind string
+---@return table<integer, string> problems by the shader's number
+local function add_variants(source, kind)
+  local problems = {}
+  for _, shader in ipairs(source:shaders()) do
+    if shader.fragment then
+      problems[shader.number] = select(2, ADD_VARIANT[kind](source, shader))
+    end
+  end
+  return problems
+end
+
+---@param running Instance
+---@param entries { path: string, kind: string }[]
+---@return SceneAlteration
+function alteration.start(running, entries)
+  local self =
+    setmetatable({ running = running, entries = {}, paths = {}, problems = {} }, SceneAlteration)
+  for at, entry in ipairs(entries) do
+    self.entries[at] = tables.merge(entry, { covers = section_paths.tree_matcher(entry.path) })
+    if ADD_VARIANT[entry.kind] and not self.problems[entry.kind] then
+      self.problems[entry.kind] = add_variants(running.source, entry.kind)
+    end
+  end
+  self:reach_new_sections()
+  return self
+end
+
+---@param experiments Experiments
+---@return { path: string, kind: string }[]
+function alteration.entries_of(experiments)
+  return tables.map(tables.keys(experiments), function(path)
+    return { path = path, kind = experiments[path] }
+  end)
+end
+
+---For the end of each frame's script, which may have entered a section for the first time.
+function SceneAlteration:reach_new_sections()
+  local source, known = self.running.source, #self.paths
+  if source:path_count() == known then
+    return
+  end
+  self.paths = section_paths.of_tree(source:paths())
+  for number = known + 1, #self.paths do
+    local kinds = tables.filter_map(self.entries, function(entry)
+      return entry.covers(self.paths[number]) and entry.kind or nil
+    end)
+    source:alter(number, table.unpack(kinds))
+  end
+end
+
+---@param entry SceneAlterationEntry
+---@return ExperimentOutcome
+function SceneAlteration:outcome_of(entry)
+  local source, problems = self.running.source, self.problems[entry.kind] or {}
+  local outcome = { path = entry.path, kind = entry.kind, altered = 0 }
+  for number, path in ipairs(self.paths) do
+    local altered, lacking = source:altered(number)
+    if entry.covers(path) then
+      outcome.altered = outcome.altered + altered[entry.kind]
+      if problems[lacking] and not outcome.problem then
+        local names = catalog.describe(self.running.shaders, source:shaders())
+        local cause = problems[lacking]:gsub("%s+", " "):gsub(" $", "")
+        outcome.problem = ("no stand-in for %s could be made: %s"):format(names[lacking], cause)
+      end
+    end
+  end
+  return outcome
+end
+
+---@return ExperimentOutcome[]
+function SceneAlteration:outcomes()
+  return tables.map(self.entries, function(entry)
+    return self:outcome_of(entry)
+  end)
+end
+
+return alteration

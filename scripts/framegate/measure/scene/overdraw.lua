@@ -1,0 +1,43 @@
+-- How many fragments a section of a scene shades at each pixel, from a frame of an instance of its own.
+
+local alteration = require "framegate.measure.scene.alteration"
+local device = require "framegate.measure.device"
+local instance = require "framegate.measure.scene.instance"
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+
+local overdraw = {}
+
+---@param scene fg.Scene
+---@param experiments Experiments?
+---@param plan RunPlan
+---@param path string
+---@return Overdraw? of the run's last frame that has draws in the section
+---@return string? why_not
+function overdraw.measure(scene, experiments, plan, path)
+  device.get()
+  local running = instance.open(scene, plan.size)
+  local source <close> = running.source
+  running:set_up()
+  local entries = alteration.entries_of(experiments or {})
+  table.insert(entries, 1, { path = path, kind = "overdraw" })
+  local altered = running:alter(entries)
+  local counted
+  for index = plan.frames, 1, -1 do
+    running:step("none", index)
+    source:drain()
+    counted = source:overdraw()
+    if counted then
+      break
+    end
+  end
+  local problem = altered:outcomes()[1].problem
+  if counted and not problem then
+    return counted
+  elseif not tables.filter(altered.paths, altered.entries[1].covers)[1] then
+    return nil, section_paths.explain_no_match(path, altered.paths)
+  end
+  return nil, problem or "the section has no draws"
+end
+
+return overdraw
