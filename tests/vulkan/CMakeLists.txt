@@ -10,8 +10,12 @@ foreach(source "${PROJECT_SOURCE_DIR}/examples/setup/work.comp" cover.vert work.
   cmake_path(GET source FILENAME name)
   string(REPLACE .comp "" name ${name}) # as the example names it
   string(MAKE_C_IDENTIFIER ${name} symbol)
+  set(embed_source "")
+  if(name STREQUAL work.frag)
+    set(embed_source -g)
+  endif()
   add_custom_command(OUTPUT ${name}.spv.h DEPENDS "${source}" VERBATIM
-    COMMAND "${FG_GLSLANG}" --quiet -V --vn ${symbol}_spirv -o ${name}.spv.h "${source}")
+    COMMAND "${FG_GLSLANG}" --quiet -V ${embed_source} --vn ${symbol}_spirv -o ${name}.spv.h "${source}")
   list(APPEND headers ${name}.spv.h)
 endforeach()
 add_custom_target(vulkan_work_shaders DEPENDS ${headers})
@@ -26,7 +30,7 @@ set_target_properties(bench_vulkan_accuracy PROPERTIES RUNTIME_OUTPUT_DIRECTORY 
 target_link_libraries(bench_vulkan_accuracy PRIVATE vulkan_work framegate::framegate m)
 
 # The layer's tests and its benchmark.
-foreach(name labelled queues draw_cost)
+foreach(name labelled queues draw_cost varied)
   add_executable(vulkan_${name} ${name}.c)
   set_target_properties(vulkan_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(vulkan_${name} PRIVATE vulkan_work pthread)
@@ -36,5 +40,5 @@ target_compile_options(vulkan_mock_driver PRIVATE -Wno-cast-function-type -fno-s
 file(GENERATE OUTPUT mock_driver.json CONTENT
   [[{ "file_format_version": "1.0.0", "ICD": { "library_path": "$<TARGET_FILE:vulkan_mock_driver>", "api_version": "1.1.0" } }]])
 if(NOT FG_TESTS)
-  set_target_properties(vulkan_labelled vulkan_queues vulkan_draw_cost vulkan_mock_driver PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  set_target_properties(vulkan_labelled vulkan_queues vulkan_draw_cost vulkan_varied vulkan_mock_driver PROPERTIES EXCLUDE_FROM_ALL TRUE)
 endif()

@@ -22,6 +22,7 @@ typedef struct draws {
   VkRenderPass pass;  // none for dynamic rendering
   VkFramebuffer framebuffer;
   VkPipeline pipeline;
+  void (*change_pipeline)(VkGraphicsPipelineCreateInfo *); // before it is made; may be NULL
 } draws;
 
 static inline void make_target(const engine *vk, draws *made) {
@@ -144,6 +145,7 @@ static inline void make_draw_pipeline(const engine *vk, draws *made) {
               .pAttachments = &add},
       .layout = vk->layout,
       .renderPass = made->pass};
+  if (made->change_pipeline) made->change_pipeline(&pipeline);
   MUST(vkCreateGraphicsPipelines(vk->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &made->pipeline));
   for (int i = 0; i < 2; i++)
     vkDestroyShaderModule(vk->device, stages[i].module, NULL);

@@ -6,6 +6,7 @@
 //   late       labels its work only in the last two frames
 //   light      draws a quarter as much
 //   draws=N, dispatches=N  make a unit of so many calls
+//   kept       records its first frame, and submits that again
 //   compiles   makes a pipeline and keeps 1 MiB more in each frame
 #include <pthread.h>
 #include <string.h>
@@ -353,7 +354,7 @@ int main(int argc, char **argv) {
   frames_left = option("reference") ? 0 : strtol(argv[2], NULL, 10);
   for (; frames_left > 0; frames_left--) {
     if (option("compiles")) compile_and_allocate();
-    if (!current.count || !(is("reused") || is("twice"))) record_frame();
+    if (!current.count || !(is("reused") || is("twice") || option("kept"))) record_frame();
     submit_frame();
     if (!is("reused") || frames_left % 3 == 1) MUST(vkQueueWaitIdle(vk.queue));
   }

@@ -3,7 +3,7 @@
 // The layer is part of the preloaded library, and so shares its frames, clock and stream. Labels
 // and passes put timestamps into the program's command buffers, and a log beside them
 // (recording.h). Each submit replays those logs into a part of the frame (queue.h), and a present
-// ends it (frames.h).
+// ends it (frames.h). diagnosis.h has what a run with draws or experiments adds.
 #pragma once
 
 #include <pthread.h>

@@ -8,6 +8,7 @@ local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local program_process = require "framegate.measure.program.process"
+local section_paths = require "framegate.results.section_paths"
 local spirv = require "framegate.measure.program.spirv"
 local stats = require "framegate.util.stats"
 local stream_collector = require "framegate.measure.stream_collector"
@@ -32,10 +33,30 @@ local function whole(word)
   return math.tointeger(tonumber(word or ""))
 end
 
----@param source StreamSource
+---Vulkan's shaders are numbered in their order of use, so one more would change the names of all
+---that follow it. They go by the section that first uses them, which keeps that within the section.
+---@param frames FrameDetails[]
+---@return table<integer, string> by the program's number
+local function names_by_first_use(frames)
+  local names = {}
+  for _, frame in ipairs(frames) do
+    for _, record in ipairs(frame.records) do
+      local fields = stream_collector.fields(record.text)
+      local number, section = whole(fields.shader), frame.sections[fields.section]
+      if number and section and not names[number] then
+        names[number] = "shader of " .. text.line(section_paths.short(section.path))
+      end
+    end
+  end
+  return names
+end
+
+---@param frames FrameDetails[]
 ---@return table<integer, string> names by the program's number
 ---@return table<string, DrawShader> shaders by name
-local function shaders_of(source)
+local function shaders_of(frames)
+  local source = frames[1].source
+  local unlabelled = source.api == "vulkan" and names_by_first_use(frames) or {}
   local sent, names, shaders = {}, { [0] = NO_SHADER }, {}
   for _, record in ipairs(source.shaders) do
     local fields = stream_collector.fields(record)
@@ -54,7 +75,9 @@ local function shaders_of(source)
         shader.files = tables.merge(shader.files or {}, { [stage] = file })
       end
     end
-    local first_name = fields.label and text.line(fields.label) or "shader " .. number
+    local first_name = fields.label and text.line(fields.label)
+      or unlabelled[number]
+      or "shader " .. number
     local name, copy = first_name, 1
     while shaders[name] do
       copy = copy + 1
@@ -99,7 +122,7 @@ end
 ---@param frames FrameDetails[]
 ---@return DrawTable
 local function table_of(frames)
-  local names, shaders = shaders_of(frames[1].source)
+  local names, shaders = shaders_of(frames)
   local found = { boundaries = {}, problems = {} }
   local lists = tables.map(frames, function(frame)
     return calls_of(frame, names, found)
