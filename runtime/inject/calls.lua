@@ -9,6 +9,7 @@
 ---@field calls string[] Lua patterns for whole names
 ---@field before Code?
 ---@field after Code?
+---@field filter "DRAW"|"DISPATCH"|"LIST"|"BEGIN"|"END"? what it is to draw_filter.h
 ---@field group string? for calls that the core profile lacks, and so groups.lua too
 
 local DRAWS = "fg_frames_draw(context, context->draw_framebuffer);"
@@ -86,37 +87,47 @@ return {
         "glMultiDrawElements%a*",
       },
       before = SHADES,
-      after = count_draw,
+      after = function(has)
+        return count_draw(has) .. " fg_shader_check_draw(context);"
+      end,
+      filter = "DRAW",
     },
     {
       calls = { "glRect[dfis]v?", "glEvalMesh[12]" },
       group = "draw_api",
       before = SHADES,
       after = "fg_track_end(context);",
+      filter = "DRAW",
     },
     {
       calls = { "glCallLists?", "glDrawMeshTasks%a*", "glMultiDrawMeshTasks%a*" },
       group = "draw_api",
       before = SHADES,
       after = "fg_count_hidden_draw(context);",
+      filter = "DRAW",
     },
+    { calls = { "glCallLists?" }, filter = "LIST" },
     {
       calls = { "glBegin" },
       group = "draw_api",
       before = SHADES,
       after = "context->in_begin = true;",
+      filter = "BEGIN",
     },
-    { calls = { "glEnd" }, group = "draw_api", after = "fg_track_end(context);" },
+    { calls = { "glEnd" }, group = "draw_api", after = "fg_track_end(context);", filter = "END" },
     {
       calls = { "glDrawPixels", "glCopyPixels", "glBitmap" },
       group = "draw_api",
       before = DRAWS,
       after = "fg_count_draws(context, GL_POINTS, 0, NULL, 0, 0);",
+      filter = "DRAW",
     },
+    { calls = { "glBitmap" }, filter = "LIST" }, -- it moves the raster position
     {
       calls = { "glDispatchCompute%a*" },
       before = "fg_frames_dispatch(context);",
       after = "fg_count_dispatch(context);",
+      filter = "DISPATCH",
     },
     { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS },
     {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "inject/debug_output.h"
+#include "inject/draw_filter.h"
 #include "inject/exit.h"
 #include "inject/frames.h"
 #include "inject/parts.h"
@@ -62,6 +63,7 @@ static void sweep(void) {
     }
     *link = context->next;
     fg_windows_forget(context);
+    fg_filter_free(context);
     fg_parts_free(context);
     fg_passes_free(&context->passes);
     fg_objects_free(&context->objects);
@@ -113,6 +115,7 @@ static void watch_for_errors(void) {
   context->get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
   fg_debug_output_attach(context);
   fg_shader_errors_attach(context);
+  fg_filter_attach(context);
   fg_hook_leave(context);
 }
 

@@ -76,8 +76,13 @@ typedef struct fg_context {
   unsigned error_count;          // of those that came during their calls
   FG_ARRAY(fg_build) builds;
   bool tells_completion, needs_program, program_in_use, pipeline_in_use;
-  struct fg_shader_runs *shader_runs; // NULL unless they are being counted
+  struct fg_statistics *shader_runs; // NULL unless they are being counted
   uint32_t never_known;               // a bit for each counter that no section can have
+
+  struct fg_filter *filter; // NULL unless the run has draws or experiments
+  bool drops_call;          // the one under way, which an experiment skips
+  bool has_indexed_state;   // the program sets draw buffers or viewports apart
+  bool captures_vertices;   // transform feedback is active
 
   uint64_t counters[FG_COUNTER_COUNT];
   struct fg_call_tally {

@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "inject/gl_functions.h"
 #include "timers/gl_timer.h"
-
-enum { SPARED_QUERY_NAMES = 1024 };
 
 // The timer reads a flag that reading clears, and the program may want it too.
 static void get_integers(GLenum name, GLint *values) {
@@ -15,12 +14,8 @@ static void get_integers(GLenum name, GLint *values) {
   fg_current->disjoint_for_timer = false;
 }
 
-// A compatibility context lets a program make up names for its queries, and it starts from 1.
 void fg_context_gen_queries(GLsizei count, GLuint *queries) {
-  GLuint spared[SPARED_QUERY_NAMES];
-  fg_current->gen_queries(SPARED_QUERY_NAMES, spared);
-  fg_current->gen_queries(count, queries);
-  fg_current->delete_queries(SPARED_QUERY_NAMES, spared);
+  fg_gl_make_names(fg_current->gen_queries, fg_current->delete_queries, count, queries);
 }
 
 // Queries go with their context, which may no longer be current when its session is freed.

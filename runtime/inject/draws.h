@@ -16,7 +16,8 @@ typedef struct fg_timed_draw {
 
 // In the order in which they ran, and before the frame's last part is reported.
 void fg_draws_send(uint32_t frame, const fg_timed_draw *draw);
-// What the same timestamps give with no draw between them. The runner takes it off each draw.
+// What the same timestamps give with no draw between them. The runner takes it off each draw in
+// the section of the next one, and in sections that have no such figure.
 void fg_draws_send_boundary(uint32_t frame, uint64_t nanoseconds);
 // Some of the frame's draws are missing, and this is why.
 void fg_draws_send_problem(uint32_t frame, const char *problem);

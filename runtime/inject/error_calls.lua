@@ -106,16 +106,5 @@ return {
     },
     { calls = { "glUseShaderProgram" }, after = "context->pipeline_in_use |= program != 0;" },
     { calls = { "glBindProgramPipeline" }, after = "context->pipeline_in_use = pipeline != 0;" },
-    {
-      calls = {
-        "glDrawArrays%a*",
-        "glDrawElements%a*",
-        "glDrawRangeElements%a*",
-        "glDrawTransformFeedback%a*",
-        "glMultiDrawArrays%a*",
-        "glMultiDrawElements%a*",
-      },
-      after = "fg_shader_check_draw(context);",
-    },
   },
 }

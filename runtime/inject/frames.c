@@ -1,6 +1,7 @@
 #include "inject/frames.h"
 
 #include "inject/commands.h"
+#include "inject/draw_filter.h"
 #include "inject/parts.h"
 #include "inject/reporting.h"
 #include "inject/sections.h"
@@ -111,11 +112,13 @@ void fg_frames_pop_section(fg_context *context) {
 void fg_frames_push(fg_context *context, const char *name, size_t length) {
   catch_up(context);
   context->has_groups = true;
+  if (context->filter) fg_filter_push_group(context, name, length);
   fg_passes_end(context);
   if (!context->adopted) fg_frames_push_section(context, name, length);
 }
 
 void fg_frames_pop(fg_context *context) {
+  if (context->filter) fg_filter_pop_group(context);
   if (context->adopted || !context->has_groups) return;
   fg_passes_end(context); // it is on the same stack
   fg_frames_pop_section(context);

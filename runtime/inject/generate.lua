@@ -69,7 +69,7 @@ local function rule_of(name)
     if matches(name, rule.calls) then
       all = all or { calls = { name } }
       all.before, all.after = join(all.before, rule.before), join(all.after, rule.after)
-      all.group = all.group or rule.group
+      all.group, all.filter = all.group or rule.group, rule.filter or all.filter
     end
   end
   return all
@@ -98,13 +98,22 @@ FG_EXPORT $result $name($parameters) {
     $pass
   }
   $before
+  $filter
   uint64_t began_ = fg_hook_start($number);
-  $keepreal_($arguments);
+  $guard$keepreal_($arguments);
   fg_hook_stop(context, $number, began_);
   $after
+  $unfilter
   fg_hook_leave(context);$give
 }
 ]]
+
+local FILTER = [[
+fg_filter_verdict verdict_ = context->filter ? fg_filter_before(context, FG_CALL_%s, %s) : FG_FILTER_CALL;
+  if (verdict_ == FG_FILTER_EXTRA_CALL) {
+    real_(%s);
+    fg_filter_after_extra(context);
+  }]]
 
 ---@param call Prototype
 ---@param number integer
@@ -123,7 +132,13 @@ local function hook(call, number, rule)
   end
   local returns = call.result ~= "void"
   local listed = table.concat(prototypes.arguments(call), ", ")
+  local filter = rule and rule.filter
+  local is_filtered = filter and filter ~= "END"
+  local mode = has.mode and not has.mode:find "*" and "mode" or "0"
   local fields = {
+    filter = is_filtered and FILTER:format(filter, mode, listed) or "",
+    guard = is_filtered and "if (verdict_ != FG_FILTER_DROP) " or "",
+    unfilter = filter and "if (context->filter) fg_filter_after(context);" or "",
     name = call.name,
     result = call.result,
     parameters = call.parameters,

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "inject/sources.h"
+
 typedef struct fg_share_group {
   pthread_mutex_t lock;
   fg_id_map objects;
@@ -25,6 +27,7 @@ static void release_object(void *released) { // NOLINT(misc-no-recursion)
   for (size_t slot = 0; slot < object->slots; slot++)
     release_object(object->held[slot]);
   fg_allocation_free(&object->allocation);
+  fg_sources_free(object->sources);
   free(object);
 }
 

@@ -55,6 +55,7 @@ typedef struct fg_object {
   unsigned references;    // one for its name, and one for each slot that holds it
   char label[FG_LABEL_SIZE];
   fg_allocation allocation;
+  struct fg_sources *sources; // of a shader or a program, if they are kept
   bool is_restart_free; // of a buffer: see restart_indices.h
   union {
     fg_image image;

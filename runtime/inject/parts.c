@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "inject/context_timer.h"
+#include "inject/draw_filter.h"
 #include "inject/reporting.h"
 #include "inject/shader_runs.h"
 #include "inject/windows.h"
@@ -104,6 +105,7 @@ void fg_parts_close(fg_context *context) {
   if (!context->session.in_frame) return;
   fg_context_flush_vertices(context);
   if (context->shader_runs) fg_shader_runs_stop(context);
+  if (context->filter) fg_filter_end_part(context);
   fg_passes_describe(context);
   fg_record *part = fg_session_end_frame(&context->session, true);
   char name[FG_WINDOW_NAME_SIZE];

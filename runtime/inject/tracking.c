@@ -10,7 +10,7 @@ static void count_unknown(fg_context *context, fg_counter counter, const char *r
 }
 
 static bool is_executed(const fg_context *context) {
-  return context->list_mode != GL_COMPILE;
+  return context->list_mode != GL_COMPILE && !context->drops_call;
 }
 
 static int64_t triangles_of(GLenum mode, int64_t vertices) {

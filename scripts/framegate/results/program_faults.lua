@@ -116,11 +116,14 @@ end
 
 ---@param warning string of a run
 ---@return boolean
+function program_faults.is_about_nothing_drawn(warning)
+  return warning == DREW_NOTHING or warning == EMPTY_DRAWS or warning == BLACK
+end
+
+---@param warning string of a run
+---@return boolean
 function program_faults.is_fault(warning)
-  return warning == DREW_NOTHING
-    or warning == EMPTY_DRAWS
-    or warning == BLACK
-    or warning:find "^API error" ~= nil
+  return program_faults.is_about_nothing_drawn(warning) or warning:find "^API error" ~= nil
 end
 
 return program_faults

@@ -90,10 +90,10 @@ end
 
 ---@param frame FrameDetails
 ---@param names table<integer, string>
----@param found { boundaries: number[], problems: table<string, true> } is added to
+---@param found { boundaries: table<string, number[]>, problems: table<string, true> } is added to
 ---@return DrawCall[]
 local function calls_of(frame, names, found)
-  local calls = {}
+  local calls, boundary = {}, nil
   for _, record in ipairs(frame.records) do
     local fields = record.kind == "draw" and stream_collector.fields(record.text) or {}
     local section = frame.sections[fields.section]
@@ -101,10 +101,13 @@ local function calls_of(frame, names, found)
     if fields.problem then
       found.problems[text.line(fields.problem)] = true
     elseif whole(fields.boundary) then
-      table.insert(found.boundaries, whole(fields.boundary) / 1e6)
+      boundary = whole(fields.boundary) / 1e6
     elseif fields.section and not section then
       found.problems["they were in no section of their frame"] = true
     elseif section then
+      found.boundaries[section.path] = found.boundaries[section.path] or {}
+      tables.append(found.boundaries[section.path], { boundary })
+      boundary = nil
       table.insert(calls, {
         section = section.path,
         kind = fields.kind == "dispatch" and "dispatch" or "draw",
@@ -119,6 +122,12 @@ local function calls_of(frame, names, found)
   return calls
 end
 
+---@param values number[]
+---@return number?
+local function lower_quartile(values)
+  return values[1] and stats.percentile(stats.sorted(values), 25)
+end
+
 ---@param frames FrameDetails[]
 ---@return DrawTable
 local function table_of(frames)
@@ -127,14 +136,20 @@ local function table_of(frames)
   local lists = tables.map(frames, function(frame)
     return calls_of(frame, names, found)
   end)
-  local boundary = found.boundaries[1] and stats.percentile(stats.sorted(found.boundaries), 25)
-  for _, calls in ipairs(boundary and lists or {}) do
+  -- It depends on the target, so each section that has figures of its own goes by those.
+  local all, by_section = {}, {}
+  for path, times in pairs(found.boundaries) do
+    tables.append(all, times)
+    by_section[path] = lower_quartile(times)
+  end
+  local usual = lower_quartile(all)
+  for _, calls in ipairs(usual and lists or {}) do
     for _, call in ipairs(calls) do
-      call.gpu = call.gpu and math.max(0, call.gpu - boundary)
+      call.gpu = call.gpu and math.max(0, call.gpu - (by_section[call.section] or usual))
     end
   end
   local result = draws.from_frames(lists, shaders)
-  result.boundary_ms = boundary
+  result.boundary_ms = usual
   if next(found.problems) then
     result.notes = tables.map(tables.keys(found.problems), function(problem)
       return "some calls are missing: " .. problem
@@ -169,10 +184,13 @@ local function extra_frames(running)
   local collector = running.collector
   local source = collector.last --[[@as StreamSource]]
   local deadline, first, count = native.system.now() + SECONDS, nil, 0
+  local allowance <close> = context.stop_clock()
   repeat
+    allowance:renew()
     context.progress("draws", count, MOST_FRAMES)
     local from = commands.draw_extra_frames(running, commands.EXTRA_WORK.draws, BATCH)
-    first, count = first or from, count + BATCH
+    first = first or from
+    count = first and source.last_index - first + 1 or 0
   until not from or count >= MOST_FRAMES or native.system.now() > deadline
   return tables.filter(collector.details, function(frame)
     return first and frame.source == source and frame.index >= first

@@ -9,6 +9,7 @@ local failure_report = require "framegate.measure.program.failure_report"
 local pass_rules = require "framegate.results.pass_rules"
 local passes = require "framegate.results.passes"
 local program = require "framegate.measure.program"
+local program_faults = require "framegate.results.program_faults"
 local program_process = require "framegate.measure.program.process"
 local run_options = require "framegate.measure.run_options"
 local section_paths = require "framegate.results.section_paths"
@@ -305,6 +306,9 @@ function program_experiments.add_outcomes(description, collector, measured)
   end
   learn(survey, collector)
   measured.experiments = outcomes
+  measured.warnings = tables.filter(measured.warnings, function(warning)
+    return not program_faults.is_about_nothing_drawn(warning) -- which an experiment may well cause
+  end)
 end
 
 return program_experiments

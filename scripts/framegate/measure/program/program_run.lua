@@ -179,7 +179,7 @@ function program_run.measure(description, plan)
   follower:add_to(measured)
   frequency:add_to(measured.data)
   add_warnings(measured, plan)
-  if description.delimiter == "swap" and not description.blank then
+  if description.delimiter == "swap" and not (description.blank or description.alteration) then
     measured.warnings[#measured.warnings + 1] = program_faults.of_window(measured)
   end
   if plan.pipeline and measured.origin.api ~= "vulkan" then
