@@ -9,7 +9,7 @@
 ---@field calls string[] Lua patterns for whole names
 ---@field before Code?
 ---@field after Code?
----@field filter "DRAW"|"DISPATCH"|"LIST"|"BEGIN"|"END"? what it is to draw_filter.h
+---@field filter "DRAW"|"DISPATCH"|"FILL"|"LIST"|"BEGIN"|"END"? what it is to draw_filter.h
 ---@field group string? for calls that the core profile lacks, and so groups.lua too
 
 local DRAWS = "fg_frames_draw(context, context->draw_framebuffer);"
@@ -129,12 +129,13 @@ return {
       after = "fg_count_dispatch(context);",
       filter = "DISPATCH",
     },
-    { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS },
+    { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS, filter = "FILL" },
     {
       calls = { "glClearNamedFramebuffer[fiu]+v?" },
       before = "fg_frames_draw(context, framebuffer);",
+      filter = "FILL",
     },
-    { calls = { "glBlitNamedFramebuffer" }, before = "fg_frames_draw(context, drawFramebuffer);" },
+    { calls = { "glBlitNamedFramebuffer" }, before = "fg_frames_draw(context, drawFramebuffer);", filter = "FILL" },
 
     {
       calls = {

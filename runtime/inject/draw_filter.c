@@ -20,7 +20,7 @@ typedef struct fg_filter {
   // The section of the last call, and what has been done to its calls since they were reported.
   char *section;
   uint32_t path;
-  bool is_first_in_section;
+  bool has_timed_here;
   fg_draw_place place;
   uint32_t kinds; // at that place
   fg_experiment_outcome outcomes[MOST_OUTCOMES];
@@ -104,8 +104,8 @@ void fg_filter_end_part(fg_context *context) {
 
 static void follow_section(fg_context *context, fg_filter *filter) {
   uint32_t path = context->session.stack.top;
-  filter->is_first_in_section = !filter->section || path != filter->path;
-  if (!filter->is_first_in_section) return;
+  if (filter->section && path == filter->path) return;
+  filter->has_timed_here = false;
   leave_section(filter);
   char name[FG_WINDOW_NAME_SIZE];
   bool has_name =
@@ -155,6 +155,7 @@ static void note_change(fg_experiment_outcome *outcome, uint32_t kind, bool is_c
 static void alter(fg_filter *filter, uint32_t kinds, fg_experiment_outcome *outcome) {
   const fg_gl *gl = &filter->gl;
   bool is_dispatch = filter->kind == FG_CALL_DISPATCH;
+  if (filter->kind == FG_CALL_FILL) kinds &= FG_EXPERIMENT_ONE_PIXEL;
   if (kinds & FG_EXPERIMENT_TINY_TEXTURES) {
     const char *problem = fg_tiny_textures_bind(gl, &filter->tiny, is_dispatch);
     note_change(outcome, FG_EXPERIMENT_TINY_TEXTURES, filter->tiny.count > 0, problem);
@@ -190,7 +191,7 @@ static void restore(fg_filter *filter) {
 // False if the call is to be dropped.
 static bool apply_experiments(fg_context *context, fg_filter *filter, uint32_t kinds) {
   fg_experiment_outcome outcome = {filter->section, 1, kinds, 0, NULL};
-  bool can_drop = filter->kind == FG_CALL_DRAW || filter->kind == FG_CALL_DISPATCH;
+  bool can_drop = filter->kind != FG_CALL_LIST && filter->kind != FG_CALL_BEGIN;
   if (filter->kind == FG_CALL_LIST && kinds & kinds_set_in_lists) {
     outcome.problem = "the program's display lists set that state themselves";
     kinds &= ~kinds_set_in_lists;
@@ -220,7 +221,7 @@ static bool begin_overdraw(fg_context *context, fg_filter *filter) {
 
 fg_filter_verdict fg_filter_before(fg_context *context, fg_call_kind kind, GLenum mode) {
   fg_filter *filter = context->filter;
-  uint32_t extra = fg_commands_extra_work();
+  uint32_t extra = kind == FG_CALL_FILL ? 0 : fg_commands_extra_work();
   bool is_wanted = filter->has_experiments || extra & FG_EXTRA_DRAWS;
   if (!is_wanted || context->phase != FG_MEASURING || !context->session.in_frame ||
       context->in_begin || context->list_mode == GL_COMPILE)
@@ -239,7 +240,8 @@ fg_filter_verdict fg_filter_before(fg_context *context, fg_call_kind kind, GLenu
     fg_draws_send_problem((uint32_t)fg_open_frame, "a display list was drawn while it was compiled");
   else if (extra & FG_EXTRA_DRAWS)
     filter->is_timed = fg_draw_timer_begin(context, &filter->timer, filter->section,
-                                           filter->is_first_in_section, kind == FG_CALL_DISPATCH, mode);
+                                           !filter->has_timed_here, kind == FG_CALL_DISPATCH, mode);
+  filter->has_timed_here |= filter->is_timed;
   return FG_FILTER_CALL;
 }
 

@@ -103,6 +103,7 @@ describe("an experiment on a program", function()
     expect_passes {
       plain = EXPERIMENTS:format "",
       es = support.with_gles(EXPERIMENTS:format "es"),
+      clear = [[same(select(2, look(fg.experiment(layers(), { frame = "skip" }))).altered, 3 * 8)]],
       linked = [[same(look(fg.experiment(layers "linked", { base = "skip" })), "-GBG")]],
       pipelines = [[same(look(fg.experiment(game("pipelines", { GAMES .. "/passes" }), { ["pass 4"] = "flat_shader" })), "MMMM")]],
     }
@@ -115,6 +116,8 @@ describe("an experiment on a program", function()
         local run = fg.run(altered, { frames = 6, warmup = 0 })
         run:budget { post = { draw_calls = 0 }, scene = { draw_calls = exactly(4) }, ui = { draw_calls = exactly(3) } }
         same(select(2, look(altered)).problem, nil)]],
+      first = [[local program = game("alternate", { GAMES .. "/passes", passes = { scene = { label = "scene*" } } })
+        fg.run(fg.experiment(program, { scene = "skip" }), few):budget { scene = { draw_calls = 0 }, frame = { draw_calls = fg.between(4, 6) } }]],
       turns = [[local comparison = fg.compare(layers(), fg.experiment(layers(), { stripes = "skip" }), { frames = 24 })
         comparison:budget { stripes = "-50%" }]],
     }

@@ -309,6 +309,7 @@ function program_experiments.add_outcomes(description, collector, measured)
   measured.warnings = tables.filter(measured.warnings, function(warning)
     return not program_faults.is_about_nothing_drawn(warning) -- which an experiment may well cause
   end)
+  tables.append(measured.warnings, experiments.warnings(outcomes))
 end
 
 return program_experiments

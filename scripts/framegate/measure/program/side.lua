@@ -4,6 +4,7 @@ local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local errors = require "framegate.util.errors"
+local experiment_results = require "framegate.results.experiments"
 local experiments = require "framegate.measure.program.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
@@ -219,6 +220,7 @@ function ProgramSide:finish(wanted)
     invocation = invocation_of(running),
   }
   samples.warnings = tables.filter(measured.warnings, program_faults.is_fault)
+  tables.append(samples.warnings, experiment_results.warnings(measured.experiments or {}))
   if self.plan.sized then
     tables.append(samples.warnings, { warnings.other_size(self.plan.size, measured.size) })
   end
