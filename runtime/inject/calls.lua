@@ -10,6 +10,7 @@
 ---@field before Code?
 ---@field after Code?
 ---@field filter "DRAW"|"DISPATCH"|"FILL"|"LIST"|"BEGIN"|"END"? what it is to draw_filter.h
+---@field only_with_filter boolean?
 ---@field group string? for calls that the core profile lacks, and so groups.lua too
 
 local DRAWS = "fg_frames_draw(context, context->draw_framebuffer);"

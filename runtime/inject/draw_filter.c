@@ -44,15 +44,14 @@ void fg_filter_note_listed(uint32_t kinds) {
 }
 
 void fg_filter_attach(fg_context *context) {
-  bool has_experiments = fg_experiments_get()->kinds != 0;
-  if (!has_experiments && !fg_settings_get()->times_draws) return;
+  if (!fg_settings_get()->has_filter) return;
   context->filter = calloc(1, sizeof *context->filter);
   if (!context->filter) {
     fg_report_warning("out of memory");
     fg_report_lost();
     return;
   }
-  context->filter->has_experiments = has_experiments;
+  context->filter->has_experiments = fg_experiments_get()->kinds != 0;
   fg_gl_load(&context->filter->gl, context);
 }
 

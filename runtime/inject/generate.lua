@@ -2,6 +2,7 @@
 -- Usage: lua generate.lua calls.lua groups.lua prototypes.lua ALL.h CORE.h OUTPUT.c OUTPUT.h [MORE...]
 --
 -- Each further file, NAME_calls.lua, gives `rules` as calls.lua does, and the `headers` that they need.
+-- With `only_with_filter`, its rules cost nothing in a run without draws or experiments.
 
 local calls_file, groups_file, prototypes_file, all_header, core_header, c_file, h_file = ...
 local definitions, groups = dofile(calls_file), dofile(groups_file).groups
@@ -10,6 +11,9 @@ local prototypes = dofile(prototypes_file)
 local headers = { "inject/frames.h", "inject/tracking.h" }
 for _, file in ipairs { select(8, ...) } do
   local more = dofile(file)
+  for _, rule in ipairs(more.rules) do
+    rule.only_with_filter = more.only_with_filter
+  end
   table.move(more.rules, 1, #more.rules, #definitions.rules + 1, definitions.rules)
   table.move(more.headers, 1, #more.headers, #headers + 1, headers)
 end
@@ -67,7 +71,8 @@ local function rule_of(name)
   local all
   for _, rule in ipairs(definitions.rules) do
     if matches(name, rule.calls) then
-      all = all or { calls = { name } }
+      all = all or { calls = { name }, only_with_filter = true }
+      all.only_with_filter = all.only_with_filter and rule.only_with_filter
       all.before, all.after = join(all.before, rule.before), join(all.after, rule.after)
       all.group, all.filter = all.group or rule.group, rule.filter or all.filter
     end
@@ -132,6 +137,12 @@ local function hook(call, number, rule)
   end
   local returns = call.result ~= "void"
   local listed = table.concat(prototypes.arguments(call), ", ")
+  local condition = ("fg_hooks[%d].groups"):format(number)
+  if rule and rule.only_with_filter then
+    condition = ("(%s || fg_hooks[%d].tracks)"):format(condition, number)
+  elseif rule then
+    condition = "true"
+  end
   local filter = rule and rule.filter
   local is_filtered = filter and filter ~= "END"
   local mode = has.mode and not has.mode:find "*" and "mode" or "0"
@@ -144,7 +155,7 @@ local function hook(call, number, rule)
     parameters = call.parameters,
     number = number,
     arguments = listed,
-    wanted = rule and "true" or ("fg_hooks[%d].groups"):format(number),
+    wanted = condition,
     pass = (returns and "return real_(%s);" or "real_(%s);\n    return;"):format(listed),
     before = code(rule and rule.before),
     after = code(rule and rule.after),
@@ -192,11 +203,12 @@ for position, call in ipairs(prototypes.sorted(chosen)) do
     rule = rule_of(call.name)
     source:write(hook(call, position - 1, rule))
   end
-  rows[position] = ('  {.name = "%s", .function = (fg_proc)%s, .groups = %s, .tracks = %s},\n'):format(
+  rows[position] = ('  {.name = "%s", .function = (fg_proc)%s, .groups = %s, .tracks = %s, .has_rule = %s},\n'):format(
     call.name,
     call.name,
     bits_of(call.name, rule),
-    tostring(own[call.name] or rule ~= nil)
+    tostring(own[call.name] or (rule ~= nil and not rule.only_with_filter)),
+    tostring(rule ~= nil)
   )
 end
 source:write("\nfg_hook fg_hooks[FG_HOOK_COUNT] = {\n", table.concat(rows), "};\n")

@@ -19,6 +19,7 @@ typedef struct fg_hook {
   _Atomic(fg_proc) equivalent; // the last function that was found to be its equal
   uint32_t groups;             // a bit for each counter that its time adds to
   bool tracks;                 // it does more than take the time
+  bool has_rule;               // it does so at least in a run with draws or experiments
 } fg_hook;
 
 // Generated from calls.lua, and sorted by name.

@@ -37,6 +37,9 @@ static void read_settings(void) {
   const char *draws = getenv("FRAMEGATE_DRAWS");
   settings.times_draws = draws != NULL;
   settings.times_all_draws = draws && strcmp(draws, "all") == 0;
+  settings.has_filter = settings.times_draws || getenv("FRAMEGATE_EXPERIMENTS");
+  for (size_t i = 0; settings.has_filter && i < FG_HOOK_COUNT; i++)
+    fg_hooks[i].tracks |= fg_hooks[i].has_rule;
   const char *device = getenv("FRAMEGATE_EGL_DEVICE");
   settings.egl_device = device ? (int)strtol(device, NULL, 10) : -1;
   settings.passes_in_groups = getenv("FRAMEGATE_PASSES") != NULL;

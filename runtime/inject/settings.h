@@ -34,6 +34,7 @@ typedef struct fg_settings {
   const char *merged_names; // as profiler/merged_names.h has them
   bool counts_shader_runs;
   bool times_draws, times_all_draws;
+  bool has_filter; // for draws or experiments
   int egl_device; // negative leaves the choice to the program
 } fg_settings;
 

@@ -4,6 +4,7 @@
 local LISTED = "if (context->list_mode) fg_filter_note_listed(%s);"
 
 return {
+  only_with_filter = true,
   headers = { "inject/draw_filter.h", "inject/experiments.h", "inject/sources.h" },
 
   ---@type CallRule[]

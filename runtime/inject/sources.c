@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "inject/experiments.h"
-
 const GLenum fg_stage_types[FG_SOURCE_STAGES] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
                                                  GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
                                                  GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
@@ -18,7 +16,7 @@ static fg_object *find_code(fg_objects *objects, GLuint name) {
 
 // With the lock. NULL in a run that needs none.
 static fg_sources *need_sources(fg_context *context, GLuint name) {
-  if (!fg_settings_get()->times_draws && !fg_experiments_get()->kinds) return NULL;
+  if (!context->filter) return NULL;
   fg_object *object = find_code(&context->objects, name);
   if (object && !object->sources) object->sources = calloc(1, sizeof *object->sources);
   return object ? object->sources : NULL;
@@ -127,7 +125,7 @@ GLuint fg_sources_programs(fg_context *context, bool of_dispatch,
   long first_with_all_stages = context->version.es ? 32 : 40;
   for (int stage = 0; stage < FG_SOURCE_STAGES; stage++) {
     bool is_optional = stage > FG_SOURCE_VERTEX && stage < FG_SOURCE_FRAGMENT;
-    bool runs = of_dispatch == (stage == FG_SOURCE_COMPUTE);
+    bool runs = fg_stage_types[stage] && of_dispatch == (stage == FG_SOURCE_COMPUTE);
     GLint found = runs ? program : 0;
     if (get && runs && (!is_optional || context->version.number >= first_with_all_stages))
       get(pipeline, fg_stage_types[stage], &found);

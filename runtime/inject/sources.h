@@ -19,7 +19,7 @@ typedef struct fg_sources {
   struct fg_sampler_list *samplers;
 } fg_sources;
 
-extern const GLenum fg_stage_types[FG_SOURCE_STAGES];
+extern const GLenum fg_stage_types[FG_SOURCE_STAGES]; // 0 for those that only Vulkan has
 
 void fg_sources_note_shader(fg_context *context, GLuint shader, GLenum type);
 void fg_sources_note_program(fg_context *context, GLuint program);

@@ -2,6 +2,7 @@
 -- if it notices any of this.
 
 local cli = require "tests.cli.support"
+local simulated = require "tests.simulated_gpu.support"
 local support = require "tests.programs.support"
 
 -- `look(program)` gives a letter for the colour of each quarter of the window, from the top left, and
@@ -72,12 +73,22 @@ describe("the draws of a program", function()
     expect_passes({ plain = SLOW_STRIPE:format "" }, cli.ZINK)
   end)
 
+  it("are each timed alone on a model of a GPU whose draws overlap", function()
+    -- There the last stripe ends before the slow one, and in a frame adds no time at all.
+    local body = SLOW_STRIPE:format ""
+      .. [[local by_nth = {}; for _, row in ipairs(run:draws "stripes") do by_nth[row.nth] = row.gpu end
+        assert(by_nth[4] > 0 and math.abs(by_nth[4] / by_nth[1] - 1) < 0.5, by_nth[4] .. " " .. by_nth[1])]]
+    expect_passes({ alone = body }, simulated.opengl "wide")
+  end)
+
   it("are unavailable, with the reason, where they cannot be had", function()
     local folder <close> = folder_of {
       ended = [[fg.run(layers "short", { frames = 8, warmup = 1, draws = true }):draws()]],
+      exit = [[fg.run(layers "short", { frames = "all", draws = true, warmup = 0 }):draws()]],
       alone = [[draws(fg.program { "env", "-u", "LD_PRELOAD", GAMES .. "/layers", "linked" }):draws()]],
     }
-    local _, output = support.results(folder, 3)
+    local results, output = support.results(folder, 3)
+    assert.equal(results.ended.status, results.exit.status)
     assert.matches("the program ended before it had drawn extra frames", output, 1, true)
     assert.matches("the C library alone, which sees no draws", output, 1, true)
   end)

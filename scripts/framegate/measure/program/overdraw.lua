@@ -50,8 +50,10 @@ function overdraw.of(description, others, plan, path)
   if not survey.source.preloaded or survey.source.api == "vulkan" then
     return nil, "overdraw is counted only for OpenGL, through the preloaded library"
   end
+  local frames = plan.to_exit and 1 or plan.frames
   local collector = stream_collector.new {
-    frames = plan.to_exit and 1 or plan.frames,
+    frames = frames,
+    picture_at = frames, -- which makes it stop there
     warmup = plan.warmup or run_options.WARMUP,
     start = description.start,
     passes = description.passes,
