@@ -130,13 +130,21 @@ return {
       after = "fg_count_dispatch(context);",
       filter = "DISPATCH",
     },
-    { calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" }, before = DRAWS, filter = "FILL" },
+    {
+      calls = { "glClear", "glClearBuffer[fiu]+v?", "glBlitFramebuffer" },
+      before = DRAWS,
+      filter = "FILL",
+    },
     {
       calls = { "glClearNamedFramebuffer[fiu]+v?" },
       before = "fg_frames_draw(context, framebuffer);",
       filter = "FILL",
     },
-    { calls = { "glBlitNamedFramebuffer" }, before = "fg_frames_draw(context, drawFramebuffer);", filter = "FILL" },
+    {
+      calls = { "glBlitNamedFramebuffer" },
+      before = "fg_frames_draw(context, drawFramebuffer);",
+      filter = "FILL",
+    },
 
     {
       calls = {

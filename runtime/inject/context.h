@@ -77,7 +77,7 @@ typedef struct fg_context {
   FG_ARRAY(fg_build) builds;
   bool tells_completion, needs_program, program_in_use, pipeline_in_use;
   struct fg_statistics *shader_runs; // NULL unless they are being counted
-  uint32_t never_known;               // a bit for each counter that no section can have
+  uint32_t never_known;              // a bit for each counter that no section can have
 
   struct fg_filter *filter; // NULL unless the run has draws or experiments
   bool drops_call;          // the one under way, which an experiment skips

@@ -118,8 +118,10 @@ static uint32_t kinds_here(fg_context *context, fg_filter *filter) {
   fg_draw_place place = {.section = filter->section};
   if (!place.section) return 0;
   if (passes->pass_path && !passes->dispatch_path) {
-    place.width = passes->pass.target.width;
-    place.height = passes->pass.target.height;
+    const struct fg_pass_target *target = &passes->pass.target;
+    // A window's pass has no size before its first draw.
+    place.width = target->width ? target->width : passes->window_size[0];
+    place.height = target->width ? target->height : passes->window_size[1];
   }
   uint32_t shaders[FG_STAGES];
   fg_current_shaders(context, filter->kind == FG_CALL_DISPATCH, shaders);
@@ -211,7 +213,8 @@ static bool begin_overdraw(fg_context *context, fg_filter *filter) {
   if (filter->kind == FG_CALL_DISPATCH) return false;
   if (context->list_mode || filter->kind == FG_CALL_BEGIN ||
       (filter->kind == FG_CALL_LIST && kinds_set_in_lists & FG_EXPERIMENT_OVERDRAW)) {
-    fg_overdraw_send_problem("its draws use glBegin, or lists that set shaders, and cannot be repeated");
+    fg_overdraw_send_problem(
+        "its draws use glBegin, or lists that set shaders, and cannot be repeated");
     return false;
   }
   fg_flat_shader_restore(&filter->gl, &filter->flat);
@@ -233,10 +236,12 @@ fg_filter_verdict fg_filter_before(fg_context *context, fg_call_kind kind, GLenu
     context->drops_call = true;
     return FG_FILTER_DROP;
   }
-  if (extra & FG_EXTRA_OVERDRAW && kinds & FG_EXPERIMENT_OVERDRAW && begin_overdraw(context, filter))
+  if (extra & FG_EXTRA_OVERDRAW && kinds & FG_EXPERIMENT_OVERDRAW &&
+      begin_overdraw(context, filter))
     return FG_FILTER_EXTRA_CALL;
   if (extra & FG_EXTRA_DRAWS && context->list_mode)
-    fg_draws_send_problem((uint32_t)fg_open_frame, "a display list was drawn while it was compiled");
+    fg_draws_send_problem((uint32_t)fg_open_frame,
+                          "a display list was drawn while it was compiled");
   else if (extra & FG_EXTRA_DRAWS)
     filter->is_timed = fg_draw_timer_begin(context, &filter->timer, filter->section,
                                            !filter->has_timed_here, kind == FG_CALL_DISPATCH, mode);

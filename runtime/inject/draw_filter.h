@@ -7,7 +7,7 @@
 typedef enum fg_call_kind {
   FG_CALL_DRAW,
   FG_CALL_DISPATCH,
-  FG_CALL_FILL, // a clear or a blit, which only experiments concern
+  FG_CALL_FILL,  // a clear or a blit, which only experiments concern
   FG_CALL_LIST,  // a display list, which may hold any commands
   FG_CALL_BEGIN, // glBegin, whose draw lasts until glEnd
 } fg_call_kind;

@@ -34,9 +34,9 @@ static void write_flat_text(const fg_gl *gl, long version, char text[TEXT_SIZE])
   }
   GLint outputs = fg_gl_integer(gl, GL_MAX_DRAW_BUFFERS);
   if (outputs > MOST_OUTPUTS) outputs = MOST_OUTPUTS;
-  int length = snprintf(text, TEXT_SIZE, "#version %ld%s out %s vec4 fg_flat[%d];\nvoid main() {\n",
-                        version, es ? " es\nlayout(location = 0)" : "\n", es ? "mediump" : "",
-                        outputs);
+  int length =
+      snprintf(text, TEXT_SIZE, "#version %ld%s out %s vec4 fg_flat[%d];\nvoid main() {\n", version,
+               es ? " es\nlayout(location = 0)" : "\n", es ? "mediump" : "", outputs);
   for (GLint i = 0; i < outputs; i++)
     length +=
         snprintf(text + length, TEXT_SIZE - (size_t)length, "fg_flat[%d] = vec4(1, 0, 1, 1);\n", i);
@@ -73,7 +73,8 @@ static void copy_attribute_locations(GLuint from, GLuint to) {
     char name[NAME_SIZE] = "";
     GLint size;
     GLenum type;
-    FG_GL(GETACTIVEATTRIB, "glGetActiveAttrib")(from, (GLuint)i, NAME_SIZE, NULL, &size, &type, name);
+    FG_GL(GETACTIVEATTRIB, "glGetActiveAttrib")
+    (from, (GLuint)i, NAME_SIZE, NULL, &size, &type, name);
     name[strcspn(name, "[")] = 0;
     GLint location = FG_GL(GETATTRIBLOCATION, "glGetAttribLocation")(from, name);
     if (location >= 0 && strncmp(name, "gl_", 3) != 0)

@@ -56,7 +56,7 @@ typedef struct fg_object {
   char label[FG_LABEL_SIZE];
   fg_allocation allocation;
   struct fg_sources *sources; // of a shader or a program, if they are kept
-  bool is_restart_free; // of a buffer: see restart_indices.h
+  bool is_restart_free;       // of a buffer: see restart_indices.h
   union {
     fg_image image;
     const char *buffer_use;

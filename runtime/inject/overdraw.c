@@ -8,8 +8,9 @@
 #include "inject/reporting.h"
 #include "inject/storage.h"
 
-static const GLenum BLENDING[] = {GL_BLEND_SRC_RGB,   GL_BLEND_DST_RGB,      GL_BLEND_SRC_ALPHA,
-                                  GL_BLEND_DST_ALPHA, GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
+static const GLenum BLENDING[] = {GL_BLEND_SRC_RGB,      GL_BLEND_DST_RGB,
+                                  GL_BLEND_SRC_ALPHA,    GL_BLEND_DST_ALPHA,
+                                  GL_BLEND_EQUATION_RGB, GL_BLEND_EQUATION_ALPHA};
 
 void fg_overdraw_send_problem(const char *problem) {
   fg_picture_send_problem("overdraw", problem);
@@ -73,9 +74,8 @@ static const char *prepare_target(const fg_gl *gl, fg_overdraw *self, bool start
   fg_saved_switch scissor = fg_switch_set(gl, GL_SCISSOR_TEST, false);
   if (starts_anew) FG_GL(CLEARBUFFERFV, "glClearBufferfv")(GL_COLOR, 0, (GLfloat[4]){0});
   unsigned errors = gl->context->error_count;
-  if (buffers)
-    FG_GL(BLITFRAMEBUFFER, "glBlitFramebuffer")
-    (0, 0, self->width, self->height, 0, 0, self->width, self->height, buffers, GL_NEAREST);
+  if (buffers) FG_GL(BLITFRAMEBUFFER, "glBlitFramebuffer")
+  (0, 0, self->width, self->height, 0, 0, self->width, self->height, buffers, GL_NEAREST);
   fg_switch_restore(gl, &scissor);
   return errors == gl->context->error_count ? NULL : "the program's depth cannot be copied";
 }

@@ -1,7 +1,9 @@
-// Counts the fragments at each pixel. Before each draw, the same draw adds 1 to a target of our own,
-// against a copy of the program's depth and stencil. Only the largest size of target is counted.
+// Counts the fragments at each pixel. Before each draw, the same draw adds 1 to a target of our
+// own, against a copy of the program's depth and stencil. Only the largest size of target is
+// counted.
 //
-// The draws are doubled, which a program's queries can see, so the runner has a start just for this.
+// The draws are doubled, which a program's queries can see, so the runner has a start just for
+// this.
 #pragma once
 
 #include "inject/draw_state.h"
@@ -21,9 +23,9 @@ typedef struct fg_overdraw {
 } fg_overdraw;
 
 // False if this draw is not to be counted. If that is a problem, the runner is told.
-bool fg_overdraw_begin(const fg_gl *gl, fg_overdraw *overdraw, fg_flat_shader *flat);
-void fg_overdraw_end(const fg_gl *gl, fg_overdraw *overdraw, fg_flat_shader *flat);
+bool fg_overdraw_begin(const fg_gl *gl, fg_overdraw *self, fg_flat_shader *flat);
+void fg_overdraw_end(const fg_gl *gl, fg_overdraw *self, fg_flat_shader *flat);
 void fg_overdraw_send_problem(const char *problem);
 
 // Sends the frame's counts so far.
-void fg_overdraw_send(const fg_gl *gl, fg_overdraw *overdraw);
+void fg_overdraw_send(const fg_gl *gl, fg_overdraw *self);

@@ -35,7 +35,7 @@ typedef struct fg_settings {
   bool counts_shader_runs;
   bool times_draws, times_all_draws;
   bool has_filter; // for draws or experiments
-  int egl_device; // negative leaves the choice to the program
+  int egl_device;  // negative leaves the choice to the program
 } fg_settings;
 
 // The first call reads them, and adds the groups to the hooks.

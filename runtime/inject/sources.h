@@ -1,5 +1,5 @@
-// Keeps the sources of a program's shaders, which it may delete once they are linked. It does so only
-// in a run with draws or experiments. source_calls.lua says which hook calls which.
+// Keeps the sources of a program's shaders, which it may delete once they are linked. It does so
+// only in a run with draws or experiments. source_calls.lua says which hook calls which.
 #pragma once
 
 #include "inject/context.h"
@@ -15,7 +15,7 @@ typedef struct fg_sources {
   } shaders[2 * FG_STAGES];
   char shader_label[FG_LABEL_SIZE]; // of its last stage that has one
   bool is_sent;
-  struct fg_flat_twin *twin;       // these two are made when first needed, each in one block
+  struct fg_flat_twin *twin; // these two are made when first needed, each in one block
   struct fg_sampler_list *samplers;
 } fg_sources;
 
@@ -35,6 +35,7 @@ bool fg_sources_contain(const fg_sources *sources, fg_source_stage stage, const 
 
 // The program that runs each stage of a draw, or of a dispatch, or 0. Returns the pipeline, if they
 // come from one.
-GLuint fg_sources_programs(fg_context *context, bool of_dispatch, GLuint programs[FG_SOURCE_STAGES]);
+GLuint fg_sources_programs(fg_context *context, bool of_dispatch,
+                           GLuint programs[FG_SOURCE_STAGES]);
 // Sends the sources of what is about to run, unless that has been done, and gives their number.
 uint32_t fg_sources_send(fg_context *context, bool of_dispatch);

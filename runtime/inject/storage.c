@@ -135,8 +135,8 @@ void fg_label_object(fg_context *context, GLenum kind, GLuint name, GLsizei leng
   if (kind == GL_VERTEX_ARRAY_OBJECT_EXT) kind = GL_VERTEX_ARRAY;
   fg_objects *objects = &context->objects;
   fg_objects_lock(objects);
-  bool may_be_new =
-      kind == GL_VERTEX_ARRAY || kind == GL_TEXTURE || kind == GL_RENDERBUFFER || kind == GL_BUFFER || kind == GL_FRAMEBUFFER;
+  bool may_be_new = kind == GL_VERTEX_ARRAY || kind == GL_TEXTURE || kind == GL_RENDERBUFFER ||
+                    kind == GL_BUFFER || kind == GL_FRAMEBUFFER;
   fg_object *object = (may_be_new ? fg_object_need : fg_object_find)(objects, kind, name);
   if (object) {
     snprintf(object->label, sizeof object->label, "%.*s", (int)length, label ? label : "");

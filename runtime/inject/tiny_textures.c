@@ -46,11 +46,11 @@ static void give_texel(const fg_gl *gl, const sampler_type *type) {
     GLint internal;
     GLenum format, type;
     uint8_t bytes[4];
-  } TEXELS[] = {[COLOR] = {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, {128, 128, 128, 255}},
-                [SIGNED] = {GL_RGBA8I, GL_RGBA_INTEGER, GL_BYTE, {0}},
-                [UNSIGNED] = {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, {0}},
-                [DEPTH] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT,
-                           {255, 255, 255, 255}}};
+  } TEXELS[] = {
+      [COLOR] = {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, {128, 128, 128, 255}},
+      [SIGNED] = {GL_RGBA8I, GL_RGBA_INTEGER, GL_BYTE, {0}},
+      [UNSIGNED] = {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, {0}},
+      [DEPTH] = {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, {255, 255, 255, 255}}};
   uint8_t data[6 * 8]; // six faces, whose rows may be aligned to 8 bytes
   for (size_t i = 0; i < sizeof data; i++)
     data[i] = TEXELS[type->texel].bytes[i % 4];
@@ -115,9 +115,9 @@ typedef struct listing {
 } listing;
 
 static bool places_geometry(const listing *self, const fg_uniform *uniform) {
-  static const GLenum STAGES[] = {
-      GL_REFERENCED_BY_VERTEX_SHADER, GL_REFERENCED_BY_GEOMETRY_SHADER,
-      GL_REFERENCED_BY_TESS_CONTROL_SHADER, GL_REFERENCED_BY_TESS_EVALUATION_SHADER};
+  static const GLenum STAGES[] = {GL_REFERENCED_BY_VERTEX_SHADER, GL_REFERENCED_BY_GEOMETRY_SHADER,
+                                  GL_REFERENCED_BY_TESS_CONTROL_SHADER,
+                                  GL_REFERENCED_BY_TESS_EVALUATION_SHADER};
   GLint uses[FG_COUNT(STAGES)] = {0};
   if (fg_gl_is_from(self->gl, 43, 31)) {
     GLsizei count = fg_gl_is_from(self->gl, 43, 32) ? FG_COUNT(STAGES) : 1;

@@ -1,5 +1,5 @@
-// Gives one draw or dispatch textures of one texel in place of those that it samples. What the stages
-// before the fragment shader read stays, since that may place the geometry.
+// Gives one draw or dispatch textures of one texel in place of those that it samples. What the
+// stages before the fragment shader read stays, since that may place the geometry.
 #pragma once
 
 #include "inject/gl_functions.h"

@@ -56,7 +56,8 @@ describe("the draws of a program", function()
       plain = SLOW_STRIPE:format ""
         .. [[same(base.label, "base"); assert(base.fragments >= 2048 and base.fragments < 3000, base.fragments)]],
       indirect = SLOW_STRIPE:format "indirect labelled" .. [[same(base.label, "quad")]],
-      queries = SLOW_STRIPE:format "queries" .. [[same(base.fragments, nil); assert(rows[1].fragments)]],
+      queries = SLOW_STRIPE:format "queries"
+        .. [[same(base.fragments, nil); assert(rows[1].fragments)]],
       linked = SLOW_STRIPE:format "linked",
       es = support.with_gles(SLOW_STRIPE:format "es" .. "same(base.fragments, nil)"),
       sources = [[local work, plan = with_plan(layers()); plan.draws = true

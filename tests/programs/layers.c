@@ -167,8 +167,15 @@ static void draw_frame(GLuint textured, GLuint glass, GLuint looping) {
 int main(int argc, char **argv) {
   words = argv + (argc > 0);
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
-  EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_DEPTH_SIZE, 24, EGL_RED_SIZE, 8,
-                     EGL_RENDERABLE_TYPE, does("es") ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
+  EGLint wanted[] = {EGL_SURFACE_TYPE,
+                     EGL_PBUFFER_BIT,
+                     EGL_DEPTH_SIZE,
+                     24,
+                     EGL_RED_SIZE,
+                     8,
+                     EGL_RENDERABLE_TYPE,
+                     does("es") ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT,
+                     EGL_NONE};
   EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, does("es") ? 3 : 4, EGL_NONE}, count;
   EGLConfig config = NULL;
   eglInitialize(display, NULL, NULL);

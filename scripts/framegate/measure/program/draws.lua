@@ -158,7 +158,7 @@ local function table_of(frames)
   local uncounted = tables.filter(result.rows, function(row)
     return row.kind == "draw" and not row.fragments
   end)
-  if uncounted[1] and frames[1].source.api == "vulkan" then
+  if uncounted[1] then
     result.notes = result.notes or {}
     table.insert(result.notes, NO_FRAGMENTS)
   end
