@@ -31,6 +31,8 @@ run_options.rules = {
   },
 }
 
+---@alias DrawsAt { frame: integer, frames: integer } the first, and how many in a row will do
+
 ---@class RunPlan
 ---@field name string
 ---@field frames integer
@@ -42,6 +44,7 @@ run_options.rules = {
 ---@field mode string? the boundary mode, where another run has already decided it
 ---@field pipeline boolean
 ---@field draws boolean? also time each draw and dispatch, in extra frames
+---@field draws_at DrawsAt? with `draws`: the frames whose draws are wanted, and nothing else of the run
 ---@field picture_at integer? in turns: the measured frame whose picture a program gives
 ---@field has_own_process boolean? in turns: the other side runs in another
 

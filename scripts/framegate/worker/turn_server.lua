@@ -3,7 +3,7 @@
 --
 -- The supervisor sends "serve", and gets a reply when the first wanted run has warmed up. Then come
 -- "turn" for each frame, "finish", and "next", whose reply comes from the next wanted run.
--- "close" gives a run up.
+-- "close" gives a run up. A run with `draws_at` takes one request, "draws", in place of its turns.
 
 local errors = require "framegate.util.errors"
 local native = require "framegate.native"
@@ -22,6 +22,7 @@ local turn_server = {}
 ---@field mode string
 ---@field metrics string[]
 ---@field picture_at integer? the frame whose picture this round gives
+---@field draws_at DrawsAt? where to time each draw
 
 ---@class ServeRequest
 ---@field file string
@@ -116,11 +117,57 @@ local function serve(work, plan, wanted)
   return measured --[[@as Measurement]]
 end
 
+---@class DrawsAnswer
+---@field draws DrawTable
+---@field paths string[] of the sections, in tree order
+---@field passes table<string, Pass[]> by path
+
+---@param work Workload
+---@param plan RunPlan
+---@param wanted WantedRun
+---@return DrawsAnswer
+local function time_draws(work, plan, wanted)
+  local measured = work:measure(tables.merge(plan, {
+    frames = wanted.draws_at.frame,
+    to_exit = false,
+    warmup = wanted.warmup,
+    mode = wanted.mode,
+    pipeline = false,
+    draws = true,
+    draws_at = wanted.draws_at,
+  }))
+  if not measured.draws then
+    errors.unmeasured(measured.draws_problem or "its draws cannot be timed")
+  end
+  local passes = {}
+  for _, section in ipairs(measured.data.sections) do
+    passes[section.path] = section.passes
+  end
+  return { draws = measured.draws, paths = measured.data:paths(), passes = passes }
+end
+
+---@param work Workload
+---@param plan RunPlan
+---@param wanted WantedRun
+local function serve_draws(work, plan, wanted)
+  request_loop.reply(nil, { at_run = true })
+  request_loop.answer {
+    draws = function()
+      return errors.catch(time_draws, work, plan, wanted)
+    end,
+    close = function() end,
+  }
+  errors.unmeasured "the comparison has ended"
+end
+
 function TurnServer:measure(listed, work, plan)
   self.seen[listed.key] = (self.seen[listed.key] or 0) + 1
   local wanted = self.request.wanted[self.position]
   if wanted and wanted.key == listed.key and wanted.occurrence == self.seen[listed.key] then
     self.position = self.position + 1
+    if wanted.draws_at then
+      serve_draws(work, plan, wanted)
+    end
     local measured = serve(work, plan, wanted)
     if not self.request.in_full then
       return measured

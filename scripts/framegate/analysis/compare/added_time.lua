@@ -10,7 +10,7 @@ local MOST_RANGES = 4
 ---The frames that hold nearly all of the added time.
 ---@param added number[] by frame
 ---@return integer[]? frames nil if it is spread over the run
-local function frames_that_grew(added)
+function added_time.frames_that_grew(added)
   local gains = stats.sorted(tables.filter(added, function(ms)
     return ms > 0
   end))
@@ -56,7 +56,7 @@ end
 ---@param added number[] by frame: how much more the new side usually takes
 ---@return string phrase such as "in frames 91 to 120"
 function added_time.describe(added)
-  local frames = frames_that_grew(added)
+  local frames = added_time.frames_that_grew(added)
   if not frames then
     return "throughout the run"
   end

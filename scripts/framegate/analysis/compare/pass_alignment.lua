@@ -1,6 +1,7 @@
 -- Pairs two sequences of passes by what they are, as a diff pairs lines: the frames of one run, the
 -- rounds of a comparison, or its two sides.
 
+local in_order = require "framegate.analysis.compare.in_order"
 local passes = require "framegate.results.passes"
 local tables = require "framegate.util.tables"
 
@@ -111,26 +112,11 @@ end
 ---@param news integer[]
 ---@param weigh fun(a: Pass, b: Pass): number
 function PassAlignment:pair_in_order(olds, news, weigh)
-  local best = { [#olds + 1] = {} } -- for what follows each two places
-  for i = #olds, 1, -1 do
-    local row, below = {}, best[i + 1]
-    for j = #news, 1, -1 do
-      local paired = weigh(self.old[olds[i]], self.new[news[j]]) + (below[j + 1] or 0)
-      row[j] = math.max(paired, below[j] or 0, row[j + 1] or 0)
-    end
-    best[i] = row
+  local function weigh_places(old, new)
+    return weigh(self.old[old], self.new[new])
   end
-  local i, j = 1, 1
-  while olds[i] and news[j] do
-    local weight = weigh(self.old[olds[i]], self.new[news[j]])
-    if weight > 0 and best[i][j] == weight + (best[i + 1][j + 1] or 0) then
-      self:pair(olds[i], news[j])
-      i, j = i + 1, j + 1
-    elseif best[i][j] == (best[i + 1][j] or 0) then
-      i = i + 1
-    else
-      j = j + 1
-    end
+  for _, found in ipairs(in_order.pairs(olds, news, weigh_places)) do
+    self:pair(found.old, found.new)
   end
 end
 

@@ -186,6 +186,7 @@ end
 ---@field removed string[]
 ---@field added_passes { path: string, gpu: number, pass: string }[]? the costliest first
 ---@field culprit string? the deepest section that explains a regression
+---@field draws DrawChanges? of the sections that regressed
 ---@field warnings string[]
 
 ---@param name string

@@ -18,15 +18,19 @@ local LEAST_FRAMES, MOST_FRAMES, SECONDS = 5, 20, 3
 local GOLDEN_RATIO = (math.sqrt(5) - 1) / 2
 
 ---@param data RunData
+---@param only_last boolean?
 ---@return integer[] positions of measured frames
 ---@return integer least how many of them it takes to meet every section
-local function choose_frames(data)
+local function choose_frames(data, only_last)
   local function spread(step)
     return math.floor(step * GOLDEN_RATIO % 1 * data.frames) + 1
   end
   local positions = {}
   for step = 1, LEAST_FRAMES do
-    positions[step] = spread(step)
+    positions[step] = only_last and data.frames or spread(step)
+  end
+  if only_last then
+    return positions, #positions
   end
   for _, section in ipairs(data.sections) do
     local own = data:positions(section)
@@ -152,15 +156,16 @@ end
 ---@param data RunData
 ---@param check TimerCheck
 ---@param dispatches boolean
+---@param only_last boolean? of the measured frames, a few times over
 ---@return DrawTable
-function each_draw.measure(running, data, check, dispatches)
+function each_draw.measure(running, data, check, dispatches, only_last)
   local mode, why_untimed = choose_mode(data, check, dispatches)
   local counts_fragments, indices = device.get().pipeline_statistics, data.samples:indices()
   local measured_draws = data.samples:column(data.sections[1].id, "draw_calls") --[[@as integer[] ]]
   running.source:log_calls()
   draw_frame(running, mode, 1) -- the GPU has been idle, and the instance may be new
 
-  local positions, least = choose_frames(data)
+  local positions, least = choose_frames(data, only_last)
   local logged, is_repeatable, ends = {}, true, native.system.now() + SECONDS
   for at, position in ipairs(positions) do
     if at > least and native.system.now() > ends then

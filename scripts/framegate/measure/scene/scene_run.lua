@@ -183,7 +183,8 @@ function SceneRun:conclude(data)
   self.running:finish()
   self:time_sections_alone(data)
   if plan.draws then
-    measured.draws = each_draw.measure(self:for_extra_frames(), data, timer_check.get(), dispatches)
+    local running, only_last = self:for_extra_frames(), plan.draws_at ~= nil
+    measured.draws = each_draw.measure(running, data, timer_check.get(), dispatches, only_last)
   end
   return measured
 end

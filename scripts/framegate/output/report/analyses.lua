@@ -2,6 +2,7 @@
 
 local changes = require "framegate.output.report.changes"
 local columns = require "framegate.util.columns"
+local draw_changes = require "framegate.output.report.draw_changes"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local what_if = require "framegate.output.report.what_if"
@@ -81,6 +82,7 @@ function analyses.lines(analysis)
     lines = columns.align(rows, analysis.alignment)
   end
   tables.append(lines, analysis.remarks)
+  tables.append(lines, analysis.comparison and draw_changes.lines(analysis.comparison) or {})
   return lines
 end
 

@@ -100,7 +100,7 @@ local function change_of(row)
   return row.new > row.base and "from 0" or ""
 end
 
----@param row ChangeRow
+---@param row ChangeRow|DrawChange
 ---@return string[] such as "draw_calls 19 to 21"
 function changes.counts(row)
   return tables.map(row.counts or {}, function(count)
@@ -115,7 +115,9 @@ local function counts_of(row)
   return table.concat(changes.counts(row), ", ")
 end
 
----@type { name: string, alignment: string, cell: (fun(row: ChangeRow): string), optional: boolean? }[]
+---@alias Column { name: string, alignment: string, cell: (fun(row: any): string), optional: boolean? }
+
+---@type Column[]
 local COLUMNS = {
   { name = "section", alignment = "l", cell = changes.subject },
   {
@@ -167,11 +169,12 @@ local COLUMNS = {
 }
 
 ---An optional column is left out if no row has anything in it.
----@param rows ChangeRow[]
+---@param rows any[]
+---@param columns Column[]? by default those of ChangeRow
 ---@return { columns: string[], alignment: string, rows: string[][] }
-function changes.table(rows)
+function changes.table(rows, columns)
   local laid_out = { columns = {}, alignment = "", rows = {} }
-  for _, column in ipairs(COLUMNS) do
+  for _, column in ipairs(columns or COLUMNS) do
     local cells = tables.map(rows, column.cell)
     if not column.optional or table.concat(cells) ~= "" then
       table.insert(laid_out.columns, column.name)

@@ -2,6 +2,7 @@
 
 local analyses = require "framegate.output.report.analyses"
 local changes = require "framegate.output.report.changes"
+local draw_changes = require "framegate.output.report.draw_changes"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local timer_notes = require "framegate.results.timer_notes"
@@ -21,7 +22,9 @@ local function title_lines(test, check)
   end
   local lines = { changes.heading(comparison) }
   if check.status ~= "passed" then
-    for _, remark in ipairs(changes.remarks(comparison)) do
+    local remarks = changes.remarks(comparison)
+    tables.append(remarks, draw_changes.lines(comparison))
+    for _, remark in ipairs(remarks) do
       table.insert(lines, "  " .. remark)
     end
   end

@@ -19,6 +19,7 @@ local against = {}
 ---@field base Base
 ---@field gate Gate
 ---@field narrow (fun(test: TestResult, listed: ListedRun): Gate?)? a run's own gate; nil passes the run over
+---@field finds_draws boolean a failure is followed to its draws
 ---@field variables table<string, string>? those that differ for the base
 ---@field base_tests table<string, Declaration[]|Stop> for each of the base's files: its tests, or why it does not load
 local Against = {}
@@ -30,7 +31,7 @@ Against.__index = Against
 ---@return Against
 function against.new(supervisor, base, gate)
   return setmetatable(
-    { supervisor = supervisor, base = base, gate = gate, base_tests = {} },
+    { supervisor = supervisor, base = base, gate = gate, base_tests = {}, finds_draws = true },
     Against
   )
 end
@@ -113,6 +114,15 @@ function Against:show_progress(name, number, seconds)
   if self.supervisor.settings.progress then
     local done = math.min(number, judge.LEAST_ROUNDS)
     self.supervisor.console:progress("against the base: " .. name, done, judge.LEAST_ROUNDS)
+  end
+end
+
+---@param name string
+---@param done integer rounds
+---@param most integer
+function Against:show_draws_progress(name, done, most)
+  if self.supervisor.settings.progress then
+    self.supervisor.console:progress("timing each draw: " .. name, done, most)
   end
 end
 

@@ -4,6 +4,7 @@
 local acceptance = require "framegate.analysis.compare.acceptance"
 local describe = require "framegate.analysis.compare.describe"
 local files = require "framegate.util.files"
+local guilty_draws = require "framegate.supervisor.against.guilty_draws"
 local hidden_waits = require "framegate.supervisor.against.hidden_waits"
 local native = require "framegate.native"
 local paired_run = require "framegate.supervisor.against.paired_run"
@@ -25,6 +26,7 @@ local test_comparison = {}
 ---@field sides Sides
 ---@field base_stop Stop? what ended the base's test early
 ---@field waits HiddenWaits
+---@field concluded { pair: PairedRun, document: ComparisonDocument, checks: Check[] }[]
 local TestComparison = {}
 TestComparison.__index = TestComparison
 
@@ -34,6 +36,7 @@ TestComparison.__index = TestComparison
 ---@return TestComparison
 function test_comparison.new(against, test, listed)
   local self = { against = against, test = test, lists = { base = {}, new = listed } }
+  self.concluded = {}
   self.accepted = acceptance.find(against.gate, test)
   return setmetatable(self, TestComparison)
 end
@@ -225,6 +228,8 @@ function TestComparison:add_played(pair)
     table.insert(document.warnings, same)
   end
   results.add_comparison(self.test, document, checks)
+  local added = self.test.comparisons[#self.test.comparisons]
+  table.insert(self.concluded, { pair = pair, document = added, checks = checks })
 end
 
 ---@param paired Pairing
@@ -296,6 +301,10 @@ function TestComparison:run(sides, after_round)
     end
   end
   self:add_removed(paired)
+  for _, done in ipairs(self.against.finds_draws and self.concluded or {}) do
+    done.document.draws =
+      guilty_draws.find(self.against, sides, done.pair, done.document, done.checks)
+  end
 end
 
 return test_comparison

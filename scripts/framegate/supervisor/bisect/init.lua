@@ -68,9 +68,10 @@ end
 ---@param supervisor Supervisor
 ---@param old Base
 ---@param new Base
+---@param finds_draws boolean
 ---@return Reading? reading
 ---@return Stop? refusal
-function Bisection:run_suite(supervisor, old, new)
+function Bisection:run_suite(supervisor, old, new, finds_draws)
   local reading, refusal
   local function inner(path)
     return filepath.relative_to(new.root, files.resolve(path)) or path
@@ -79,6 +80,7 @@ function Bisection:run_suite(supervisor, old, new)
     return inner(test.file)
   end
   copies.within(supervisor, old, new, self.gate, function(comparing, path_of)
+    comparing.finds_draws = finds_draws
     local selection = self.selection
     if self.regressions then
       selection = self:narrowed_selection(inner)
@@ -120,7 +122,8 @@ function Bisection:compare(old_commit, new_commit, is_reported)
     new, refusal = self.copies:open(new_commit)
   end
   if old and new then
-    reading, refusal = self:run_suite(supervisor, old, new)
+    local is_confirmation = is_reported == true and self.regressions ~= nil
+    reading, refusal = self:run_suite(supervisor, old, new, is_confirmation)
   end
   self.timer_check = supervisor.settings.timer_check
   if refusal then

@@ -2,6 +2,7 @@
 
 local analyses = require "framegate.output.report.analyses"
 local changes = require "framegate.output.report.changes"
+local draw_changes_view = require "framegate.output.report.html.draw_changes"
 local markup = require "framegate.output.report.html.markup"
 local plot = require "framegate.output.report.html.plot"
 local section_paths = require "framegate.results.section_paths"
@@ -156,6 +157,7 @@ function analyses_view.render(test)
       tables.map(analysis.remarks, function(remark)
         return h("p", remark)
       end),
+      analysis.comparison and draw_changes_view.render(analysis.comparison.draws),
       analysis.comparison and pictures(analysis.comparison.pictures),
     })
   end)

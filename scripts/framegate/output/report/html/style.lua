@@ -36,6 +36,8 @@ a { color: var(--link); font-weight: 600; text-decoration: none }
 a:hover { text-decoration: underline }
 pre, code, .cause { font: 12.5px/1.5 ui-monospace, monospace; white-space: pre-wrap }
 pre { max-height: 30em; overflow: auto; margin: 6px 0; padding: 8px 12px; background: var(--well) }
+.diff > * { display: block; text-decoration: none }
+.diff ins { color: var(--pass) } .diff del { color: var(--fail) }
 b.failed, b.unmeasured, b.passed { color: var(--c) }
 .note, figcaption, th, dt { color: var(--dim); font-size: 12.5px; font-weight: 400 }
 .badge {

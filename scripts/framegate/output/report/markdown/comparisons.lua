@@ -1,6 +1,7 @@
 -- The comparisons with a base as Markdown: a table for each, and the overview of them all.
 
 local changes = require "framegate.output.report.changes"
+local draw_changes = require "framegate.output.report.draw_changes"
 local markup = require "framegate.output.report.markdown.markup"
 local overview = require "framegate.output.report.overview"
 local tables = require "framegate.util.tables"
@@ -11,7 +12,9 @@ local code = markup.code
 local comparisons = {}
 
 local MARKS = { regressed = "❌", inconclusive = "⚠️", accepted = "☑️", grew = "🔺" }
-local USERS_COLUMNS = { section = true, counts = true, pass = true }
+local USERS_COLUMNS =
+  { section = true, counts = true, pass = true, draw = true, shader = true, source = true }
+local MOST_DIFFS, DIFF_LINES = 3, 24
 
 ---@param column string
 ---@param cell string
@@ -100,6 +103,33 @@ local function is_shown_with_faults(row)
   return is_at_fault(row) or (row.path == "frame" and not row.metric)
 end
 
+---@param found DrawChanges?
+---@return string
+local function draws_of(found)
+  if not found then
+    return ""
+  end
+  local plain = draw_changes.table(found)
+  local rows = tables.map(plain.rows, function(cells)
+    return tables.map(cells, function(cell, at)
+      return mark_up_cell(plain.columns[at], cell, "")
+    end)
+  end)
+  local pieces = {
+    (draw_changes.heading(found, code):gsub("^t", "T")) .. ":\n\n",
+    markup.table(plain.columns, plain.alignment, rows),
+    markup.list(draw_changes.remarks(found, code)),
+  }
+  for rank, shader in ipairs(found.shaders) do
+    table.insert(pieces, (draw_changes.shader_heading(shader, code):gsub("^s", "S")) .. "\n\n")
+    if shader.diff and rank <= MOST_DIFFS then
+      local lines = draw_changes.diff_lines(shader, DIFF_LINES)
+      table.insert(pieces, markup.block(table.concat(lines, "\n"), DIFF_LINES + 1, "diff"))
+    end
+  end
+  return table.concat(pieces)
+end
+
 ---The frame and the rows that are at fault, and where the time was added.
 ---@param test TestResult
 ---@param number integer of its comparison
@@ -113,7 +143,8 @@ local function faults_of(test, number)
   local explanation = changes.explanation(comparison, code)
   tables.append(explanation, reasons_of(test, number))
   tables.append(explanation, changes.caveats(comparison, code))
-  return heading(comparison) .. marked_table(shown) .. markup.list(explanation)
+  local verdicts = heading(comparison) .. marked_table(shown) .. markup.list(explanation)
+  return verdicts .. draws_of(comparison.draws)
 end
 
 ---@param test TestResult

@@ -41,8 +41,9 @@ end
 
 ---@param value string
 ---@param most_lines integer?
+---@param language string?
 ---@return string
-function markup.block(value, most_lines)
+function markup.block(value, most_lines, language)
   most_lines = most_lines or BLOCK_LINES
   local lines = {}
   for line in value:gmatch "[^\n]+" do
@@ -54,7 +55,7 @@ function markup.block(value, most_lines)
     shown = shown .. "\nand " .. text.count(#lines - most_lines, "more line")
   end
   local fence = fence_for(shown, 3)
-  return ("%stext\n%s\n%s\n\n"):format(fence, shown, fence)
+  return ("%s%s\n%s\n%s\n\n"):format(fence, language or "text", shown, fence)
 end
 
 ---@param cells string[] Markdown

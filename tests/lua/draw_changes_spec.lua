@@ -1,0 +1,154 @@
+-- Which draws are named after a regression, on made-up rounds with seeded noise.
+
+package.loaded["framegate.native"] = {} -- the wording needs nothing of it
+
+local draw_changes = require "framegate.analysis.compare.draw_changes"
+local draws = require "framegate.results.draws"
+local report = require "framegate.output.report.draw_changes"
+local tables = require "framegate.util.tables"
+
+local function calls(count, fields)
+  local list = {}
+  for at = 1, count do
+    list[at] = tables.merge({ gpu = 1 }, fields or {})
+  end
+  return list
+end
+
+--- Each process has a bias, each draw its own noise, and some of either are far off.
+local function timed(list, texts)
+  local bias = math.random() < 0.1 and 2 or 1 + 0.1 * math.random()
+  local frame, shaders = {}, {}
+  for at, call in ipairs(list) do
+    local noise = math.random() < 0.03 and 4 or 1 + 0.2 * math.random()
+    local defaults = { section = "frame/opaque", kind = "draw", shader = "lit", triangles = 2 }
+    frame[at] = tables.merge(defaults, call, { gpu = call.gpu * bias * noise })
+    local name = frame[at].shader
+    shaders[name] = { stages = { fragment = (texts or {})[name] or name } }
+  end
+  return draws.from_frames({ frame }, shaders)
+end
+
+--- Gives what is named once the search has settled, and its figures. A side may be a function.
+local function search(base, new, growth, texts)
+  local rounds = {}
+  local findings
+  repeat
+    table.insert(rounds, {
+      base = timed(type(base) == "function" and base() or base),
+      new = timed(type(new) == "function" and new() or new, texts),
+    })
+    findings = draw_changes.find(rounds, growth)
+  until findings.is_settled or #rounds == 60
+  local named = tables.map(findings.figures.changes, function(change)
+    return change.change .. " " .. change.name
+  end)
+  return table.concat(named, ", "), findings.figures
+end
+
+before_each(function()
+  math.randomseed(18)
+end)
+
+describe("the draws behind a regression", function()
+  it("are the one that doubled, among many that look the same", function()
+    local new = calls(60)
+    new[37].gpu = 2
+    local named, figures = search(calls(60), new, 1)
+    assert.equal("grew draw 37", named)
+    assert.is_true(figures.changes[1].interval[1] > 2)
+    assert.near(1.2, figures.explained, 0.3)
+  end)
+
+  it("are none on noise alone, however small the growth", function()
+    for _ = 1, 10 do
+      assert.equal("", (search(calls(12), calls(12), 0.01)))
+    end
+  end)
+
+  it("are not those that come and go by chance", function()
+    local function side()
+      return calls(math.random(3, 6))
+    end
+    for _ = 1, 10 do
+      assert.equal("", (search(side, side, 1)))
+    end
+  end)
+
+  it("are the one that was put in, and not those that it shifted", function()
+    local base = tables.map({ 1, 9, 1, 9, 1, 9 }, function(ms)
+      return { gpu = ms }
+    end)
+    local new = tables.merge(base)
+    table.insert(new, 2, { gpu = 30 })
+    assert.equal("added draw 2", (search(base, new, 30)))
+    assert.equal("gone draw 2", (search(new, base)))
+  end)
+
+  it("are not those that were sorted into another order", function()
+    local a, b = { gpu = 1, triangles = 10 }, { gpu = 9, triangles = 90 }
+    local c, d = { gpu = 1, label = "c" }, { gpu = 9, label = "d" }
+    assert.equal("", (search({ a, b, c, d }, { d, c, b, a }, 1)))
+  end)
+
+  it("are a shader's together, if each gained a little", function()
+    local base, new = calls(30), calls(30, { gpu = 1.5 })
+    tables.append(base, calls(5, { shader = "sky" }))
+    tables.append(new, calls(5, { shader = "sky" }))
+    local named, figures = search(base, new, 15)
+    assert.equal("grew 30 draws", named)
+    assert.equal("lit", figures.changes[1].shader)
+  end)
+
+  it("follow a shader by its text when a new one takes its number", function()
+    local base = { { gpu = 1, shader = "1" }, { gpu = 5, shader = "2" } }
+    local new = { { gpu = 9, shader = "1" }, { gpu = 1, shader = "2" }, { gpu = 5, shader = "3" } }
+    assert.equal(
+      "added draw 1",
+      (search(base, new, 9, { ["1"] = "new", ["2"] = "1", ["3"] = "2" }))
+    )
+  end)
+
+  it("are groups on both sides, if one side has too many for a row each", function()
+    local named, figures = search(calls(draws.MOST_ROWS), calls(draws.MOST_ROWS + 1))
+    assert.equal("changed 1001 draws", named)
+    assert.same({ metric = "calls", base = 1000, new = 1001 }, figures.changes[1].counts[1])
+  end)
+end)
+
+describe("their report", function()
+  local function lines(found)
+    local defaults = { sections = { "frame/opaque" }, rounds = 9, changes = {}, shaders = {} }
+    return table.concat(report.lines { draws = tables.merge(defaults, found) }, "\n")
+  end
+
+  it("says when no draw explains the growth", function()
+    local shown = lines { growth = 2, base = 5, new = 5.1 }
+    assert.matches(
+      "no draw explains the added 2.00 ms; all the draws together went from 5.00",
+      shown
+    )
+  end)
+
+  it("numbers each side's lines", function()
+    local diff = "@@ -7,3 +9,3 @@\n a\n--b\n++c\n d"
+    assert.same(
+      { "@@ -7,3 +9,3 @@", "     9  a", "-    8  -b", "+   10  +c", "    11  d" },
+      report.diff_lines { diff = diff }
+    )
+  end)
+
+  it("gives a CI service no command", function()
+    local diff =
+      "@@ -1,2 +1,2 @@\n ::error::x\n+##[error] ##vso[task] [[ATTACHMENT|x]] \27[0m\r::a::"
+    local shown = lines {
+      changes = {
+        { change = "added", name = "::b::", section = "s", shader = "##[c]", counts = {} },
+      },
+      shaders = { { shader = "\n::d::", stage = "fragment", diff = diff } },
+    }
+    for _, command in ipairs { "\n%s*::", "##%a*%[", "%[%[ATT", "[\27\r]" } do
+      assert.is_nil(shown:find(command), shown)
+    end
+  end)
+end)
