@@ -7,7 +7,7 @@
 #include "inject/sources.h"
 #include "inject/uniforms.h"
 
-enum { MOST_OUTPUTS = 8, TEXT_SIZE = 512, NAME_SIZE = 256 };
+enum { MOST_OUTPUTS = 8, MOST_INPUTS = 64, TEXT_SIZE = 512, NAME_SIZE = 256 };
 
 static const char NO_TWIN[] = "a shader program does not link with a flat fragment shader";
 
@@ -93,7 +93,37 @@ static const char *why_no_twin(GLuint original, const fg_sources *sources) {
   return program_value(original, GL_LINK_STATUS) ? NULL : "a shader program in use failed to link";
 }
 
-static GLuint link_twin(const fg_gl *gl, GLuint original, const fg_sources *sources) {
+// A linker drops the work for outputs that nothing reads, and that would pass for the cost of the
+// fragment shader. Outputs that are named for transform feedback stay, even if none is ever
+// captured.
+static void keep_outputs(GLuint program, const fg_sources *sources) {
+  GLuint alone = FG_GL(CREATEPROGRAM, "glCreateProgram")();
+  for (size_t i = 0; i < sources->count; i++)
+    if (sources->shaders[i].stage == FG_SOURCE_FRAGMENT)
+      attach(alone, GL_FRAGMENT_SHADER, sources->shaders[i].text);
+  FG_GL(PROGRAMPARAMETERI, "glProgramParameteri")(alone, GL_PROGRAM_SEPARABLE, GL_TRUE);
+  FG_GL(LINKPROGRAM, "glLinkProgram")(alone);
+  GLint inputs = 0;
+  if (program_value(alone, GL_LINK_STATUS)) FG_GL(GETPROGRAMINTERFACEIV, "glGetProgramInterfaceiv")
+  (alone, GL_PROGRAM_INPUT, GL_ACTIVE_RESOURCES, &inputs);
+  char names[MOST_INPUTS][NAME_SIZE];
+  const char *kept[MOST_INPUTS];
+  GLsizei count = 0;
+  for (GLint i = 0; i < inputs && count < MOST_INPUTS; i++) {
+    char *name = names[count];
+    FG_GL(GETPROGRAMRESOURCENAME, "glGetProgramResourceName")
+    (alone, GL_PROGRAM_INPUT, (GLuint)i, NAME_SIZE, NULL, name);
+    size_t length = strlen(name);
+    if (length > 3 && strcmp(name + length - 3, "[0]") == 0) name[length - 3] = 0;
+    if (strncmp(name, "gl_", 3) != 0) kept[count++] = name;
+  }
+  FG_GL(TRANSFORMFEEDBACKVARYINGS, "glTransformFeedbackVaryings")
+  (program, count, kept, GL_INTERLEAVED_ATTRIBS);
+  FG_GL(DELETEPROGRAM, "glDeleteProgram")(alone);
+}
+
+static GLuint link_twin(const fg_gl *gl, GLuint original, const fg_sources *sources,
+                        bool keeps_outputs) {
   GLuint program = FG_GL(CREATEPROGRAM, "glCreateProgram")();
   long version = 0;
   for (size_t i = 0; i < sources->count; i++) {
@@ -103,13 +133,16 @@ static GLuint link_twin(const fg_gl *gl, GLuint original, const fg_sources *sour
     if (!version) version = language_version(source->text);
   }
   copy_attribute_locations(original, program);
+  if (keeps_outputs) keep_outputs(program, sources);
   return link_with_flat(gl, program, version);
 }
 
 // NULL if memory runs out.
 static twin *make_twin(const fg_gl *gl, GLuint original, const fg_sources *sources) {
   const char *problem = why_no_twin(original, sources);
-  GLuint program = problem ? 0 : link_twin(gl, original, sources);
+  GLuint program = 0;
+  if (!problem && fg_gl_is_from(gl, 43, 31)) program = link_twin(gl, original, sources, true);
+  if (!problem && !program) program = link_twin(gl, original, sources, false);
   if (!problem && !program) problem = NO_TWIN;
   fg_uniform_copies copies = {0};
   twin *made = NULL;

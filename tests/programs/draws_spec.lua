@@ -115,6 +115,9 @@ describe("an experiment on a program", function()
     expect_passes {
       plain = EXPERIMENTS:format "",
       es = support.with_gles(EXPERIMENTS:format "es"),
+      vertices = [[local function least(program) return fg.run(program, few):stat("base", "gpu", "min") end
+        local whole, flat = least(layers "waves"), least(fg.experiment(layers "waves", { base = "flat_shader" }))
+        assert(flat > whole / 4 and whole > 8 * least(layers()), whole .. " " .. flat)]],
       clear = [[same(select(2, look(fg.experiment(layers(), { frame = "skip" }))).altered, 3 * 8)]],
       linked = [[same(look(fg.experiment(layers "linked", { base = "skip" })), "-GBG")]],
       pipelines = [[same(look(fg.experiment(game("pipelines", { GAMES .. "/passes" }), { ["pass 4"] = "flat_shader" })), "MMMM")]],

@@ -28,8 +28,9 @@ static bool does(const char *habit) {
 // Its place comes from an attribute, an array of uniforms, a block and a texture.
 static const char VERTEX[] =
     "in vec2 corner; uniform vec4 place[2]; uniform Scale { vec4 scale; };\n"
-    "uniform sampler2D white;\n"
+    "uniform sampler2D white; uniform int steps; out float wave;\n"
     "void main() { vec2 at = mix(place[0].xy, place[0].zw, corner) * scale.xy;\n"
+    "  wave = at.x; for (int i = 0; i < steps; i++) wave = sin(cos(sin(wave)));\n"
     "  gl_Position = vec4(at * texelFetch(white, ivec2(0), 0).g, place[1].x, 1); }";
 
 static GLuint build(const char *label, const char *fragment) {
@@ -51,6 +52,7 @@ static GLuint build(const char *label, const char *fragment) {
   glUseProgram(program);
   glUniform1i(glGetUniformLocation(program, "white"), 2);
   glUniform1i(glGetUniformLocation(program, "picture"), 1);
+  glUniform1i(glGetUniformLocation(program, "steps"), does("waves") ? 60000 : 0);
   return program;
 }
 
@@ -188,8 +190,8 @@ int main(int argc, char **argv) {
     return 9;
   if (does("linked")) profiler = fg_gl_create(&(fg_gl_desc){.get_proc = eglGetProcAddress});
 
-  GLuint textured = build("textured", "uniform sampler2D picture; out vec4 color;\n"
-                                      "void main() { color = texture(picture, vec2(0.5)); }");
+  GLuint textured = build("textured", "uniform sampler2D picture; in float wave; out vec4 color;\n"
+                                      "void main() { color = texture(picture, vec2(wave)); }");
   GLuint glass = build(NULL, "out vec4 color; void main() { color = vec4(0, 0, 1, 1); }");
   GLuint looping = build("looping", "uniform int turns; out vec4 color; void main() {\n"
                                     "  float x = gl_FragCoord.x;\n"
