@@ -39,6 +39,7 @@ local PROGRAMS = {
 local SMALL = " --frames 2 --size 64x64 --timer serial"
 local QUICK = SMALL .. " --warmup 1"
 local OPTIONS = { test = QUICK, profile = QUICK, sweep = QUICK, fit = QUICK, view = SMALL }
+OPTIONS.explain = QUICK .. " --compare-time 1"
 local NEVER_INCONCLUSIVE = " --min-delta 1min"
 local LIGHT_SCENE = " --set objects=1 --set shadow_size=16"
 

@@ -17,6 +17,7 @@ local COMMANDS = {
   "test",
   "bisect",
   "profile",
+  "explain",
   "view",
   "sweep",
   "fit",

@@ -144,14 +144,14 @@ function LocalTurns:play_round(clock)
   end
 end
 
----Adds the rounds that these demands need. They are kept off the test's time-out.
----@param demands ChangeDemand[]
-function LocalTurns:measure(demands)
+---The rounds are kept off the test's time-out.
+---@param wants_round fun(): boolean
+function LocalTurns:play_while(wants_round)
   local clock <close> =
     context.stop_clock(self.plan.to_exit and TIMEOUTS_TO_EXIT * context.timeout or nil)
   local name, all = self.plan.name, self.rounds
   native.breadcrumbs.mark("comparing " .. name)
-  while judge.wants_round(all, demands, self.most_seconds) do
+  while wants_round() do
     context.progress(name, math.min(all.count, judge.LEAST_ROUNDS), judge.LEAST_ROUNDS)
     local began = now()
     self:play_round(clock)
@@ -162,6 +162,22 @@ function LocalTurns:measure(demands)
     end
   end
   native.breadcrumbs.mark()
+end
+
+---Adds the rounds that these demands need.
+---@param demands ChangeDemand[]
+function LocalTurns:measure(demands)
+  self:play_while(function()
+    return judge.wants_round(self.rounds, demands, self.most_seconds)
+  end)
+end
+
+---@param count integer
+function LocalTurns:add_rounds(count)
+  local wanted = self.rounds.count + count
+  self:play_while(function()
+    return self.rounds.count < wanted
+  end)
 end
 
 return local_turns

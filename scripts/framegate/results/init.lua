@@ -26,6 +26,7 @@ results.NEW_TEST = "the test is new"
 ---@field comparisons ComparisonDocument[]?
 ---@field sweeps SweepDocument[]?
 ---@field fits FitDocument[]?
+---@field explanations Explanation[]? from `framegate explain`
 ---@field read_figures boolean? its script read a figure, as with run:stat, and so may assert on it
 ---@field warnings string[]? about the test itself; runs and comparisons have their own
 ---@field output string? the end of what it printed

@@ -66,6 +66,15 @@ function picture.thumbnail(full)
   }
 end
 
+---At its full size, for a picture whose exact colours have a meaning.
+---@param full Picture
+---@return Thumbnail
+function picture.lossless(full)
+  local png = native.image.encode_png(full.rgb, full.width, full.height)
+  local base64 = png:gsub("..?.?", base64_group)
+  return { media_type = "image/png", base64 = base64, width = full.width, height = full.height }
+end
+
 ---@param path string
 ---@return string?
 local function extension_problem(path)

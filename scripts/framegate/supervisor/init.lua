@@ -89,6 +89,10 @@ local EVENTS = {
   record = add_to_test "records",
   sweep = add_to_test "sweeps",
   fit = add_to_test "fits",
+  explanation = function(self, explanation)
+    self.current.explanations = self.current.explanations or {}
+    table.insert(self.current.explanations, explanation)
+  end,
   comparison = function(self, comparison) -- a later version replaces an earlier
     if self.current then
       self.current.comparisons[comparison.number] = comparison.document

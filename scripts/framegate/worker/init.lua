@@ -116,6 +116,12 @@ function requests.what_if(request)
   end)
 end
 
+function requests.explain(question)
+  return test.attempt(profiled.name, function()
+    require("framegate.api.explain").run(profiled, question)
+  end)
+end
+
 function requests.check_timer()
   return errors.catch(require("framegate.measure.timer_check").get)
 end

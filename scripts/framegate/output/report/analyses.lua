@@ -1,8 +1,9 @@
--- A test's comparisons, sweeps and fits, each as a heading, a table and remarks, for any report to lay out.
+-- A test's comparisons, sweeps, fits and explanations, each as a heading, a table and remarks.
 
 local changes = require "framegate.output.report.changes"
 local columns = require "framegate.util.columns"
 local draw_changes = require "framegate.output.report.draw_changes"
+local explanations = require "framegate.output.report.explanations"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local what_if = require "framegate.output.report.what_if"
@@ -17,6 +18,7 @@ local analyses = {}
 ---@field remarks string[]
 ---@field sweep SweepDocument?
 ---@field comparison ComparisonDocument?
+---@field explanation Explanation?
 
 ---@param comparison ComparisonDocument
 ---@param warned table<string, boolean> the warnings that the test has shown already
@@ -43,6 +45,9 @@ function analyses.of(test)
   end)
   tables.append(list, tables.map(test.sweeps or {}, what_if.sweep))
   tables.append(list, tables.map(test.fits or {}, what_if.fit))
+  for _, explanation in ipairs(test.explanations or {}) do
+    table.insert(list, explanations.analysis(explanation, test.runs[explanation.run]))
+  end
   return list
 end
 

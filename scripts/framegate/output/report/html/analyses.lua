@@ -3,6 +3,7 @@
 local analyses = require "framegate.output.report.analyses"
 local changes = require "framegate.output.report.changes"
 local draw_changes_view = require "framegate.output.report.html.draw_changes"
+local explanation_view = require "framegate.output.report.html.explanation"
 local markup = require "framegate.output.report.html.markup"
 local plot = require "framegate.output.report.html.plot"
 local section_paths = require "framegate.results.section_paths"
@@ -144,6 +145,9 @@ end
 ---@return Content
 function analyses_view.render(test)
   return tables.map(analyses.of(test), function(analysis)
+    if analysis.explanation then
+      return explanation_view.render(analysis, test.runs[analysis.explanation.run])
+    end
     local figures
     if analysis.comparison then
       figures = changes_table(analysis, analysis.comparison)

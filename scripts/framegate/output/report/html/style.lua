@@ -76,6 +76,9 @@ figure { margin: 0 }
 img { display: block; width: 100%; max-height: 340px; object-fit: contain; border-radius: 4px; background: var(--well) }
 .pictures.small { grid-template-columns: repeat(auto-fill, 120px) }
 .pictures img { image-rendering: pixelated }
+.overdraw img { image-rendering: pixelated }
+.legend { display: grid; grid-auto-flow: column; grid-auto-columns: 1fr; gap: 2px; margin-top: 6px; text-align: center }
+.swatch { height: 12px; outline: 1px solid var(--rule) }
 .key { margin-right: 12px }
 figcaption .key { display: inline-block }
 .key::before { content: ""; display: inline-block; width: 9px; height: 9px; margin-right: 6px; border-radius: 2px; background: var(--c) }
