@@ -55,7 +55,7 @@ set_target_properties(several_gpus PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
 target_compile_definitions(several_gpus PRIVATE REAL_EGL="${FG_LINK_EGL}")
 target_link_libraries(several_gpus PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(name causes errors clock contexts counts compare devices draws failures hooks passes pictures repeat windows)
+foreach(name causes errors clock contexts counts compare devices draws failures hooks passes pictures repeat walkthrough windows)
   fg_add_test(programs/${name} "GAMES=${CMAKE_CURRENT_BINARY_DIR};FRAMEGATE_BUILD=${PROJECT_BINARY_DIR}" "${FG_LUA}" "${FG_BUSTED}"
               --lpath=./?.lua tests/programs/${name}_spec.lua)
 endforeach()

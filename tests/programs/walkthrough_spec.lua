@@ -4,8 +4,8 @@ local cli = require "tests.cli.support"
 
 -- With many more waves than the page has, so that no noise can hide them.
 local COMMAND = [[export XDG_CACHE_HOME=$PWD/cache
-%s lake && cd lake && sed -i 's/WAVES = 24/WAVES = 90/' shaders/water.frag && make &&
-$FG test perf --against main --build make --frames 3 --warmup 1 --timer serial \
+%s lake && cd lake && sed -i 's/WAVES = 24/WAVES = 60/' shaders/water.frag && make &&
+$FG test perf --against main --build make --frames 4 --warmup 1 --timer serial \
   --max-regression 100%% --min-delta 1ms --json ../r.json]]
 
 describe("a regression in a compiled engine", function()
@@ -16,13 +16,26 @@ describe("a regression in a compiled engine", function()
       COMMAND:format(script),
       1,
       "at shaders/water.frag:5",
-      "+    5  const int WAVES = 90;"
+      "+    5  const int WAVES = 60;"
     )
     local found = folder:json("r.json").tests[1].comparisons[1].draws
     assert.same({ "frame/opaque" }, found.sections)
     assert.equal(1, #found.changes)
     local change = found.changes[1]
-    assert.same({ "grew", "draw 13", "water" }, { change.change, change.name, change.shader })
+    assert.same({ "grew", "lake", "water" }, { change.change, change.name, change.shader })
     assert.equal(1, #found.shaders) -- the sky's has changed too, outside the section
+  end)
+
+  it("is looked for in the one frame that has it", function()
+    local folder <close> = cli.folder()
+    local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")
+    local hitch = "s/draw_quad(lake.*/for (int i = 0; i < (frame == 4 ? 12 : 1); i++) &/' engine.c"
+    local command = COMMAND:format(script):gsub("s/WAVES.*water.frag", hitch)
+    folder:expect(command, 1, "the draws of opaque at frame 3,")
+    local added = 0
+    for _, change in ipairs(folder:json("r.json").tests[1].comparisons[1].draws.changes) do
+      added = added + (change.change == "added" and change.shader == "water" and 1 or 0)
+    end
+    assert.equal(11, added)
   end)
 end)

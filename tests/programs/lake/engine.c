@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 320, HEIGHT = 180, TREES = 12, FRAMES = 10000 };
+enum { WIDTH = 640, HEIGHT = 360, TREES = 12, FRAMES = 10000 };
 
 static void require(int condition, const char *what) {
   if (!condition) {
@@ -45,20 +45,29 @@ static void attach(GLuint program, GLenum stage, const char *name, const char *e
   glAttachShader(program, shader);
 }
 
-static GLuint load_material(const char *name) {
+typedef struct {
+  GLuint mesh, program;
+} Model;
+
+static Model load_model(const char *label, const char *material) {
   GLuint program = glCreateProgram();
   attach(program, GL_VERTEX_SHADER, "quad", "vert");
-  attach(program, GL_FRAGMENT_SHADER, name, "frag");
+  attach(program, GL_FRAGMENT_SHADER, material, "frag");
   glLinkProgram(program);
   GLint linked = 0;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
-  require(linked, name);
-  glObjectLabel(GL_PROGRAM, program, -1, name);
-  return program;
+  require(linked, material);
+  glObjectLabel(GL_PROGRAM, program, -1, material);
+  GLuint mesh;
+  glGenVertexArrays(1, &mesh);
+  glBindVertexArray(mesh);
+  glObjectLabel(GL_VERTEX_ARRAY, mesh, -1, label);
+  return (Model){mesh, program};
 }
 
-static void draw_quad(GLuint material, float x, float y, float width, float height) {
-  glUseProgram(material);
+static void draw_quad(Model model, float x, float y, float width, float height) {
+  glBindVertexArray(model.mesh);
+  glUseProgram(model.program);
   glUniform4f(0, x, y, width, height);
   glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
@@ -66,19 +75,18 @@ static void draw_quad(GLuint material, float x, float y, float width, float heig
 int main(void) {
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
   EGLSurface surface = open_surface(display);
-  GLuint sky = load_material("sky"), tree = load_material("tree"), water = load_material("water");
-  GLuint vertex_array;
-  glGenVertexArrays(1, &vertex_array);
-  glBindVertexArray(vertex_array);
+  Model sky = load_model("backdrop", "sky");
+  Model pine = load_model("pine", "tree");
+  Model lake = load_model("lake", "water");
   for (int frame = 0; frame < FRAMES; frame++) {
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "sky");
     draw_quad(sky, 0, 0.45f, 1, 0.55f);
     glPopDebugGroup();
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "opaque");
     for (int at = 0; at < TREES; at++) {
-      draw_quad(tree, (float)at / TREES, 0.45f, 0.07f, 0.16f + 0.03f * (float)(at * 7 % 5));
+      draw_quad(pine, (float)at / TREES, 0.45f, 0.07f, 0.16f + 0.03f * (float)(at * 7 % 5));
     }
-    draw_quad(water, 0, 0, 1, 0.45f);
+    draw_quad(lake, 0, 0, 1, 0.45f);
     glPopDebugGroup();
     eglSwapBuffers(display, surface);
   }

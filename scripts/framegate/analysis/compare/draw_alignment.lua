@@ -1,6 +1,7 @@
 -- Follows each draw through the rounds of one side, and then pairs the two sides' draws.
 
 local in_order = require "framegate.analysis.compare.in_order"
+local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
@@ -14,6 +15,7 @@ draw_alignment.COUNTS = { "count", "triangles", "fragments" }
 ---@field row DrawRow in the first round that had it
 ---@field shader string as the new side names it
 ---@field by_round table<integer, { gpu: number?, count: integer?, triangles: integer?, fragments: integer? }>
+---@field has_own_label boolean
 ---@field is_steady boolean every round had it
 ---@field counts table<string, integer> those that were the same in every round
 ---@field ms number? the median
@@ -123,6 +125,14 @@ local function summarise(draw, round_count)
   draw.ms = times[1] and stats.median(times)
 end
 
+---A program's draw may have just its debug group for a label, which does not tell it from the others.
+---@param row DrawRow
+---@return boolean
+local function has_own_label(row)
+  local ending = row.label and "/" .. section_paths.escape(row.label)
+  return ending ~= nil and row.section:sub(-#ending) ~= ending
+end
+
 ---@param rounds DrawRound[]
 ---@param side "base"|"new"
 ---@param names table<string, string> of shaders
@@ -142,6 +152,7 @@ local function follow(rounds, side, names, grouped)
       end
       if not by_key[key] then
         by_key[key] = { row = first, shader = shader, by_round = {} }
+        by_key[key].has_own_label = has_own_label(first)
         by_section[row.section] = by_section[row.section] or {}
         table.insert(by_section[row.section], by_key[key])
       end
@@ -176,10 +187,11 @@ end
 ---@return number weight 0 if they are not to be paired
 local function likeness(a, b)
   local x, y = a.row, b.row
-  if x.kind ~= y.kind or (x.label and y.label and x.label ~= y.label) then
+  local are_labelled = a.has_own_label and b.has_own_label
+  if x.kind ~= y.kind or (are_labelled and x.label ~= y.label) then
     return 0
   end
-  local weight = (x.label and y.label and 8 or 0)
+  local weight = (are_labelled and 8 or 0)
     + (a.shader == b.shader and 4 or 0)
     + (a.counts.triangles == b.counts.triangles and 1 or 0)
     + (a.counts.fragments == b.counts.fragments and 1 or 0)

@@ -19,6 +19,8 @@ local program_draws = {}
 
 -- Frames come in batches, until there are enough or the time is up.
 local BATCH, MOST_FRAMES, SECONDS = 4, 24, 3
+-- Whoever asks for certain frames does so in many rounds.
+local MOST_FRAMES_AT = 6
 local STAGES =
   { "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute", "task", "mesh" }
 local NO_SHADER = "fixed function"
@@ -179,19 +181,21 @@ local function submits_earlier_commands(collector)
 end
 
 ---@param running ProgramProcess that has given all its measured frames
+---@param most integer
 ---@return FrameDetails[]
-local function extra_frames(running)
+local function extra_frames(running, most)
   local collector = running.collector
   local source = collector.last --[[@as StreamSource]]
   local deadline, first, count = native.system.now() + SECONDS, nil, 0
   local allowance <close> = context.stop_clock()
   repeat
     allowance:renew()
-    context.progress("draws", count, MOST_FRAMES)
-    local from = commands.draw_extra_frames(running, commands.EXTRA_WORK.draws, BATCH)
+    context.progress("draws", count, most)
+    local batch = math.min(BATCH, most - count)
+    local from = commands.draw_extra_frames(running, commands.EXTRA_WORK.draws, batch)
     first = first or from
     count = first and source.last_index - first + 1 or 0
-  until not from or count >= MOST_FRAMES or native.system.now() > deadline
+  until not from or count >= most or native.system.now() > deadline
   return tables.filter(collector.details, function(frame)
     return first and frame.source == source and frame.index >= first
   end)
@@ -200,9 +204,10 @@ end
 ---A Vulkan command buffer gets its timestamps as it is recorded, and they would disturb the measured
 ---frames. So a program that keeps its buffers is started again, with timestamps in them all.
 ---@param first ProgramProcess
+---@param most integer
 ---@return FrameDetails[]?
 ---@return string? why there are none
-local function extra_frames_of_second_start(first)
+local function extra_frames_of_second_start(first, most)
   local description, timer, collector =
     first.program, first.timer, first.collector:for_same_frames()
   collector.window.keeps_details, collector.window.picture_at = true, collector.window.frames
@@ -218,26 +223,38 @@ local function extra_frames_of_second_start(first)
     local ending = failure_report.ending(running.ending)
     return nil, ("when it was started again, the program %s too soon"):format(ending)
   end
-  return extra_frames(running)
+  return extra_frames(running, most)
 end
 
 ---@param running ProgramProcess that has given all its measured frames. It may be closed
+---@param at DrawsAt?
 ---@return DrawTable?
 ---@return string? why there is none
-function program_draws.measure(running)
+function program_draws.measure(running, at)
+  local most = at and math.min(at.frames, MOST_FRAMES_AT) or MOST_FRAMES
   if not running.collector.last.takes_commands then
     return nil, "its frames come from the C library alone, which sees no draws"
   end
   ---@type FrameDetails[]?, string?
-  local frames, problem = extra_frames(running), nil
+  local frames, problem = extra_frames(running, most), nil
   if submits_earlier_commands(running.collector) then
-    frames, problem = extra_frames_of_second_start(running)
+    frames, problem = extra_frames_of_second_start(running, most)
   end
   if not (frames and frames[1]) then
     return nil,
       problem or "the program ended before it had drawn extra frames; measure fewer frames"
   end
   return table_of(frames)
+end
+
+---A program cannot draw a frame again, so its measured frames end before the wanted one. It draws
+---one more between the last of them and the first extra frame.
+---@param plan RunPlan
+---@return { frames: integer, warmup: integer }
+function program_draws.frames_before(plan)
+  local frames = plan.draws_at.frame - 2
+  local lacking = math.max(0, 1 - frames)
+  return { frames = frames + lacking, warmup = math.max(0, (plan.warmup or 0) - lacking) }
 end
 
 return program_draws

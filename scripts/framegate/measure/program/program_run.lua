@@ -147,7 +147,7 @@ function program_run.measure(description, plan)
   end
   local draws, draws_problem
   if plan.draws then
-    draws, draws_problem = program_draws.measure(running)
+    draws, draws_problem = program_draws.measure(running, plan.draws_at)
   end
   running:close()
   native.breadcrumbs.mark()

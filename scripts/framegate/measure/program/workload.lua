@@ -4,6 +4,7 @@ local experiments = require "framegate.measure.program.experiments"
 local filepath = require "framegate.util.filepath"
 local overdraw = require "framegate.measure.program.overdraw"
 local program = require "framegate.measure.program"
+local program_draws = require "framegate.measure.program.draws"
 local program_run = require "framegate.measure.program.program_run"
 local program_side = require "framegate.measure.program.side"
 local script_file = require "framegate.util.script_file"
@@ -87,6 +88,9 @@ function ProgramWorkload:may_dispatch()
 end
 
 function ProgramWorkload:measure(plan)
+  if plan.draws_at then
+    plan = tables.merge(plan, program_draws.frames_before(plan))
+  end
   return program_run.measure(to_start(self, plan), plan)
 end
 
