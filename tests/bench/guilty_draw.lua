@@ -40,8 +40,8 @@ local CASES = {
     name = "ten draws have half of the time",
     large = 10,
     small_steps = 20,
-    limit = "3%",
-    frames = 20,
+    limit = "1%",
+    frames = 12,
   },
   { name = "all draws are equal", large = DRAWS, small_steps = 0, limit = "0.1%", frames = 40 },
 }

@@ -16,6 +16,7 @@ local EXCLUDED = {
   ["enable_testing()"] = "needs an installed tree; install/ctest makes these calls",
   ["# .github/workflows/"] = "needs GitHub; install/packages and cli/base run steps, lint the rest",
   ["# .gitlab-ci.yml"] = "needs GitLab; install/packages and cli/base run its steps",
+  ["tests/programs/lake/"] = "needs the source tree; programs/walkthrough runs it",
   ["FROM debian"] = "installs packages",
   ["docker build"] = "needs Docker and a GPU; install/packages runs it on a stand-in",
   ["micromamba create"] = "installs packages",
