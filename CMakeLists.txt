@@ -47,6 +47,7 @@ find_package(PkgConfig REQUIRED)
 include(cmake/Embed.cmake)
 include(cmake/Glad.cmake)
 include(cmake/Static.cmake)
+include(cmake/ShaderCompilers.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(bindings)

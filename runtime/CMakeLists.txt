@@ -12,7 +12,9 @@ target_include_directories(fg_timers SYSTEM PRIVATE "${FG_VULKAN_HEADERS}")
 fg_use_headers(fg_timers PUBLIC timers)
 target_link_libraries(fg_timers PUBLIC fg_profiler)
 fg_layer(counters fg_profiler)
-fg_layer(gfx fg_counters)
+fg_layer(shader fg_base)
+target_link_libraries(fg_shader PRIVATE fg_shader_compilers)
+fg_layer(gfx fg_counters fg_shader)
 
 # The backends. OpenGL's headers are private to its own, so no code above it can name OpenGL.
 add_library(fg_gfx_null STATIC gfx/null/backend.c)

@@ -7,6 +7,7 @@ build_packages=(
   libglfw3-dev libsdl2-dev
   libsqlite3-dev libvulkan-dev
   libassimp-dev
+  g++ glslang-dev spirv-tools spirv-cross libspirv-cross-c-shared-dev
   libegl1 libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(
@@ -21,7 +22,7 @@ test_packages=(
   qml-qt6 qml6-module-qtquick qml6-module-qtquick-window qml6-module-qtqml-workerscript qt6-qpa-plugins
   assimp-testmodels python3-pil
   curl dpkg-dev file zsh fish
-  g++ libegl-dev libgl-dev libopengl-dev glslang-tools spirv-tools vulkan-validationlayers
+  libegl-dev libgl-dev libopengl-dev glslang-tools glslc vulkan-validationlayers
   vulkan-tools mpv vkd3d-demos gfxreconstruct
   gcc-mingw-w64-x86-64-win32 wine64
 )

@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/handles.h"
 #include "gfx/formats.h"
+#include "shader/stages.h"
 
 typedef struct fg_device fg_device;
 typedef struct fg_gfx fg_gfx;
@@ -194,8 +195,15 @@ fg_rect fg_pass_viewport(const fg_gfx *gfx);
 
 typedef struct fg_shader_desc {
   const char *label;
-  // Whole sources, with #version: vertex and fragment, or compute alone.
-  const char *vertex, *fragment, *compute;
+  // Vertex and fragment with any stages between them, or compute alone. Each is a whole source with
+  // #version, or else SPIR-V.
+  union {
+    struct {
+      const char *vertex, *tess_control, *tess_evaluation, *geometry, *fragment, *compute;
+    };
+    const char *glsl[FG_STAGE_COUNT];
+  };
+  fg_spirv spirv[FG_STAGE_COUNT];
   // Storage blocks and images that it never writes, which spares barriers. Ends with NULL.
   const char *const *readonly;
 } fg_shader_desc;
