@@ -74,20 +74,30 @@ typedef struct fg_binding {
   int level;
 } fg_binding;
 
+// An fg_indirect_desc with its defaults filled in. Everything is aligned, and inside its buffer.
+typedef struct fg_indirect {
+  fg_resource *buffer;       // NULL if the call is not indirect
+  fg_resource *count_buffer; // or NULL
+  uint32_t offset, count, stride, count_offset;
+} fg_indirect;
+
 typedef struct fg_draw_command {
   fg_command head;
   const fg_shader *shader;
   fg_mesh *mesh;
   uint32_t layout;
   fg_primitive primitive;
-  uint32_t first, count, instances;
+  uint32_t first, count, instances; // unused if it is indirect
+  uint32_t patch_size;              // 0 unless the primitive is FG_PATCHES
   fg_draw_state state;
+  fg_indirect indirect;
   fg_binding bindings[];
 } fg_draw_command;
 
 typedef struct fg_dispatch_command {
   fg_command head;
   const fg_shader *shader;
-  uint32_t groups[3];
+  uint32_t groups[3]; // unused if it is indirect
+  fg_indirect indirect;
   fg_binding bindings[];
 } fg_dispatch_command;

@@ -4,6 +4,14 @@
 
 #include "gfx/backend.h"
 
+const char *const fg_feature_names[FG_FEATURE_COUNT + 1] = {
+    [FG_FEATURE_INDIRECT] = "indirect",
+    [FG_FEATURE_INDIRECT_COUNT] = "indirect_count",
+    [FG_FEATURE_GEOMETRY] = "geometry",
+    [FG_FEATURE_TESSELLATION] = "tessellation",
+    [FG_FEATURE_BC] = "bc",
+};
+
 fg_device *fg_device_create(const fg_gfx_backend *backend, fg_get_proc get_proc, fg_error *error) {
   fg_device *device = calloc(1, backend->device_size);
   fg_meter *meter = fg_meter_create(backend->calls);
@@ -26,6 +34,20 @@ void fg_device_destroy(fg_device *device) {
   device->backend->close(device);
   free(device->meter);
   free(device);
+}
+
+bool fg_device_require(const fg_device *device, fg_feature feature, fg_error *error) {
+  static const char *const phrases[FG_FEATURE_COUNT] = {
+      [FG_FEATURE_INDIRECT] = "indirect draws and dispatches",
+      [FG_FEATURE_INDIRECT_COUNT] = "draw counts that come from a buffer",
+      [FG_FEATURE_GEOMETRY] = "geometry shaders",
+      [FG_FEATURE_TESSELLATION] = "tessellation shaders",
+      [FG_FEATURE_BC] = "the compressed formats bc1 to bc7",
+  };
+  return device->features[feature] ||
+         fg_fail(error, FG_UNAVAILABLE,
+                 "this device (%s, %s) lacks %s; requires = \"%s\" skips a test here",
+                 device->renderer, device->version, phrases[feature], fg_feature_names[feature]);
 }
 
 bool fg_device_lose(fg_device *device, fg_error *error) {

@@ -13,8 +13,21 @@ typedef struct fg_gfx_backend fg_gfx_backend;
 typedef struct fg_device_limits {
   int texture_size, texture_3d_size, cube_size, layers, samples, color_attachments;
   int texture_units, image_units, uniform_blocks, storage_blocks, groups[3];
+  int patch_size, indirect_draws; // the most vertices in a patch, and draws in one indirect call
   int64_t storage_block_size;
 } fg_device_limits;
+
+// What some devices lack. gfx/ refuses each where it is lacking, so a backend never meets it there.
+typedef enum fg_feature {
+  FG_FEATURE_INDIRECT,       // several draws in a call, each with a first instance; and dispatches
+  FG_FEATURE_INDIRECT_COUNT, // the number of draws comes from a buffer
+  FG_FEATURE_GEOMETRY,
+  FG_FEATURE_TESSELLATION,
+  FG_FEATURE_BC, // all of bc1 to bc7
+  FG_FEATURE_COUNT,
+} fg_feature;
+// As `requires` names them. Ends with NULL.
+extern const char *const fg_feature_names[FG_FEATURE_COUNT + 1];
 
 typedef struct fg_device {
   const fg_gfx_backend *backend;
@@ -24,6 +37,7 @@ typedef struct fg_device {
   const char *renderer, *vendor, *version;
   fg_device_limits limits;
   bool compute, pipeline_statistics;
+  bool features[FG_FEATURE_COUNT];
   bool lost;
 } fg_device;
 
@@ -34,6 +48,9 @@ void fg_device_destroy(fg_device *device);
 // Fails if the driver has reported an error or a reset since the last check. It waits for a
 // threaded driver, so it has no place in the middle of a frame.
 bool fg_device_check(fg_device *device, fg_error *error);
+
+// Fails, with how to skip a test, unless the device has the feature.
+bool fg_device_require(const fg_device *device, fg_feature feature, fg_error *error);
 
 // Marks the device as lost, and fails.
 bool fg_device_lose(fg_device *device, fg_error *error);

@@ -134,6 +134,7 @@ bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3], const 
       gfx, FG_COMMAND_DISPATCH, sizeof *command + found->binding_count * sizeof(fg_binding));
   if (!command) return false;
   command->shader = found;
+  command->indirect = (fg_indirect){0};
   for (int axis = 0; axis < 3; axis++)
     command->groups[axis] = groups[axis];
   capture_bindings(gfx, found, command->bindings);

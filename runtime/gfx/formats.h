@@ -25,18 +25,36 @@ typedef enum fg_format {
   FG_DEPTH16,
   FG_DEPTH24,
   FG_DEPTH32F,
+  FG_DEPTH24_STENCIL8, // takes no data, and is read and sampled as its depth alone
+  FG_BC1,
+  FG_BC1_SRGB,
+  FG_BC2,
+  FG_BC2_SRGB,
+  FG_BC3,
+  FG_BC3_SRGB,
+  FG_BC4,
+  FG_BC4_SIGNED,
+  FG_BC5,
+  FG_BC5_SIGNED,
+  FG_BC6H,
+  FG_BC6H_SIGNED,
+  FG_BC7,
+  FG_BC7_SRGB,
   FG_FORMAT_COUNT,
 } fg_format;
 
 typedef enum fg_scalar { FG_F32, FG_U32, FG_I32, FG_U16, FG_U8, FG_F16, FG_SCALAR_COUNT } fg_scalar;
 
+enum { FG_BLOCK_SIDE = 4 }; // texels, in a compressed format
+
 typedef struct fg_format_info {
-  size_t bytes; // of a texel, on the GPU and in data alike
+  size_t bytes; // of a texel, or of a block if it is compressed; on the GPU and in data alike
   // A texel in uploaded data. A packed format, such as rgb10a2, is one FG_U32.
   int channels;
   fg_scalar channel_type;
   fg_scalar sampled; // what a shader reads: FG_F32, FG_U32 or FG_I32
-  bool depth;
+  bool depth, stencil;
+  bool compressed; // it can only be sampled, updated in whole blocks, and read as blocks
 } fg_format_info;
 
 typedef struct fg_scalar_info {

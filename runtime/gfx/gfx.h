@@ -122,6 +122,7 @@ typedef enum fg_primitive {
   FG_LINES,
   FG_LINE_STRIP,
   FG_POINTS,
+  FG_PATCHES, // what a shader with tessellation stages draws
 } fg_primitive;
 
 typedef struct fg_attribute_desc {
@@ -180,8 +181,9 @@ typedef struct fg_target_desc {
 typedef struct fg_pass_desc {
   fg_handle target; // 0 keeps the current one
   fg_rect viewport; // zero is the whole target. A clear covers the viewport alone
-  bool clear_color, clear_depth;
+  bool clear_color, clear_depth, clear_stencil; // what the target lacks is passed over
   float color[4], depth;
+  uint8_t stencil;
 } fg_pass_desc;
 
 fg_handle fg_target_create(fg_gfx *gfx, const fg_target_desc *desc);
@@ -247,6 +249,8 @@ typedef enum fg_blend {
   FG_BLEND_PREMULTIPLIED,
   FG_BLEND_ADD,
   FG_BLEND_MULTIPLY,
+  FG_BLEND_MIN,
+  FG_BLEND_MAX,
 } fg_blend;
 
 typedef enum fg_depth_test {
@@ -261,14 +265,62 @@ typedef enum fg_depth_test {
 
 typedef enum fg_cull { FG_CULL_NONE, FG_CULL_BACK, FG_CULL_FRONT } fg_cull;
 
+typedef enum fg_stencil_test {
+  FG_STENCIL_NEVER,
+  FG_STENCIL_LESS, // the reference is less than the stored value
+  FG_STENCIL_EQUAL,
+  FG_STENCIL_LESS_EQUAL,
+  FG_STENCIL_GREATER,
+  FG_STENCIL_NOT_EQUAL,
+  FG_STENCIL_GREATER_EQUAL,
+  FG_STENCIL_ALWAYS,
+} fg_stencil_test;
+
+typedef enum fg_stencil_op {
+  FG_STENCIL_KEEP,
+  FG_STENCIL_ZERO,
+  FG_STENCIL_REPLACE,
+  FG_STENCIL_INCREMENT,
+  FG_STENCIL_DECREMENT,
+  FG_STENCIL_INVERT,
+  FG_STENCIL_INCREMENT_WRAP,
+  FG_STENCIL_DECREMENT_WRAP,
+} fg_stencil_op;
+
+// All bytes, so that it has no padding and memcmp compares it.
+typedef struct fg_stencil_face {
+  uint8_t test;                   // an fg_stencil_test
+  uint8_t fail, depth_fail, pass; // each an fg_stencil_op
+} fg_stencil_face;
+
+typedef struct fg_stencil {
+  bool enabled; // if not, the rest is zero
+  uint8_t reference, read_mask, write_mask;
+  fg_stencil_face front, back;
+} fg_stencil;
+
+enum { FG_ALL_CHANNELS = 0xF }; // a bit each for red, green, blue and alpha, from the lowest
+
 typedef struct fg_draw_state {
   fg_blend blend;
   fg_depth_test depth;
   fg_cull cull;
   bool depth_read_only;
   bool scissored;
+  uint8_t masked_channels; // those that are not written, in every colour texture
+  fg_stencil stencil;
   fg_rect scissor;
 } fg_draw_state;
+
+// Arguments that the GPU reads from a buffer, as u32s in the order that OpenGL and Vulkan share.
+typedef struct fg_indirect_desc {
+  fg_handle buffer; // 0 if the call is not indirect
+  size_t offset;
+  // The rest is for draws.
+  uint32_t count, stride; // by default one draw, and no gap between draws
+  fg_handle count_buffer; // its u32 at `count_offset` says how many of the `count` draws are made
+  size_t count_offset;
+} fg_indirect_desc;
 
 typedef struct fg_draw_desc {
   fg_handle shader;
@@ -276,6 +328,8 @@ typedef struct fg_draw_desc {
   fg_primitive primitive; // without a mesh
   uint32_t first, count;  // of indices, or of vertices. No count is all the rest, or 3 with no mesh
   uint32_t instances;
+  uint32_t patch_size;       // by default, the vertices of one primitive
+  fg_indirect_desc indirect; // in place of `first`, `count` and `instances`
   fg_draw_state state;
   const char *label;     // for the table of draws
   uint32_t label_number; // follows the label, unless it is 0
