@@ -8,7 +8,8 @@ local shell = require "support.shell"
 local stats = require "framegate.util.stats"
 
 local TRIALS = tonumber(os.getenv "TRIALS") or 2
-local DRAWS, FRAME_MS, LARGEST_SIZE = 200, 8, 8192
+-- A short frame often fits between two turns of the neighbour.
+local DRAWS, FRAME_MS, LARGEST_SIZE = 200, 3, 8192
 
 local SCENE = [==[
 local fg = require "framegate"
@@ -36,14 +37,8 @@ local TEST = 'fg.test("draws", function() fg.run(scene, { size = { %d, %d } }) e
 
 -- The comparison must fail before any draw is looked at, so each case has a limit under its change.
 local CASES = {
-  {
-    name = "ten draws have half of the time",
-    large = 10,
-    small_steps = 20,
-    limit = "1%",
-    frames = 12,
-  },
-  { name = "all draws are equal", large = DRAWS, small_steps = 0, limit = "0.1%", frames = 40 },
+  { name = "five large draws", large = 5, steps = { 800, 20 }, limit = "3%", frames = 20 },
+  { name = "equal draws", large = DRAWS, steps = { 100 }, limit = "0.1%", frames = 40 },
 }
 
 --- Gives the length of each draw's loop, and the place of a random one of the large draws.
@@ -52,9 +47,8 @@ local function random_steps(case)
   for at = 1, DRAWS do
     table.insert(places, math.random(at), at)
   end
-  local large_steps = case.large == DRAWS and 100 or 400
   for rank, place in ipairs(places) do
-    steps[place] = rank <= case.large and large_steps or case.small_steps
+    steps[place] = case.steps[rank <= case.large and 1 or 2]
   end
   return steps, places[1]
 end
@@ -63,13 +57,13 @@ end
 local function fitting_size(case)
   local scene =
     assert(load(SCENE:format(table.concat(random_steps(case), ", ")) .. "return scene"))()
-  local size = 16
+  local size = 8
   while size < LARGEST_SIZE do
     local run = fg.run(scene, { size = { size, size }, frames = 10, against = false })
     if run:stat("opaque", "gpu", "min") >= FRAME_MS then
       break
     end
-    size = math.min(LARGEST_SIZE, math.ceil(size * 1.4 / 8) * 8)
+    size = math.min(LARGEST_SIZE, math.ceil(size * 1.1 / 4) * 4)
   end
   return size
 end
@@ -113,12 +107,13 @@ for _, case in ipairs(CASES) do
       end
       if found and others == 0 then
         right = right + 1
-        local line = "%s went from %.3f to %.3f ms: %d and %d rounds, in %.0f s"
+        local line = "%s went from %.3f to %.3f ms, of %.2f: %d and %d rounds, in %.0f s"
         print(
           line:format(
             guilty,
             found.base,
             found.new,
+            comparison.sections[1].base,
             comparison.rounds,
             comparison.draws.rounds,
             seconds

@@ -47,6 +47,7 @@ describe("bisect", function()
     )
     assert.is_nil(output:find "\27")
     assert.is_nil(output:find "spread")
+    assert.equal(1, select(2, output:gsub("the draws of frame", ""))) -- for the answer, not the ends
     assert.equal(before, project:expect(state))
     assert.equal(project:id "guilty", project.folder:json("r.json").invocations[1].commit.id)
     -- Only between the ends: alone, and for the list of the old side's runs.

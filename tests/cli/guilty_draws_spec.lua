@@ -80,6 +80,21 @@ describe("after a failure, --against", function()
     assert.same({}, tests.t.compared.s.draws.shaders)
   end)
 
+  it("finds the line of a shader that is a string in another file", function()
+    local folder <close> = against.sides [[
+      local function setup() return gfx.shader { fragment = require "glow" } end
+      fg.test("t", function() run(scene("s", pick(1, 2), { setup = setup })) end)]]
+    local module = "-- a comment\n\nreturn [[\n" .. WATER .. "]]"
+    folder:write("base/glow.lua", module:format "")
+    folder:write("new/glow.lua", module:format "c *= 0.5 + c;")
+    against.compare(
+      folder,
+      against.ANY_TIME,
+      1,
+      "at glow.lua:8 (lines are numbered within the shader)"
+    )
+  end)
+
   it("keeps its verdict when the draws cannot be timed, and times none after a pass", function()
     -- Only the search for draws plays a frame more often than the run has frames.
     local folder <close> = against.sides [[
