@@ -19,7 +19,7 @@ struct fg_gfx_backend {
   const fg_call_table *calls; // the driver calls that the meter can time
 
   // Fills in the device. `close` follows even if it fails.
-  bool (*open)(fg_device *device, fg_get_proc get_proc, fg_error *error);
+  bool (*open)(fg_device *device, const fg_device_request *request, fg_error *error);
   void (*close)(fg_device *device);
   // As fg_device_check, for a device that is not yet known to be lost.
   bool (*check)(fg_device *device, fg_error *error);

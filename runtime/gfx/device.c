@@ -12,7 +12,8 @@ const char *const fg_feature_names[FG_FEATURE_COUNT + 1] = {
     [FG_FEATURE_BC] = "bc",
 };
 
-fg_device *fg_device_create(const fg_gfx_backend *backend, fg_get_proc get_proc, fg_error *error) {
+fg_device *fg_device_create(const fg_gfx_backend *backend, const fg_device_request *request,
+                            fg_error *error) {
   fg_device *device = calloc(1, backend->device_size);
   fg_meter *meter = fg_meter_create(backend->calls);
   if (!device || !meter) {
@@ -24,7 +25,7 @@ fg_device *fg_device_create(const fg_gfx_backend *backend, fg_get_proc get_proc,
   device->backend = backend;
   device->meter = meter;
   fg_current_meter = meter;
-  if (backend->open(device, get_proc, error)) return device;
+  if (backend->open(device, request, error)) return device;
   fg_device_destroy(device);
   return NULL;
 }

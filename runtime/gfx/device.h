@@ -32,6 +32,7 @@ extern const char *const fg_feature_names[FG_FEATURE_COUNT + 1];
 typedef struct fg_device {
   const fg_gfx_backend *backend;
   fg_meter *meter; // times the driver calls that a scene's commands make
+  bool vsync;      // for a backend that shows its window's pictures itself
   // The backend fills in the rest.
   fg_timer timer;
   const char *renderer, *vendor, *version;
@@ -41,8 +42,28 @@ typedef struct fg_device {
   bool lost;
 } fg_device;
 
-// `get_proc` is a platform's, whose context must stay current until the device is destroyed.
-fg_device *fg_device_create(const fg_gfx_backend *backend, fg_get_proc get_proc, fg_error *error);
+// A platform's window, for an API that presents through a surface. It outlives the device.
+typedef struct fg_device_window {
+  void *self;
+  const char *const *extensions; // that the instance needs
+  uint32_t extension_count;
+  // Takes a VkInstance, and fills in a VkSurfaceKHR, which the backend destroys.
+  bool (*create_surface)(void *self, void *instance, void *surface, fg_error *error);
+  void (*pixel_size)(void *self, int *width, int *height);
+} fg_device_window;
+
+// Which device to open. Each backend reads its own part.
+typedef struct fg_device_request {
+  // OpenGL: a platform's, whose context must stay current until the device is destroyed.
+  fg_get_proc get_proc;
+  // Vulkan: its place in vkEnumeratePhysicalDevices, and a window, whose `self` is NULL for none.
+  // With a window, the backend's `present` also shows the picture: no platform swaps it.
+  int index;
+  fg_device_window window;
+} fg_device_request;
+
+fg_device *fg_device_create(const fg_gfx_backend *backend, const fg_device_request *request,
+                            fg_error *error);
 void fg_device_destroy(fg_device *device);
 
 // Fails if the driver has reported an error or a reset since the last check. It waits for a

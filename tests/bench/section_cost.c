@@ -118,8 +118,8 @@ static void set_up(void) {
   static fg_breadcrumbs breadcrumbs;
   fg_error error;
   must(fg_platform_egl.open(0, &error), error.message);
-  must((device = fg_device_create(&fg_gl_backend, fg_platform_egl.get_proc, &error)),
-       error.message);
+  const fg_device_request request = {.get_proc = fg_platform_egl.get_proc};
+  must((device = fg_device_create(&fg_gl_backend, &request, &error)), error.message);
   gl = &((fg_gl_device *)device)->raw;
   must((gfx = fg_gfx_create(device, 16, 16, &error)), error.message);
   must((loop = fg_loop_create(gfx, &breadcrumbs)), "out of memory");

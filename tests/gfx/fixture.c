@@ -75,7 +75,7 @@ int open_scene(void **state) {
   fg_error error;
   spy = (spy_notes){0};
   breadcrumbs = (fg_breadcrumbs){0};
-  device = fg_device_create(&backend, NULL, &error);
+  device = fg_device_create(&backend, &(fg_device_request){0}, &error);
   assert_non_null(device);
   gfx = fg_gfx_create(device, SIDE, SIDE, &error);
   assert_non_null(gfx);

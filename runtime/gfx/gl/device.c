@@ -48,7 +48,8 @@ static void wrap_calls(fg_device *base) {
   gladLoadGLContextUserPtr(&device->gl, get_wrapped, device);
 }
 
-static bool open_device(fg_device *base, fg_get_proc get_proc, fg_error *error) {
+static bool open_device(fg_device *base, const fg_device_request *request, fg_error *error) {
+  fg_get_proc get_proc = request->get_proc;
   fg_gl_device *device = (fg_gl_device *)base;
   const GladGLContext *gl = &device->raw;
   if (!gladLoadGLContext(&device->raw, get_proc))

@@ -10,8 +10,8 @@ static void do_nothing(void *self) {
   (void)self;
 }
 
-static bool open_device(fg_device *device, fg_get_proc get_proc, fg_error *error) {
-  (void)get_proc, (void)error;
+static bool open_device(fg_device *device, const fg_device_request *request, fg_error *error) {
+  (void)request, (void)error;
   device->renderer = "null";
   device->vendor = "framegate";
   device->version = "none";
