@@ -1,10 +1,10 @@
-// The adapter under the open device. Each function gives nothing where the driver does not say.
+// The adapter under an API's open device. Each function gives nothing where the driver does not say.
 #include "gfx/device.h"
 #include "host.h"
 
 // Its 16 bytes.
 static int uuid(lua_State *L) {
-  const fg_device *device = fgl_host(L)->device;
+  const fg_device *device = fgl_host(L)->apis[fgl_api_at(L, 1)].device;
   uint8_t bytes[FG_UUID_SIZE] = {0};
   if (!device || !fg_device_uuid(device, bytes)) return 0;
   lua_pushlstring(L, (const char *)bytes, sizeof bytes);
@@ -12,7 +12,7 @@ static int uuid(lua_State *L) {
 }
 
 static int memory(lua_State *L) {
-  const fg_device *device = fgl_host(L)->device;
+  const fg_device *device = fgl_host(L)->apis[fgl_api_at(L, 1)].device;
   fg_device_memory figures;
   if (!device || device->lost || !fg_device_read_memory(device, &figures)) return 0;
   lua_newtable(L);

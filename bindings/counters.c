@@ -2,9 +2,9 @@
 #include "gfx/backend.h"
 #include "host.h"
 
-// Every call in order as { name, groups }, where `groups` is the set of its built-in ones.
+// calls(api): every call in order as { name, groups }, where `groups` is the set of its built-in ones.
 static int calls(lua_State *L) {
-  const fg_call_table *table = fgl_backend->calls;
+  const fg_call_table *table = fgl_backend(fgl_api_at(L, 1))->calls;
   lua_createtable(L, (int)table->count, 0);
   for (size_t i = 0; i < table->count; i++) {
     lua_createtable(L, 0, 2);
@@ -19,14 +19,14 @@ static int calls(lua_State *L) {
   return 1;
 }
 
-// define(number, names): makes those calls a script's own group, and gives its column.
+// define(number, names, api): makes those calls a script's own group, and gives its column.
 static int define(lua_State *L) {
-  fg_device *device = fgl_device(L);
+  fg_device *device = fgl_device_at(L, 3);
   lua_Integer number = luaL_checkinteger(L, 1);
   luaL_argcheck(L, number >= 1 && number <= FG_MAX_OWN_GROUPS, 1, "no such group");
   int counter = FG_COUNTER_OWN_GROUPS + (int)number - 1;
   for (lua_Integer i = 1; lua_geti(L, 2, i) == LUA_TSTRING; i++, lua_pop(L, 1)) {
-    int call = fg_call_find(fgl_backend->calls, lua_tostring(L, -1));
+    int call = fg_call_find(device->backend->calls, lua_tostring(L, -1));
     luaL_argcheck(L, call >= 0, 2, "no such call");
     device->meter->calls[call].groups |= 1U << counter;
   }
@@ -35,9 +35,9 @@ static int define(lua_State *L) {
   return 1;
 }
 
-// Each counter's total since the device was opened, by name.
+// totals(api): each counter's total since the device was opened, by name.
 static int totals(lua_State *L) {
-  const fg_meter *meter = fgl_device(L)->meter;
+  const fg_meter *meter = fgl_device_at(L, 1)->meter;
   lua_newtable(L);
   for (int i = 0; i < FG_COUNTER_COUNT; i++)
     fgl_set_integer(L, fg_metric_names[FG_METRIC_COUNTERS + i], (lua_Integer)meter->counters[i]);

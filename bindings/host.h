@@ -19,11 +19,18 @@ typedef struct fgl_memory {
 // From now on, Lua finds no memory past `memory->limit`.
 void fgl_meter_memory(lua_State *L, fgl_memory *memory);
 
+typedef enum fgl_api { FGL_OPENGL, FGL_VULKAN, FGL_API_COUNT } fgl_api;
+
+typedef struct fgl_open_api {
+  const struct fg_platform *platform; // NULL for Vulkan with no window
+  void *context;                      // what the platform opened
+  fg_device *device;
+} fgl_open_api;
+
 typedef struct fg_host {
   fgl_memory memory;
-  const struct fg_platform *platform;
-  void *context;
-  fg_device *device;
+  fgl_open_api apis[FGL_API_COUNT];
+  fg_device *device; // of those, the one that was last opened or used
   fg_breadcrumbs *breadcrumbs;
   fg_gfx *gfx;       // of the scene whose setup, frame or finish is running
   uint64_t gfx_id;   // never reused, so that an object of an ended run is caught
@@ -52,11 +59,15 @@ void fgl_call(lua_State *L, const char *module, const char *name, int arguments,
 // results.
 int fgl_call_inside(lua_State *L, int body);
 
-// The graphics API that scenes run on. device.c chooses it.
-extern const struct fg_gfx_backend *const fgl_backend;
+// The graphics API that the argument names, "gl" or "vulkan". Without one, that of the host's device.
+fgl_api fgl_api_at(lua_State *L, int index);
+const struct fg_gfx_backend *fgl_backend(fgl_api api);
 
-// The open device. Raises if there is none.
-fg_device *fgl_device(lua_State *L);
+// The open device of that argument's API. Raises if there is none.
+fg_device *fgl_device_at(lua_State *L, int index);
+
+// Goes before a device's driver is called, so that its own meter times the calls.
+void fgl_use_device(fg_host *host, fg_device *device);
 
 // The running scene's gfx. Raises if `call` was made outside setup, frame and finish.
 fg_gfx *fgl_gfx(lua_State *L, const char *call);
@@ -108,8 +119,8 @@ int fgl_open_breadcrumbs(lua_State *L);
 int fgl_open_window(lua_State *L);
 int fgl_open_world(lua_State *L);
 
-// Destroys the device, if one is open. Every scene must be closed by then.
-void fgl_close_device(fg_host *host);
+// Destroys the devices that are open. Every scene must be closed by then.
+void fgl_close_devices(fg_host *host);
 
 typedef struct fg_place {
   char text[2 * FG_BREADCRUMBS_TEXT]; // "file:line", or empty

@@ -39,6 +39,6 @@ int main(int argc, char **argv) {
   else
     fprintf(stderr, "error: %s\n", lua_tostring(L, -1));
   lua_close(L);
-  fgl_close_device(&host);
+  fgl_close_devices(&host);
   return status;
 }

@@ -80,7 +80,7 @@
 ---@field [integer] any
 
 ---@class native.TimerCheck
----@field run fun(): TimerCheck
+---@field run fun(api: Api): TimerCheck
 ---@field vulkan fun(renderer: string?): VulkanDevice[]?, string?
 
 ---@class native.StreamReader
@@ -106,16 +106,24 @@
 ---@field software boolean
 ---@field drm_file string?
 
+---@class native.VulkanListing
+---@field renderer string
+---@field software boolean
+---@field uuid string?
+
 ---@class native.Devices
 ---@field list fun(platform: string): native.DeviceListing[]?, string?
----@field open fun(platform: string, index: integer): native.Device?, string?
+---@field list_vulkan fun(): native.VulkanListing[]?, string?
+---@field open fun(api: Api, platform: string?, index: integer): native.Device?, string?
+---@field close fun(api: Api)
+---@field running_api fun(): Api?
 ---@field lost fun(): boolean
 
 ---@class native.Counters
 ---@field MAX_OWN_GROUPS integer
----@field calls fun(): { name: string, groups: table<string, boolean> }[]
----@field define fun(number: integer, calls: string[]): string
----@field totals fun(): table<string, integer>
+---@field calls fun(api: Api): { name: string, groups: table<string, boolean> }[]
+---@field define fun(number: integer, calls: string[], api: Api): string
+---@field totals fun(api: Api): table<string, integer>
 
 ---@class native.Image
 ---@field encode_png fun(rgb: string, width: integer, height: integer): string
@@ -254,7 +262,7 @@
 
 ---@class native
 ---@field version string
----@field adapter { uuid: (fun(): string?), memory: (fun(): native.AdapterMemory?) }
+---@field adapter { uuid: (fun(api: Api): string?), memory: (fun(api: Api): native.AdapterMemory?) }
 ---@field assets native.Assets
 ---@field canvas { new: function }
 ---@field counters native.Counters
@@ -268,7 +276,7 @@
 ---@field process native.Process
 ---@field results_schema string
 ---@field samples { new: fun(): native.Samples }
----@field source { open: fun(width: integer, height: integer): native.Source }
+---@field source { open: fun(width: integer, height: integer, api: Api?): native.Source }
 ---@field sqlite { open: fun(path: string, create: boolean, seconds: integer): native.Database?, string?, integer? }
 ---@field stream { MAGIC: string, tree: fun(): native.StreamTree }
 ---@field system native.System

@@ -10,6 +10,7 @@
 static const char CLASS[] = "source";
 
 typedef struct source {
+  fg_device *device;
   fg_gfx *gfx;
   fg_loop *loop;
   uint64_t id;
@@ -19,25 +20,31 @@ typedef struct source {
 static int close_source(lua_State *L) {
   source *self = fgl_object(L, 1, CLASS, "self");
   if (fgl_host(L)->gfx == self->gfx) fgl_host(L)->gfx = NULL;
+  // The collector may call this in the middle of another device's frame.
+  fg_device *in_use = fgl_host(L)->device;
+  if (self->gfx) fgl_use_device(fgl_host(L), self->device);
   fg_loop_destroy(self->loop);
   fg_gfx_destroy(self->gfx);
+  fgl_use_device(fgl_host(L), in_use);
   *self = (source){0};
   return 0;
 }
 
+// open(width, height, api)
 static int open_source(lua_State *L) {
   static uint64_t last_id;
   fg_host *host = fgl_host(L);
   int width = (int)luaL_checkinteger(L, 1), height = (int)luaL_checkinteger(L, 2);
   if (host->gfx) fgl_fail(L, "a run cannot start inside a scene's setup, frame or finish");
-  luaL_argcheck(L, host->device, 1, "no device is open");
+  fgl_use_device(host, fgl_device_at(L, 3));
   // The user value keeps alive the samples that frames in flight will go to.
   source *self = fgl_new_object(L, CLASS, sizeof *self, 1);
   lua_newtable(L);
   lua_setiuservalue(L, -2, 1);
   fg_error error;
   self->id = ++last_id;
-  self->gfx = fg_gfx_create(host->device, width, height, &error);
+  self->device = host->device;
+  self->gfx = fg_gfx_create(self->device, width, height, &error);
   if (!self->gfx) fgl_raise(L, &error);
   self->loop = fg_loop_create(self->gfx, host->breadcrumbs);
   fgl_check(L, self->gfx, self->loop);
@@ -47,12 +54,14 @@ static int open_source(lua_State *L) {
 static source *self_of(lua_State *L) {
   source *self = fgl_object(L, 1, CLASS, "self");
   luaL_argcheck(L, self->gfx, 1, "the source is closed");
+  fgl_use_device(fgl_host(L), self->device);
   return self;
 }
 
 fg_gfx *fgl_source_gfx(lua_State *L, int index) {
   const source *found = fgl_object(L, index, CLASS, "the source");
   luaL_argcheck(L, found->gfx, index, "the source is closed");
+  fgl_use_device(fgl_host(L), found->device);
   return found->gfx;
 }
 
@@ -159,8 +168,9 @@ static int total_memory(lua_State *L) {
 
 // The timed calls that measured frames have made, as { name, ms, count }.
 static int call_totals(lua_State *L) {
-  const fg_call_table *calls = fgl_backend->calls;
-  const fg_call_total *totals = fg_loop_call_totals(self_of(L)->loop);
+  const source *self = self_of(L);
+  const fg_call_table *calls = self->device->backend->calls;
+  const fg_call_total *totals = fg_loop_call_totals(self->loop);
   lua_newtable(L);
   for (size_t i = 0, listed = 0; i < calls->count; i++) {
     if (!totals[i].count) continue;

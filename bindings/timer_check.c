@@ -70,9 +70,10 @@ static void push_check(lua_State *L, const fg_timer_check *check) {
   fgl_set_boolean(L, "overlaps", check->overlaps);
 }
 
+// run(api)
 static int run(lua_State *L) {
-  fg_device *device = fgl_host(L)->device;
-  if (!device) fgl_fail(L, "no device is open");
+  fg_device *device = fgl_device_at(L, 1);
+  fgl_use_device(fgl_host(L), device);
   fg_timer_check check;
   fg_error error;
   if (!fg_device_check_timer(device, &check, &error)) fgl_raise(L, &error);

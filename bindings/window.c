@@ -4,10 +4,19 @@
 #include "platform/platform.h"
 #include "source.h"
 
+// Vulkan has a platform only for a window.
+static bool is_vulkan(lua_State *L) {
+  return fgl_host(L)->apis[FGL_VULKAN].platform;
+}
+
+static const fgl_open_api *owner(lua_State *L) {
+  const fgl_open_api *open = &fgl_host(L)->apis[is_vulkan(L) ? FGL_VULKAN : FGL_OPENGL];
+  if (!open->device || !open->platform->window) fgl_fail(L, "this platform has no window");
+  return open;
+}
+
 static const fg_window_calls *calls(lua_State *L) {
-  const fg_host *host = fgl_host(L);
-  if (!host->device || !host->platform->window) fgl_fail(L, "this platform has no window");
-  return host->platform->window;
+  return owner(L)->platform->window;
 }
 
 static int integer_at(lua_State *L, int index) {
@@ -17,24 +26,25 @@ static int integer_at(lua_State *L, int index) {
 // show(width, height)
 static int show(lua_State *L) {
   fg_error error;
-  if (!calls(L)->show(fgl_host(L)->context, integer_at(L, 1), integer_at(L, 2), &error))
+  if (!calls(L)->show(owner(L)->context, integer_at(L, 1), integer_at(L, 2), &error))
     fgl_raise(L, &error);
   return 0;
 }
 
 static int set_title(lua_State *L) {
-  calls(L)->set_title(fgl_host(L)->context, luaL_checkstring(L, 1));
+  calls(L)->set_title(owner(L)->context, luaL_checkstring(L, 1));
   return 0;
 }
 
 static int set_vsync(lua_State *L) {
-  calls(L)->set_vsync(lua_toboolean(L, 1));
+  owner(L)->device->vsync = lua_toboolean(L, 1);
+  if (!is_vulkan(L)) calls(L)->set_vsync(lua_toboolean(L, 1));
   return 0;
 }
 
 static int size(lua_State *L) {
   int width = 0, height = 0;
-  calls(L)->pixel_size(fgl_host(L)->context, &width, &height);
+  calls(L)->pixel_size(owner(L)->context, &width, &height);
   lua_pushinteger(L, width);
   lua_pushinteger(L, height);
   return 2;
@@ -66,7 +76,7 @@ static void push_event(lua_State *L, const fg_input_event *event) {
 // The events since the last call, and whether the user has closed the window.
 static int poll_input(lua_State *L) {
   fg_input_queue queue = {0};
-  calls(L)->poll(fgl_host(L)->context, &queue);
+  calls(L)->poll(owner(L)->context, &queue);
   lua_createtable(L, queue.count, 0);
   for (int i = 0; i < queue.count; i++) {
     push_event(L, &queue.events[i]);
@@ -86,11 +96,11 @@ static int paste(lua_State *L) {
 
 // present(source): shows its picture. It waits for the GPU, so no measured frame overlaps this.
 static int present(lua_State *L) {
-  const fg_window_calls *window = calls(L);
-  fg_device *device = fgl_host(L)->device;
+  fg_device *device = owner(L)->device;
   fg_present_in_window(fgl_source_gfx(L, 1));
   fg_device_wait_idle(device);
-  window->swap(fgl_host(L)->context);
+  if (is_vulkan(L)) return 0; // its backend has shown it
+  calls(L)->swap(owner(L)->context);
   fg_device_wait_idle(device);
   return 0;
 }

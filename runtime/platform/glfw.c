@@ -1,5 +1,6 @@
 // Contexts from a GLFW window, hidden at first. It needs a display, which also decides the device.
 #define GLFW_INCLUDE_NONE
+#define GLFW_INCLUDE_VULKAN
 #include <GLFW/glfw3.h>
 
 #include "base/array.h"
@@ -33,6 +34,8 @@
   X(glfwWindowShouldClose) \
   X(glfwSwapInterval) \
   X(glfwSwapBuffers) \
+  X(glfwGetRequiredInstanceExtensions) \
+  X(glfwCreateWindowSurface) \
   X(glfwGetProcAddress)
 // clang-format on
 
@@ -59,19 +62,48 @@ static GLFWwindow *create_window(void) {
   return NULL;
 }
 
-static void *open_context(int device, fg_error *error) {
-  (void)device;
-  if (!count_devices(error)) return NULL;
-  GLFWwindow *window = glfw.glfwInit() ? create_window() : NULL;
-  if (window) {
-    glfw.glfwMakeContextCurrent(window);
-    return window;
-  }
+static GLFWwindow *create_vulkan_window(void) {
+  uint32_t count;
+  if (!glfw.glfwGetRequiredInstanceExtensions(&count)) return NULL;
+  glfw.glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfw.glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+  return glfw.glfwCreateWindow(64, 64, "framegate", NULL, NULL);
+}
+
+static bool fail(fg_error *error, const char *otherwise) {
   const char *problem = NULL;
   glfw.glfwGetError(&problem);
-  fg_fail(error, FG_UNAVAILABLE, "GLFW: %s", problem ? problem : "no window");
+  return fg_fail(error, FG_UNAVAILABLE, "GLFW: %s", problem ? problem : otherwise);
+}
+
+static GLFWwindow *open_window(GLFWwindow *(*create)(void), fg_error *error) {
+  if (!count_devices(error)) return NULL;
+  GLFWwindow *window = glfw.glfwInit() ? create() : NULL;
+  if (window) return window;
+  fail(error, "no window");
   glfw.glfwTerminate();
   return NULL;
+}
+
+static void *open_context(int device, fg_error *error) {
+  (void)device;
+  GLFWwindow *window = open_window(create_window, error);
+  if (window) glfw.glfwMakeContextCurrent(window);
+  return window;
+}
+
+static void *open_for_vulkan(fg_error *error) {
+  return open_window(create_vulkan_window, error);
+}
+
+static const char *const *vulkan_extensions(void *window, uint32_t *count) {
+  (void)window;
+  return glfw.glfwGetRequiredInstanceExtensions(count);
+}
+
+static bool create_surface(void *window, void *instance, void *surface, fg_error *error) {
+  if (glfw.glfwCreateWindowSurface(instance, window, NULL, surface) == VK_SUCCESS) return true;
+  return fail(error, "no Vulkan surface");
 }
 
 static void close_context(void *window) {
@@ -166,8 +198,8 @@ static void swap(void *window) {
   glfw.glfwSwapBuffers(window);
 }
 
-static const fg_window_calls window_calls = {show,       set_title,  set_vsync,
-                                             pixel_size, poll_input, swap};
+static const fg_window_calls window_calls = {
+    show, set_title, set_vsync, pixel_size, poll_input, swap, open_for_vulkan, vulkan_extensions, create_surface};
 
 const fg_platform fg_platform_glfw = {"glfw",   count_devices, open_context, close_context,
                                       get_proc, &window_calls, NULL};

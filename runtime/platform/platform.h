@@ -1,4 +1,5 @@
-// Ways to get an OpenGL context. Each loads its library on first use, so none is needed to start.
+// Ways to get an OpenGL context or a window. Each loads its library on first use, so none is needed
+// to start.
 #pragma once
 
 #include "base/symbols.h"

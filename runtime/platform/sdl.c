@@ -1,5 +1,6 @@
 // Contexts from an SDL2 window, hidden at first. With no display, SDL's offscreen driver serves.
 #include <SDL.h>
+#include <SDL_vulkan.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,10 @@
   X(SDL_GL_GetDrawableSize) \
   X(SDL_GL_SetSwapInterval) \
   X(SDL_GL_SwapWindow) \
+  X(SDL_GetWindowFlags) \
+  X(SDL_Vulkan_GetInstanceExtensions) \
+  X(SDL_Vulkan_CreateSurface) \
+  X(SDL_Vulkan_GetDrawableSize) \
   X(SDL_GL_GetProcAddress)
 // clang-format on
 
@@ -61,8 +66,8 @@ static void close_context(void *window) {
   sdl.SDL_VideoQuit();
 }
 
-static void *open_context(int device, fg_error *error) {
-  (void)device;
+// `api` is SDL_WINDOW_OPENGL or SDL_WINDOW_VULKAN.
+static void *open_window(uint32_t api, fg_error *error) {
   if (!count_devices(error)) return NULL;
   sdl.SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   bool has_choice = getenv("SDL_VIDEODRIVER") || getenv("DISPLAY") || getenv("WAYLAND_DISPLAY");
@@ -71,12 +76,33 @@ static void *open_context(int device, fg_error *error) {
     return NULL;
   }
   SDL_Window *window = sdl.SDL_CreateWindow("framegate", 0, 0, 64, 64,
-                                            SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN |
+                                            api | SDL_WINDOW_HIDDEN |
                                                 SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-  if (window && create_context(window)) return window;
+  if (window && (api == SDL_WINDOW_VULKAN || create_context(window))) return window;
   fg_fail(error, FG_UNAVAILABLE, "SDL: %s", sdl.SDL_GetError());
   close_context(window);
   return NULL;
+}
+
+static void *open_context(int device, fg_error *error) {
+  (void)device;
+  return open_window(SDL_WINDOW_OPENGL, error);
+}
+
+static void *open_for_vulkan(fg_error *error) {
+  return open_window(SDL_WINDOW_VULKAN, error);
+}
+
+static const char *const *vulkan_extensions(void *window, uint32_t *count) {
+  static const char *names[8]; // a surface takes two
+  unsigned room = FG_COUNT(names);
+  *count = sdl.SDL_Vulkan_GetInstanceExtensions(window, &room, names) ? room : 0;
+  return names;
+}
+
+static bool create_surface(void *window, void *instance, void *surface, fg_error *error) {
+  if (sdl.SDL_Vulkan_CreateSurface(window, instance, surface)) return true;
+  return fg_fail(error, FG_UNAVAILABLE, "SDL: %s", sdl.SDL_GetError());
 }
 
 static fg_proc get_proc(const char *name) {
@@ -106,7 +132,10 @@ static void set_vsync(bool on) {
 }
 
 static void pixel_size(void *window, int *width, int *height) {
-  sdl.SDL_GL_GetDrawableSize(window, width, height);
+  if (sdl.SDL_GetWindowFlags(window) & SDL_WINDOW_VULKAN)
+    sdl.SDL_Vulkan_GetDrawableSize(window, width, height);
+  else
+    sdl.SDL_GL_GetDrawableSize(window, width, height);
 }
 
 static void add_key(fg_input_queue *queue, SDL_Keysym key) {
@@ -153,8 +182,8 @@ static void swap(void *window) {
   sdl.SDL_GL_SwapWindow(window);
 }
 
-static const fg_window_calls window_calls = {show,       set_title,  set_vsync,
-                                             pixel_size, poll_input, swap};
+static const fg_window_calls window_calls = {
+    show, set_title, set_vsync, pixel_size, poll_input, swap, open_for_vulkan, vulkan_extensions, create_surface};
 
 const fg_platform fg_platform_sdl = {"sdl",    count_devices, open_context, close_context,
                                      get_proc, &window_calls, NULL};

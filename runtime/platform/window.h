@@ -52,4 +52,11 @@ typedef struct fg_window_calls {
   void (*pixel_size)(void *window, int *width, int *height);
   void (*poll)(void *window, fg_input_queue *queue);
   void (*swap)(void *window);
+
+  // A hidden window with no OpenGL context, for Vulkan. The platform's `close` ends it.
+  void *(*open_for_vulkan)(fg_error *error);
+  // Those that a Vulkan instance needs for it. They last as long as the window.
+  const char *const *(*vulkan_extensions)(void *window, uint32_t *count);
+  // Takes a VkInstance, and fills in a VkSurfaceKHR.
+  bool (*create_surface)(void *window, void *instance, void *surface, fg_error *error);
 } fg_window_calls;

@@ -43,15 +43,63 @@ static bool is_listed(const fg_checked_devices *devices, const fg_vulkan_names *
   return false;
 }
 
-static bool check_each(fg_vulkan_queue queue, const char *renderer, fg_checked_devices *devices,
-                       fg_error *error) {
+typedef struct instance {
+  fg_vulkan_queue handles;
+  uint32_t count;
   VkPhysicalDevice found[FG_MAX_VULKAN_DEVICES];
-  uint32_t count = FG_COUNT(found);
-  VkResult result =
-      FG_VK_INSTANCE_CALL(&queue, vkEnumeratePhysicalDevices)(queue.instance, &count, found);
-  if (!fg_vulkan_succeeded(result, "vkEnumeratePhysicalDevices", error)) return false;
-  for (uint32_t i = 0; i < count; i++) {
-    queue.physical_device = found[i];
+} instance;
+
+static void close_instance(const instance *self) {
+  FG_VK_INSTANCE_CALL(&self->handles, vkDestroyInstance)(self->handles.instance, NULL);
+}
+
+static bool open_instance(instance *self, fg_error *error) {
+  *self = (instance){.count = FG_COUNT(self->found)};
+  fg_vulkan_queue *handles = &self->handles;
+  const fg_symbol entry = {"vkGetInstanceProcAddr", &handles->get_proc};
+  if (!fg_dlopen_symbols("libvulkan.so.1", &entry, 1, error)) return false;
+  VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                   .pApplicationName = "framegate",
+                                   .apiVersion = VK_API_VERSION_1_1};
+  VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                               .pApplicationInfo = &application};
+  VkResult result = FG_VK_INSTANCE_CALL(handles, vkCreateInstance)(&info, NULL, &handles->instance);
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+    return fg_fail(error, FG_UNAVAILABLE, "no Vulkan driver is installed");
+  if (!fg_vulkan_succeeded(result, "vkCreateInstance", error)) return false;
+  result = FG_VK_INSTANCE_CALL(handles, vkEnumeratePhysicalDevices)(handles->instance, &self->count,
+                                                                    self->found);
+  if (fg_vulkan_succeeded(result, "vkEnumeratePhysicalDevices", error)) return true;
+  close_instance(self);
+  return false;
+}
+
+bool fg_vulkan_list_devices(fg_listed_devices *devices, fg_error *error) {
+  instance opened;
+  if (!open_instance(&opened, error)) return false;
+  fg_vulkan_queue queue = opened.handles;
+  devices->count = opened.count;
+  for (uint32_t i = 0; i < opened.count; i++) {
+    fg_listed_device *device = &devices->items[i];
+    VkPhysicalDeviceProperties properties;
+    queue.physical_device = opened.found[i];
+    FG_VK_INSTANCE_CALL(&queue, vkGetPhysicalDeviceProperties)(opened.found[i], &properties);
+    snprintf(device->renderer, sizeof device->renderer, "%s", properties.deviceName);
+    device->software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    device->has_uuid = fg_vulkan_read_uuid(
+        &queue, FG_VK_INSTANCE_CALL(&queue, vkGetPhysicalDeviceProperties2), device->uuid);
+  }
+  close_instance(&opened);
+  return true;
+}
+
+bool fg_vulkan_check_devices(const char *renderer, fg_checked_devices *devices, fg_error *error) {
+  devices->count = 0;
+  instance opened;
+  if (!open_instance(&opened, error)) return false;
+  fg_vulkan_queue queue = opened.handles;
+  for (uint32_t i = 0; i < opened.count; i++) {
+    queue.physical_device = opened.found[i];
     fg_vulkan_names names = fg_vulkan_name_device(&queue);
     if ((renderer && strcmp(renderer, names.renderer) != 0) || is_listed(devices, &names)) continue;
     fg_checked_device *device = &devices->items[devices->count++];
@@ -59,24 +107,6 @@ static bool check_each(fg_vulkan_queue queue, const char *renderer, fg_checked_d
     snprintf(device->version, sizeof device->version, "%s", names.version);
     device->finished = check_device(queue, &device->check, &device->problem);
   }
+  close_instance(&opened);
   return true;
-}
-
-bool fg_vulkan_check_devices(const char *renderer, fg_checked_devices *devices, fg_error *error) {
-  devices->count = 0;
-  fg_vulkan_queue queue = {0};
-  const fg_symbol entry = {"vkGetInstanceProcAddr", &queue.get_proc};
-  if (!fg_dlopen_symbols("libvulkan.so.1", &entry, 1, error)) return false;
-  VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                   .pApplicationName = "framegate",
-                                   .apiVersion = VK_API_VERSION_1_1};
-  VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                   .pApplicationInfo = &application};
-  VkResult result = FG_VK_INSTANCE_CALL(&queue, vkCreateInstance)(&instance, NULL, &queue.instance);
-  if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-    return fg_fail(error, FG_UNAVAILABLE, "no Vulkan driver is installed");
-  if (!fg_vulkan_succeeded(result, "vkCreateInstance", error)) return false;
-  bool listed = check_each(queue, renderer, devices, error);
-  FG_VK_INSTANCE_CALL(&queue, vkDestroyInstance)(queue.instance, NULL);
-  return listed;
 }

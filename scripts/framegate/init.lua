@@ -1,5 +1,6 @@
 -- The module that scripts require: the whole public surface. types/ describes it.
 
+local apis = require "framegate.results.apis"
 local device = require "framegate.measure.device"
 local gfx = require "framegate.scene.gfx"
 local limit = require "framegate.analysis.budget.limit"
@@ -13,9 +14,13 @@ local fg = {
   test = test.declare,
   skip = test.skip,
   record = require("framegate.api.record").add,
-  device = function()
-    local found = device.get()
+  device = function(api)
+    if api ~= nil then
+      options.check_value("fg.device", "the API", api, options.choice(apis.ALL))
+    end
+    local found = device.get(api)
     return {
+      api = found.api,
       renderer = found.renderer,
       vendor = found.vendor,
       version = found.version,

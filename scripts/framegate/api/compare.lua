@@ -132,7 +132,7 @@ end
 ---@param given any
 ---@return ChangeDemand[]
 local function read_demands(rounds, given)
-  local demands, chooser = {}, device.chooser(rounds.list[1].new.origin)
+  local demands, chooser = {}, device.chooser(rounds.list[1].new)
   for _, demand in ipairs(limits.read(BUDGET, given, chooser)) do
     for _, path in ipairs(require_matches(rounds, demand.path)) do
       check_metric("comparison:budget", demand.metric, path)
@@ -193,7 +193,7 @@ function compare.new(a, b, given)
   program.refuse_own_options("fg.compare", given)
   local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
-  local either = { name = new.name, has_end = base.has_end or new.has_end }
+  local either = { name = new.name, has_end = base.has_end or new.has_end, on = base.on or new.on }
   local plan = run_options.make_plan(either, own, context.settings)
   plan.draws = false -- a comparison has nowhere to show them
   -- --set must not erase the very difference that is being measured.

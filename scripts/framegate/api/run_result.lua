@@ -280,7 +280,7 @@ end
 function Run:budget(limits)
   local measurement = measurement_of(self)
   context.require_test "run:budget"
-  local chooser = device.chooser(measurement.origin)
+  local chooser = device.chooser(measurement)
   local checks
   if script_file.is(limits) then
     checks = require("framegate.api.budget_file").check(tostring(limits), measurement, chooser)

@@ -1,4 +1,4 @@
--- `framegate devices`: opens each device of a platform, and describes it or says why it failed.
+-- `framegate devices`: opens each device of an API, and describes it or says why it failed.
 
 local device_options = require "framegate.cli.options.device"
 local respond = require "framegate.cli.respond"
@@ -6,10 +6,12 @@ local supervisor_setup = require "framegate.cli.supervisor_setup"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
 
-local command = {
-  summary = "List the devices that --device can choose.",
-  configure = device_options.add_platform,
-}
+local command = { summary = "List the devices that --device can choose." }
+
+function command.configure(parser)
+  device_options.add_api(parser)
+  device_options.add_platform(parser)
+end
 
 ---Each device is opened in a worker of its own, so that a broken driver hides no other.
 ---@param supervisor Supervisor
@@ -24,11 +26,10 @@ end
 
 function command.run(arguments)
   local supervisor = supervisor_setup.new(arguments)
-  local platform, usable = supervisor.settings.platform, false
-  local stop, count = ask_alone(supervisor, "count_devices", platform)
+  local usable = false
+  local stop, count = ask_alone(supervisor, "count_devices")
   for index = 0, (count or 0) - 1 do
-    local failure, device =
-      ask_alone(supervisor, "describe_device", { platform = platform, index = index })
+    local failure, device = ask_alone(supervisor, "describe_device", index)
     if failure then
       supervisor.console:line(index .. "  unusable: " .. text.line(failure.message))
     else

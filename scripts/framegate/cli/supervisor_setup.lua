@@ -21,6 +21,8 @@ function supervisor_setup.new(arguments, subject)
   local results_are_saved = report.any(arguments)
   local supervisor = supervisors.new(arguments.words, {
     platform = arguments.platform or "egl",
+    api = arguments.api,
+    window = arguments.window,
     device = arguments.device,
     device_key = arguments.device_key,
     require_gpu = arguments.require_gpu,

@@ -33,6 +33,7 @@ function command.configure(parser)
     "The window library (default: glfw, or sdl without it).",
     { "glfw", "sdl" }
   )
+  device_options.add_api(parser)
   device_options.add_require_gpu(parser)
 end
 
@@ -44,6 +45,9 @@ local function command_line(arguments, state)
   local line = { "framegate", "view", arguments.scene }
   if arguments.size or state.size[1] ~= 1280 or state.size[2] ~= 720 then
     tables.append(line, { "--size", table.concat(state.size, "x") })
+  end
+  if arguments.api then
+    tables.append(line, { "--api", arguments.api })
   end
   if arguments.timer then
     tables.append(line, { "--timer", arguments.timer })
@@ -106,6 +110,7 @@ function command.run(arguments)
   if not arguments.platform then
     arguments.platform = native.device.list "glfw" and "glfw" or "sdl"
   end
+  arguments.window = true
   local supervisor = supervisor_setup.new(arguments)
   local state = nil
   function supervisor.listeners.state(latest)

@@ -7,7 +7,9 @@ local text = require "framegate.util.text"
 ---@class Settings From the command line. They beat a script's own options.
 ---@field platform string
 ---@field device string?
----@field device_index integer? of the device that an earlier worker chose
+---@field api Api?
+---@field window boolean? the device is to show its pictures
+---@field devices table<Api, Device>? that earlier workers chose
 ---@field device_key string?
 ---@field require_gpu boolean?
 ---@field frames (integer|"all")?
@@ -30,7 +32,7 @@ local text = require "framegate.util.text"
 ---@field update_images boolean?
 ---@field update_budgets boolean?
 ---@field watch boolean? the supervisor wants to know which files are read
----@field timer_check TimerCheck? from an earlier worker on the same device
+---@field timer_checks table<Api, TimerCheck>? from earlier workers on the same devices
 ---@field vulkan_devices VulkanDevice[]? that have been checked
 
 ---@class RunningTest

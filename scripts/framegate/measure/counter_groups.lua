@@ -1,5 +1,6 @@
 -- fg.counter_group: a script's own groups of driver calls.
 
+local apis = require "framegate.results.apis"
 local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
@@ -20,6 +21,14 @@ local NAME = {
   end,
 }
 
+---@param api Api
+---@return string[]
+local function calls_of(api)
+  return tables.map(native.counters.calls(api), function(call)
+    return call.name
+  end)
+end
+
 ---@param calls string[]
 local function check_calls(calls)
   options.check_value(
@@ -31,9 +40,10 @@ local function check_calls(calls)
   if #calls == 0 then
     errors.raise "fg.counter_group: the group has no calls"
   end
-  local known = tables.map(native.counters.calls(), function(call)
-    return call.name
-  end)
+  local known = {}
+  for _, api in ipairs(apis.ALL) do
+    tables.append(known, calls_of(api))
+  end
   for _, call in ipairs(calls) do
     if not tables.find(known, call) then
       local hint = suggest.closest(call, known) and suggest.hint(call, known)
@@ -61,10 +71,29 @@ function counter_groups.define(name, calls)
   table.insert(metrics.all, own[#own])
 end
 
----Has the open device time every group that has been defined. Defining one needs no device.
-function counter_groups.install()
-  for number, metric in ipairs(own) do
-    metric.column = metric.column or native.counters.define(number, metric.calls)
+local installed = { gl = {}, vulkan = {} } ---@type table<Api, string[][]> each group's calls there
+
+---Has an open device time every group that has been defined. Defining one needs no device.
+---@param api Api
+function counter_groups.install(api)
+  for number = #installed[api] + 1, #own do
+    local known = calls_of(api)
+    local calls = tables.filter(own[number].calls, function(call)
+      return tables.find(known, call)
+    end)
+    own[number].column = native.counters.define(number, calls, api)
+    installed[api][number] = calls
+  end
+end
+
+---A group of the other API's calls would read 0, and pass any budget.
+---@param data RunData
+---@param api Api
+function counter_groups.refuse_foreign(data, api)
+  for number, calls in ipairs(installed[api]) do
+    if not calls[1] then
+      data.unavailable[own[number].name] = ("the group has no call of %s"):format(apis.TITLES[api])
+    end
   end
 end
 

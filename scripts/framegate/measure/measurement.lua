@@ -21,6 +21,7 @@ local measurement = {}
 ---@field picture_problem string? why a program has none
 ---@field follows_wall_clock boolean? a program without a fixed clock
 ---@field fetch_picture (fun(): Picture?, string?)? gives those two, at the cost of another run
+---@field api Api? of a scene
 ---@field setup Setup? of a scene
 ---@field first_frame_ms number?
 ---@field calls CallCost[]

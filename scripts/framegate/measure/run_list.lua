@@ -117,7 +117,7 @@ function run_list.read_limits(against, measurements)
   if type(against) ~= "table" or not next(against) or context.server or not measurements[1] then
     return
   end
-  local own = limits.read(AGAINST, against, device.chooser(measurements[1].origin))
+  local own = limits.read(AGAINST, against, device.chooser(measurements[1]))
   for _, entry in ipairs(own) do
     local with_path = tables.filter(measurements, function(measured)
       return measured.data:matches(entry.path)[1]

@@ -1,5 +1,6 @@
 -- The options of a run: their rules, their defaults, and the command line's last word.
 
+local apis = require "framegate.results.apis"
 local errors = require "framegate.util.errors"
 local options = require "framegate.util.options"
 
@@ -20,6 +21,7 @@ run_options.rules = {
   warmup = options.integer(0, 10000000),
   size = options.array("{ width, height }, in whole pixels", options.integer(1, (1 << 31) - 1), 2),
   timer = options.choice { "auto", "async", "serial" },
+  api = options.choice(apis.ALL),
   pipeline = options.boolean,
   draws = options.boolean,
   name = options.name,
@@ -41,6 +43,7 @@ run_options.rules = {
 ---@field size integer[]
 ---@field sized boolean? the size was asked for
 ---@field timer string
+---@field api Api of a scene
 ---@field mode string? the boundary mode, where another run has already decided it
 ---@field pipeline boolean
 ---@field draws boolean? also time each draw and dispatch, in extra frames
@@ -48,7 +51,7 @@ run_options.rules = {
 ---@field picture_at integer? in turns: the measured frame whose picture a program gives
 ---@field has_own_process boolean? in turns: the other side runs in another
 
----@param work { name: string, has_end: boolean? } a workload
+---@param work { name: string, has_end: boolean?, on: function? } a workload
 ---@param own fg.RunOptions already checked
 ---@param settings Settings
 ---@return RunPlan
@@ -62,6 +65,9 @@ function run_options.make_plan(work, own, settings)
   elseif to_exit then
     frames = DEFAULT_FRAMES
   end
+  if own.api and not work.on then
+    errors.raise("api is for scenes; %s chooses its own", work.name)
+  end
   return {
     name = own.name or work.name,
     frames = math.floor(frames --[[@as number]]),
@@ -70,6 +76,7 @@ function run_options.make_plan(work, own, settings)
     warmup = warmup and math.floor(warmup),
     size = { math.floor(size[1]), math.floor(size[2]) },
     timer = settings.timer or own.timer or "auto",
+    api = settings.api or own.api or apis.DEFAULT,
     pipeline = settings.pipeline or own.pipeline or false,
     draws = settings.draws or own.draws or false,
   }

@@ -1,6 +1,6 @@
 -- Gives the result of the timer check, which says in which boundary mode the device's timestamps can
 -- be trusted. The check itself is runtime/profiler/timer_check.c. This module runs it once for each
--- invocation: the supervisor hears the result, and passes it on to later workers.
+-- invocation and API: the supervisor hears the result, and passes it on to later workers.
 
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
@@ -10,22 +10,20 @@ local timer_check = {}
 
 local MOST_SECONDS = 60
 
+---@param api Api?
 ---@return TimerCheck
-local function run()
-  device.get() -- opens it
-  native.breadcrumbs.mark "checking the timer"
-  return native.timer_check.run()
-end
-
----@return TimerCheck
-function timer_check.get()
-  if not context.settings.timer_check then
+function timer_check.get(api)
+  api = api or device.default_api()
+  local known = context.settings.timer_checks or {}
+  if not known[api] then
     local _ <close> = context.stop_clock(MOST_SECONDS) -- it is no part of the test that needs it first
-    context.settings.timer_check = run()
-    -- The check does not count against the time-out of the test that happens to need it first.
-    context.emit("timer_check", context.settings.timer_check)
+    device.get(api) -- opens it
+    native.breadcrumbs.mark "checking the timer"
+    known[api] = native.timer_check.run(api)
+    context.settings.timer_checks = known
+    context.emit("timer_check", { api = api, check = known[api] })
   end
-  return context.settings.timer_check
+  return known[api]
 end
 
 return timer_check

@@ -2,6 +2,7 @@
 
 local counter_groups = require "framegate.measure.counter_groups"
 local device = require "framegate.measure.device"
+local tables = require "framegate.util.tables"
 local timer_check = require "framegate.measure.timer_check"
 local timer_verdict = require "framegate.results.timer_verdict"
 local vulkan_check = require "framegate.measure.vulkan_check"
@@ -32,13 +33,14 @@ end
 
 ---Checks the timer of this process's device, if it has one and that is still to do.
 ---@param plan RunPlan
+---@param api Api? of a scene. A program gets the check of OpenGL, and asks for that of Vulkan
 ---@return Timing
-function timing.new(plan)
+function timing.new(plan, api)
   local self = setmetatable({ vulkan = {} }, Timing)
-  local own = device.find()
+  local own = device.find(api or "gl")
   if own then
-    self.check, self.renderer = timer_check.get(), own.renderer
-    counter_groups.install()
+    self.check, self.renderer = timer_check.get(own.api), own.renderer
+    counter_groups.install(own.api)
   end
   self.forced = plan.timer ~= "auto"
   self.mode = plan.mode
@@ -146,16 +148,25 @@ end
 ---@param plan RunPlan
 ---@return string? mode nil if each will choose the same by itself
 function timing.common_mode(workloads, plan)
-  local self = timing.new(plan)
-  local for_compute = self:choose(true)
-  if for_compute == self:choose(false) then
+  local timers, modes = {}, {}
+  for index, work in ipairs(workloads) do
+    timers[index] = timing.new(plan, work.on and (work.api or plan.api))
+    modes[timers[index]:choose(false)], modes[timers[index]:choose(true)] = true, true
+  end
+  if #tables.keys(modes) == 1 then
     return nil
   end
+  local dispatches = false
   for _, work in ipairs(workloads) do
-    if work:may_dispatch(plan) then
-      return for_compute
+    dispatches = dispatches or work:may_dispatch(plan)
+  end
+  local mode = timers[1]:choose(dispatches)
+  for _, timer in ipairs(timers) do
+    if timer:choose(dispatches) ~= mode then
+      return "serial" -- two APIs' timers differ, and this mode asks less of one
     end
   end
+  return dispatches and mode or nil
 end
 
 return timing

@@ -20,6 +20,8 @@ local workload = {}
 ---@field takes_size boolean whether the run's `size` decides what it draws
 ---@field memory_is_known boolean its sides are also a SweepSide, so a sweep can keep many alive at once
 ---@field with fun(self: Workload, params: table<string, any>): Workload with those parameters changed
+---@field on (fun(self: Workload, api: Api): Workload)? on that API, whatever the plan says; a program chooses its own
+---@field api Api? that `on` gave it
 ---@field settings (fun(self: Workload): table<string, string>)? what else decides its frames, as text
 ---@field named_files (fun(self: Workload): string[])? if it reads files that no script opens for it
 ---@field may_dispatch fun(self: Workload, plan: RunPlan): boolean

@@ -35,9 +35,9 @@ local costs = {}
 ---@param running Instance
 ---@return Setup
 function costs.of_setup(running)
-  local began, before = now(), native.counters.totals()
+  local began, before = now(), native.counters.totals(running.api)
   running:set_up()
-  local after = native.counters.totals()
+  local after = native.counters.totals(running.api)
   running.source:call(native.gfx.wait)
   return {
     ms = (now() - began) * 1000,

@@ -47,6 +47,7 @@ results.NEW_TEST = "the test is new"
 ---@field seconds number
 ---@field device Device?
 ---@field timer_check TimerCheck?
+---@field other_api { device: Device, timer_check: TimerCheck? }? if both APIs were used
 ---@field vulkan_devices VulkanDevice[]? that the runner checked for engines
 ---@field problems Stop[] that belong to no test
 ---@field warnings string[]? that belong to no test

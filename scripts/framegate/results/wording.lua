@@ -1,5 +1,6 @@
 -- The wording that reports, comparisons and the window share. It is plain text, which each escapes.
 
+local apis = require "framegate.results.apis"
 local format = require "framegate.util.format"
 local results = require "framegate.results"
 local section_paths = require "framegate.results.section_paths"
@@ -37,14 +38,15 @@ end
 ---@return string
 function wording.device(device)
   local kind = device.software and "a software renderer, not a GPU" or device.vendor
-  return text.line(
-    ("%s (%s), OpenGL %s, through %s"):format(
-      device.renderer,
-      kind,
-      device.version,
-      device.platform
-    )
-  )
+  local line = ("%s (%s), %s"):format(device.renderer, kind, wording.version(device))
+  return text.line(device.platform == "none" and line or line .. ", through " .. device.platform)
+end
+
+---@param device Device
+---@return string version with its API's name
+function wording.version(device)
+  local title = apis.TITLES[apis.of(device)]
+  return device.version:find(title, 1, true) == 1 and device.version or title .. " " .. device.version
 end
 
 ---@param document Results
@@ -52,8 +54,8 @@ end
 function wording.devices(document)
   local seen = {}
   for _, invocation in ipairs(document.invocations) do
-    if invocation.device then
-      seen[wording.device(invocation.device)] = true
+    for _, opened in ipairs(apis.devices(invocation)) do
+      seen[wording.device(opened.device)] = true
     end
   end
   return tables.keys(seen)
@@ -120,7 +122,7 @@ end
 function wording.run(run)
   local title = wording.title(run)
   local size = run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or ""
-  local api = run.origin and run.origin.api == "vulkan" and " on Vulkan" or ""
+  local api = (run.origin or run).api == "vulkan" and " on Vulkan" or ""
   local line = ("%s: %s%s%s, timer %s"):format(
     title,
     text.count(run.frames, "frame"),

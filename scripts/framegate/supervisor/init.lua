@@ -58,17 +58,39 @@ local function add_to_test(list)
   end
 end
 
+---The results hold a timer check beside its device.
+---@param self Supervisor
+local function place_timer_checks(self)
+  local invocation, checks = self.invocation, self.settings.timer_checks or {}
+  invocation.timer_check = invocation.device and checks[invocation.device.api]
+  if invocation.other_api then
+    invocation.other_api.timer_check = checks[invocation.other_api.device.api]
+  end
+end
+
 ---@param self Supervisor
 ---@param device Device
 local function note_device(self, device)
-  if not self.invocation.device then
-    self.invocation.device = device
-    -- Later workers must not drift to another device, should this one vanish.
-    self.settings.device_index = device.index
-    self.console:device(device)
-  elseif device.renderer ~= self.invocation.device.renderer then
-    self:add_problem { status = "unmeasured", message = "the device changed to " .. device.renderer }
+  local earlier = self.settings.devices or {}
+  local chosen = earlier[device.api]
+  if chosen then
+    if device.renderer ~= chosen.renderer or device.adapter ~= chosen.adapter then
+      local message = "the device changed to " .. device.renderer
+      self:add_problem { status = "unmeasured", message = message }
+    end
+    return
   end
+  -- Later workers must not drift to another device, should this one vanish.
+  self.settings.devices = tables.merge(earlier, { [device.api] = device })
+  local shown = tables.merge(device)
+  shown.adapter = nil
+  if self.invocation.device then
+    self.invocation.other_api = { device = shown }
+  else
+    self.invocation.device = shown
+  end
+  place_timer_checks(self)
+  self.console:device(device)
 end
 
 ---@param kind string
@@ -107,9 +129,10 @@ local EVENTS = {
   notice = function(self, notice)
     self:notice(notice)
   end,
-  timer_check = function(self, check)
-    self.invocation.timer_check = check
-    self.settings.timer_check = check -- for later workers
+  timer_check = function(self, done)
+    local known = self.settings.timer_checks or {}
+    self.settings.timer_checks = tables.merge(known, { [done.api] = done.check }) -- for later workers
+    place_timer_checks(self)
   end,
   vulkan_devices = function(self, devices)
     self.invocation.vulkan_devices = devices

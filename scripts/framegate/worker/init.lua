@@ -3,6 +3,7 @@
 local channel = require "framegate.util.channel"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
+local device_search = require "framegate.measure.device_search"
 local errors = require "framegate.util.errors"
 local file_changes = require "framegate.util.file_changes"
 local filepath = require "framegate.util.filepath"
@@ -126,13 +127,14 @@ function requests.check_timer()
   return errors.catch(require("framegate.measure.timer_check").get)
 end
 
-function requests.count_devices(platform)
-  local listed, problem = native.device.list(platform)
-  return problem and { status = "unmeasured", message = problem }, listed and #listed
+function requests.count_devices()
+  local count, problem = device_search.count(device.default_api(), context.settings.platform)
+  return problem and { status = "unmeasured", message = problem }, count
 end
 
-function requests.describe_device(wanted)
-  local opened, problem = device.open(wanted.platform, wanted.index)
+function requests.describe_device(number)
+  local settings = tables.merge(context.settings, { device = tostring(number) })
+  local opened, problem = device_search.choose(device.default_api(), settings)
   return problem and { status = "unmeasured", message = problem }, opened
 end
 

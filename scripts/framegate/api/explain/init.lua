@@ -93,7 +93,7 @@ function explain.run(scene, question)
   local measured = measure_alone(work, plan)
   local data, is_named = measured.data, question.sections[1] ~= nil
   local chosen = is_named and sections.named(data, question.sections) or sections.costly(data)
-  local software = device.is_software((measured.origin or device.get()).renderer)
+  local software = device.is_software((measured.origin or device.get(measured.api)).renderer)
   local fragments = savings.repeating(
     section_experiments.count_fragments(work, plan),
     section_experiments.count_fragments(work, plan)

@@ -112,7 +112,7 @@ function fit.run(scene, ranges, limits, given)
       table.insert(document.probes, { value = candidate, fits = false, problem = stop.message })
       return false, true
     end
-    local chooser = device.chooser(measurement.origin)
+    local chooser = device.chooser(measurement)
     local check, load = tightest(budget.check(measurement.data, limits, chooser))
     local fits, exact = check.status == "passed", check.unit == "count" or check.unit == "bytes"
     table.insert(document.probes, { value = candidate, fits = fits, check = check })

@@ -1,5 +1,6 @@
--- The options that choose a device: --platform, --device and --require-gpu.
+-- The options that choose a device: --api, --platform, --device and --require-gpu.
 
+local apis = require "framegate.results.apis"
 local option_types = require "framegate.cli.options.types"
 
 local device_options = {}
@@ -10,17 +11,23 @@ function device_options.add_require_gpu(parser)
 end
 
 ---@param parser any
+function device_options.add_api(parser)
+  option_types.add_choice(parser, "--api", "The API that scenes run on (default: gl).", apis.ALL)
+end
+
+---@param parser any
 function device_options.add_platform(parser)
   option_types.add_choice(
     parser,
     "--platform",
-    "Where the context comes from (default: egl, which needs no display).",
+    "Where OpenGL's context comes from (default: egl, which needs no display).",
     { "egl", "glfw", "sdl" }
   )
 end
 
 ---@param parser any
 function device_options.add_all(parser)
+  device_options.add_api(parser)
   device_options.add_platform(parser)
   parser
     :option("--device", "A device's number, or part of its name (default: the first GPU).")

@@ -31,6 +31,7 @@ local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory 
 ---@field disturbs boolean whether a reading can stall the GPU
 ---@field unavailable { memory_driver: string?, memory_budget: string? }
 ---@field source MemorySource?
+---@field package api Api
 ---@field package changes MemoryChanges
 ---@field package events MemoryEvent[]
 ---@field package clocks { before: GpuClocks?, after: GpuClocks? }
@@ -67,9 +68,10 @@ function memory_monitor.start(device)
   local device_wide
   -- llvmpipe offers the extension, and answers with garbage.
   if not device.software and not device.elsewhere then
-    device_wide = native.adapter.memory()
+    device_wide = native.adapter.memory(device.api or "gl")
   end
   local self = setmetatable({
+    api = device.api or "gl",
     source = source,
     unavailable = { memory_driver = problem, memory_budget = NO_BUDGET },
     changes = changes.new(),
@@ -146,7 +148,7 @@ function Monitor:finish()
   ---@type DriverMemory
   local document = { source = self.events[1] and self.source.name, events = self.events }
   if self.device_wide then
-    local last = native.adapter.memory()
+    local last = native.adapter.memory(self.api)
     document.device_wide = {
       extension = self.device_wide.extension,
       total = self.device_wide.total,

@@ -158,7 +158,7 @@ function source.find(device)
   end
   local uuid = device.uuid
   if not uuid and not device.elsewhere then
-    uuid = native.adapter.uuid()
+    uuid = native.adapter.uuid(device.api or "gl")
   end
   local found, problem = from_fdinfo(device, uuid)
   -- Starting NVML would wake a sleeping NVIDIA adapter beside the one in use.

@@ -82,7 +82,7 @@ function device_choice.variables(description)
   if not context.settings.device or own_steering(description) then
     return {}
   end
-  local own = device.get()
+  local own = device.get "gl"
   local listed = native.device.list(own.platform) or {}
   if #listed < 2 then
     return {}
@@ -118,7 +118,7 @@ local function compare_devices(own, source)
   if own.software or in_software then
     return own.software == in_software and "same" or "other"
   end
-  local uuid, is_opengl = native.adapter.uuid(), source.api:find "^gl"
+  local uuid, is_opengl = native.adapter.uuid "gl", source.api:find "^gl"
   if uuid and uuid == source.uuid then
     return "same"
   elseif uuid and source.uuid then
@@ -160,7 +160,7 @@ function device_choice.verify(description, sources, measured)
   if not context.settings.device then
     return
   end
-  local own, warning = device.get(), nil
+  local own, warning = device.get "gl", nil
   for _, source in ipairs(sources) do
     local verdict, variable = compare_devices(own, source), own_steering(description)
     if verdict == "other" and variable then

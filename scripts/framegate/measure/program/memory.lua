@@ -21,8 +21,8 @@ Follower.__index = Follower
 ---@param pid integer
 ---@return MemoryMonitor
 function memory.monitor_of(source, pid)
-  local own = device.find()
-  local own_uuid = native.adapter.uuid()
+  local own = device.find "gl"
+  local own_uuid = native.adapter.uuid "gl"
   local is_other_card = source.uuid and own_uuid and source.uuid ~= own_uuid
   return memory_monitor.start {
     renderer = source.renderer,

@@ -10,6 +10,7 @@ local instance = {}
 
 ---@class Instance
 ---@field scene fg.Scene
+---@field api Api
 ---@field source native.Source
 ---@field state any what setup returned
 ---@field warnings string[] from setup
@@ -23,14 +24,16 @@ Instance.__index = Instance
 
 ---The caller closes its source, whether or not `set_up` succeeds.
 ---@param scene fg.Scene
----@param size integer[]
+---@param plan RunPlan
 ---@return Instance
-function instance.open(scene, size)
+function instance.open(scene, plan)
+  local size = plan.size
   local frame = { width = size[1], height = size[2], params = tables.merge(scene.params) }
   return setmetatable({
     scene = scene,
     draw_frame = scene.frame,
-    source = native.source.open(size[1], size[2]),
+    api = plan.api,
+    source = native.source.open(size[1], size[2], plan.api),
     frame = frame,
   }, Instance)
 end

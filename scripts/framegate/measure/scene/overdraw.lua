@@ -15,8 +15,8 @@ local overdraw = {}
 ---@return Overdraw? of the run's last frame that has draws in the section
 ---@return string? why_not
 function overdraw.measure(scene, experiments, plan, path)
-  device.get()
-  local running = instance.open(scene, plan.size)
+  device.get(plan.api)
+  local running = instance.open(scene, plan)
   local source <close> = running.source
   running:set_up()
   local entries = alteration.entries_of(experiments or {})

@@ -3,6 +3,7 @@
 
 local alteration = require "framegate.measure.scene.alteration"
 local costs = require "framegate.results.costs"
+local counter_groups = require "framegate.measure.counter_groups"
 local device = require "framegate.measure.device"
 local each_draw = require "framegate.measure.scene.each_draw"
 local errors = require "framegate.util.errors"
@@ -36,9 +37,10 @@ end
 SceneRun.__close = SceneRun.close
 
 ---Opens the device and checks its timer, if that is still to do.
-function scene_run.prepare()
-  device.get()
-  timer_check.get()
+---@param api Api?
+function scene_run.prepare(api)
+  device.get(api)
+  timer_check.get(api)
 end
 
 ---@param scene fg.Scene
@@ -46,12 +48,13 @@ end
 ---@param altered Experiments?
 ---@return SceneRun
 function scene_run.open(scene, plan, altered)
-  scene_run.prepare()
-  if #timer_check.get().loads == 0 then
+  scene_run.prepare(plan.api)
+  if #timer_check.get(plan.api).loads == 0 then
     plan = tables.merge(plan, { timer = "auto" }) -- with no timestamps, no mode can be forced
   end
-  local self = setmetatable({ plan = plan, timing = timing.new(plan), warmup = 0 }, SceneRun)
-  self.running = instance.open(scene, plan.size)
+  local self = setmetatable({ plan = plan, warmup = 0 }, SceneRun)
+  self.timing = timing.new(plan, plan.api)
+  self.running = instance.open(scene, plan)
   local _ <close> = errors.close_on_error(self)
   self.setup = costs.of_setup(self.running)
   if altered then
@@ -80,7 +83,7 @@ end
 ---@return TimerFindings
 function SceneRun:timer_findings()
   local dispatches = self.running.source:compute_use() == "frames"
-  return timing.findings(timer_check.get(), self.mode, dispatches)
+  return timing.findings(timer_check.get(self.plan.api), self.mode, dispatches)
 end
 
 ---@param data RunData
@@ -99,6 +102,7 @@ end
 function SceneRun:data(samples, in_turns)
   local data = run_data.new(samples, self.running.source:paths())
   self.timing:apply(data, self:timer_findings())
+  counter_groups.refuse_foreign(data, self.plan.api)
   if in_turns then
     data:mark_measured_in_turns()
   else
@@ -110,7 +114,7 @@ end
 ---@param data RunData
 function SceneRun:count_shader_runs(data)
   local reason
-  if not device.get().pipeline_statistics then
+  if not device.get(self.plan.api).pipeline_statistics then
     reason = "this device has no pipeline statistics"
   elseif not data:adopt_pipeline(sampling.count_shader_runs(self.running, data.samples)) then
     reason =
@@ -123,7 +127,7 @@ end
 function SceneRun:for_extra_frames()
   if self.running.is_finished then
     self:close()
-    self.running = instance.open(self.running.scene, self.plan.size)
+    self.running = instance.open(self.running.scene, self.plan)
     self.running:set_up()
   end
   return self.running
@@ -132,7 +136,7 @@ end
 ---Comes late, since it draws more frames, which neither the picture nor `finish` may see.
 ---@param data RunData
 function SceneRun:time_sections_alone(data)
-  local check = timer_check.get()
+  local check = timer_check.get(self.plan.api)
   if self.mode ~= "async" or data.unavailable.gpu or not overlap.is_possible(data) then
     return
   elseif not check.drain_ms then
@@ -168,9 +172,10 @@ function SceneRun:conclude(data)
     data = data,
     call_totals = source:call_totals(),
     warnings = warnings,
-    renderer = device.get().renderer,
+    renderer = device.get(self.plan.api).renderer,
   }
   measured.picture = { rgb = source:picture(), width = plan.size[1], height = plan.size[2] }
+  measured.api = plan.api
   measured.setup, measured.first_frame_ms = self.setup, self.first_frame_ms
   measured.memory = costs.of_memory(source:accounts(), data.samples)
   if plan.pipeline then
@@ -184,7 +189,7 @@ function SceneRun:conclude(data)
   self:time_sections_alone(data)
   if plan.draws then
     local running, only_last = self:for_extra_frames(), plan.draws_at ~= nil
-    measured.draws = each_draw.measure(running, data, timer_check.get(), dispatches, only_last)
+    measured.draws = each_draw.measure(running, data, timer_check.get(self.plan.api), dispatches, only_last)
   end
   return measured
 end

@@ -64,7 +64,7 @@ function SceneSide:conclude()
   sampling.replace_dropped(self.run.running, self.run.mode, self.samples, self.frames)
   local data = self.run:data(self.samples, true)
   if self.run.plan.has_own_process then
-    readings.add_one_memory_reading(data, memory_monitor.start(device.get()))
+    readings.add_one_memory_reading(data, memory_monitor.start(device.get(self.run.plan.api)))
   end
   return self.run:conclude(data)
 end

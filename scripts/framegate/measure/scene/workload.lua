@@ -28,12 +28,31 @@ function scene_workload.new(scene, altered)
   return setmetatable(self, SceneWorkload)
 end
 
+---@param work SceneWorkload
+---@param changes table
+---@return Workload
+local function changed(work, changes)
+  return setmetatable(tables.merge(work, changes), SceneWorkload)
+end
+
+---@param work SceneWorkload
+---@param plan RunPlan
+---@return RunPlan
+local function own_plan(work, plan)
+  return work.api and tables.merge(plan, { api = work.api }) or plan
+end
+
 function SceneWorkload:with(params)
-  return scene_workload.new(self.scene(params), self.experiments)
+  local scene = self.scene(params)
+  return changed(self, { scene = scene, params = scene.params })
+end
+
+function SceneWorkload:on(api)
+  return changed(self, { api = api })
 end
 
 function SceneWorkload:altered(added)
-  return scene_workload.new(self.scene, tables.merge(self.experiments or {}, added))
+  return changed(self, { experiments = tables.merge(self.experiments or {}, added) })
 end
 
 function SceneWorkload:experiment_kinds()
@@ -41,11 +60,11 @@ function SceneWorkload:experiment_kinds()
 end
 
 function SceneWorkload:overdraw(plan, path)
-  return overdraw.measure(self.scene, self.experiments, plan, path)
+  return overdraw.measure(self.scene, self.experiments, own_plan(self, plan), path)
 end
 
 function SceneWorkload:may_dispatch(plan)
-  local opened <close> = scene_run.open(self.scene, plan)
+  local opened <close> = scene_run.open(self.scene, own_plan(self, plan))
   return opened:may_dispatch()
 end
 
@@ -79,8 +98,9 @@ local function measure_frames(work, plan, system_readings)
 end
 
 function SceneWorkload:measure(plan)
-  scene_run.prepare()
-  local system_readings = readings.start(device.get())
+  plan = own_plan(self, plan)
+  scene_run.prepare(plan.api)
+  local system_readings = readings.start(device.get(plan.api))
   local measured, mode = measure_frames(self, plan, system_readings)
   native.breadcrumbs.mark()
   -- The scene is closed by now, so the driver's last figure shows what it gave back.
@@ -94,7 +114,7 @@ function SceneWorkload:measure(plan)
 end
 
 function SceneWorkload:open_turns(plan)
-  return scene_side.open(self.scene, plan, self.experiments)
+  return scene_side.open(self.scene, own_plan(self, plan), self.experiments)
 end
 
 return scene_workload

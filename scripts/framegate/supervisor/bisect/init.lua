@@ -18,7 +18,7 @@ local bisect = {}
 ---@field selection Selection its roots are relative to the top of the repository
 ---@field new_supervisor fun(is_reported: boolean?): Supervisor
 ---@field regressions Regression[]? once the ends are compared
----@field timer_check TimerCheck?
+---@field timer_checks table<Api, TimerCheck>?
 local Bisection = {}
 Bisection.__index = Bisection
 
@@ -113,8 +113,7 @@ end
 function Bisection:compare(old_commit, new_commit, is_reported)
   local supervisor = self.new_supervisor(is_reported)
   supervisor.invocation.commit = { id = new_commit }
-  supervisor.invocation.timer_check = self.timer_check
-  supervisor.settings.timer_check = self.timer_check
+  supervisor.settings.timer_checks = self.timer_checks
 
   local new, reading
   local old, refusal = self.copies:open(old_commit)
@@ -125,7 +124,7 @@ function Bisection:compare(old_commit, new_commit, is_reported)
     local is_confirmation = is_reported == true and self.regressions ~= nil
     reading, refusal = self:run_suite(supervisor, old, new, is_confirmation)
   end
-  self.timer_check = supervisor.settings.timer_check
+  self.timer_checks = supervisor.settings.timer_checks
   if refusal then
     supervisor:add_problem(refusal)
     reading = { status = "unusable", summary = refusal.message:match "[^\n]*" }
