@@ -240,7 +240,9 @@ local function discard() end
 ---Has the reaper send SIGTERM while the program waits at a stop, with its GPU idle. Killing one
 ---with work in flight can give a page fault on NVIDIA, after which the GPU stalls for everyone.
 function ProgramProcess:terminate()
-  if self.collector:is_full() and not (self.ending or self.is_closing) then
+  -- One that waits for its turn is idle already, and would never reach the stop.
+  local takes_turns = self.collector.last and self.collector.last.takes_turns
+  if self.collector:is_full() and not (self.ending or self.is_closing or takes_turns) then
     self.is_closing = true
     pcall(commands.stop, self, now() + STOP_SECONDS) -- its frames are in, whatever it does now
   end
