@@ -114,7 +114,7 @@ describe("framegate explain", function()
   it("explains a program's section", function()
     local folder <close> = cli.folder()
     local program = cli.quote(cli.framegate:match "(.*)/" .. "/tests/programs/layers")
-    local options = "--section stripes --frames 2 --warmup 1 --compare-time 5 --json r.json"
+    local options = "--section stripes --frames 2 --warmup 1 --compare-time 1 --json r.json"
     folder:expect(("$FG explain %s -- %s"):format(options, program), 0, "looping")
     local explanation = folder:json("r.json").tests[1].explanations[1]
     assert.equal("shading", explanation.bound or "shading", explanation.reason)

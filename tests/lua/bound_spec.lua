@@ -142,6 +142,9 @@ describe("the bound", function()
     end
     found.skip.cpu_saved = share(300)
     cannot_tell("may be uploads", found, tables.merge(MANY_SMALL, { transfer_ms = 5.5 }))
+    found = evidence(0, 5, 10, 99)
+    found.skip.calls, found.one_pixel.calls = 8, 8 -- so it removed nothing but draws
+    assert.equal("geometry", decide(found, tables.merge(FEW_LARGE, { in_draws_ms = 0.6 })).bound)
   end)
 
   it("takes no set-up of small triangles for fill", function()

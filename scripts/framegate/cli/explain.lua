@@ -14,7 +14,7 @@ local wording = require "framegate.results.wording"
 local command = { summary = "Say what bounds each costly section of a scene or program." }
 
 -- A program is started afresh for each side of each round.
-local SCENE_SECONDS, PROGRAM_SECONDS = 40, 120
+local SCENE_SECONDS, PROGRAM_SECONDS = 45, 120
 
 function command.configure(parser)
   scene_options.add_argument(parser)

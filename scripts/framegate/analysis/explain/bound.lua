@@ -49,6 +49,7 @@ local SMALL_TRIANGLE = 16
 ---@class Evidence What one experiment found.
 ---@field saved Share? of the GPU time
 ---@field cpu_saved Share? CPU time, as a share of the section's GPU time
+---@field calls integer? that it altered
 ---@field flaw string? why the saving is missing, or says nothing of the bound
 
 ---@class Part: Share
@@ -157,14 +158,18 @@ local function issuing(evidence)
   end
 end
 
----Skip also removes uploads, copies, resolves and waits, and a scissor does not. So whether the part
----would still hold most of the time without all that lies outside the draws.
+---Skip may also remove uploads, copies, resolves and waits, which a scissor leaves. So whether the
+---part would still hold most of the time without all that lies outside the draws.
 ---@param part Part
 ---@param facts SectionFacts
+---@param evidence table<string, Evidence>
 ---@param in_draws_ms number
 ---@return boolean
-local function lies_in_draws(part, facts, in_draws_ms)
-  local unaccounted = 1 - in_draws_ms / (facts.least_gpu or facts.gpu)
+local function lies_in_draws(part, facts, evidence, in_draws_ms)
+  local unaccounted = 0
+  if not evidence.skip.calls or evidence.skip.calls ~= evidence.one_pixel.calls then
+    unaccounted = 1 - in_draws_ms / (facts.least_gpu or facts.gpu)
+  end
   return part.low - math.max(unaccounted, facts.transfer_ms / facts.gpu) > MAJORITY
 end
 
@@ -194,7 +199,7 @@ local function geometry_or_submission(part, facts, evidence)
   else
     return nil, lead .. ", which may be geometry or submission"
   end
-  if not lies_in_draws(part, facts, in_draws_ms) then
+  if not lies_in_draws(part, facts, evidence, in_draws_ms) then
     return nil, lead .. ", but much of it may be uploads, copies, resolves or waits"
   end
   return name, lead

@@ -100,7 +100,7 @@ function explain.run(scene, question)
   )
   local subject = { work = work, plan = plan, fragments = fragments }
   local last_seconds = 0
-  for _, section in ipairs(chosen) do
+  for at, section in ipairs(chosen) do
     local facts = sections.facts(measured, section, software)
     ---@type Explanation
     local explanation = {
@@ -116,7 +116,7 @@ function explain.run(scene, question)
         add_overdraw(explanation, work, plan)
         facts.overdrawn = (explanation.overdraw or {}).fragments
       end
-      local seconds = section_experiments.run(explanation, subject, facts, deadline)
+      local seconds = section_experiments.run(explanation, subject, facts, deadline, #chosen - at)
       last_seconds = explanation.frames and seconds or last_seconds
     else
       explanation.left_out = true

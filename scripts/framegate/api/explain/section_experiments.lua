@@ -33,7 +33,7 @@ local MORE_ROUNDS, MOST_ROUNDS = 5, 100
 ---@field evidence Evidence
 ---@field turns LocalTurns? while more rounds can be played
 ---@field fragments FragmentCounts?
----@field not_applied string? why it left some call as it was
+---@field outcome ExperimentOutcome?
 
 ---Shader runs are not counted in turns, so they take a run of their own.
 ---@param work Workload
@@ -63,8 +63,9 @@ local function read_rounds(experiment, subject, section)
   local kind, rounds = experiment.document.kind, experiment.turns.rounds
   experiment.document, experiment.evidence =
     savings.describe(kind, section, rounds, subject.fragments, experiment.fragments)
-  if experiment.not_applied then
-    local flaw = "was not applied to every call: " .. experiment.not_applied
+  experiment.evidence.calls = experiment.outcome.altered
+  if experiment.outcome.problem then
+    local flaw = "was not applied to every call: " .. experiment.outcome.problem
     experiment.document.flaw, experiment.evidence.flaw = flaw, flaw
   end
 end
@@ -95,7 +96,7 @@ local function begin(subject, section, kind)
     document = { kind = kind },
     turns = local_turns.new({ base = work, new = altered }, plan, 0),
     fragments = fragments,
-    not_applied = outcome.problem,
+    outcome = outcome,
   }
   experiment.turns:measure {}
   read_rounds(experiment, subject, section)
@@ -147,8 +148,9 @@ end
 ---@param subject ExplainSubject
 ---@param facts SectionFacts
 ---@param deadline number for rounds beyond the least
+---@param later integer sections still to come, for which it leaves time
 ---@return number seconds that the least rounds took
-function section_experiments.run(explanation, subject, facts, deadline)
+function section_experiments.run(explanation, subject, facts, deadline, later)
   local obstacle = bound.obstacle(facts)
   if obstacle then
     explanation.reason = obstacle
@@ -159,6 +161,7 @@ function section_experiments.run(explanation, subject, facts, deadline)
     by_kind[kind] = attempt(subject, explanation, kind)
   end
   local seconds, found = now() - began, decide(facts, by_kind)
+  deadline = deadline - seconds * math.min(later, math.max(0, deadline - now()) // seconds)
   repeat
     local played = false
     for _, kind in ipairs(found.noisy or {}) do
