@@ -22,3 +22,14 @@ target_link_options(fg_shader_compilers INTERFACE "LINKER:--exclude-libs,libstdc
 
 find_path(FG_SPIRV_CROSS_HEADERS spirv_cross_c.h PATH_SUFFIXES spirv_cross REQUIRED)
 target_include_directories(fg_shader_compilers SYSTEM INTERFACE "${FG_SPIRV_CROSS_HEADERS}")
+
+# fg_add_cpp(TARGET SOURCE) compiles a file of C++ with the C compiler's own driver. If CMake knew of
+# the language, it would link every executable with the shared C++ library.
+function(fg_add_cpp target source)
+  get_filename_component(name "${source}" NAME_WE)
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+  add_custom_command(OUTPUT ${name}.o DEPENDS "${source}" VERBATIM
+    COMMAND "${CMAKE_C_COMPILER}" ${flags} -x c++ -std=c++17 -O1 -fPIC -Wall -Wextra
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/${source}" -o ${name}.o)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${name}.o")
+endfunction()

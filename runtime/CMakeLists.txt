@@ -14,6 +14,7 @@ target_link_libraries(fg_timers PUBLIC fg_profiler)
 fg_layer(counters fg_profiler)
 fg_layer(shader fg_base)
 target_link_libraries(fg_shader PRIVATE fg_shader_compilers)
+fg_add_cpp(fg_shader shader/optimizer.cpp)
 fg_layer(gfx fg_counters fg_shader)
 
 # The backends. OpenGL's headers are private to its own, so no code above it can name OpenGL.

@@ -47,6 +47,10 @@ static glslang_shader_t *preprocess(const glslang_input_t *input, fg_stage stage
 
 char *fg_glsl_preprocess(fg_stage stage, const char *source, fg_glsl_rules rules, fg_error *error) {
   glslang_input_t input = describe(stage, source, rules);
+  if (rules == FG_RULES_OPENGL) { // as a driver does: for any #version, and without GL_SPIRV
+    input.client = GLSLANG_CLIENT_NONE;
+    input.target_language = GLSLANG_TARGET_NONE;
+  }
   glslang_shader_t *shader = preprocess(&input, stage, rules, error);
   if (!shader) return NULL;
   char *text = strdup(glslang_shader_get_preprocessed_code(shader));
@@ -57,8 +61,7 @@ char *fg_glsl_preprocess(fg_stage stage, const char *source, fg_glsl_rules rules
 
 static uint32_t *generate(glslang_program_t *program, fg_stage stage, size_t *count,
                           fg_error *error) {
-  if (!glslang_program_link(program, GLSLANG_MSG_SUPPRESS_WARNINGS_BIT) ||
-      !glslang_program_map_io(program)) {
+  if (!glslang_program_link(program, GLSLANG_MSG_SUPPRESS_WARNINGS_BIT)) {
     fail_with_log(stage, glslang_program_get_info_log(program), error);
     return NULL;
   }

@@ -15,6 +15,6 @@ typedef enum fg_glsl_rules {
 // The text with its macros expanded and its comments gone. Lines keep their numbers.
 char *fg_glsl_preprocess(fg_stage stage, const char *source, fg_glsl_rules rules, fg_error *error);
 // Not optimized, with names, and with all that is declared. Bindings and locations that the source
-// leaves out are numbered for this stage alone.
+// leaves out are left out.
 uint32_t *fg_glsl_compile(fg_stage stage, const char *source, fg_glsl_rules rules, size_t *count,
                           fg_error *error);

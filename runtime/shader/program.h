@@ -6,6 +6,7 @@
 //
 // No coordinate is flipped. Draw with a viewport that is not flipped either, so that row 0 is
 // OpenGL's bottom row: gl_FragCoord, gl_PointCoord and derivatives then mean what they do there.
+// Front faces and the origin of the tessellation domain (lower left) are the backend's to set.
 // The last stage before the rasterizer always writes gl_PointSize, if it is the vertex stage.
 #pragma once
 
@@ -47,6 +48,9 @@ typedef struct fg_program_value {
   fg_value_block block;
   uint32_t columns, rows, elements;
   uint32_t offset, element_stride, column_stride, row_stride; // in bytes
+  // For translate.h.
+  char *opengl_name;
+  bool transposed; // SPIR-V calls the rows of an HLSL matrix columns
 } fg_program_value;
 
 typedef struct fg_program_block {
@@ -76,14 +80,27 @@ typedef struct fg_program {
   FG_ARRAY(uint32_t) capabilities; // each SpvCapability that some stage declares
 } fg_program;
 
+// What the device that will run a program has enabled. fg_program_link assumes none of it.
+typedef struct fg_link_target {
+  bool opengl;             // the program is for translate.h, and not for Vulkan
+  bool draw_parameters;    // without it, gl_InstanceID includes a draw's first instance
+  bool late_point_size;    // shaderTessellationAndGeometryPointSize
+  bool unformatted_writes; // shaderStorageImageWriteWithoutFormat
+} fg_link_target;
+
 // Each stage is GLSL, OpenGL's or Vulkan's, or else SPIR-V, or neither. It fails with FG_INVALID
 // and "STAGE shader does not compile:\nLOG" or "shader does not link:\nLOG", and leaves nothing to
 // free.
 bool fg_program_link(const char *const glsl[FG_STAGE_COUNT], const fg_spirv spirv[FG_STAGE_COUNT],
                      fg_program *program, fg_error *error);
+bool fg_program_link_for(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
+                         const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program,
+                         fg_error *error);
 void fg_program_free(fg_program *program);
 
 // Puts the first `elements` of a value into a copy of its block. `scalars` are packed, 4 bytes
 // each, and matrices are column by column.
 void fg_program_store(const fg_program_value *value, const void *scalars, size_t elements,
                       void *block);
+// Where one scalar of a value is in its block.
+size_t fg_program_offset(const fg_program_value *value, size_t element, size_t column, size_t row);

@@ -1,6 +1,7 @@
 // The stages of a shader, and the code that each may be given as.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,4 +22,5 @@ typedef struct fg_spirv {
   const uint32_t *words; // NULL for none
   size_t count;
   const char *entry; // NULL is "main", or the module's only entry point for the stage
+  bool from_hlsl;    // its author expects Direct3D's layouts, and has not seen these words
 } fg_spirv;
