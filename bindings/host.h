@@ -59,7 +59,8 @@ void fgl_call(lua_State *L, const char *module, const char *name, int arguments,
 // results.
 int fgl_call_inside(lua_State *L, int body);
 
-// The graphics API that the argument names, "gl" or "vulkan". Without one, that of the host's device.
+// The graphics API that the argument names, "gl" or "vulkan". Without one, that of the host's
+// device.
 fgl_api fgl_api_at(lua_State *L, int index);
 const struct fg_gfx_backend *fgl_backend(fgl_api api);
 
@@ -104,6 +105,7 @@ int fgl_open_counters(lua_State *L);
 int fgl_open_descriptor(lua_State *L);
 int fgl_open_device(lua_State *L);
 int fgl_open_gfx(lua_State *L);
+int fgl_open_glsl(lua_State *L);
 int fgl_open_image(lua_State *L);
 int fgl_open_json(lua_State *L);
 int fgl_open_nvml(lua_State *L);

@@ -17,6 +17,7 @@ static int open_native(lua_State *L) {
       {"descriptor", fgl_open_descriptor},
       {"device", fgl_open_device},
       {"gfx", fgl_open_gfx},
+      {"glsl", fgl_open_glsl},
       {"image", fgl_open_image},
       {"json", fgl_open_json},
       {"nvml", fgl_open_nvml},

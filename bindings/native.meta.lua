@@ -165,6 +165,10 @@
 ---@field image fun(bytes: string, format: string?): table?, string?
 ---@field model fun(path: string, read: fun(path: string): string|false): native.Model?, string?
 
+---@class native.Glsl
+---@field preprocess fun(stage: string, text: string): string, boolean
+---@field compile fun(stage: string, text: string, dialect: "vulkan"?): string?, string?
+
 ---@class native.Json
 ---@field encode fun(value: table): string
 ---@field decode fun(text: string): any, string?
@@ -269,6 +273,7 @@
 ---@field descriptor native.Descriptors
 ---@field device native.Devices
 ---@field gfx table<string, function>
+---@field glsl native.Glsl
 ---@field image native.Image
 ---@field json native.Json
 ---@field nvml native.Nvml

@@ -3,6 +3,7 @@
 local fg = require "framegate"
 local check = require "framegate.scenes.support.check"
 local patterns = require "framegate.scenes.support.patterns"
+local shader_uniforms = require "framegate.scene.shader.uniforms"
 local gfx = fg.gfx
 
 local BUFFERS = { "buffer_a", "buffer_b", "buffer_c", "buffer_d" }
@@ -21,6 +22,8 @@ local INPUTS = {
   "float iChannelTime[4]",
   "vec3 iChannelResolution[4]",
 }
+
+local PRECISION = "precision highp float;\nprecision highp int;"
 
 local MAIN = [[
 out vec4 fg_color;
@@ -61,28 +64,12 @@ local function make_channel(params, name)
   }
 end
 
----A file that was written for another tool may declare some inputs itself.
----@param sources fg.File[]
----@return table<string, string> declarations by each word in them
-local function own_uniforms(sources)
-  local declared = {}
-  for _, source in ipairs(sources) do
-    local code = source:read():gsub("\0", ""):gsub("/%*.-%*/", ""):gsub("//[^\r\n]*", "")
-    for names in code:gmatch "%f[%w_]uniform%s([^;]*)" do
-      for name in names:gmatch "[%w_]+" do
-        declared[name] = names
-      end
-    end
-  end
-  return declared
-end
-
 ---Declares the inputs that the shader does not declare itself.
 ---@param declared table<string, string>
 ---@param channels Channel[]
 ---@return string
 local function header(declared, channels)
-  local lines = { "precision highp float;", "precision highp int;" }
+  local lines = { PRECISION }
   local inputs = table.move(INPUTS, 1, #INPUTS, 1, {})
   for number, channel in ipairs(channels) do
     inputs[#inputs + 1] = ("%s iChannel%d"):format(channel.sampler, number - 1)
@@ -131,16 +118,18 @@ local function make_pass(params, name, channels)
   if params.common ~= "" then
     table.insert(sources, 1, check.file(params, "common"))
   end
-  local declared = own_uniforms(sources)
-  local parts = { header(declared, channels), table.unpack(sources) }
-  parts[#parts + 1] = MAIN
   local defines = check.defines(params, "defines")
   defines.HW_PERFORMANCE = defines.HW_PERFORMANCE or 1
   defines.FG_OPAQUE = name == "file" and 1 or 0 -- only buffers keep their alpha
+  local parts = { PRECISION, table.unpack(sources) }
   local settings = { fragment = parts, defines = defines, include_dirs = {} }
   if params.include_dir ~= "" then
     settings.include_dirs[1] = params.include_dir
   end
+  -- A file that was written for another tool may declare some inputs itself.
+  local declared = shader_uniforms.declared_types(settings)
+  parts[1] = header(declared, channels)
+  parts[#parts + 1] = MAIN
   return { shader = compile(settings), declared = declared }
 end
 
@@ -181,7 +170,7 @@ local function draw(state, pass, frame)
   end
   -- Other tools declare these two as vec2.
   for _, name in ipairs { "iResolution", "iMouse" } do
-    if (pass.declared[name] or ""):find "vec2" then
+    if (pass.declared[name] or ""):find "vec2$" then
       uniforms[name] = { uniforms[name][1], uniforms[name][2] }
     end
   end

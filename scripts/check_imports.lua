@@ -4,6 +4,7 @@
 -- Each may import from itself and from those before it. "init" is the public module `framegate`.
 local ORDER = {
   "util",
+  "glsl",
   "results",
   "analysis",
   "scene",
@@ -18,6 +19,8 @@ local ORDER = {
 }
 -- Not layers: the bindings, a library, and the built-in scenes, which are loaded like users' own.
 local OPEN_TO_ALL = { native = true, argparse = true, scenes = true }
+-- The scene shadertoy must know which of its inputs a user's file declares itself.
+local OPEN_TO_SCENES = "framegate.scene.shader.uniforms"
 
 local rank = {} ---@type table<string, integer>
 for position, layer in ipairs(ORDER) do
@@ -30,7 +33,7 @@ end
 local function judge_import(layer, module)
   local imported = module == "framegate" and "init" or module:match "^framegate%.([%w_]+)"
   if layer == "scenes" then
-    if imported ~= "init" and imported ~= "scenes" then
+    if imported ~= "init" and imported ~= "scenes" and module ~= OPEN_TO_SCENES then
       return ("a built-in scene may use only the public interface, not %s"):format(module)
     end
   elseif not OPEN_TO_ALL[imported] then

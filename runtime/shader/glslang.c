@@ -15,7 +15,7 @@ static bool fail_with_log(fg_stage stage, const char *log, fg_error *error) {
 
 static glslang_input_t describe(fg_stage stage, const char *source, fg_glsl_rules rules) {
   bool opengl = rules == FG_RULES_OPENGL;
-  return (glslang_input_t){
+  glslang_input_t input = {
       .language = GLSLANG_SOURCE_GLSL,
       .stage = STAGES[stage],
       .client = opengl ? GLSLANG_CLIENT_OPENGL : GLSLANG_CLIENT_VULKAN,
@@ -28,6 +28,12 @@ static glslang_input_t describe(fg_stage stage, const char *source, fg_glsl_rule
       .messages = GLSLANG_MSG_SUPPRESS_WARNINGS_BIT,
       .resource = glslang_default_resource(),
   };
+  if (rules == FG_RULES_DRIVER) {
+    input.client = GLSLANG_CLIENT_NONE;
+    input.target_language = GLSLANG_TARGET_NONE;
+    input.messages |= GLSLANG_MSG_RELAXED_ERRORS_BIT;
+  }
+  return input;
 }
 
 static glslang_shader_t *preprocess(const glslang_input_t *input, fg_stage stage,
@@ -41,16 +47,16 @@ static glslang_shader_t *preprocess(const glslang_input_t *input, fg_stage stage
   glslang_shader_set_options(shader, options);
   if (glslang_shader_preprocess(shader, input)) return shader;
   fail_with_log(stage, glslang_shader_get_info_log(shader), error);
+  if (input->messages & GLSLANG_MSG_CASCADING_ERRORS_BIT) return shader;
   glslang_shader_delete(shader);
   return NULL;
 }
 
 char *fg_glsl_preprocess(fg_stage stage, const char *source, fg_glsl_rules rules, fg_error *error) {
-  glslang_input_t input = describe(stage, source, rules);
-  if (rules == FG_RULES_OPENGL) { // as a driver does: for any #version, and without GL_SPIRV
-    input.client = GLSLANG_CLIENT_NONE;
-    input.target_language = GLSLANG_TARGET_NONE;
-  }
+  // OpenGL's GLSL is preprocessed as a driver does it: for any #version, and without GL_SPIRV.
+  glslang_input_t input =
+      describe(stage, source, rules == FG_RULES_OPENGL ? FG_RULES_DRIVER : rules);
+  if (rules == FG_RULES_DRIVER) input.messages |= GLSLANG_MSG_CASCADING_ERRORS_BIT;
   glslang_shader_t *shader = preprocess(&input, stage, rules, error);
   if (!shader) return NULL;
   char *text = strdup(glslang_shader_get_preprocessed_code(shader));

@@ -70,6 +70,23 @@ describe("profile with a Shadertoy shader", function()
     folder:expect(PROFILE .. "image.txt --set channel0=buffer_b", 2, "buffer_b must name a file")
   end)
 
+  it("is known by what the preprocessor leaves", function()
+    local folder <close> = support.folder {
+      ["guarded.glsl"] = [[
+        #ifdef STANDALONE
+        uniform vec2 iResolution;
+        void main() {}
+        #endif
+        float width = iResolution.x;
+        void mainImage(out vec4 c, vec2 p) { c = vec4(width, iResolution.yz, 0.0) / 255.0; }]],
+      ["common.glsl"] = "#define PASS void mainImage(out vec4 c, vec2 p)\n#define OWN uniform vec2 iMouse;",
+      ["image.glsl"] = "OWN PASS { c = vec4(iMouse, 0.0, 0.0) / 255.0; }",
+    }
+    assert.same({ 32, 16, 1 }, select(2, profile(folder, "guarded.glsl"))(0, 0))
+    local _, pixel = profile(folder, "image.glsl --set common=common.glsl --set mouse_x=9")
+    assert.same({ 9, 0, 0 }, pixel(0, 0))
+  end)
+
   it("reports a mistake at the file's own line", function()
     local folder <close> =
       support.folder { ["a.frag"] = "void mainImage(out vec4 c, vec2 p) {\n  c = oops;\n}" }
@@ -109,6 +126,53 @@ describe("profile with a plain shader", function()
     assert.no.matches("zeros", table.concat(run.warnings))
     assert.same({ 255, 255, 0 }, select(2, profile(folder, "web.frag"))(31, 0))
     folder:expect(PROFILE .. "a.FS --set tint=1,2", 2, "tint takes 1 or 3 numbers")
+  end)
+
+  it("feeds inputs however they are declared", function()
+    local shaders = {
+      macro = {
+        "#if __VERSION__ >= 130\n#define FROM in\n#else\n#define FROM varying\n#endif\nFROM vec2 at;",
+        "at",
+      },
+      constant = { "const int TAPS = 2; in vec2 taps[TAPS * 2 + 1];", "taps[4]" },
+      order = {
+        "#version 450\nlayout(location = 2) in flat int one; layout(location = 5) in vec2 at;",
+        "at * one",
+      },
+      condition = { "#ifdef WIDE\nin vec4 at;\n#else\nin vec2 at;\n#endif", "at.xy" },
+      nested = {
+        "struct S { vec2 at[2]; }; in B { flat int a, b; S s; } each[2];",
+        "each[1].s.at[1] * each[0].b",
+      },
+      ["rejected by glslang"] = { "#version 400\nsubroutine vec2 Pick(); in vec2 at;", "at" },
+    }
+    for name, shader in pairs(shaders) do
+      local source = "%s\nout vec4 c; void main() { c = vec4(step(0.5, %s), 0.0, 1.0); }"
+      local folder <close> = support.folder { ["a.frag"] = source:format(table.unpack(shader)) }
+      local _, pixel = profile(folder, "a.frag")
+      assert.same({ { 255, 255, 0 }, { 0, 0, 0 } }, { pixel(31, 0), pixel(0, 15) }, name)
+    end
+  end)
+
+  it("takes parameters and their defaults from what the preprocessor leaves", function()
+    local folder <close> = support.folder {
+      ["a.frag"] = [[
+        #define KNOB(name, value) uniform float name = value;
+        const float HALF = 0.5;
+        KNOB(gain, HALF * 20.0)
+        #ifdef FOG
+        uniform float density = 0.1;
+        #else
+        const float density = 0.0;
+        #endif
+        out vec4 c;
+        void main() { c = vec4(gain, density * 100.0, 0.0, 0.0) / 255.0; }]],
+    }
+    local run, pixel = profile(folder, "a.frag --set defines=FOG")
+    assert.same({ { 10, 10, 0 }, 0.1 }, { pixel(0, 0), run.params.density })
+    pixel = select(2, profile(folder, "a.frag --set gain=7 --set density=1"))
+    assert.same({ 7, 0, 0 }, pixel(0, 0))
+    folder:expect(PROFILE .. "a.frag --set HALF=1", 2, "HALF")
   end)
 
   it("runs a compute shader once for each pixel, and shows its image", function()

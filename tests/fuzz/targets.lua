@@ -67,8 +67,6 @@ function targets.shaders(input)
     local _, line_count = source.text:gsub("\n", "")
     assert(line_count == #source.lines, "the lines have lost their origins")
     try(require("framegate.scene.shader.compiler_log").explain, log, source)
-    try(require("framegate.scene.shader.declarations").find, { source.code })
-    try(require("framegate.worker.shader.vertex_stage").for_fragment, source)
   end
 end
 

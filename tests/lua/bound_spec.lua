@@ -101,7 +101,7 @@ describe("the bound", function()
   end)
 
   it("is not textures if a shader may just do less with other values", function()
-    cannot_tell("march branches on", evidence(70, 90, 98, 99), { branching_shader = "march" })
+    cannot_tell("march may branch on", evidence(70, 90, 98, 99), { branching_shader = "march" })
   end)
 
   it("takes no compute for geometry", function()
@@ -167,29 +167,5 @@ describe("the bound", function()
     )
     cannot_tell("hidden behind", evidence(0, 90, 98, 99), { hidden = true })
     cannot_tell("no draws", {}, { draws = 0 })
-  end)
-end)
-
-describe("a branch on a texture's values", function()
-  local may_branch = require("framegate.analysis.explain.texture_branches").may_branch
-
-  it("is found through assignments, functions and macros", function()
-    for _, source in ipairs {
-      "void main() { if (texture(t, uv).a < 0.5) discard; }",
-      "void main() { vec4 h = texture2D(t, uv); float d; d += h.x * 2.0; while (d > 0.0) d -= 1.0; }",
-      "void main() { n[1].x = texelFetch(t, p, 0).x; for (int i = 0; i < n[1].x; i++) c++; }",
-      "float at(vec2 p) { return texture(t, p).r; } void main() { if (at(uv) > y) c = 1; }",
-      "void f(float x) { if (x > 0.0) c = 1; } void main() { f(texture(t, uv).r); }",
-      "void f(out float x) { x = texture(t, uv).r; } void main() { f(y); if (y > 0.0) c = 1; }",
-      "#define AT(p) texture(t, p).r\nvoid main() { if (AT(uv) > y) c = 1; }",
-    } do
-      assert.is_true(may_branch(source), source)
-    end
-  end)
-
-  it("is not found in a blur, or in a comment", function()
-    assert.is_false(may_branch [[void main() { float x = 0.0; // if (x > 1.0)
-      for (int i = 0; i < taps; i++) { x += texture(t, uv + i).r; }
-      if (uv.x >= 0.5 && textured == 1) x *= 2.0; }]])
   end)
 end)

@@ -30,6 +30,7 @@ draws.MOST_ROWS = 1000
 ---@class DrawShader
 ---@field stages table<string, string> the text of "vertex", "fragment", "compute" and so on
 ---@field files table<string, string>? by stage
+---@field compiled table<string, string>? each stage whole, where `stages` has its files one by one
 
 ---@class DrawTable
 ---@field frames integer extra frames

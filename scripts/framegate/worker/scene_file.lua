@@ -1,10 +1,12 @@
 -- The scene that a command's SCENE argument stands for: a built-in scene, a script that returns a
 -- scene, a model, or a shader on its own.
 
+local check = require "framegate.scenes.support.check"
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
+local glsl = require "framegate.glsl"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
 local scene = require "framegate.scene"
@@ -40,34 +42,43 @@ local function refuse(path, what)
   errors.raise("%s is %s; give a scene, a GLSL fragment or compute shader, or a model", path, what)
 end
 
+---@param given fg.ShaderSource
+---@param settings table as for gfx.shader
+---@return Words
+local function words_in(given, settings)
+  return glsl.words("fragment", source.assemble(given, "fragment", settings).text)
+end
+
 ---Its content decides what kind it is, since most names differ from tool to tool.
 ---@param path string
 ---@return fg.Scene
 local function from_shader(path)
   local shader = script_file.at(path)
-  local include_dirs = {}
-  local include_dir = context.settings.set.include_dir
-  if include_dir and include_dir ~= "" then
-    include_dirs[1] = script_file.at(include_dir)
-  end
-  local assembled = source.assemble(shader, "fragment", { include_dirs = include_dirs })
-  local code = assembled.code
-  if not code:find "%f[%w_]void%s+main%s*%(" then
-    if not code:find "%f[%w_]mainImage%f[^%w_]" then
+  local set = tables.merge({ include_dir = "", defines = "", common = "" }, context.settings.set)
+  local include_dirs = { set.include_dir ~= "" and script_file.at(set.include_dir) or nil }
+  local settings = { include_dirs = include_dirs, defines = check.defines(set, "defines") }
+  local words = words_in(shader, settings)
+  if not words.main then
+    -- A macro in Shadertoy's Common tab may spell out mainImage.
+    if not words.mainImage and set.common ~= "" then
+      words = words_in({ script_file.at(set.common), shader }, settings)
+    end
+    if not words.mainImage then
       refuse(path, "no whole shader, as it has neither main nor mainImage")
     end
     return scene.built_in "shadertoy" { file = shader }
-  elseif code:find "%f[%w_]gl_Position%f[^%w_]" and not code:find "#%s*if" then
+  elseif words.gl_Position then
     refuse(path, "a vertex shader")
   end
-  local computes = code:find "%f[%w_]local_size_[xyz]"
+  local computes = words.local_size_x or words.local_size_y or words.local_size_z
   if not computes and KINDS[filepath.extension(path)] == "compute" then
     errors.raise(
       "%s has no local_size, which a compute shader needs: layout(local_size_x = 64) in;",
       path
     )
   end
-  return standalone.scene(shader, computes and "compute" or "fragment", assembled, include_dirs)
+  local stage = computes and "compute" or "fragment"
+  return standalone.scene(shader, stage, source.assemble(shader, stage, settings), include_dirs)
 end
 
 ---By its extension, or failing that by its content.

@@ -277,8 +277,8 @@ local function name_part(part, facts, evidence)
   elseif part.causes[2] then
     return nil, why_not_separated(part, facts, evidence)
   elseif cause == "textures" and facts.branching_shader then
-    local reason = "%s goes with tiny textures, but the shader %s branches on what it reads, so it "
-      .. "may just have done less"
+    local reason = "%s goes with tiny textures, but the shader %s may branch on what it reads, "
+      .. "and so just have done less"
     return nil, reason:format(share, facts.branching_shader)
   elseif cause == "textures" then
     return "textures", share .. " goes with tiny textures"

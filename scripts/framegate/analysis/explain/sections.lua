@@ -88,10 +88,8 @@ local function branching_shader(all, path)
   for _, row in ipairs(draws.within(all, path)) do
     local shader = not seen[row.shader] and all.shaders[row.shader]
     seen[row.shader] = true
-    for _, source in pairs(shader and shader.stages or {}) do
-      if texture_branches.may_branch(source) then
-        return row.shader
-      end
+    if shader and texture_branches.may_branch(shader.compiled or shader.stages) then
+      return row.shader
     end
   end
 end

@@ -1,91 +1,56 @@
--- Whether a GLSL shader may branch on what it reads from a texture. Tiny textures hold other values,
--- so such a shader may then do less arithmetic, which is no saving of the textures.
---
--- It follows names through assignments and calls, with no regard to order or scope. So it errs
--- towards "may".
+-- Whether a shader may branch on what it reads from a texture. Tiny textures hold other values, so
+-- such a shader may then do less arithmetic, which is no saving of the textures.
+
+local flow = require "framegate.glsl.flow"
+local glsl = require "framegate.glsl"
+local tables = require "framegate.util.tables"
 
 local texture_branches = {}
 
-local NAME = "[%a_][%w_]*"
-local KEYWORDS = { "if", "for", "while", "switch" }
+---@param stage string
+---@param text string
+---@return Reflection
+local function reflect(stage, text)
+  local reflection = glsl.reflect(stage, text)
+  -- A program's shader with no #version is GLSL ES if its context is.
+  if not reflection.module and not text:find "#%s*version" then
+    return glsl.reflect(stage, "#version 100\n" .. text)
+  end
+  return reflection
+end
 
----@param code string
----@param sampled table<string, boolean> the names that may hold a texture's values
+---@param variable GlslMember
 ---@return boolean
-local function uses(code, sampled)
-  for name, after in code:gmatch("%f[%w_.](" .. NAME .. ")%s*(%(?)") do
-    local is_read = name:find "^texture" or name:find "^texelFetch" or name:find "^shadow%dD"
-    if sampled[name] or (is_read and after == "(") then
-      return true
-    end
-  end
-  return false
+local function holds_sampler(variable)
+  local is_texture = variable.type:find "^[iu]?sampler" ~= nil
+  return is_texture or tables.filter(variable.members or {}, holds_sampler)[1] ~= nil
 end
 
----@class Flow
----@field code string if it uses a texture's values,
----@field names string[] then these may hold them
-
----@param source string
----@param flows Flow[]
-local function add_functions(source, flows)
-  for name, parameters, body in source:gmatch("(" .. NAME .. ")%s*(%b())%s*(%b{})") do
-    local names = {}
-    for parameter in parameters:gsub("%b[]", ""):gmatch("(" .. NAME .. ")%s*[,)]") do
-      table.insert(names, parameter)
-    end
-    table.insert(flows, { code = body, names = { name } })
-    for arguments in source:gmatch("%f[%w_]" .. name .. "%s*(%b())") do
-      table.insert(flows, { code = arguments, names = names })
-      if parameters:find "out%s" then
-        local written = {}
-        for argument in arguments:gmatch(NAME) do
-          table.insert(written, argument)
-        end
-        table.insert(flows, { code = body, names = written })
-      end
-    end
-  end
-end
-
----@param source string
----@return Flow[]
-local function flows_of(source)
-  local flows = {}
-  for statement in source:gmatch "[^;{}]+" do
-    local assignment = "%f[%w_.](" .. NAME .. ")[%w_.]*%s*[-+*/|&^]?=()[^=]"
-    local plain = statement:gsub("(%b[])([%w_.]*%s*[-+*/|&^]?=)", "%2")
-    for name, after in plain:gmatch(assignment) do
-      table.insert(flows, { code = plain:sub(after), names = { name } })
-    end
-  end
-  for name, code in source:gmatch("#%s*define%s+(" .. NAME .. ")([^\n]*)") do
-    table.insert(flows, { code = code, names = { name } })
-  end
-  add_functions(source, flows)
-  return flows
-end
-
----@param source string
+---A stage that glslang cannot read exactly may do anything.
+---@param stages table<string, string> the whole text of each
 ---@return boolean
-function texture_branches.may_branch(source)
-  source = source:gsub("/%*.-%*/", " "):gsub("//[^\n]*", "")
-  local flows, sampled = flows_of(source), {}
-  repeat
-    local grew = false
-    for at, flow in pairs(flows) do
-      if uses(flow.code, sampled) then
-        for _, name in ipairs(flow.names) do
-          sampled[name] = true
-        end
-        flows[at], grew = nil, true
-      end
-    end
-  until not grew
-  for _, keyword in ipairs(KEYWORDS) do
-    for condition in source:gmatch("%f[%w_]" .. keyword .. "%s*(%b())") do
-      if uses(condition, sampled) then
+function texture_branches.may_branch(stages)
+  local passed = {} -- the names and locations of the last stage's outputs that textures decide
+  for _, stage in ipairs(glsl.STAGES) do
+    if stages[stage] then
+      local reflection = reflect(stage, stages[stage])
+      if not reflection:is_exact() then
         return true
+      end
+      local sources = tables.filter_map(reflection.variables, function(variable)
+        local is_passed = passed[variable.name] or passed[variable.location]
+        local is_source = holds_sampler(variable) or variable.storage == "in" and is_passed
+        return is_source and variable.id or nil
+      end)
+      local branches, reached = flow.follow(reflection.module, sources)
+      if branches then
+        return true
+      end
+      passed = {}
+      for _, variable in ipairs(reflection.variables) do
+        if variable.storage == "out" and reached[variable.id] then
+          passed[variable.name], passed[variable.location or variable.name] = true, true
+        end
       end
     end
   end

@@ -25,15 +25,8 @@ SceneAlteration.__index = SceneAlteration
 local ADD_VARIANT = {}
 
 function ADD_VARIANT.flat_shader(source, shader)
-  local decides_depth = variants.decides_depth(shader.fragment)
-  local function add(reads_inputs)
-    local flat = variants.flat(shader.fragment, reads_inputs)
-    return source:add_variant(shader.handle, "flat", flat, decides_depth)
-  end
-  if add(true) then
-    return true
-  end
-  return add(false) -- it may have named an input that the shader only seems to read
+  local flat = variants.flat(shader.fragment)
+  return source:add_variant(shader.handle, "flat", flat, variants.decides_depth(shader.fragment))
 end
 
 function ADD_VARIANT.overdraw(source, shader)

@@ -2,6 +2,7 @@
 -- measure/scene/instance.lua starts a catalog for each scene that it sets up, and gfx.shader adds to it.
 
 local filepath = require "framegate.util.filepath"
+local glsl = require "framegate.glsl"
 local tables = require "framegate.util.tables"
 
 local catalog = {}
@@ -27,20 +28,19 @@ function catalog.add(number, given, stages)
 end
 
 ---@param source Source
+---@param stage string
 ---@return GlslUnit[] the files and strings that it is made of
 ---@return GlslUnit? main the one with its main function
-local function units_of(source)
-  local units, seen, main = {}, {}, nil
+local function units_of(source, stage)
+  local units, seen = {}, {}
   for _, line in ipairs(source.lines) do
     if line.unit and not seen[line.unit] then
       seen[line.unit] = true
       table.insert(units, line.unit)
     end
-    if line.code:find "%f[%w_]void%s+main%s*%(" then
-      main = main or line.unit
-    end
   end
-  return units, main or units[1]
+  local main = units[2] and source.lines[glsl.line_with(stage, source.text, "main")]
+  return units, main and main.unit or units[1]
 end
 
 ---Each file is an entry of its own, so that a line of a diff is a line of that file.
@@ -48,9 +48,10 @@ end
 ---@param stages table<string, Source>
 ---@return DrawShader
 local function as_written(given, stages)
-  local texts, paths = {}, {}
+  local texts, paths, compiled = {}, {}, {}
   for stage, source in pairs(stages) do
-    local units, main = units_of(source)
+    local units, main = units_of(source, stage)
+    compiled[stage] = source.text
     for at, unit in ipairs(given[stage] and units or {}) do
       local key = unit == main and stage or ("%s: %s"):format(stage, filepath.name(unit.name))
       key = texts[key] and ("%s (%d)"):format(key, at) or key
@@ -62,7 +63,7 @@ local function as_written(given, stages)
     return ("%s = %s"):format(name, given.defines[name])
   end)
   texts.defines = defines[1] and table.concat(defines, "\n")
-  return { stages = texts, files = next(paths) and paths }
+  return { stages = texts, files = next(paths) and paths, compiled = compiled }
 end
 
 ---A name is the label, else the file's, else a number among those with neither. Like names are

@@ -2,6 +2,8 @@
 --
 -- Conditions are left to the driver's preprocessor. So an #include under one is expanded either
 -- way, and if that fails it becomes an #error, which counts only if the driver reaches it.
+-- glslang's own #include would decide them with other macros than the driver's, has no #pragma once,
+-- and takes no #version from an included file.
 
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"

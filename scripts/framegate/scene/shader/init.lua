@@ -1,16 +1,16 @@
--- gfx.shader: prepares the sources, has the driver compile them, and explains its errors. It also
--- decides whether a uniform that the driver does not know is a mistake or was merely optimised away.
+-- gfx.shader: prepares the sources, has the driver compile them, and explains its errors.
 
 local catalog = require "framegate.scene.shader.catalog"
 local compiler_log = require "framegate.scene.shader.compiler_log"
-local declarations = require "framegate.scene.shader.declarations"
 local errors = require "framegate.util.errors"
+local glsl = require "framegate.glsl"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
 local script_file = require "framegate.util.script_file"
 local source = require "framegate.scene.shader.source"
-local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
+local uniforms = require "framegate.scene.shader.uniforms"
+local varyings = require "framegate.scene.shader.varyings"
 
 local shader = {}
 
@@ -67,43 +67,6 @@ local function assemble_stages(given)
   return stages
 end
 
----What is wrong with setting a uniform that the compiled program lacks.
----@param slots table<string, integer|false>
----@param name any
----@param declared Declarations
----@param code string
----@return string? problem nil if the source has it, and the compiler merely removed it
-local function uniform_problem(slots, name, declared, code)
-  local base, rest = tostring(name):match "^([%a_][%w_]*)(.*)$"
-  if not declared.names[base] then
-    if declared.block_of[base] then
-      return ('"%s" is part of block %s; give the block a buffer, by its own name'):format(
-        name,
-        declared.block_of[base]
-      )
-    end
-    return ("the shader has no uniform %s%s"):format(
-      suggest.describe(name),
-      suggest.hint(name, tables.keys(declared.names))
-    )
-  elseif slots[base] then
-    return ('uniform "%s" is set as a whole, not by "%s"'):format(base, name)
-  end
-  for _, active in ipairs(tables.keys(slots)) do
-    if slots[active] and active:sub(1, #name) == name and active:find("^[.[]", #name + 1) then
-      return ('uniform "%s" is set part by part, as in ["%s"]'):format(name, active)
-    end
-  end
-  for member in rest:gmatch "%.([%w_]+)" do
-    if not code:find("%f[%w_]" .. member .. "%f[^%w_]") then
-      return ('the shader has no uniform "%s"%s'):format(
-        name,
-        suggest.hint(name, tables.keys(slots))
-      )
-    end
-  end
-end
-
 ---A linker's log names no line, and so no file.
 ---@param given fg.ShaderOptions
 ---@return string prefix for a message
@@ -126,60 +89,31 @@ local function file_names(given)
   return table.concat(names, ", ") .. ": "
 end
 
----The table in which the C binding looks up each uniform that a draw sets. The binding fills it with
----the program's active uniforms. Any other name raises, or is noted as `false`, which means "ignore".
----@param declared Declarations
----@param code string of all stages
----@param lengths table<string, integer?> the declared length of each array, for the binding to check
----@return table<string, integer|false>
-local function new_slots(declared, code, lengths)
-  return setmetatable({}, {
-    lengths = lengths,
-    __index = function(self, name)
-      local problem = uniform_problem(tables.merge(self), name, declared, code)
-      if problem then
-        errors.raise(problem)
-      end
-      self[name] = false
-      return false
-    end,
-  })
-end
-
 ---@param given fg.ShaderOptions
 ---@return fg.Shader
 function shader.new(given)
   given = options.check("gfx.shader", given, RULES)
   local stages = assemble_stages(given)
-  local codes = {}
   local sources = { label = given.label }
-  for stage, assembled in pairs(stages) do
-    sources[stage] = assembled.text
-    codes[#codes + 1] = assembled.code
-  end
-  local declared = declarations.find(codes)
-  sources.readonly = tables.filter(tables.keys(declared.names), function(name)
-    return not declared.writable[name]
+  local reflections = tables.filter_map(STAGES, function(stage)
+    sources[stage] = stages[stage] and stages[stage].text
+    return sources[stage] and glsl.reflect(stage, sources[stage])
   end)
+  sources.readonly = uniforms.never_written(reflections)
 
-  local lengths = {}
-  local slots = new_slots(declared, table.concat(codes, "\n"), lengths)
-  local made, number_or_log = native.gfx.shader(sources, slots)
-  if not made then
-    local log = number_or_log --[[@as string]]
-    local failed = stages[log:match "^%a+"] -- a compiler's log starts with the stage's name
-    errors.raise("%s%s", failed and "" or file_names(given), compiler_log.explain(log, failed))
+  local made, number_or_log = native.gfx.shader(sources, uniforms.new_slots(reflections))
+  local log = not made and number_or_log --[[@as string]]
+  local failed = log and stages[log:match "^[%a_]+"] -- a compiler's log starts with the stage's name
+  if failed then
+    errors.raise("%s", compiler_log.explain(log, failed))
   end
-  local unfed = stages.fragment and declarations.unfed_input(stages.fragment, stages.vertex)
-  if unfed then
+  local mismatch = varyings.check(reflections, not given.vertex)
+  if mismatch and made then
     made:release()
-    local cause = given.vertex and "the vertex shader has no such output"
-      or 'the default vertex shader supplies only "uv"'
-    errors.raise('%sthe fragment shader reads "%s", but %s', file_names(given), unfed, cause)
   end
-  local glsl = sources.compute or sources.vertex .. "\n" .. sources.fragment
-  for name in pairs(slots) do
-    lengths[name] = declarations.array_length(glsl, name)
+  if mismatch or log then
+    local problem = mismatch and "shader does not link: " .. mismatch or compiler_log.explain(log)
+    errors.raise("%s%s", file_names(given), problem)
   end
   catalog.add(number_or_log --[[@as integer]], given, stages)
   return made --[[@as fg.Shader]]

@@ -14,7 +14,6 @@ local LOOKS_LIKE_A_PATH = "^[^\n(){};#]+%.%a%w*$"
 ---@field text string for the driver
 ---@field lines Line[] of that text
 ---@field version string as it follows #version
----@field code string the author's text with its includes, and with comments blanked out
 
 ---@param defines table<string, any>
 ---@return string[]
@@ -82,7 +81,6 @@ function source.assemble(given, stage, settings)
     text = join(lines) .. "\n",
     lines = lines,
     version = version,
-    code = join(expansion.lines),
   }
 end
 

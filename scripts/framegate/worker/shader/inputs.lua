@@ -64,24 +64,6 @@ local FORMAT_NAMES = { rgb10_a2 = "rgb10a2", r11f_g11f_b10f = "r11g11b10f" }
 local INTEGER_IMAGE_FORMATS = { iimage = "r32i", uimage = "rgba32ui" }
 local INTEGER_SAMPLER_FORMATS = { isampler = "r32i", usampler = "r32ui" }
 
----The format in an image's layout qualifier, or else one that suits its type.
----@param uniform native.Uniform
----@param code string
----@return string
-local function image_format(uniform, code)
-  local name = uniform.name:match "^[%w_]+"
-  for statement in code:gmatch "[^;{}]+" do
-    if statement:find "%f[%w_]uniform%s" and statement:find("%f[%w_]" .. name .. "%f[^%w_]") then
-      for word in statement:gsub("%)[^)]*$", ""):gmatch "[%w_]+" do
-        if word:find "^r[gba]*%d" then
-          return FORMAT_NAMES[word] or word
-        end
-      end
-    end
-  end
-  return INTEGER_IMAGE_FORMATS[uniform.type:match "^%l+"] or "rgba8"
-end
-
 ---@param uniform native.Uniform
 ---@param view { width: integer, height: integer }
 ---@return fg.TextureOptions
@@ -126,24 +108,25 @@ end
 ---A texture for an image uniform: the user's image, or else zeros.
 ---@param uniform native.Uniform
 ---@param view { width: integer, height: integer }
----@param code string
+---@param format string? in its layout qualifier
 ---@param image string|fg.File|nil
 ---@return fg.Texture
-function inputs.stored(uniform, view, code, image)
+function inputs.stored(uniform, view, format, image)
   local settings = image and { image = image } or shape_of(uniform, view)
-  settings.format = image_format(uniform, code)
+  format = format or INTEGER_IMAGE_FORMATS[uniform.type:match "^%l+"] or "rgba8"
+  settings.format = FORMAT_NAMES[format] or format
   return gfx.texture(settings)
 end
 
 ---Zeros, with room in a storage block's last array for an element for each invocation.
 ---@param uniform native.Uniform
----@param code string
+---@param block GlslVariable? nil if glslang could not read it
 ---@param invocations integer
 ---@return fg.Buffer
-function inputs.buffer(uniform, code, invocations)
-  local members = code:match("%f[%w_]" .. uniform.name:match "^[%w_]+" .. "%s*(%b{})") or ""
+function inputs.buffer(uniform, block, invocations)
+  local members = block and block.members
   local size = math.max(uniform.block_size, 16)
-  if members:find "%[%s*%]" then
+  if uniform.kind == "storage" and (not members or members[#members].lengths[1] == 0) then
     size = math.max(size, math.min(size * invocations, MAX_BUFFER))
   end
   return gfx.buffer { size = size, label = uniform.name }

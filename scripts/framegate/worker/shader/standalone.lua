@@ -2,13 +2,16 @@
 -- scene's parameters.
 
 local check = require "framegate.scenes.support.check"
+local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local gfx = require "framegate.scene.gfx"
+local glsl = require "framegate.glsl"
 local inputs = require "framegate.worker.shader.inputs"
 local native = require "framegate.native"
 local scene = require "framegate.scene"
 local setup_warnings = require "framegate.scene.setup_warnings"
+local shader_source = require "framegate.scene.shader.source"
 local tables = require "framegate.util.tables"
 local vertex_stage = require "framegate.worker.shader.vertex_stage"
 
@@ -40,84 +43,59 @@ local function numbers_in(text)
   return #numbers > 0 and numbers or nil
 end
 
----@param glsl_type string
----@param initialiser string?
+---@param uniform GlslVariable
 ---@return any default nil if the uniform cannot be a parameter
-local function default_of(glsl_type, initialiser)
-  local literal = initialiser and numbers_in(initialiser:match "%((.*)%)" or initialiser)
+local function default_of(uniform)
+  local glsl_type, initial = uniform.type, uniform.initial or {}
   if glsl_type == "bool" then
-    return initialiser == "true"
+    return initial[1] or false
   elseif glsl_type == "sampler2D" or glsl_type == "image2D" then
     return ""
-  elseif initialiser and not literal then
-    return nil
   elseif glsl_type == "float" or glsl_type == "int" or glsl_type == "uint" then
-    return literal and literal[1] or 0
+    return initial[1] or 0
   elseif glsl_type:find "^[iu]?vec[234]$" then
-    return table.concat(literal or { 0 }, ",")
+    return initial[1] and table.concat(initial, ",") or "0"
   end
 end
 
 ---The scene's parameters, from the uniforms that the source declares.
----@param code string
+---@param reflection Reflection
 ---@return table<string, any> params with their defaults
----@return table<string, boolean> initialised the uniforms that have an initialiser
-local function find_params(code)
-  local params, initialised = {}, {}
-  for statement in code:gmatch "%f[%w_]uniform%s+([^;{]*);" do
-    -- Without qualifiers such as highp and readonly.
-    local plain = statement:gsub("%f[%w_]%l+p%s", ""):gsub("%f[%w_]%l+only%s", "")
-    local glsl_type, declarators = plain:match "^%s*([%w_]+)%s+(.*)"
-    -- The commas within vec2(1, 2) do not separate declarators.
-    declarators = (declarators or ""):gsub("%b()", function(arguments)
-      return (arguments:gsub(",", " "))
-    end)
-    for declarator in declarators:gmatch "[^,]+" do
-      local name, rest = declarator:match "^%s*([%w_]+)%s*(.-)%s*$"
-      if name then
-        local initialiser = rest:match "=%s*(.*)"
-        initialised[name] = initialiser ~= nil
-        local automatic, plain_name = inputs.automatic(name)
-        local is_array = rest:find "^%["
-        if plain_name == "mouse" then
-          params.mouse_x, params.mouse_y = 0, 0
-        elseif not automatic and not is_array then
-          params[name] = default_of(glsl_type, initialiser)
-        end
+local function find_params(reflection)
+  local params = {}
+  -- One command line can serve each value of `defines`, though some of them leave a uniform out.
+  for name in pairs(context.settings.set) do
+    params[name] = reflection:has_unread(name) and "" or nil
+  end
+  for _, variable in ipairs(reflection.variables) do
+    local is_pushed = variable.storage == "push_constant"
+    for _, uniform in ipairs(is_pushed and variable.members or { variable }) do
+      local automatic, plain_name = inputs.automatic(uniform.name)
+      local is_uniform = is_pushed or variable.storage == "uniform"
+      if is_uniform and plain_name == "mouse" then
+        params.mouse_x, params.mouse_y = 0, 0
+      elseif is_uniform and not automatic and not uniform.lengths[1] then
+        params[uniform.name] = default_of(uniform --[[@as GlslVariable]])
       end
     end
   end
-  return params, initialised
-end
-
----The workgroup's size along one axis: a literal, or a macro or constant that is set to one.
----@param code string
----@param defines string the parameter of that name
----@param letter string
----@return number?
-local function local_size(code, defines, letter)
-  local word = code:match("local_size_" .. letter .. "%s*=%s*([%w_]+)") or "1"
-  local digits = word:match "^%d+"
-    or (defines .. " " .. code):match("%f[%w_]" .. word .. "[%s=(]+(%d+)")
-  return tonumber(digits)
+  return params
 end
 
 ---Enough groups for an invocation for each pixel, unless the parameters say otherwise.
----@param code string
+---@param reflection Reflection
 ---@param params table<string, any>
 ---@param view { width: integer, height: integer }
----@param has_images boolean
 ---@return integer[] groups
 ---@return integer invocations
-local function plan_dispatch(code, params, view, has_images)
-  local sizes = {}
-  for axis, letter in ipairs(AXES) do
-    local size = local_size(code, params.defines, letter)
-    if not size and params.groups_x == 0 then
-      errors.raise("cannot tell the value of local_size_%s; give --set groups_x=N", letter)
-    end
-    sizes[axis] = math.max(size or 1, 1)
+local function plan_dispatch(reflection, params, view)
+  if not reflection.local_size and params.groups_x == 0 then
+    errors.raise "cannot tell the shader's local_size; give --set groups_x=N"
   end
+  local sizes = reflection.local_size or { 1, 1, 1 }
+  local has_images = tables.filter(reflection.variables, function(variable)
+    return variable.type:find "image2D"
+  end)[1]
   local extent = { view.width, view.height, 1 }
   if sizes[2] == 1 and not has_images then
     extent = { view.width * view.height, 1, 1 }
@@ -197,26 +175,28 @@ end
 
 ---Gives each of the shader's uniforms something to work on, and warns of those that are all zeros.
 ---@param state StandaloneState
----@param code string
+---@param reflection Reflection
 ---@param params table<string, any>
 ---@param view { width: integer, height: integer }
----@param initialised table<string, boolean>
-local function bind(state, code, params, view, initialised)
+local function bind(state, reflection, params, view)
   local active = native.gfx.uniforms(state.shader)
   local zeros = {}
   local invocations = view.width * view.height
   if params.groups_x then
-    state.groups, invocations = plan_dispatch(code, params, view, code:find "image2D" ~= nil)
+    state.groups, invocations = plan_dispatch(reflection, params, view)
   end
   for _, uniform in ipairs(active) do
     local name = uniform.name
     local given = params[name] ~= "" and params[name] or nil
     local matrix_size = uniform.type:match "^mat(%d)$"
+    local storage = uniform.kind == "storage" and "buffer" or "uniform"
+    local declared = reflection:find(storage, name:match "^[%w_]*")
+    local is_initialised = declared and declared.initial
     if uniform.kind == "sampler" then
       state.uniforms[name] = inputs.sampled(uniform, view, given)
     elseif uniform.kind == "image" then
-      state.uniforms[name] = inputs.stored(uniform, view, code, given)
-      local is_readonly = code:find("readonly[^;]*%s" .. name:match "[%w_]+" .. "%s*;")
+      state.uniforms[name] = inputs.stored(uniform, view, declared and declared.format, given)
+      local is_readonly = declared and not declared.is_written
       if is_readonly and not given then
         zeros[#zeros + 1] = name
       elseif not is_readonly and uniform.type == "image2D" then
@@ -226,13 +206,13 @@ local function bind(state, code, params, view, initialised)
         warn_of_other_size(name, state.uniforms[name], view)
       end
     elseif uniform.kind ~= "value" then
-      state.uniforms[name] = inputs.buffer(uniform, code, invocations)
+      state.uniforms[name] = inputs.buffer(uniform, declared, invocations)
       zeros[#zeros + 1] = name
-    elseif matrix_size and not initialised[name] then
+    elseif matrix_size and not is_initialised then
       state.uniforms[name] = identity(tonumber(matrix_size) --[[@as integer]])
     else
       state.values[#state.values + 1] = uniform
-      local has_own_value = initialised[name] or inputs.automatic(name)
+      local has_own_value = is_initialised or inputs.automatic(name)
       if not has_own_value and tonumber(given or 0) == 0 then
         zeros[#zeros + 1] = name
       end
@@ -247,11 +227,13 @@ end
 
 ---@param source fg.File
 ---@param stage "fragment"|"compute"
----@param assembled Source
+---@param assembled Source with the defines of --set
 ---@param include_dirs fg.File[]
 ---@return fg.Scene
 function standalone.scene(source, stage, assembled, include_dirs)
-  local params, initialised = find_params(assembled.code)
+  -- GLSL ES 1.00 links only with itself, and has no gl_VertexID.
+  local parts = assembled.version == "100" and { "#version 330 core", source } or source
+  local params = find_params(glsl.reflect(stage, assembled.text))
   params.include_dir = include_dirs[1] or ""
   params.defines = ""
   if stage == "compute" then
@@ -262,14 +244,15 @@ function standalone.scene(source, stage, assembled, include_dirs)
     params = params,
     setup = function(given, view)
       local state = { values = {}, uniforms = {} }
-      state.shader = gfx.shader {
-        -- GLSL ES 1.00 links only with itself, and has no gl_VertexID.
-        [stage] = assembled.version == "100" and { "#version 330 core", source } or source,
-        defines = check.defines(given, "defines"),
-        vertex = stage == "fragment" and vertex_stage.for_fragment(assembled) or nil,
-        include_dirs = include_dirs,
-      }
-      bind(state, assembled.code, given, view, initialised)
+      local settings =
+        { [stage] = parts, defines = check.defines(given, "defines"), include_dirs = include_dirs }
+      local whole = shader_source.assemble(parts, stage, settings)
+      local reflection = glsl.reflect(stage, whole.text)
+      if stage == "fragment" then
+        settings.vertex = vertex_stage.for_fragment(reflection, whole.version)
+      end
+      state.shader = gfx.shader(settings)
+      bind(state, reflection, given, view)
       if state.groups and state.picture then
         state.show = gfx.shader { fragment = SHOW }
       end

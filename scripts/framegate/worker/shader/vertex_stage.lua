@@ -1,10 +1,17 @@
 -- Writes the vertex shader for a fragment shader that is run on its own: one triangle over the
 -- target, with an output for each input that the fragment shader declares.
 
+local tables = require "framegate.util.tables"
+local variables = require "framegate.glsl.variables"
+
 local vertex_stage = {}
 
+-- An extension that a driver lacks is only a warning.
 local TEMPLATE = [[
 #version %s
+#extension GL_ARB_separate_shader_objects : enable
+#extension GL_ARB_enhanced_layouts : enable
+#extension GL_EXT_shader_io_blocks : enable
 %s
 void main() {
   vec2 fg_at = vec2(gl_VertexID == 1, gl_VertexID == 2) * 2.0;
@@ -14,90 +21,79 @@ void main() {
 
 local VALUES = { vec2 = "fg_at", vec3 = "vec3(fg_at, 1.0)", vec4 = "vec4(fg_at, 1.0, 1.0)" }
 
----@param name string
----@param glsl_type string
+---The qualifiers that the two stages must agree on.
+---@param member GlslMember
 ---@return string
-local function assignment(name, glsl_type)
-  return ("%s = %s;"):format(name, VALUES[glsl_type] or glsl_type .. "(1)")
+local function qualifiers_of(member)
+  local component = member.component and ", component = " .. member.component or ""
+  local layout = member.location and ("layout(location = %d%s) "):format(member.location, component)
+  return (layout or "") .. table.concat(member.qualifiers, " ")
 end
 
----The qualifiers that the two stages must agree on.
----@param before string what stands before `in`
+---@param members GlslMember[]
+---@param has_qualifiers boolean as a block's have, and a struct's do not
 ---@return string
-local function qualifiers(before)
-  local kept = { before:match "layout%s*%b()" }
-  for _, word in ipairs { "flat", "noperspective", "centroid" } do
-    if before:find("%f[%w_]" .. word .. "%f[^%w_]") then
-      kept[#kept + 1] = word
+local function body_of(members, has_qualifiers)
+  local lines = tables.map(members, function(member)
+    local qualifiers = has_qualifiers and qualifiers_of(member) or ""
+    return ("%s %s %s%s;"):format(
+      qualifiers,
+      member.type,
+      member.name,
+      variables.brackets(member.lengths)
+    )
+  end)
+  return ("{ %s }"):format(table.concat(lines, " "))
+end
+
+---Declares the structs that a variable is made of, the innermost first.
+---@param declarations string[] is added to
+---@param member GlslMember|GlslVariable
+local function add_structs(declarations, member)
+  for _, part in ipairs(member.members or {}) do
+    add_structs(declarations, part)
+  end
+  if member.members and not member.instance then
+    local struct = ("struct %s %s;"):format(member.type, body_of(member.members, false))
+    if not tables.find(declarations, struct) then
+      table.insert(declarations, struct)
     end
   end
-  return table.concat(kept, " ")
 end
 
----What goes into the template.
----@class VertexParts
----@field outputs string[] declarations
----@field assignments string[] statements of main
-
----Adds an output block for each input block.
----@param parts VertexParts
----@param code string
----@return string code without those blocks
-local function add_blocks(parts, code)
-  local pattern = ";([^;]-)%f[%w_]in%s+([%w_]+)%s*(%b{})%s*([%w_]*)"
-  local rest = code:gsub(pattern, function(before, name, members, instance)
-    local output = ("%s out %s %s %s;"):format(qualifiers(before), name, members, instance)
-    table.insert(parts.outputs, output)
-    local prefix = instance ~= "" and instance .. "." or ""
-    for glsl_type, member in members:gmatch "([%w_]+)%s+([%w_]+)%s*;" do
-      table.insert(parts.assignments, assignment(prefix .. member, glsl_type))
-    end
-    return ";"
-  end)
-  return rest
+---@param input GlslVariable
+---@return string
+local function output_for(input)
+  local declarator = input.name
+  if input.instance then
+    declarator = body_of(input.members, true) .. " " .. input.instance
+  end
+  local brackets = variables.brackets(input.lengths)
+  return ("%s out %s %s%s;"):format(qualifiers_of(input), input.type, declarator, brackets)
 end
 
----Adds an output for each input that is a plain variable or an array.
----@param parts VertexParts
----@param code string
-local function add_variables(parts, code)
-  local seen = {}
-  for statement in code:gmatch "[^;]+" do
-    local plain = statement:gsub("%f[%w_]%l+p%s", "") -- without precision qualifiers
-    local before, glsl_type, names = plain:match "^(.-)%f[%w_]in%s+([%w_]+)%s+([%w_%s,%[%]]+)$"
-    for name, length in (names or ""):gmatch "([%a_][%w_]*)%s*([^,]*)" do
-      if not seen[name] and not name:find "^gl_" then
-        seen[name] = true
-        local output = ("%s out %s %s%s;"):format(qualifiers(before), glsl_type, name, length)
-        table.insert(parts.outputs, output)
-        for index = 0, (tonumber(length:match "%d+") or 1) - 1 do
-          local element = length == "" and name or ("%s[%d]"):format(name, index)
-          table.insert(parts.assignments, assignment(element, glsl_type))
-        end
+---@param fragment Reflection
+---@param version string as it follows #version
+---@return string
+function vertex_stage.for_fragment(fragment, version)
+  local declarations, assignments = {}, {}
+  for _, input in ipairs(fragment.variables) do
+    if input.storage == "in" then
+      add_structs(declarations, input)
+      table.insert(declarations, output_for(input))
+      for _, leaf in ipairs(variables.leaves(input)) do
+        local value = VALUES[leaf.type] or leaf.type .. "(1)"
+        table.insert(assignments, ("%s = %s;"):format(leaf.expression, value))
       end
     end
   end
-end
-
----@param assembled Source
----@return string
-function vertex_stage.for_fragment(assembled)
-  local code = (";" .. assembled.code)
-    :gsub("\\\n", " ")
-    :gsub("#[^\n]*", "")
-    :gsub("%f[%w_]varying%s", "in ")
-  code = code:gsub("%)%s*%b{}", ");") -- the bodies of functions
-  local parts = { outputs = {}, assignments = {} }
-  code = add_blocks(parts, code)
-  add_variables(parts, code)
-  local version = assembled.version
   if (tonumber(version:match "%d+") or 0) < 300 then
     version = "330 core"
   end
   return TEMPLATE:format(
     version,
-    table.concat(parts.outputs, "\n"),
-    table.concat(parts.assignments, "\n  ")
+    table.concat(declarations, "\n"),
+    table.concat(assignments, "\n  ")
   )
 end
 

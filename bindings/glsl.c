@@ -1,0 +1,57 @@
+// glslang, for framegate.glsl, which reads what a shader declares and does.
+#include <stdlib.h>
+
+#include "host.h"
+#include "shader/glslang.h"
+
+#define HOLDER "glslang's result"
+
+static int close_holder(lua_State *L) {
+  free(*(void **)lua_touserdata(L, 1));
+  return 0;
+}
+
+// A pointer that is freed when the binding returns or raises.
+static void **new_holder(lua_State *L) {
+  void **holder = fgl_new_object(L, HOLDER, sizeof *holder, 0);
+  lua_toclose(L, -1);
+  return holder;
+}
+
+// preprocess(stage, text): the text, as far as it can be made, and whether it has no errors.
+static int preprocess(lua_State *L) {
+  fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
+  const char *source = luaL_checkstring(L, 2);
+  void **text = new_holder(L);
+  fg_error error = {.status = FG_OK};
+  *text = fg_glsl_preprocess(stage, source, FG_RULES_DRIVER, &error);
+  if (!*text) fgl_raise(L, &error);
+  lua_pushstring(L, *text);
+  lua_pushboolean(L, error.status == FG_OK);
+  return 2;
+}
+
+// compile(stage, text, ["vulkan"]): SPIR-V, or nil and the log.
+static int compile(lua_State *L) {
+  static const char *const dialects[] = {"opengl", "vulkan", NULL};
+  fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
+  const char *source = luaL_checkstring(L, 2);
+  bool vulkan = luaL_checkoption(L, 3, "opengl", dialects);
+  void **words = new_holder(L);
+  size_t count;
+  fg_error error;
+  *words =
+      fg_glsl_compile(stage, source, vulkan ? FG_RULES_VULKAN : FG_RULES_DRIVER, &count, &error);
+  if (!*words && error.status != FG_INVALID) fgl_raise(L, &error);
+  if (!*words) return fgl_push_failure(L, error.message);
+  lua_pushlstring(L, *words, count * sizeof(uint32_t));
+  return 1;
+}
+
+int fgl_open_glsl(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"preprocess", preprocess}, {"compile", compile}, {NULL, NULL}};
+  fgl_define_class(L, HOLDER, (const luaL_Reg[]){{"__close", close_holder}, {NULL, NULL}});
+  luaL_newlib(L, functions);
+  return 1;
+}
