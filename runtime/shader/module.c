@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, VERSION_1_4 = 0x10400, VERSION_1_5 = 0x10500, VERSION_1_6 = 0x10600 };
+enum { HEADER_WORDS = 5, MAX_NEW_NAME = 64 };
+enum { VERSION_1_4 = 0x10400, VERSION_1_5 = 0x10500, VERSION_1_6 = 0x10600 };
 
 static spv_target_env environment_of(uint32_t version) {
   if (version >= VERSION_1_6) return SPV_ENV_VULKAN_1_3;
@@ -177,6 +178,20 @@ static fg_instruction *first_type(const fg_module *module) {
   while (!is_type(at))
     at = at->next;
   return at;
+}
+
+void fg_module_rename(fg_module *module, uint32_t id, uint32_t member, const char *name) {
+  SpvOp op = member == FG_WHOLE ? SpvOpName : SpvOpMemberName;
+  size_t head = member == FG_WHOLE ? 1 : 2;
+  uint32_t operands[MAX_NEW_NAME / sizeof(uint32_t) + 3] = {id};
+  if (member != FG_WHOLE) operands[1] = member;
+  size_t length = strnlen(name, MAX_NEW_NAME);
+  memcpy(operands + head, name, length);
+  fg_instruction *at = module->first;
+  for (; !is_type(at) && at->op != SpvOpDecorate && at->op != SpvOpMemberDecorate; at = at->next)
+    if (at->op == op && memcmp(at->operands, operands, head * sizeof *operands) == 0)
+      at->op = SpvOpNop;
+  fg_module_insert(module, at, op, 0, 0, operands, head + length / sizeof(uint32_t) + 1);
 }
 
 void fg_module_decorate(fg_module *module, uint32_t id, SpvDecoration decoration, uint32_t number) {

@@ -73,6 +73,7 @@ void fg_module_retype(fg_module *module, uint32_t variable, SpvStorageClass stor
 void fg_module_remove_variable(fg_module *module, uint32_t variable);
 void fg_module_require(fg_module *module, SpvCapability capability);
 
+void fg_module_rename(fg_module *module, uint32_t id, uint32_t member, const char *name);
 void fg_module_decorate(fg_module *module, uint32_t id, SpvDecoration decoration, uint32_t number);
 // A decoration with no operand.
 void fg_module_flag(fg_module *module, uint32_t id, SpvDecoration decoration);

@@ -14,8 +14,6 @@ static bool read_stages(fg_linker *linker, const char *const glsl[FG_STAGE_COUNT
     if (is_spirv ? !fg_unit_from_spirv(unit, &spirv[stage], linker->error)
                  : !fg_unit_from_glsl(unit, glsl[stage], linker->error))
       return false;
-    unit->from_hlsl = is_spirv && spirv[stage].from_hlsl;
-    unit->hlsl |= unit->from_hlsl;
     if (stage == FG_STAGE_VERTEX) fg_locate_variables(unit, SpvStorageClassInput);
     if (stage == FG_STAGE_FRAGMENT) fg_locate_variables(unit, SpvStorageClassOutput);
     if (linker->count > 1 && !fg_match_varyings(unit - 1, unit, linker->error)) return false;
@@ -74,6 +72,24 @@ static void describe_compute(const fg_module *module, fg_program *program) {
     program->shared_size += fg_type_packed_size(module, fg_type_pointee(module, at));
 }
 
+// HLSL states these in its hull shader, and GLSL in its evaluation shader.
+static void describe_primitives(const fg_unit *unit, fg_program *program) {
+  static const struct {
+    SpvExecutionMode mode;
+    uint32_t vertices;
+  } MODES[] = {
+      {SpvExecutionModeInputPoints, 1},         {SpvExecutionModePointMode, 1},
+      {SpvExecutionModeInputLines, 2},          {SpvExecutionModeIsolines, 2},
+      {SpvExecutionModeTriangles, 3},           {SpvExecutionModeQuads, 3},
+      {SpvExecutionModeInputLinesAdjacency, 4}, {SpvExecutionModeInputTrianglesAdjacency, 6}};
+  uint32_t *vertices = unit->stage == FG_STAGE_GEOMETRY ? &program->geometry_vertices
+                                                        : &program->tessellated_vertices;
+  for (size_t i = 0; i < FG_COUNT(MODES); i++)
+    if (fg_module_mode(&unit->module, MODES[i].mode) &&
+        (!*vertices || MODES[i].vertices < *vertices))
+      *vertices = MODES[i].vertices;
+}
+
 static bool add_capability(fg_program *program, uint32_t capability) {
   for (size_t i = 0; i < program->capabilities.count; i++)
     if (program->capabilities.items[i] == capability) return true;
@@ -99,6 +115,8 @@ static bool finish_stage(const fg_unit *unit, fg_program *program, fg_error *err
       !fg_list_variables(unit, SpvStorageClassOutput, &program->outputs, error))
     return false;
   if (unit->stage == FG_STAGE_COMPUTE) describe_compute(&unit->module, program);
+  if (unit->stage == FG_STAGE_VERTEX) program->instances_from_zero = unit->opengl;
+  describe_primitives(unit, program);
   if (!list_capabilities(unit, program, error)) return false;
   fg_spirv *code = &program->stages[unit->stage];
   code->words = fg_module_write(&unit->module, &code->count, error);
@@ -167,5 +185,14 @@ void fg_program_store(const fg_program_value *value, const void *scalars, size_t
     for (size_t column = 0; column < value->columns; column++)
       for (size_t row = 0; row < value->rows; row++, next += sizeof(uint32_t))
         memcpy((char *)block + fg_program_offset(value, element, column, row), next,
+               sizeof(uint32_t));
+}
+
+void fg_program_load(const fg_program_value *value, const void *block, void *scalars) {
+  char *next = scalars;
+  for (size_t element = 0; element < value->elements; element++)
+    for (size_t column = 0; column < value->columns; column++)
+      for (size_t row = 0; row < value->rows; row++, next += sizeof(uint32_t))
+        memcpy(next, (const char *)block + fg_program_offset(value, element, column, row),
                sizeof(uint32_t));
 }

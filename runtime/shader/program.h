@@ -75,8 +75,12 @@ typedef struct fg_program {
   FG_ARRAY(fg_program_value) values;
   fg_program_block blocks[FG_VALUE_BLOCK_COUNT];
   fg_program_variables inputs, outputs;
-  uint32_t local_size[3];          // of a compute shader
-  size_t shared_size;              // the bytes of its shared variables, with no padding
+  uint32_t local_size[3]; // of a compute shader
+  size_t shared_size;     // the bytes of its shared variables, with no padding
+  // The vertices of each primitive that the geometry stage takes, and that tessellation makes; or
+  // 0.
+  uint32_t geometry_vertices, tessellated_vertices;
+  bool instances_from_zero;        // the vertex stage has OpenGL's gl_InstanceID
   FG_ARRAY(uint32_t) capabilities; // each SpvCapability that some stage declares
 } fg_program;
 
@@ -102,5 +106,7 @@ void fg_program_free(fg_program *program);
 // each, and matrices are column by column.
 void fg_program_store(const fg_program_value *value, const void *scalars, size_t elements,
                       void *block);
+// The reverse, for all of its elements.
+void fg_program_load(const fg_program_value *value, const void *block, void *scalars);
 // Where one scalar of a value is in its block.
 size_t fg_program_offset(const fg_program_value *value, size_t element, size_t column, size_t row);

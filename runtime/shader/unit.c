@@ -145,7 +145,8 @@ bool fg_unit_from_spirv(fg_unit *unit, const fg_spirv *spirv, fg_error *error) {
   if (fg_module_find(&unit->module, SpvOpTypeForwardPointer))
     return fg_unit_refuse(unit, error, NULL, "scripts cannot give it the address of a buffer");
   const fg_instruction *source = fg_module_find(&unit->module, SpvOpSource);
-  unit->hlsl = source && source->operands[0] == SpvSourceLanguageHLSL;
+  unit->from_hlsl = spirv->from_hlsl;
+  unit->hlsl = spirv->from_hlsl || (source && source->operands[0] == SpvSourceLanguageHLSL);
   return run_passes(unit, PASSES, error);
 }
 
