@@ -1,4 +1,5 @@
-// The adapter under an API's open device. Each function gives nothing where the driver does not say.
+// The adapter under an API's open device. Each function gives nothing where the driver does not
+// say.
 #include "gfx/device.h"
 #include "host.h"
 
@@ -22,8 +23,26 @@ static int memory(lua_State *L) {
   return 1;
 }
 
+// An array of { usage, budget, is_local }, for this process.
+static int heaps(lua_State *L) {
+  const fg_device *device = fgl_host(L)->apis[fgl_api_at(L, 1)].device;
+  fg_stream_heap figures[FG_MAX_HEAPS];
+  size_t count = device && !device->lost ? fg_device_read_heaps(device, figures) : 0;
+  if (!count) return 0;
+  lua_newtable(L);
+  for (size_t i = 0; i < count; i++) {
+    lua_newtable(L);
+    fgl_set_integer(L, "usage", (lua_Integer)figures[i].usage);
+    fgl_set_integer(L, "budget", (lua_Integer)figures[i].budget);
+    fgl_set_boolean(L, "is_local", figures[i].local);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
 int fgl_open_adapter(lua_State *L) {
-  static const luaL_Reg functions[] = {{"uuid", uuid}, {"memory", memory}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"uuid", uuid}, {"memory", memory}, {"heaps", heaps}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -2,7 +2,8 @@
 #include "gfx/backend.h"
 #include "host.h"
 
-// calls(api): every call in order as { name, groups }, where `groups` is the set of its built-in ones.
+// calls(api): every call in order as { name, groups }, where `groups` is the set of its built-in
+// ones.
 static int calls(lua_State *L) {
   const fg_call_table *table = fgl_backend(fgl_api_at(L, 1))->calls;
   lua_createtable(L, (int)table->count, 0);

@@ -168,9 +168,8 @@ static int running_api(lua_State *L) {
 
 int fgl_open_device(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"list", list},          {"list_vulkan", list_vulkan}, {"open", open_device},
-      {"close", close_device}, {"lost", lost},               {"running_api", running_api},
-      {NULL, NULL}};
+      {"list", list}, {"list_vulkan", list_vulkan}, {"open", open_device}, {"close", close_device},
+      {"lost", lost}, {"running_api", running_api}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -176,6 +176,11 @@
 
 ---@alias native.AdapterMemory { extension: string, total: integer?, free: integer }
 
+---@class native.Adapter
+---@field uuid fun(api: Api): string?
+---@field memory fun(api: Api): native.AdapterMemory?
+---@field heaps fun(api: Api): { usage: integer, budget: integer, is_local: boolean }[]?
+
 ---@class native.Nvml
 ---@field adapters fun(): string[]?, string?
 ---@field processes fun(uuid: string): table<integer, integer|false>?, string?
@@ -266,7 +271,7 @@
 
 ---@class native
 ---@field version string
----@field adapter { uuid: (fun(api: Api): string?), memory: (fun(api: Api): native.AdapterMemory?) }
+---@field adapter native.Adapter
 ---@field assets native.Assets
 ---@field canvas { new: function }
 ---@field counters native.Counters

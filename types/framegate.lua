@@ -6,9 +6,12 @@
 ---@class fg.TestOptions
 ---@field tags? string|string[]
 ---@field timeout? string a time with its unit, such as "30s"
----@field requires? "compute"|"gpu"|("compute"|"gpu")[]
+---@field requires? "compute"|"gpu"|"vulkan"|("compute"|"gpu"|"vulkan")[]
+
+---@alias fg.Api "gl"|"vulkan"
 
 ---@class fg.Device
+---@field api fg.Api
 ---@field renderer string
 ---@field vendor string
 ---@field version string
@@ -81,6 +84,7 @@
 ---@field warmup? integer 10, and at least 200 ms
 ---@field size? integer[] { 1280, 720 }
 ---@field timer? "auto"|"async"|"serial"
+---@field api? fg.Api "gl"; for a scene
 ---@field against? false|fg.AgainstLimits its own limits for --against; false leaves the run out
 ---@field pipeline? boolean also count shader runs, in extra frames
 ---@field draws? boolean also time each draw and dispatch, in extra frames
@@ -116,6 +120,7 @@
 ---@field frames integer
 ---@field dropped integer
 ---@field timer string "async" or "serial"; "none" if no timestamps were taken
+---@field api? string "gl" or "vulkan"; a program may also have "gles" or "d3d11"
 ---@field params table<string, any>
 ---@field size integer[]
 ---@field problem? string why this point of a sweep was not measured
@@ -175,6 +180,7 @@ function Run:save_image(path) end
 ---@field warmup? integer 10, and at least 200 ms, in each round
 ---@field size? integer[] { 1280, 720 }
 ---@field timer? "auto"|"async"|"serial"
+---@field api? fg.Api|fg.Api[] "gl"; or one for each of the two scenes
 ---@field name? string
 ---@field time? string "60s": how long rounds may go on while a verdict is open
 
@@ -217,8 +223,9 @@ function fg.skip(reason) end
 ---@param options? { unit?: string, limit?: fg.Limit }
 function fg.record(name, value, options) end
 
+---@param api? fg.Api that of the running scene, or else of --api
 ---@return fg.Device
-function fg.device() end
+function fg.device(api) end
 
 ---@param options fg.SceneOptions
 ---@return fg.Scene

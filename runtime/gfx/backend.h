@@ -48,4 +48,5 @@ struct fg_gfx_backend {
   void (*wrap_calls)(fg_device *device);
   bool (*read_uuid)(const fg_device *device, uint8_t uuid[FG_UUID_SIZE]);
   bool (*read_memory)(const fg_device *device, fg_device_memory *memory);
+  size_t (*read_heaps)(const fg_device *device, fg_stream_heap heaps[FG_MAX_HEAPS]);
 };

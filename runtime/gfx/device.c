@@ -86,3 +86,7 @@ bool fg_device_uuid(const fg_device *device, uint8_t uuid[FG_UUID_SIZE]) {
 bool fg_device_read_memory(const fg_device *device, fg_device_memory *memory) {
   return device->backend->read_memory && device->backend->read_memory(device, memory);
 }
+
+size_t fg_device_read_heaps(const fg_device *device, fg_stream_heap heaps[FG_MAX_HEAPS]) {
+  return device->backend->read_heaps ? device->backend->read_heaps(device, heaps) : 0;
+}

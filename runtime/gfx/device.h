@@ -6,6 +6,7 @@
 
 #include "base/symbols.h"
 #include "counters/meter.h"
+#include "profiler/stream.h"
 #include "profiler/timer_check.h"
 
 typedef struct fg_gfx_backend fg_gfx_backend;
@@ -102,3 +103,7 @@ bool fg_device_uuid(const fg_device *device, uint8_t uuid[FG_UUID_SIZE]);
 
 // False if the driver has no figures, or impossible ones.
 bool fg_device_read_memory(const fg_device *device, fg_device_memory *memory);
+
+// This process's usage and budget in each heap. Returns how many there are: 0 if the API does not
+// say.
+size_t fg_device_read_heaps(const fg_device *device, fg_stream_heap heaps[FG_MAX_HEAPS]);

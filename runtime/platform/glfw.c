@@ -199,7 +199,8 @@ static void swap(void *window) {
 }
 
 static const fg_window_calls window_calls = {
-    show, set_title, set_vsync, pixel_size, poll_input, swap, open_for_vulkan, vulkan_extensions, create_surface};
+    show, set_title,       set_vsync,         pixel_size,    poll_input,
+    swap, open_for_vulkan, vulkan_extensions, create_surface};
 
 const fg_platform fg_platform_glfw = {"glfw",   count_devices, open_context, close_context,
                                       get_proc, &window_calls, NULL};

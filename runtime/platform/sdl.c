@@ -76,8 +76,8 @@ static void *open_window(uint32_t api, fg_error *error) {
     return NULL;
   }
   SDL_Window *window = sdl.SDL_CreateWindow("framegate", 0, 0, 64, 64,
-                                            api | SDL_WINDOW_HIDDEN |
-                                                SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+                                            api | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE |
+                                                SDL_WINDOW_ALLOW_HIGHDPI);
   if (window && (api == SDL_WINDOW_VULKAN || create_context(window))) return window;
   fg_fail(error, FG_UNAVAILABLE, "SDL: %s", sdl.SDL_GetError());
   close_context(window);
@@ -183,7 +183,8 @@ static void swap(void *window) {
 }
 
 static const fg_window_calls window_calls = {
-    show, set_title, set_vsync, pixel_size, poll_input, swap, open_for_vulkan, vulkan_extensions, create_surface};
+    show, set_title,       set_vsync,         pixel_size,    poll_input,
+    swap, open_for_vulkan, vulkan_extensions, create_surface};
 
 const fg_platform fg_platform_sdl = {"sdl",    count_devices, open_context, close_context,
                                      get_proc, &window_calls, NULL};

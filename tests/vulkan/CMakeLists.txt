@@ -42,3 +42,12 @@ file(GENERATE OUTPUT mock_driver.json CONTENT
 if(NOT FG_TESTS)
   set_target_properties(vulkan_labelled vulkan_queues vulkan_draw_cost vulkan_varied vulkan_mock_driver PROPERTIES EXCLUDE_FROM_ALL TRUE)
 endif()
+
+if(FG_TESTS)
+  find_library(FG_LINK_VULKAN libvulkan.so.1 REQUIRED)
+  add_library(vulkan_several_gpus MODULE several_gpus.c)
+  set_target_properties(vulkan_several_gpus PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1
+                        LIBRARY_OUTPUT_DIRECTORY several_gpus)
+  target_compile_definitions(vulkan_several_gpus PRIVATE REAL_VULKAN="${FG_LINK_VULKAN}")
+  target_link_libraries(vulkan_several_gpus PRIVATE ${CMAKE_DL_LIBS})
+endif()

@@ -33,7 +33,7 @@ local function update_command()
       command = ("%s --%s %s"):format(command, option, text.shell_quote(tostring(value)))
     end
   end
-  for _, name in ipairs { "device", "device_key", "frames", "warmup", "timer" } do
+  for _, name in ipairs { "api", "device", "device_key", "frames", "warmup", "timer" } do
     add(name:gsub("_", "-"), settings[name])
   end
   add("size", settings.size and ("%dx%d"):format(table.unpack(settings.size)))
@@ -174,7 +174,7 @@ function api.check(path, measurement, chooser)
   end
   local device_name = budget_file.device_key(
     text.valid(chooser.key or budget_file.device_name(chooser.renderer())),
-    measurement.origin and measurement.origin.api
+    (measurement.origin or measurement).api
   )
   local root, run_name = read(path), name_run(path, measurement, device_name)
   if context.settings.update_budgets then

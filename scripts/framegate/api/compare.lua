@@ -1,5 +1,6 @@
 -- fg.compare, and the object that it gives a script.
 
+local apis = require "framegate.results.apis"
 local context = require "framegate.measure.context"
 local describe = require "framegate.analysis.compare.describe"
 local device = require "framegate.measure.device"
@@ -23,6 +24,13 @@ local compare = {}
 
 local RULES = tables.merge(run_options.rules, { time = quantity.duration_rule })
 RULES.pipeline, RULES.draws, RULES.against = nil, nil, nil
+local TWO_APIS = options.array("", RULES.api, 2)
+RULES.api = {
+  expects = '"gl" or "vulkan", or one for each side, as in { "gl", "vulkan" }',
+  accepts = function(value)
+    return run_options.rules.api.accepts(value) or TWO_APIS.accepts(value)
+  end,
+}
 local BUDGET = { call = "comparison:budget", entry = "budget" }
 
 ---@class Comparison: fg.Comparison
@@ -180,7 +188,20 @@ local function title_of(work, other)
     title = work.label
   end
   local params = wording.params(own_params(work, other))
-  return params == "" and title or title .. " " .. params
+  title = params == "" and title or title .. " " .. params
+  return work.api and ("%s on %s"):format(title, apis.TITLES[work.api]) or title
+end
+
+---Gives each side its own API, which --api then leaves alone.
+---@param sides table<string, Workload>
+---@param chosen Api[]
+local function split_apis(sides, chosen)
+  for at, name in ipairs { "base", "new" } do
+    if not sides[name].on then
+      errors.raise("fg.compare: api is for scenes; %s chooses its own", sides[name].name)
+    end
+    sides[name] = sides[name]:on(chosen[at])
+  end
 end
 
 ---@param a fg.Scene
@@ -194,6 +215,10 @@ function compare.new(a, b, given)
   local own = options.check("fg.compare", given, RULES)
   local seconds = context.settings.compare_seconds or quantity.seconds(own.time)
   local either = { name = new.name, has_end = base.has_end or new.has_end, on = base.on or new.on }
+  local two_apis = type(own.api) == "table" and own.api
+  if two_apis then
+    own = tables.merge(own, { api = two_apis[1] })
+  end
   local plan = run_options.make_plan(either, own, context.settings)
   plan.draws = false -- a comparison has nowhere to show them
   -- --set must not erase the very difference that is being measured.
@@ -201,6 +226,9 @@ function compare.new(a, b, given)
     base = workload.apply_set(base):with(own_params(base, new)),
     new = workload.apply_set(new):with(own_params(new, base)),
   }
+  if two_apis then
+    split_apis(sides, two_apis)
+  end
   local measured = local_turns.new(sides, plan, seconds or judge.DEFAULT_SECONDS)
   measured:measure {}
   local self = setmetatable({}, options.strict("comparison", Comparison))

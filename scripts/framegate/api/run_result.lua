@@ -22,7 +22,7 @@ local run_result = {}
 
 ---@class Run: fg.Run
 local Run = {}
-local RUN = options.strict("run", Run, { "problem", "setup_time", "first_frame_time" })
+local RUN = options.strict("run", Run, { "api", "problem", "setup_time", "first_frame_time" })
 
 ---Kept apart from the object, so that it shows scripts nothing but its public fields.
 ---@type table<Run, Measurement>
@@ -130,6 +130,7 @@ function run_result.new(measurement)
     frames = measurement.data.frames,
     dropped = #measurement.dropped,
     timer = measurement.timer,
+    api = (measurement.origin or measurement).api,
     params = tables.merge(measurement.params),
     size = tables.merge(measurement.size),
   }, RUN)

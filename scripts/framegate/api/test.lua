@@ -7,6 +7,7 @@ local native = require "framegate.native"
 local options = require "framegate.util.options"
 local quantity = require "framegate.util.quantity"
 local tables = require "framegate.util.tables"
+local wording = require "framegate.results.wording"
 
 local test = {}
 
@@ -25,7 +26,7 @@ local bodies = {} ---@type table<string, { fn: function, requires: string[], pla
 local REQUIREMENTS = {
   compute = function(found)
     return not found.compute
-      and "it needs compute shaders, and this device has OpenGL " .. found.version
+      and "it needs compute shaders, and this device has " .. wording.version(found)
   end,
   gpu = function(found)
     return found.software and "it needs a GPU, and " .. found.renderer .. " is a software renderer"
@@ -50,6 +51,27 @@ local function names(key, given, rule)
   return list
 end
 
+---A test that requires Vulkan may run on both APIs, so both devices must meet the rest.
+---@param requires string[]
+local function skip_unless_met(requires)
+  local apis = { device.default_api() }
+  if tables.find(requires, "vulkan") then
+    local found, problem = device.find "vulkan"
+    if not found then
+      errors.skip("it needs Vulkan, and there is " .. problem)
+    end
+    table.insert(apis, "vulkan")
+  end
+  for _, requirement in ipairs(requires) do
+    for _, api in ipairs(REQUIREMENTS[requirement] and apis or {}) do
+      local reason = REQUIREMENTS[requirement](device.get(api))
+      if reason then
+        errors.skip(reason)
+      end
+    end
+  end
+end
+
 ---@param name string
 ---@param given fg.TestOptions|function|nil
 ---@param fn function?
@@ -70,7 +92,8 @@ function test.declare(name, given, fn)
     errors.raise('this file already has a test named "%s", at %s', name, bodies[name].place)
   end
   local place = errors.place()
-  local requires = names("requires", own.requires, options.choice(tables.keys(REQUIREMENTS)))
+  local known = tables.keys(tables.merge(REQUIREMENTS, { vulkan = true }))
+  local requires = names("requires", own.requires, options.choice(known))
   table.insert(test.declared, {
     name = name,
     line = tonumber((place or ""):match "%d+$"),
@@ -125,12 +148,7 @@ function test.run(name)
   local body = bodies[name]
   return test.attempt((body.place or "") .. " " .. name, function()
     context.test.name = name
-    for _, requirement in ipairs(body.requires) do
-      local reason = REQUIREMENTS[requirement](device.get())
-      if reason then
-        errors.skip(reason)
-      end
-    end
+    skip_unless_met(body.requires)
     body.fn()
   end)
 end

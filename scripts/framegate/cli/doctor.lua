@@ -76,7 +76,7 @@ local function show_check(screen, check, device)
   for _, work in ipairs { "draw", "compute" } do
     local verdict = "auto uses " .. tostring(check[work])
     if work == "compute" and not device.compute then
-      verdict = "this device has none; it needs OpenGL 4.3"
+      verdict = "this device has none" .. (device.api == "gl" and "; it needs OpenGL 4.3" or "")
     elseif not check[work] then
       trusted = false
       verdict = "GPU time is unavailable: "
@@ -93,7 +93,7 @@ local function show_check(screen, check, device)
   return trusted
 end
 
----Only engines on Vulkan need it, so it has no bearing on the exit status.
+---The check as engines on Vulkan get it. It has no bearing on the exit status.
 ---@param screen Console
 local function show_vulkan(screen)
   local devices, problem = vulkan_check.all()
@@ -133,7 +133,7 @@ function command.run(arguments)
   show_vulkan(screen)
   if not device or device.software then
     screen:line(device and "\nTo measure on a GPU:" or "\nTo get a device:")
-    for _, line in ipairs(advice.for_machine(supervisor.settings.platform, device ~= nil)) do
+    for _, line in ipairs(advice.for_machine(supervisor.settings, device ~= nil)) do
       screen:line("- " .. line)
     end
   end

@@ -46,6 +46,7 @@ end
 ---@field monitor MemoryMonitor
 ---@field frequency Frequency
 ---@field memory_driver table<integer, integer> by frame index
+---@field memory_budget table<integer, integer> by frame index
 ---@field tracked integer? the scene's own bytes at the last reading
 local Readings = {}
 Readings.__index = Readings
@@ -57,6 +58,7 @@ function readings.start(device)
     monitor = memory_monitor.start(device),
     frequency = readings.frequency(),
     memory_driver = {},
+    memory_budget = {},
   }, Readings)
 end
 
@@ -89,20 +91,20 @@ function Readings:after_frame(source, index, frames)
   elseif index % math.max(1, frames // 10) == 0 and source:memory() ~= self.tracked then
     self:read_memory(source) -- so that a leak shows, while a steady scene is never paused
   end
-  self.memory_driver[index] = self.monitor.usage
+  self.memory_driver[index], self.memory_budget[index] = self.monitor.usage, self.monitor.budget
 end
 
 ---Adds the metrics to a run, or the reasons why they are missing.
 ---@param data RunData
 function Readings:add_to(data)
-  local unavailable = self.monitor.unavailable
-  data.readings.memory_driver = tables.filter_map(data.samples:indices(), function(index)
-    return self.memory_driver[index]
-  end)
-  if #data.readings.memory_driver < data.frames then
-    data.unavailable.memory_driver = unavailable.memory_driver or "some frames have no reading"
+  for _, name in ipairs { "memory_driver", "memory_budget" } do
+    data.readings[name] = tables.filter_map(data.samples:indices(), function(index)
+      return self[name][index]
+    end)
+    if #data.readings[name] < data.frames then
+      data.unavailable[name] = self.monitor.unavailable[name] or "some frames have no reading"
+    end
   end
-  data.unavailable.memory_budget = unavailable.memory_budget
   self.frequency:add_to(data)
 end
 

@@ -1,5 +1,6 @@
 -- Lists the runs that a test asks for, measured or not, so that --against can account for each.
 
+local apis = require "framegate.results.apis"
 local context = require "framegate.measure.context"
 local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
@@ -19,7 +20,8 @@ local run_list = {}
 ---@field name string
 ---@field params table<string, any>
 ---@field size integer[]? nil if the workload chooses its own
----@field key string from those three
+---@field api Api? of a scene
+---@field key string from those four
 ---@field outside integer? its number among the runs that the file makes before any test
 ---@field files string[]? for a program: the real paths of what its command and `env` name
 ---@field frames integer|"all"
@@ -66,11 +68,13 @@ function run_list.add(work, params, plan, against)
     end
   end
   local size, plain = work.takes_size and plan.size or nil, run_document.params(params)
+  local api = work.on and (work.api or plan.api)
   local listed = {
     name = plan.name,
+    api = api,
     params = plain,
     size = size,
-    key = run_document.key(plan.name, plain, size),
+    key = apis.qualify(run_document.key(plan.name, plain, size), { api = api }),
     frames = plan.to_exit and "all" or plan.frames,
     warmup = plan.warmup,
     left_out = against == false or nil,

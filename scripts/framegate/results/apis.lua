@@ -22,6 +22,21 @@ function apis.of(holder)
   return holder.api or apis.DEFAULT
 end
 
+---A name for what may be on either API. OpenGL's is the plain one, as it was before there was a choice.
+---@param name string
+---@param holder { api: Api? }
+---@return string
+function apis.qualify(name, holder)
+  return holder.api == "vulkan" and name .. " on Vulkan" or name
+end
+
+---One card has the same name on both APIs, and other figures.
+---@param device Device?
+---@return string?
+function apis.device_name(device)
+  return device and apis.qualify(device.renderer, device)
+end
+
 ---@param invocation Invocation
 ---@return { device: Device, timer_check: TimerCheck? }[] opened at most one for each API
 function apis.devices(invocation)

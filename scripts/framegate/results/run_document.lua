@@ -43,6 +43,7 @@ local TIMELINE_SPANS = 2000
 ---@field frames integer
 ---@field warmup integer
 ---@field timer string
+---@field api Api? of a scene
 ---@field timer_error_ms number?
 ---@field dropped { index: integer, reason: string }[]
 ---@field unavailable table<string, string>
@@ -193,6 +194,7 @@ function run_document.build(measurement)
     frames = data.frames,
     warmup = measurement.warmup,
     timer = measurement.timer,
+    api = measurement.api,
     timer_error_ms = data.timer_error_ms,
     dropped = measurement.dropped,
     unavailable = native.json.object(tables.merge(gaps, data.unavailable)),

@@ -10,7 +10,7 @@ local MOST_LISTED = 20
 ---@class Shard
 ---@field index integer
 ---@field count integer
----@field suite string? a digest of all the selected tests, this shard's or not
+---@field suite string? a digest of all the selected tests, this shard's or not, and their API
 ---@field unused_sets string[]? parameters of --set that none of its scenes had
 
 ---Shards belong together if they split the same tests of the same commit in the same way.
@@ -92,7 +92,7 @@ function shards.problems(invocations)
       )
       if #all > 1 then
         message = message
-          .. "; the shards differ in their count, their commit or their list of tests"
+          .. "; the shards differ in their count, their commit, their API or their list of tests"
       end
       problems[#problems + 1] = { status = "unmeasured", message = message }
     else

@@ -46,7 +46,8 @@ end
 ---@return string version with its API's name
 function wording.version(device)
   local title = apis.TITLES[apis.of(device)]
-  return device.version:find(title, 1, true) == 1 and device.version or title .. " " .. device.version
+  return device.version:find(title, 1, true) == 1 and device.version
+    or title .. " " .. device.version
 end
 
 ---@param document Results
@@ -114,7 +115,8 @@ function wording.title(run)
       given[name] = value
     end
   end
-  return ((text.line(run.name) .. " " .. wording.params(given)):gsub(" $", ""))
+  local title = (text.line(run.name) .. " " .. wording.params(given)):gsub(" $", "")
+  return apis.qualify(title, run)
 end
 
 ---@param run RunDocument
@@ -122,7 +124,7 @@ end
 function wording.run(run)
   local title = wording.title(run)
   local size = run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or ""
-  local api = (run.origin or run).api == "vulkan" and " on Vulkan" or ""
+  local api = run.origin and run.origin.api == "vulkan" and " on Vulkan" or ""
   local line = ("%s: %s%s%s, timer %s"):format(
     title,
     text.count(run.frames, "frame"),

@@ -194,7 +194,7 @@ end
 ---Opens the device before any test, if the command line asks for a certain one.
 ---@return boolean fits
 function Supervisor:check_device()
-  if not (self.settings.require_gpu or self.settings.device) then
+  if not (self.settings.require_gpu or self.settings.device or self.settings.api == "vulkan") then
     return true
   end
   local worker <close> = self:start_worker()

@@ -1,5 +1,6 @@
 -- Finds test files, chooses among their tests, and has a supervisor run them.
 
+local apis = require "framegate.results.apis"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local results = require "framegate.results"
@@ -346,7 +347,7 @@ function suite.run(supervisor, paths, selection, against)
     update:finish()
   end
   if selection.shard then
-    selection.shard.suite = digest
+    selection.shard.suite = apis.qualify(digest, supervisor.settings)
   end
   check_sets(supervisor, selection.shard)
   check_names(supervisor, selection, loaded)

@@ -17,9 +17,21 @@ local function first_match(path, pattern)
   return file and file:read("a"):match(pattern) or "unknown"
 end
 
+local function describe_driver(device)
+  if not device then
+    return "Driver: no device could be opened"
+  end
+  return ("Driver: %s, %s, from %s; timestamps of %d bits%s"):format(
+    markup.code(device.renderer),
+    markup.code(wording.version(device)),
+    markup.code(device.vendor),
+    device.timer_bits,
+    device.software and "; **a software renderer, not a GPU**" or ""
+  )
+end
+
 local function facts(document)
   local invocation = document.invocations[1]
-  local device = invocation.device
   local lines = {
     ("framegate %s: %s, in %.0f s"):format(
       invocation.version,
@@ -31,18 +43,7 @@ local function facts(document)
       markup.code(first_match("/proc/cpuinfo", "model name%s*: ([^\n]+)"))
     ),
   }
-  if not device then
-    table.insert(lines, "Driver: no device could be opened")
-    return lines
-  end
-  local driver = ("Driver: %s, OpenGL %s, from %s; timestamps of %d bits%s"):format(
-    markup.code(device.renderer),
-    markup.code(device.version),
-    markup.code(device.vendor),
-    device.timer_bits,
-    device.software and "; **a software renderer, not a GPU**" or ""
-  )
-  table.insert(lines, driver)
+  table.insert(lines, describe_driver(invocation.device))
   return lines
 end
 
@@ -87,8 +88,36 @@ local function why_not_passed(test)
   return markup.code(reason or test.status)
 end
 
+--- The first few that did not pass, benchmarks aside.
+local function list_failures(document)
+  local failures = tables.filter_map(document.tests, function(test)
+    if
+      test.file ~= "bench/machine.lua"
+      and test.status ~= "passed"
+      and test.status ~= "skipped"
+    then
+      return markup.code(wording.place(test)) .. " " .. why_not_passed(test)
+    end
+  end)
+  return table.move(failures, 1, math.min(#failures, MOST_FAILURES), 1, {})
+end
+
+local function render_vulkan(document)
+  local device = document.invocations[1].device
+  local lines = { "They did not run" }
+  if device then
+    lines = { wording.headline(document), describe_driver(device) }
+  end
+  for _, problem in ipairs(results.problems(document)) do
+    table.insert(lines, markup.code(wording.stop(problem)))
+  end
+  tables.append(lines, list_failures(document))
+  return "## The tests on Vulkan\n\n" .. markup.list(lines)
+end
+
 local function render(document)
-  local parts, failures = { "# framegate self-test\n\n", markup.list(facts(document)) }, {}
+  local parts = { "# framegate self-test\n\n", markup.list(facts(document)) }
+  local failures = list_failures(document)
   local problems = tables.map(results.problems(document), function(problem)
     return markup.code(wording.stop(problem))
   end)
@@ -104,8 +133,6 @@ local function render(document)
       elseif test.name == "Clocks and memory" then
         table.insert(parts, markup.list(readings(test.runs[1])))
       end
-    elseif test.status ~= "passed" and test.status ~= "skipped" and #failures < MOST_FAILURES then
-      table.insert(failures, markup.code(wording.place(test)) .. " " .. why_not_passed(test))
     end
   end
   if failures[1] then
@@ -117,5 +144,8 @@ end
 fg.test("writes the report", function()
   local folder = assert(os.getenv "RESULTS", "RESULTS must name a folder with results.json")
   local document = native.json.decode(assert(files.read(folder .. "/results.json", 1 << 30)))
-  assert(files.write(folder .. "/machine.md", render(document)))
+  local on_vulkan = files.read(folder .. "/vulkan/results.json", 1 << 30)
+  local report = render(document)
+    .. (on_vulkan and render_vulkan(native.json.decode(on_vulkan)) or "")
+  assert(files.write(folder .. "/machine.md", report))
 end)

@@ -16,7 +16,8 @@ local recorded_rounds = {}
 local function ignore() end
 
 local function open_side(name, file, timer_check)
-  local settings = tables.merge(context.settings, { silent = true, timer_checks = { gl = timer_check } })
+  local settings =
+    tables.merge(context.settings, { silent = true, timer_checks = { gl = timer_check } })
   settings.out, settings.thumbnails, settings.progress = nil, nil, nil
   return test_side.new {
     name = name,

@@ -1,5 +1,6 @@
 -- Decides which run of the base's test is which run of the new side's.
 
+local apis = require "framegate.results.apis"
 local native = require "framegate.native"
 local run_document = require "framegate.results.run_document"
 local tables = require "framegate.util.tables"
@@ -92,19 +93,20 @@ local function pair_namesakes(result, base, new)
   end
 end
 
----Runs of one name pair if all their parameters are equal. Failing that, if those are that tell them
----from their namesakes; and last, if only one is left on each side.
+---Runs of one name and API pair if all their parameters are equal. Failing that, if those are that tell
+---them from their namesakes; and last, if only one is left on each side.
 ---@param base ListedRun[]
 ---@param new ListedRun[]
 ---@return Pairing
 function pairing.of(base, new)
   local result, done = { partner = {}, ambiguous = {} }, {}
   for _, run in ipairs(new) do
+    local name = apis.qualify(run.name, run)
     local function is_namesake(other)
-      return other.name == run.name
+      return apis.qualify(other.name, other) == name
     end
-    if not done[run.name] then
-      done[run.name] = true
+    if not done[name] then
+      done[name] = true
       pair_namesakes(result, tables.filter(base, is_namesake), tables.filter(new, is_namesake))
     end
   end

@@ -1,5 +1,6 @@
 -- Compares two stored results. Their frames were not taken in turns, so this is a hint, not a gate.
 
+local apis = require "framegate.results.apis"
 local describe = require "framegate.analysis.compare.describe"
 local acceptance = require "framegate.analysis.compare.acceptance"
 local filepath = require "framegate.util.filepath"
@@ -253,7 +254,7 @@ local function list_runs(document)
   local runs, tests = {}, {}
   local namesakes = {} -- files of one name in several folders pair in their order
   for _, test in ipairs(document.tests) do
-    local title, device, seen = title_of(test), document.invocations[test.invocation].device, {}
+    local title, invocation, seen = title_of(test), document.invocations[test.invocation], {}
     local files = namesakes[title] or {}
     local number = tables.find(files, test.file) or #files + 1
     namesakes[title], files[number] = files, test.file
@@ -269,7 +270,9 @@ local function list_runs(document)
           test_key = test_key,
           run = run,
           test = test,
-          renderer = (run.origin or device or {}).renderer or "no device",
+          renderer = run.origin and run.origin.renderer or apis.device_name(
+            apis.device_of(invocation, run)
+          ) or "no device",
         })
       end
     end

@@ -21,6 +21,7 @@ local turn_samples = {}
 ---@field timer_doubts table<string, TimerDoubt>? by path
 ---@field passes table<string, Pass[]>? by path
 ---@field origin Origin? of a program
+---@field api Api? of a scene
 ---@field program ProgramFiles?
 ---@field picture SidePicture? in the first rounds
 ---@field warnings string[]? of a program: its faults, and options that did not apply
@@ -62,6 +63,7 @@ function turn_samples.of(measured, frames, wanted)
     mode = measured.timer,
     timer_error_ms = data.timer_error_ms,
     origin = measured.origin,
+    api = measured.api,
   }
   local present, doubts, passes = {}, {}, {}
   for _, frame in ipairs(indices) do

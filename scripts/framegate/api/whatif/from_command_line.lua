@@ -18,7 +18,7 @@ function from_command_line.sweep(scene, question)
       if scene.params[name] ~= nil then
         return scenes.parse_param(name, word, scene.params[name], name)
       elseif name ~= "size" then
-        return word -- fg.sweep refuses the unknown name
+        return word -- an API, or a name that fg.sweep refuses
       end
       return run_options.parse_size(word)
         or errors.raise('size: each value must be like 1920x1080, not "%s"', word)

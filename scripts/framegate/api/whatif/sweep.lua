@@ -3,6 +3,7 @@
 local attempt = require "framegate.api.whatif.attempt"
 local batch = require "framegate.api.whatif.batch"
 local context = require "framegate.measure.context"
+local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
@@ -54,12 +55,9 @@ local RULES = tables.merge(run_options.rules, {
 local function combine(work, given)
   options.check_value("fg.sweep", "the parameters", given, options.filled_table)
   local axes, combinations = tables.keys(given), { {} }
+  local known = tables.merge({ size = work.takes_size or nil, api = work.on }, work.params)
   for _, axis in ipairs(axes) do
-    if work.params[axis] == nil and not (axis == "size" and work.takes_size) then
-      local known = tables.merge(work.params)
-      if work.takes_size then
-        known.size = true
-      end
+    if known[axis] == nil then
       errors.raise("fg.sweep: %s", suggest.unknown("parameter", axis, tables.keys(known)))
     end
     options.check_value(
@@ -93,8 +91,11 @@ local function make_point(work, plan, axes, values)
   for at, axis in ipairs(axes) do
     if axis == "size" and work.params.size == nil then
       options.check_value("fg.sweep", "each size", values[at], run_options.rules.size)
-      point.plan = tables.merge(plan, { size = tables.map(values[at], math.floor) })
+      point.plan = tables.merge(point.plan, { size = tables.map(values[at], math.floor) })
       point.values[at] = table.concat(point.plan.size, "x")
+    elseif axis == "api" and work.params.api == nil then
+      options.check_value("fg.sweep", "each api", values[at], run_options.rules.api)
+      point.plan = tables.merge(point.plan, { api = values[at] })
     else
       params[axis] = values[at]
     end
@@ -182,6 +183,9 @@ function sweep.run(scene, values, given)
   local axes, combinations = combine(work, values)
   local points = tables.map(combinations, function(combination)
     local point = make_point(work, plan, axes, combination)
+    if work.on then
+      device.get(point.plan.api) -- a missing device is no mere invalid point
+    end
     point.listed = run_list.add(work, point.params, point.plan, own.against)
     return point
   end)

@@ -13,6 +13,7 @@ local memory_monitor = {}
 
 local FDINFO_SECONDS = 0.01
 local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory budget"
+local NO_VULKAN_BUDGET = "it needs a GPU whose driver has VK_EXT_memory_budget"
 
 ---@class DeviceWideMemory
 ---@field extension string
@@ -21,17 +22,19 @@ local NO_BUDGET = "neither OpenGL, DRM fdinfo nor NVML gives a process's memory 
 ---@field free_after integer?
 
 ---@class DriverMemory
----@field source ("fdinfo"|"nvml")?
+---@field source ("fdinfo"|"nvml"|"vulkan")?
 ---@field events MemoryEvent[]
 ---@field device_wide DeviceWideMemory? of every process together
 ---@field clocks { before: GpuClocks, after: GpuClocks }?
 
 ---@class MemoryMonitor
 ---@field usage integer? bytes on the adapter in use, in all segments
+---@field budget integer? what the driver allows there, if the source says
 ---@field disturbs boolean whether a reading can stall the GPU
 ---@field unavailable { memory_driver: string?, memory_budget: string? }
 ---@field source MemorySource?
 ---@field package api Api
+---@field package nvml_adapter string? for the clocks
 ---@field package changes MemoryChanges
 ---@field package events MemoryEvent[]
 ---@field package clocks { before: GpuClocks?, after: GpuClocks? }
@@ -49,11 +52,12 @@ local function take_reading(self)
     return
   end
   local figures, problem = self.source.read()
-  self.usage = nil
+  self.usage, self.budget = nil, nil
   self.unavailable.memory_driver = problem
   if figures then
     for _, figure in ipairs(figures) do
       self.usage = (self.usage or 0) + figure.usage
+      self.budget = figure.budget and (self.budget or 0) + figure.budget
     end
     tables.append(self.events, self.changes:note(figures, now() - self.began))
   end
@@ -73,7 +77,11 @@ function memory_monitor.start(device)
   local self = setmetatable({
     api = device.api or "gl",
     source = source,
-    unavailable = { memory_driver = problem, memory_budget = NO_BUDGET },
+    nvml_adapter = source and sources.nvml_adapter(source, device),
+    unavailable = {
+      memory_driver = problem,
+      memory_budget = device.api == "vulkan" and NO_VULKAN_BUDGET or NO_BUDGET,
+    },
     changes = changes.new(),
     events = {},
     clocks = {},
@@ -97,8 +105,8 @@ end
 ---For just before the measured frames, and just after them. It also takes a reading, however
 ---recent the last, so that the shortest run sees what its scene allocated.
 function Monitor:note_clocks()
-  if self.source and self.source.name == "nvml" then
-    self.clocks[self.warmed_up and "after" or "before"] = nvml.clocks(self.source.adapter)
+  if self.nvml_adapter then
+    self.clocks[self.warmed_up and "after" or "before"] = nvml.clocks(self.nvml_adapter)
   end
   self.warmed_up = true
   take_reading(self)

@@ -1,5 +1,5 @@
--- Chooses where a process's figures for the adapter in use come from: DRM fdinfo where the kernel
--- driver has it, and otherwise NVML on NVIDIA.
+-- Chooses where a process's figures for the adapter in use come from: Vulkan's heaps for a scene that
+-- runs there, DRM fdinfo where the kernel driver has it, and otherwise NVML on NVIDIA.
 
 local fdinfo = require "framegate.measure.memory.fdinfo"
 local native = require "framegate.native"
@@ -18,7 +18,7 @@ local source = {}
 ---@field elsewhere boolean? it is not this process's device
 
 ---@class MemorySource
----@field name "fdinfo"|"nvml"
+---@field name "fdinfo"|"nvml"|"vulkan"
 ---@field adapter string
 ---@field read fun(): MemoryFigure[]?, string?
 
@@ -149,12 +149,32 @@ local function from_nvml(uuid, other)
   }
 end
 
+---The figures that a program's stream has, under the same names.
+---@param adapter string
+---@return MemoryFigure[]? figures
+---@return string? problem
+local function read_heaps(adapter)
+  local heaps = native.adapter.heaps "vulkan"
+  if not heaps then
+    return nil, "Vulkan gave no figures for its heaps"
+  end
+  return tables.map(heaps, function(heap, number)
+    local segment = ("heap %d, %s"):format(number - 1, heap.is_local and "local" or "non-local")
+    return { adapter = adapter, segment = segment, usage = heap.usage, budget = heap.budget }
+  end)
+end
+
 ---@param device Renderer|Device
 ---@return MemorySource? source
 ---@return string? problem
 function source.find(device)
   if device.software then
     return nil, "a software renderer has no GPU memory"
+  elseif device.api == "vulkan" and native.adapter.heaps "vulkan" then
+    local function read()
+      return read_heaps(device.renderer)
+    end
+    return { name = "vulkan", adapter = device.renderer, read = read }
   end
   local uuid = device.uuid
   if not uuid and not device.elsewhere then
@@ -166,6 +186,18 @@ function source.find(device)
     return found, problem
   end
   return from_nvml(uuid, device.pid)
+end
+
+---NVML's name for the adapter, where it can give the clocks.
+---@param found MemorySource
+---@param device Renderer|Device
+---@return string?
+function source.nvml_adapter(found, device)
+  if found.name == "vulkan" and maker_of(device.renderer .. " " .. device.vendor) == "nvidia" then
+    local uuid = native.adapter.uuid "vulkan"
+    return uuid and nvml.adapter_name(uuid)
+  end
+  return found.name == "nvml" and found.adapter or nil
 end
 
 return source

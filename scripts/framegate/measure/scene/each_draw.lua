@@ -160,7 +160,8 @@ end
 ---@return DrawTable
 function each_draw.measure(running, data, check, dispatches, only_last)
   local mode, why_untimed = choose_mode(data, check, dispatches)
-  local counts_fragments, indices = device.get(running.api).pipeline_statistics, data.samples:indices()
+  local counts_fragments, indices =
+    device.get(running.api).pipeline_statistics, data.samples:indices()
   local measured_draws = data.samples:column(data.sections[1].id, "draw_calls") --[[@as integer[] ]]
   running.source:log_calls()
   draw_frame(running, mode, 1) -- the GPU has been idle, and the instance may be new

@@ -189,7 +189,8 @@ function SceneRun:conclude(data)
   self:time_sections_alone(data)
   if plan.draws then
     local running, only_last = self:for_extra_frames(), plan.draws_at ~= nil
-    measured.draws = each_draw.measure(running, data, timer_check.get(self.plan.api), dispatches, only_last)
+    measured.draws =
+      each_draw.measure(running, data, timer_check.get(self.plan.api), dispatches, only_last)
   end
   return measured
 end

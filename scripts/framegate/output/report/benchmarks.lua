@@ -202,7 +202,7 @@ function benchmarks.list(document)
     return distinct(names.shorten(table.concat({ ... }, SEPARATOR), NAME_BYTES))
   end
   local list = tables.map(tests_by_device(document), function(test)
-    local device = names.device(document.invocations[test.invocation])
+    local device = names.device(document.invocations[test.invocation], test)
     local name = name_of(device, names.file(test.file), text.line(test.name))
     local records = records_of(test, name, name_of)
     tables.append(records, changes_of(test, name, name_of))

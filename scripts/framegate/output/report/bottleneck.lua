@@ -99,7 +99,7 @@ function bottleneck.of(run)
   local driver = math.max(0, frame.cpu.median - frame.wait_render.median)
   local gpu = frame.gpu.median
   local gpu_bound
-  if run.timer == "serial" then
+  if run.timer == "serial" and run.api ~= "vulkan" then
     -- Nothing overlaps, and GPU time includes submission: the largest of the three parts decides.
     gpu = math.max(0, gpu - driver - serial_boundaries(run))
     gpu_bound = gpu >= math.max(driver, script)

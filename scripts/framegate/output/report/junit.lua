@@ -1,5 +1,6 @@
 -- JUnit XML: a suite for each file and invocation, and a case for each test.
 
+local apis = require "framegate.results.apis"
 local filepath = require "framegate.util.filepath"
 local findings = require "framegate.output.report.findings"
 local names = require "framegate.output.report.names"
@@ -186,9 +187,10 @@ local function test_suite(suite, case_name)
   attributes.name = suite.name
   attributes.timestamp = invocation and (invocation.started:gsub("Z$", ""))
   if invocation and invocation.device then
-    local device =
-      element("property", { name = "device", value = wording.device(invocation.device) }, "")
-    table.insert(children, 1, element("properties", {}, { device }))
+    local devices = tables.map(apis.devices(invocation), function(opened)
+      return element("property", { name = "device", value = wording.device(opened.device) }, "")
+    end)
+    table.insert(children, 1, element("properties", {}, devices))
   end
   return element("testsuite", attributes, children)
 end

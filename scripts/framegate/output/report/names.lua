@@ -1,5 +1,6 @@
 -- Names by which other tools follow a test or a run from one result to the next.
 
+local apis = require "framegate.results.apis"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
@@ -53,9 +54,10 @@ end
 ---Mesa puts the versions of LLVM, Vulkan and the kernel in a renderer's name, and an upgrade
 ---should not end a history.
 ---@param invocation Invocation
+---@param test TestResult
 ---@return string
-function names.device(invocation)
-  local renderer = invocation.device and invocation.device.renderer or "no device"
+function names.device(invocation, test)
+  local renderer = apis.device_name(apis.device_of(invocation, test.runs[1] or {})) or "no device"
   renderer = renderer:gsub(" Vulkan %d+%.%d+%(", " ("):gsub(" %([^()]*%d%.%d[^()]*%)", "")
   return text.line(renderer)
 end
@@ -66,7 +68,7 @@ local function has_several_devices(document)
   local seen = {}
   for _, invocation in ipairs(document.invocations) do
     if invocation.device then
-      seen[invocation.device.renderer] = true
+      seen[apis.device_name(invocation.device)] = true
     end
   end
   return #tables.keys(seen) > 1
@@ -82,7 +84,7 @@ function names.test(document, test)
   end
   return ("%s [%s]"):format(
     text.line(test.name),
-    names.device(document.invocations[test.invocation])
+    names.device(document.invocations[test.invocation], test)
   )
 end
 
@@ -97,7 +99,7 @@ function names.run(run)
     parts[#parts + 1] = key .. "=" .. shown
   end
   parts[#parts + 1] = ("%dx%d"):format(run.size[1], run.size[2])
-  return text.line(table.concat(parts, " "))
+  return text.line(apis.qualify(table.concat(parts, " "), run))
 end
 
 return names

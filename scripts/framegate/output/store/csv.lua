@@ -1,5 +1,6 @@
 -- Recorded figures as CSV (RFC 4180), for `framegate dump`.
 
+local apis = require "framegate.results.apis"
 local cell = require("framegate.util.csv").cell
 local native = require "framegate.native"
 local reader = require "framegate.output.store.reader"
@@ -63,13 +64,14 @@ function csv.rows(invocation, test, samples)
     started = invocation.started,
     commit_id = commit.id,
     dirty = commit.dirty,
-    device = invocation.device and invocation.device.renderer,
+    device = apis.device_name(apis.device_of(invocation, test.runs[1] or {})),
     file = test.file,
     test = test.name,
     status = test.status,
   }
   for number, run in ipairs(test.runs) do
     local row = tables.merge(shared, {
+      device = apis.device_name(apis.device_of(invocation, run)),
       run_number = number,
       run = run.name,
       params = native.json.encode(run.params),

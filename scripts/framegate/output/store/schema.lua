@@ -38,6 +38,11 @@ FROM sections s JOIN summaries m ON m.section = s.id JOIN runs r ON r.id = s.run
   JOIN tests t ON t.id = r.test JOIN invocations i ON i.id = t.invocation;
 ]]
 
+-- For the runs that were not on their invocation's device, but on that of the other API. A store gets
+-- the table with the first such run.
+schema.RUN_DEVICES = [[CREATE TABLE IF NOT EXISTS run_devices (
+  run INTEGER PRIMARY KEY REFERENCES runs, device TEXT, driver TEXT)]]
+
 -- The statistics that have a column in `summaries`.
 schema.STATISTICS = { "min", "median", "mean", "p95", "max" }
 

@@ -91,11 +91,28 @@ end
 ---@field key string the same for runs that can be compared
 
 ---@param store Connection
+---@return table[] rows each with its own device, where that is not its invocation's
+local function all_runs(store)
+  local rows, own = store:query(RUNS), {}
+  if store:value "SELECT name FROM sqlite_master WHERE name = 'run_devices'" then
+    for _, row in ipairs(store:query "SELECT run, device, driver FROM run_devices") do
+      own[row.run] = row
+    end
+  end
+  for _, row in ipairs(rows) do
+    if own[row.id] then
+      row.device, row.driver = own[row.id].device, own[row.id].driver
+    end
+  end
+  return rows
+end
+
+---@param store Connection
 ---@param query SeriesQuery
 ---@return table<integer, SeriesRun> runs that pass the filters, by id
 local function matching_runs(store, query)
   local runs = {}
-  for order, row in ipairs(store:query(RUNS)) do
+  for order, row in ipairs(all_runs(store)) do
     if passes_filters(row, query) then
       local key = native.json.encode(tables.map(COMPARABLE, function(column)
         return row[column] or ""

@@ -1,6 +1,8 @@
 -- Adds a result document to a store's tables.
 
+local apis = require "framegate.results.apis"
 local native = require "framegate.native"
+local schema = require "framegate.output.store.schema"
 local tables = require "framegate.util.tables"
 
 local encode = native.json.encode
@@ -11,6 +13,7 @@ local writer = {}
 ---@param test integer
 ---@param number integer
 ---@param run RunDocument
+---@return integer id
 local function add_run(store, test, number, run)
   local params = encode(native.json.object(run.params))
   local width, height = table.unpack(run.size)
@@ -26,17 +29,23 @@ local function add_run(store, test, number, run)
         section_id, metric, run.units[metric], of.min, of.median, of.mean, of.p95, of.max)
     end
   end
+  return id
 end
 
 ---@param store Connection
----@param invocation integer
+---@param invocation_id integer
+---@param invocation Invocation
 ---@param test TestResult
 ---@return integer id
-local function add_test(store, invocation, test)
-  local id = store:insert("tests", nil, invocation, test.file, test.name, test.status)
+local function add_test(store, invocation_id, invocation, test)
+  local id = store:insert("tests", nil, invocation_id, test.file, test.name, test.status)
   store:insert("test_documents", id, encode(test))
   for number, run in ipairs(test.runs) do
-    add_run(store, id, number, run)
+    local run_id, device = add_run(store, id, number, run), apis.device_of(invocation, run)
+    if device and device ~= invocation.device then
+      store:query(schema.RUN_DEVICES)
+      store:insert("run_devices", run_id, apis.device_name(device), device.version)
+    end
   end
   for _, record in ipairs(test.records) do
     store:insert("records", id, record.name, record.value, record.unit)
@@ -52,7 +61,7 @@ local function add_invocation(store, invocation)
   -- stylua: ignore
   return store:insert("invocations",
     nil, invocation.id, invocation.started, commit.id, commit.subject, commit.dirty,
-    device.renderer, device.version, encode(invocation))
+    apis.device_name(invocation.device), device.version, encode(invocation))
 end
 
 ---A recording is the document with row ids in place of its invocations and tests. It shares the
@@ -79,7 +88,12 @@ function writer.add(store, document)
     if known then
       return (table.remove(known) or {}).id
     end
-    return add_test(store, invocations[test.invocation], test)
+    return add_test(
+      store,
+      invocations[test.invocation],
+      document.invocations[test.invocation],
+      test
+    )
   end)
   if added then
     local outline = tables.merge(document, { invocations = invocations, tests = tests })

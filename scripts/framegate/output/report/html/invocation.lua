@@ -48,6 +48,7 @@ end
 ---@return Markup
 function invocation_view.render(invocation)
   local commit, shard, check = invocation.commit, invocation.shard, invocation.timer_check
+  local other = invocation.other_api or {}
   return markup.facts {
     { "Device", invocation.device and wording.device(invocation.device) or "no device was opened" },
     { "Command", h("code", wording.command(invocation.command)) },
@@ -70,6 +71,8 @@ function invocation_view.render(invocation)
       ),
     },
     { "Timer check", check and timer_check(check, invocation.device) or "not run" },
+    { "Second device", other.device and wording.device(other.device) },
+    { "Its timer check", other.timer_check and timer_check(other.timer_check, other.device) },
   }
 end
 

@@ -1,5 +1,6 @@
 -- The left panel: what is running, its frame's time, the graph and the tree.
 
+local apis = require "framegate.results.apis"
 local device = require "framegate.measure.device"
 local figures = require "framegate.worker.view.figures"
 local format = require "framegate.util.format"
@@ -102,7 +103,7 @@ local function draw_heading(pen, session, shown, focus, pointed_at)
     small
   )
   local in_use = device.get()
-  local renderer = in_use.renderer:gsub(" %(.*", "")
+  local renderer = apis.qualify((in_use.renderer:gsub(" %(.*", "")), in_use)
   if in_use.software then
     renderer = renderer .. " · software, not a GPU"
     small.color = COLORS.warning
