@@ -78,7 +78,7 @@ describe("profile with a Shadertoy shader", function()
         void main() {}
         #endif
         float width = iResolution.x;
-        void mainImage(out vec4 c, vec2 p) { c = vec4(width, iResolution.yz, 0.0) / 255.0; }]],
+        void mainImage(out vec4 c, vec2 p) { float main = width; c = vec4(main, iResolution.yz, 0.0) / 255.0; }]],
       ["common.glsl"] = "#define PASS void mainImage(out vec4 c, vec2 p)\n#define OWN uniform vec2 iMouse;",
       ["image.glsl"] = "OWN PASS { c = vec4(iMouse, 0.0, 0.0) / 255.0; }",
     }

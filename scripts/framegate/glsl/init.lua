@@ -63,24 +63,19 @@ end
 ---@param stage string
 ---@param text string
 ---@return Words
+---@return boolean is_sure false in the second case
 function glsl.words(stage, text)
   local preprocessed, is_valid = native.glsl.preprocess(stage, text)
   local is_sure = is_valid and not depends_on_driver(text)
-  return words_of(is_sure and "" or text, words_of(preprocessed))
+  return words_of(is_sure and "" or text, words_of(preprocessed)), is_sure
 end
 
 ---@param stage string
 ---@param text string
----@param word string
----@return integer? number of the first line that has the word after preprocessing
-function glsl.line_with(stage, text, word)
-  local number = 0
-  for line in native.glsl.preprocess(stage, text):gmatch "([^\n]*)\n?" do
-    number = number + 1
-    if line:find(word, 1, true) and words_of(line)[word] then
-      return number
-    end
-  end
+---@return integer? number of the line that defines main, after preprocessing
+function glsl.line_of_main(stage, text)
+  local before = native.glsl.preprocess(stage, text):match "^(.-)%f[%w_]main%s*%("
+  return before and select(2, before:gsub("\n", "")) + 1
 end
 
 ---The code under false conditions.

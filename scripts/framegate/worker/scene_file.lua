@@ -42,13 +42,6 @@ local function refuse(path, what)
   errors.raise("%s is %s; give a scene, a GLSL fragment or compute shader, or a model", path, what)
 end
 
----@param given fg.ShaderSource
----@param settings table as for gfx.shader
----@return Words
-local function words_in(given, settings)
-  return glsl.words("fragment", source.assemble(given, "fragment", settings).text)
-end
-
 ---Its content decides what kind it is, since most names differ from tool to tool.
 ---@param path string
 ---@return fg.Scene
@@ -57,17 +50,19 @@ local function from_shader(path)
   local set = tables.merge({ include_dir = "", defines = "", common = "" }, context.settings.set)
   local include_dirs = { set.include_dir ~= "" and script_file.at(set.include_dir) or nil }
   local settings = { include_dirs = include_dirs, defines = check.defines(set, "defines") }
-  local words = words_in(shader, settings)
-  if not words.main then
+  local text = source.assemble(shader, "fragment", settings).text
+  local words, is_sure = glsl.words("fragment", text)
+  if not words.main or words.mainImage and not glsl.line_of_main("fragment", text) then
     -- A macro in Shadertoy's Common tab may spell out mainImage.
     if not words.mainImage and set.common ~= "" then
-      words = words_in({ script_file.at(set.common), shader }, settings)
+      local parts = { script_file.at(set.common), shader }
+      words = glsl.words("fragment", source.assemble(parts, "fragment", settings).text)
     end
     if not words.mainImage then
       refuse(path, "no whole shader, as it has neither main nor mainImage")
     end
     return scene.built_in "shadertoy" { file = shader }
-  elseif words.gl_Position then
+  elseif words.gl_Position and is_sure then
     refuse(path, "a vertex shader")
   end
   local computes = words.local_size_x or words.local_size_y or words.local_size_z

@@ -39,7 +39,7 @@ local function units_of(source, stage)
       table.insert(units, line.unit)
     end
   end
-  local main = units[2] and source.lines[glsl.line_with(stage, source.text, "main")]
+  local main = units[2] and source.lines[glsl.line_of_main(stage, source.text)]
   return units, main and main.unit or units[1]
 end
 
