@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "host.h"
+#include "shader/any_glsl.h"
+#include "shader/dialect.h"
 #include "shader/glslang.h"
 
 #define HOLDER "glslang's result"
@@ -31,26 +33,31 @@ static int preprocess(lua_State *L) {
   return 2;
 }
 
-// compile(stage, text, ["vulkan"]): SPIR-V, or nil and the log.
+// compile(stage, text): SPIR-V, or nil and the log.
 static int compile(lua_State *L) {
-  static const char *const dialects[] = {"opengl", "vulkan", NULL};
   fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
   const char *source = luaL_checkstring(L, 2);
-  bool vulkan = luaL_checkoption(L, 3, "opengl", dialects);
   void **words = new_holder(L);
   size_t count;
   fg_error error;
-  *words =
-      fg_glsl_compile(stage, source, vulkan ? FG_RULES_VULKAN : FG_RULES_DRIVER, &count, &error);
+  *words = fg_glsl_compile_any(stage, source, &count, &error);
   if (!*words && error.status != FG_INVALID) fgl_raise(L, &error);
   if (!*words) return fgl_push_failure(L, error.message);
   lua_pushlstring(L, *words, count * sizeof(uint32_t));
   return 1;
 }
 
+// original_name(name): the author's spelling of a name in that SPIR-V.
+static int original_name(lua_State *L) {
+  lua_pushstring(L, fg_glsl_original_name(luaL_checkstring(L, 1)));
+  return 1;
+}
+
 int fgl_open_glsl(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"preprocess", preprocess}, {"compile", compile}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"preprocess", preprocess},
+                                       {"compile", compile},
+                                       {"original_name", original_name},
+                                       {NULL, NULL}};
   fgl_define_class(L, HOLDER, (const luaL_Reg[]){{"__close", close_holder}, {NULL, NULL}});
   luaL_newlib(L, functions);
   return 1;

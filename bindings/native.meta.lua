@@ -167,7 +167,8 @@
 
 ---@class native.Glsl
 ---@field preprocess fun(stage: string, text: string): string, boolean
----@field compile fun(stage: string, text: string, dialect: "vulkan"?): string?, string?
+---@field compile fun(stage: string, text: string): string?, string?
+---@field original_name fun(name: string): string
 
 ---@class native.Json
 ---@field encode fun(value: table): string

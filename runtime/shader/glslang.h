@@ -8,8 +8,7 @@ typedef enum fg_glsl_rules {
   FG_RULES_OPENGL,  // SPIR-V for OpenGL, which keeps loose uniforms as they are declared
   FG_RULES_RELAXED, // SPIR-V for Vulkan from OpenGL's GLSL, with loose uniforms in one block
   FG_RULES_VULKAN,
-  // As an OpenGL driver reads it, in any version. The SPIR-V is only fit for reflection.
-  // Preprocessing gives its text even when it has failed.
+  // Only for preprocessing: as FG_RULES_OPENGL, but after an error it goes on, and gives its text.
   FG_RULES_DRIVER,
 } fg_glsl_rules;
 

@@ -139,11 +139,21 @@ test("the built-in functions of old GLSL are read", function()
     local reflection = glsl.reflect(stage, "#version 120\nuniform float gain = 0.3;\n" .. code)
     support.equal(reflection:find("uniform", "gain").initial, { 0.3 })
   end
-  local own =
-    "#version 300 es\nuniform int noise1; int noise2() { return noise1; } void main() { noise2(); }"
-  assert(
-    glsl.reflect("vertex", own):is_exact() and glsl.reflect("vertex", own):find("uniform", "noise1")
-  )
+  for _, version in ipairs { "120", "150", "330", "330 compatibility", "100" } do
+    local source =
+      "#version %s\nuniform sampler2D texture; void main() { gl_FragColor = texture2D(texture, vec2(0)); }"
+    local reflection = glsl.reflect("fragment", source:format(version))
+    assert(reflection:is_exact() and reflection:find("uniform", "texture").is_used, version)
+  end
+end)
+
+test("a compute shader's size is read from constants, and in any version", function()
+  for _, source in ipairs {
+    "#version 440\nconst int N = 4; layout(local_size_x = N * 2, local_size_y = N) in;",
+    "#version 330\n#extension GL_ARB_compute_shader : require\nlayout(local_size_x = 8, local_size_y = 4) in;",
+  } do
+    support.equal(glsl.reflect("compute", source .. "void main() {}").local_size, { 8, 4, 1 })
+  end
 end)
 
 local function may_branch(code)

@@ -1,7 +1,6 @@
 -- What one stage of GLSL declares and does, as glslang compiles it. A driver may accept what glslang
 -- rejects, so nothing here raises: a reflection says how much of the source it stands for.
 
-local compiler = require "framegate.glsl.compiler"
 local flow = require "framegate.glsl.flow"
 local native = require "framegate.native"
 local outline = require "framegate.glsl.outline"
@@ -33,7 +32,7 @@ local API_MACROS = { VULKAN = true, GL_SPIRV = true, __GLSL_CG_DATA_TYPES = true
 ---@return boolean
 local function depends_on_driver(text)
   for word in pairs(words_of((text:gsub("#%s*extension[^\n]*", "")))) do
-    if API_MACROS[word] or word:find "^GL_%u+%d*_.*%l" then
+    if API_MACROS[word] or word:find "^GL_%u+%d*_.*%l" or word:find "^GL_[%u_]+_SHADER$" then
       return true
     end
   end
@@ -170,7 +169,12 @@ end
 ---@param text string
 ---@return Reflection
 local function reflect(stage, text)
-  local compiled = compiler.compile(stage, text) or native.glsl.compile(stage, text, "vulkan")
+  -- With an extension, drivers take compute shaders in earlier versions than glslang does.
+  local version, profile, rest = text:match "^#version (%d*)([^\n]*)(.*)"
+  if stage == "compute" and rest and (tonumber(version) or 0) < 420 and not profile:find "es" then
+    return glsl.reflect_declarations(stage, "#version 430" .. rest)
+  end
+  local compiled = native.glsl.compile(stage, text)
   if not compiled then
     return glsl.reflect_declarations(stage, text)
   end

@@ -1,7 +1,7 @@
 -- Compiles the declarations of a shader that glslang rejects as a whole. Drivers take more than it
 -- does, such as their own extensions, and nearly all of that is in the bodies of functions.
 
-local compiler = require "framegate.glsl.compiler"
+local native = require "framegate.native"
 
 local outline = {}
 
@@ -57,7 +57,7 @@ function outline.compile(stage, preprocessed)
   local rejected = {}
   local compiled, log
   for _ = 1, MAX_TRIES do
-    compiled, log = compiler.compile(stage, table.concat(lines, "\n") .. "\nvoid main() {}\n")
+    compiled, log = native.glsl.compile(stage, table.concat(lines, "\n") .. "\nvoid main() {}\n")
     local number = log and tonumber(log:match "ERROR: %d+:(%d+):")
     if not number or (lines[number] or "") == "" then
       break

@@ -1,5 +1,7 @@
 -- Splits the SPIR-V that glslang makes into its declarations and its code.
 
+local native = require "framegate.native"
+
 local spirv = {}
 
 -- stylua: ignore
@@ -48,6 +50,13 @@ local function new_notes()
       return self[key]
     end,
   })
+end
+
+---@param bytes string
+---@param at integer
+---@return string
+local function name_at(bytes, at)
+  return native.glsl.original_name((string.unpack("z", bytes, at)))
 end
 
 ---@param op integer
@@ -99,9 +108,9 @@ function spirv.read(bytes)
     elseif op == OP.Variable then
       table.insert(module.globals, instruction)
     elseif op == OP.Name then
-      module.notes[target].name = string.unpack("z", bytes, at + 8)
+      module.notes[target].name = name_at(bytes, at + 8)
     elseif op == OP.MemberName then
-      module.notes[target].members[instruction[2]].name = string.unpack("z", bytes, at + 12)
+      module.notes[target].members[instruction[2]].name = name_at(bytes, at + 12)
     elseif op == OP.Decorate then
       module.notes[target][instruction[2]] = instruction[3] or true
     elseif op == OP.MemberDecorate then

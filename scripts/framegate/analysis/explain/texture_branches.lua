@@ -7,18 +7,6 @@ local tables = require "framegate.util.tables"
 
 local texture_branches = {}
 
----@param stage string
----@param text string
----@return Reflection
-local function reflect(stage, text)
-  local reflection = glsl.reflect(stage, text)
-  -- A program's shader with no #version is GLSL ES if its context is.
-  if not reflection.module and not text:find "#%s*version" then
-    return glsl.reflect(stage, "#version 100\n" .. text)
-  end
-  return reflection
-end
-
 ---@param variable GlslMember
 ---@return boolean
 local function holds_sampler(variable)
@@ -32,8 +20,11 @@ end
 function texture_branches.may_branch(stages)
   local passed = {} -- the names and locations of the last stage's outputs that textures decide
   for _, stage in ipairs(glsl.STAGES) do
-    if stages[stage] then
-      local reflection = reflect(stage, stages[stage])
+    local text = stages[stage]
+    if text then
+      -- A program's shader may have no #version. This one reads the default of GLSL ES too.
+      local reflection =
+        glsl.reflect(stage, text:find "#%s*version" and text or "#version 120\n" .. text)
       if not reflection:is_exact() then
         return true
       end
