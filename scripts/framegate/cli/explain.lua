@@ -13,8 +13,8 @@ local wording = require "framegate.results.wording"
 
 local command = { summary = "Say what bounds each costly section of a scene or program." }
 
--- A program is started afresh for each side of each round.
-local SCENE_SECONDS, PROGRAM_SECONDS = 45, 120
+-- Enough for three or four sections: each round sets both sides up afresh.
+local SECONDS = 120
 
 function command.configure(parser)
   scene_options.add_argument(parser)
@@ -23,8 +23,8 @@ function command.configure(parser)
     :option("--section", "Explain these sections, and not the costly ones. Repeatable.")
     :argname("PATH")
     :count "*"
-  local help = "The time for further sections and rounds (default: %d, or %d for a program)."
-  option_types.add_seconds(parser, "--compare-time", help:format(SCENE_SECONDS, PROGRAM_SECONDS))
+  local help = "The time for further sections and rounds (default: %d)."
+  option_types.add_seconds(parser, "--compare-time", help:format(SECONDS))
   measure_options.add(parser)
   output_options.add(parser)
 end
@@ -52,8 +52,7 @@ function command.run(arguments)
   if problem then
     return respond.with_error(problem)
   end
-  local default = arguments.program and PROGRAM_SECONDS or SCENE_SECONDS
-  local question = { sections = arguments.section, seconds = arguments.compare_time or default }
+  local question = { sections = arguments.section, seconds = arguments.compare_time or SECONDS }
   return one_scene.run(arguments, function(supervisor)
     return one_scene.ask(supervisor, arguments.program or arguments.scene, "explain", question)
   end, show)
