@@ -1,4 +1,5 @@
 // Image and model files, as the strings and tables that gfx and worlds take.
+#include "assets/compressed.h"
 #include "assets/image.h"
 #include "assets/model.h"
 #include "gfx.h"
@@ -55,6 +56,32 @@ static int decode_image(lua_State *L) {
   lua_setfield(L, -2, "data");
   fgl_set_string(L, "format", fg_format_names[format]);
   set_size(L, image.width, image.height);
+  return 1;
+}
+
+// compressed(bytes, levels): gfx.texture's options for at most that many levels; or nil and why
+// not; or nothing, if it is no DDS or KTX file.
+static int read_compressed(lua_State *L) {
+  size_t size;
+  const char *bytes = luaL_checklstring(L, 1, &size);
+  lua_Integer most = luaL_optinteger(L, 2, FG_MAX_FILE_LEVELS);
+  luaL_argcheck(L, most > 0, 2, "no levels");
+  if (!fg_is_compressed_file(bytes, size)) return 0;
+  fg_compressed_image image;
+  fg_error error;
+  if (!fg_compressed_open(&image, bytes, size, &error)) return refuse(L, &error);
+  int levels = most < image.levels ? (int)most : image.levels;
+  size_t length = fg_compressed_size(&image, levels);
+  lua_newtable(L);
+  luaL_Buffer blocks;
+  fg_compressed_copy(&image, levels, luaL_buffinitsize(L, &blocks, length));
+  luaL_pushresultsize(&blocks, length);
+  lua_setfield(L, -2, "data");
+  fgl_set_string(L, "format", fg_format_names[image.format]);
+  fgl_set_integer(L, "mipmaps", levels);
+  set_size(L, image.width, image.height);
+  if (image.kind == FG_TEXTURE_CUBE) fgl_set_boolean(L, "cube", true);
+  if (image.kind == FG_TEXTURE_ARRAY) fgl_set_integer(L, "layers", image.layers);
   return 1;
 }
 
@@ -159,8 +186,10 @@ static int import_model(lua_State *L) {
 }
 
 int fgl_open_assets(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"image", decode_image}, {"model", import_model}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"image", decode_image},
+                                       {"compressed", read_compressed},
+                                       {"model", import_model},
+                                       {NULL, NULL}};
   fgl_define_class(L, MODEL, (const luaL_Reg[]){{"__close", close_model}, {NULL, NULL}});
   luaL_newlib(L, functions);
   return 1;

@@ -4,8 +4,8 @@
 #include "data.h"
 #include "gfx.h"
 
-const char *const fgl_primitive_names[] = {"triangles",  "triangle_strip", "lines",
-                                           "line_strip", "points",         NULL};
+const char *const fgl_primitive_names[] = {"triangles", "triangle_strip", "lines", "line_strip",
+                                           "points",    "patches",        NULL};
 
 int fgl_buffer(lua_State *L) {
   static const char *const keys[] = {"size", "data", "label", NULL};
@@ -51,6 +51,14 @@ static int read_levels(const fgl_options *options) {
   return (int)fgl_to_integer(L, -1, options->call, "mipmaps", 1, 32);
 }
 
+// "bc6" is short for "bc6h", the only format with that number.
+static fg_format read_format(const fgl_options *options) {
+  lua_State *L = options->L;
+  if (!fgl_push_option(options, "format")) return FG_RGBA8;
+  if (lua_type(L, -1) == LUA_TSTRING && strcmp(lua_tostring(L, -1), "bc6") == 0) return FG_BC6H;
+  return fgl_to_enum(L, -1, options->call, "format", fg_format_names);
+}
+
 int fgl_texture(lua_State *L) {
   static const char *const keys[] = {"size",   "layers", "cube",  "format", "data", "mipmaps",
                                      "filter", "wrap",   "label", "image",  NULL};
@@ -65,7 +73,7 @@ int fgl_texture(lua_State *L) {
   }
   fg_texture_desc desc = {
       .label = fgl_option_label(&options),
-      .format = fgl_option_enum(&options, "format", fg_format_names, FG_RGBA8),
+      .format = read_format(&options),
       .filter = fgl_option_enum(&options, "filter", filters, FG_FILTER_LINEAR),
       .wrap = fgl_option_enum(&options, "wrap", wraps, FG_WRAP_CLAMP),
   };

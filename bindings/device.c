@@ -139,6 +139,10 @@ static int open_device(lua_State *L) {
   fgl_set_string(L, "version", device->version);
   fgl_set_boolean(L, "compute", device->compute);
   fgl_set_boolean(L, "pipeline_statistics", device->pipeline_statistics);
+  lua_newtable(L);
+  for (int feature = 0; feature < FG_FEATURE_COUNT; feature++)
+    fgl_set_boolean(L, fg_feature_names[feature], device->features[feature]);
+  lua_setfield(L, -2, "features");
   fgl_set_integer(L, "timer_bits", device->timer.valid_bits);
   return 1;
 }

@@ -5,30 +5,43 @@
 
 #include "data.h"
 
-// `depth` is a boolean, the name of a test, or a table of `test` and `write`.
-static void read_depth(const fgl_options *options, fg_draw_state *state) {
-  static const char *const keys[] = {"test", "write", NULL};
-  static const char *const tests[] = {"none",    "less",          "less_equal", "equal",
-                                      "greater", "greater_equal", "always",     NULL};
+// `indirect` is a buffer, or a table with one. False if its `count` is 0, which draws nothing.
+static bool read_indirect(const fgl_options *options, const char *call, const char *const *keys,
+                          fg_indirect_desc *indirect) {
   lua_State *L = options->L;
-  if (!fgl_push_option(options, "depth")) return;
-  if (lua_isboolean(L, -1)) {
-    state->depth = lua_toboolean(L, -1) ? FG_DEPTH_LESS : FG_DEPTH_NONE;
-  } else if (lua_istable(L, -1)) {
-    fgl_options parts = fgl_read_options(L, -1, "gfx.draw: depth", keys);
-    state->depth = fgl_option_enum(&parts, "test", tests, FG_DEPTH_LESS);
-    state->depth_read_only = !fgl_option_boolean(&parts, "write", true);
-  } else {
-    state->depth = fgl_to_enum(L, -1, options->call, "depth", tests);
+  if (!fgl_push_option(options, "indirect")) return true;
+  if (!lua_istable(L, -1)) {
+    indirect->buffer = fgl_to_resource(L, -1, options->call, "indirect", FG_BUFFER);
+    return true;
   }
+  fgl_options parts = fgl_read_options(L, -1, call, keys);
+  fgl_require_option(&parts, "buffer");
+  lua_Integer count = fgl_option_integer(&parts, "count", -1, 0, INT_MAX);
+  *indirect = (fg_indirect_desc){
+      .buffer = fgl_option_resource(&parts, "buffer", FG_BUFFER),
+      .offset = (size_t)fgl_option_integer(&parts, "offset", 0, 0, INT_MAX),
+      .count = count < 0 ? 0 : (uint32_t)count,
+      .stride = (uint32_t)fgl_option_integer(&parts, "stride", 0, 1, INT_MAX),
+      .count_buffer = fgl_option_resource(&parts, "count_buffer", FG_BUFFER),
+      .count_offset = (size_t)fgl_option_integer(&parts, "count_offset", 0, 0, INT_MAX),
+  };
+  if (!indirect->count_buffer && fgl_has_option(&parts, "count_offset"))
+    fgl_fail(L, "%s: count_offset needs a count_buffer", call);
+  return count != 0;
+}
+
+static void refuse_beside_indirect(const fgl_options *options, const char *key) {
+  if (fgl_has_option(options, key))
+    fgl_fail(options->L, "%s: an indirect call takes its %s from the buffer", options->call, key);
 }
 
 static int draw(lua_State *L) {
-  static const char *const keys[] = {"shader",    "uniforms", "mesh",      "blend",    "depth",
-                                     "cull",      "scissor",  "instances", "vertices", "first",
-                                     "primitive", "label",    NULL};
-  static const char *const blends[] = {"none", "alpha", "premultiplied", "add", "multiply", NULL};
-  static const char *const culls[] = {"none", "back", "front", NULL};
+  static const char *const keys[] = {
+      "shader",   "uniforms",  "mesh",       "blend",      "depth",     "cull",
+      "scissor",  "instances", "vertices",   "first",      "primitive", "label",
+      "indirect", "stencil",   "color_mask", "patch_size", NULL};
+  static const char *const indirect_keys[] = {"buffer",       "offset",       "count", "stride",
+                                              "count_buffer", "count_offset", NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.draw");
   fgl_options options = fgl_read_options(L, 1, "gfx.draw", keys);
   lua_Integer vertices = fgl_option_integer(&options, "vertices", -1, 0, INT_MAX);
@@ -40,22 +53,35 @@ static int draw(lua_State *L) {
       .first = (uint32_t)fgl_option_integer(&options, "first", 0, 0, INT_MAX),
       .count = vertices < 0 ? 0 : (uint32_t)vertices,
       .instances = (uint32_t)fgl_option_integer(&options, "instances", 1, 0, INT_MAX),
-      .state.blend = fgl_option_enum(&options, "blend", blends, FG_BLEND_NONE),
-      .state.cull = fgl_option_enum(&options, "cull", culls, FG_CULL_NONE),
+      .patch_size = (uint32_t)fgl_option_integer(&options, "patch_size", 0, 1, INT_MAX),
       .label = fgl_option_string(&options, "label", NULL),
   };
-  desc.state.scissored = fgl_option_rect(&options, "scissor", &desc.state.scissor);
-  read_depth(&options, &desc.state);
+  fgl_read_draw_state(&options, &desc.state);
+  bool has_draws = read_indirect(&options, "gfx.draw: indirect", indirect_keys, &desc.indirect);
+  if (desc.indirect.buffer) {
+    refuse_beside_indirect(&options, "first");
+    refuse_beside_indirect(&options, "vertices");
+    refuse_beside_indirect(&options, "instances");
+  }
   if (desc.mesh && primitive >= 0)
     fgl_fail(L, "gfx.draw: a mesh has its own primitive; give it to gfx.mesh");
-  if (vertices != 0 && desc.instances != 0) fgl_check(L, gfx, fg_draw(gfx, &desc));
+  if (has_draws && vertices != 0 && desc.instances != 0) fgl_check(L, gfx, fg_draw(gfx, &desc));
   return 0;
 }
 
 static int dispatch(lua_State *L) {
-  static const char *const keys[] = {"shader", "uniforms", "groups", "label", NULL};
+  static const char *const keys[] = {"shader", "uniforms", "groups", "label", "indirect", NULL};
+  static const char *const indirect_keys[] = {"buffer", "offset", NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.dispatch");
   fgl_options options = fgl_read_options(L, 1, "gfx.dispatch", keys);
+  const char *label = fgl_option_string(&options, "label", NULL);
+  fg_indirect_desc indirect = {0};
+  read_indirect(&options, "gfx.dispatch: indirect", indirect_keys, &indirect);
+  if (indirect.buffer) {
+    refuse_beside_indirect(&options, "groups");
+    fgl_check(L, gfx, fg_dispatch_indirect(gfx, fgl_use_shader(&options, gfx), &indirect, label));
+    return 0;
+  }
   int given[3] = {1, 1, 1};
   fgl_require_option(&options, "groups");
   if (lua_getfield(L, 1, "groups") == LUA_TNUMBER)
@@ -68,7 +94,6 @@ static int dispatch(lua_State *L) {
       fgl_fail(L, "gfx.dispatch: groups must be at least 1, not %d", given[axis]);
     groups[axis] = (uint32_t)given[axis];
   }
-  const char *label = fgl_option_string(&options, "label", NULL);
   fgl_check(L, gfx, fg_dispatch(gfx, fgl_use_shader(&options, gfx), groups, label));
   return 0;
 }

@@ -10,6 +10,9 @@ int fgl_mesh(lua_State *L);
 int fgl_target(lua_State *L);
 extern const char *const fgl_primitive_names[];
 
+// draw_state.c
+void fgl_read_draw_state(const fgl_options *options, fg_draw_state *state);
+
 // shader.c
 int fgl_shader(lua_State *L);
 int fgl_shader_uniforms(lua_State *L);

@@ -31,9 +31,8 @@ int fgl_source_shaders(lua_State *L) {
     fgl_set_integer(L, "handle", (lua_Integer)shader);
     fgl_set_integer(L, "number", sources.number);
     fgl_set_string(L, "label", sources.label);
-    fgl_set_string(L, "vertex", sources.vertex);
-    fgl_set_string(L, "fragment", sources.fragment);
-    fgl_set_string(L, "compute", sources.compute);
+    for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+      fgl_set_string(L, fg_stage_names[stage], sources.glsl[stage]);
     lua_rawseti(L, -2, ++count);
   }
   return 1;
@@ -88,7 +87,8 @@ int fgl_source_logged_calls(lua_State *L) {
     fgl_set_integer(L, "path", call->path + 1);
     fgl_set_integer(L, "shader", call->shader);
     fgl_set_integer(L, "target", (lua_Integer)call->target);
-    fgl_set_integer(L, "triangles", (lua_Integer)call->triangles);
+    if (call->triangles != FG_UNKNOWN)
+      fgl_set_integer(L, "triangles", (lua_Integer)call->triangles);
     if (*call->label) fgl_set_string(L, "label", call->label);
     if (*call->place) fgl_set_string(L, "source", call->place);
     if (call->fragments != FG_UNKNOWN)

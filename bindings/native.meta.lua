@@ -7,6 +7,7 @@
 ---@field version string
 ---@field compute boolean
 ---@field pipeline_statistics boolean
+---@field features table<string, boolean> by their names in `requires`
 ---@field timer_bits integer
 
 ---@class native.Span
@@ -31,6 +32,9 @@
 ---@field number integer from 1, in the order made
 ---@field label string
 ---@field vertex string?
+---@field tess_control string?
+---@field tess_evaluation string?
+---@field geometry string?
 ---@field fragment string?
 ---@field compute string?
 
@@ -42,7 +46,7 @@
 ---@field label string?
 ---@field source string?
 ---@field gpu number? ms
----@field triangles integer
+---@field triangles integer? nil where the GPU decides
 ---@field fragments integer? 0 unless the frame counted them
 
 ---@class native.Source
@@ -163,6 +167,7 @@
 
 ---@class native.Assets
 ---@field image fun(bytes: string, format: string?): table?, string?
+---@field compressed fun(bytes: string, levels: integer?): table?, string? neither, for another kind of file
 ---@field model fun(path: string, read: fun(path: string): string|false): native.Model?, string?
 
 ---@class native.Glsl

@@ -99,21 +99,24 @@ static int close_pass(lua_State *L) {
   return 0;
 }
 
-// `clear` is true, a colour, or a table of `color` and `depth`. The first two clear depth as well.
+// `clear` is true, a colour, or a table of `color`, `depth` and `stencil`. The first two clear all
+// three.
 static void read_clear(const fgl_options *options, fg_pass_desc *desc) {
-  static const char *const keys[] = {"color", "depth", NULL};
+  static const char *const keys[] = {"color", "depth", "stencil", NULL};
   lua_State *L = options->L;
   if (!fgl_push_option(options, "clear")) return;
   if (lua_isboolean(L, -1)) {
-    desc->clear_color = desc->clear_depth = lua_toboolean(L, -1);
+    desc->clear_color = desc->clear_depth = desc->clear_stencil = lua_toboolean(L, -1);
   } else if (!lua_istable(L, -1) || lua_rawlen(L, -1)) {
     fgl_to_floats(L, -1, options->call, "clear", desc->color, 3, 4);
-    desc->clear_color = desc->clear_depth = true;
+    desc->clear_color = desc->clear_depth = desc->clear_stencil = true;
   } else {
     fgl_options parts = fgl_read_options(L, -1, "gfx.pass: clear", keys);
     desc->clear_color = fgl_option_floats(&parts, "color", desc->color, 3, 4);
     desc->clear_depth = fgl_has_option(&parts, "depth");
     desc->depth = (float)fgl_option_number(&parts, "depth", 1);
+    desc->clear_stencil = fgl_has_option(&parts, "stencil");
+    desc->stencil = (uint8_t)fgl_option_integer(&parts, "stencil", 0, 0, UINT8_MAX);
   }
 }
 

@@ -13,17 +13,18 @@ enum { MAX_READONLY = 64, SCALARS_ON_STACK = 64 };
 // one. Its metatable's `lengths` has the declared length of arrays, whose unused end a compiler may
 // drop.
 int fgl_shader(lua_State *L) {
-  static const char *const keys[] = {"vertex", "fragment", "compute", "readonly", "label", NULL};
+  static const char *const keys[] = {"vertex",   "tess_control", "tess_evaluation",
+                                     "geometry", "fragment",     "compute",
+                                     "readonly", "label",        NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.shader");
   fgl_options options = fgl_read_options(L, 1, "gfx.shader", keys);
   const char *readonly[MAX_READONLY + 1] = {0};
   fg_shader_desc desc = {
       .label = fgl_option_label(&options),
-      .vertex = fgl_option_string(&options, "vertex", NULL),
-      .fragment = fgl_option_string(&options, "fragment", NULL),
-      .compute = fgl_option_string(&options, "compute", NULL),
       .readonly = readonly,
   };
+  for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+    desc.glsl[stage] = fgl_option_string(&options, fg_stage_names[stage], NULL);
   lua_getfield(L, 1, "readonly");
   for (int i = 0; i < MAX_READONLY; i++, lua_pop(L, 1))
     if (lua_rawgeti(L, -1, i + 1) == LUA_TSTRING) readonly[i] = lua_tostring(L, -1);

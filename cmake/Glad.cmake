@@ -3,6 +3,7 @@ find_program(FG_GLAD glad REQUIRED)
 set(FG_GLAD_DIR "${PROJECT_BINARY_DIR}/glad")
 set(gl_extensions GL_KHR_robustness,GL_ARB_pipeline_statistics_query)
 string(APPEND gl_extensions ,GL_EXT_memory_object,GL_NVX_gpu_memory_info,GL_ATI_meminfo)
+string(APPEND gl_extensions ,GL_ARB_indirect_parameters,GL_EXT_texture_compression_s3tc,GL_EXT_texture_sRGB)
 set(egl_extensions EGL_EXT_device_base,EGL_EXT_platform_base,EGL_EXT_platform_device,EGL_MESA_platform_surfaceless)
 add_custom_command(
   OUTPUT "${FG_GLAD_DIR}/src/gl.c" "${FG_GLAD_DIR}/include/glad/gl.h" "${FG_GLAD_DIR}/include/glad/egl.h"

@@ -43,7 +43,7 @@ endforeach()
 fg_embed(fg_render fg_render_files ${render_files})
 
 # Assimp is loaded at run time, so only its headers are needed here.
-add_library(fg_assets STATIC assets/image.c)
+add_library(fg_assets STATIC assets/image.c assets/compressed.c)
 fg_use_headers(fg_assets PUBLIC assets)
 target_link_libraries(fg_assets PUBLIC fg_gfx PRIVATE PkgConfig::STB)
 if(FG_ASSIMP)

@@ -3,10 +3,12 @@
 
 ---@alias fg.Limit number|string|table
 
+---@alias fg.Requirement "compute"|"gpu"|"vulkan"|"indirect"|"indirect_count"|"geometry"|"tessellation"|"bc"
+
 ---@class fg.TestOptions
 ---@field tags? string|string[]
 ---@field timeout? string a time with its unit, such as "30s"
----@field requires? "compute"|"gpu"|"vulkan"|("compute"|"gpu"|"vulkan")[]
+---@field requires? fg.Requirement|fg.Requirement[]
 
 ---@alias fg.Api "gl"|"vulkan"
 

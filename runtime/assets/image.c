@@ -75,7 +75,8 @@ bool fg_image_open(fg_image *image, const void *file, size_t size, fg_error *err
 
 bool fg_image_fills(fg_format format) {
   const fg_format_info *info = &fg_formats[format];
-  return info->sampled == FG_F32 && !info->depth && format != FG_RGB10A2 && format != FG_R11G11B10F;
+  return info->sampled == FG_F32 && !info->depth && !info->compressed && format != FG_RGB10A2 &&
+         format != FG_R11G11B10F;
 }
 
 static float load(const void *samples, fg_format format, size_t index) {

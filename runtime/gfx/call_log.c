@@ -93,7 +93,8 @@ bool fg_log_open(fg_cursor *cursor, const fg_command *call) {
     const fg_draw_command *draw = (const fg_draw_command *)call;
     logged.kind = FG_LOGGED_DRAW;
     logged.shader = draw->shader->number;
-    logged.triangles = fg_draw_triangles(draw);
+    uint64_t triangles = fg_draw_triangles(draw);
+    logged.triangles = triangles < FG_UNKNOWN_MARK ? triangles : FG_UNKNOWN;
   } else {
     logged.kind = FG_LOGGED_DISPATCH;
     logged.shader = ((const fg_dispatch_command *)call)->shader->number;

@@ -44,7 +44,7 @@ typedef struct fg_data_command {
   fg_resource *resource;
   size_t offset;        // in a buffer
   fg_region region;     // of a texture
-  size_t size;          // 0 creates it full of zeros
+  size_t size;          // 0 creates it full of zeros. A compressed texture gets all its levels
   const void *borrowed; // outside a frame the caller's bytes last long enough, and are not copied
   uint64_t copied[];
 } fg_data_command;

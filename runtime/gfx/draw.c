@@ -69,6 +69,27 @@ static bool use_mesh(fg_gfx *gfx, fg_handle handle, fg_draw_command *draw) {
     if (!fg_handles_get(&gfx->handles, mesh->attributes[i].desc.buffer))
       return FG_REFUSE(gfx, "the buffer of attribute \"%s\" was released",
                        mesh->attributes[i].name);
+  draw->primitive = mesh->primitive;
+  return true;
+}
+
+static bool use_no_mesh(fg_gfx *gfx, const fg_draw_command *draw) {
+  return !draw->shader->input_count ||
+         FG_REFUSE(gfx, "the shader reads attribute \"%s\", so the draw needs a mesh",
+                   draw->shader->inputs[0].name);
+}
+
+// Checks which vertices and instances are drawn, and fills in the defaults.
+static bool choose_range(fg_gfx *gfx, const fg_draw_desc *desc, fg_draw_command *draw) {
+  const fg_mesh *mesh = draw->mesh;
+  if (desc->indirect.buffer) {
+    fg_indirect_kind kind = mesh && mesh->indices ? FG_INDIRECT_INDEXED_DRAW : FG_INDIRECT_DRAW;
+    return fg_indirect_describe(gfx, &desc->indirect, kind, &draw->indirect);
+  }
+  if (!mesh) {
+    if (!draw->count) draw->count = draw->patch_size ? draw->patch_size : 3;
+    return true;
+  }
   if (!draw->count && mesh->count == SIZE_MAX)
     return FG_REFUSE(gfx,
                      "the mesh has only per-instance attributes, so the draw needs `vertices`");
@@ -79,15 +100,42 @@ static bool use_mesh(fg_gfx *gfx, fg_handle handle, fg_draw_command *draw) {
   if (draw->instances > mesh->instances)
     return FG_REFUSE(gfx, "%u instances are out of range: the mesh has data for %zu",
                      draw->instances, mesh->instances);
-  draw->primitive = mesh->primitive;
   return true;
 }
 
-static bool use_no_mesh(fg_gfx *gfx, fg_draw_command *draw) {
-  if (!draw->count) draw->count = 3;
-  return !draw->shader->input_count ||
-         FG_REFUSE(gfx, "the shader reads attribute \"%s\", so the draw needs a mesh",
-                   draw->shader->inputs[0].name);
+const char *fg_primitives_of(int vertices) {
+  static const char *const names[] = {[1] = "points", [2] = "lines", [3] = "triangles"};
+  return vertices <= 3 ? names[vertices] : "primitives with adjacency";
+}
+
+// Of one primitive. A patch has three unless the draw says otherwise.
+static int vertices_of(fg_primitive primitive) {
+  if (primitive == FG_POINTS) return 1;
+  return primitive == FG_LINES || primitive == FG_LINE_STRIP ? 2 : 3;
+}
+
+static bool use_patches(fg_gfx *gfx, fg_draw_command *draw) {
+  if (draw->primitive == FG_TRIANGLE_STRIP || draw->primitive == FG_LINE_STRIP)
+    return FG_REFUSE(gfx, "a shader with tessellation draws patches, which cannot be strips");
+  if (!draw->patch_size) draw->patch_size = (uint32_t)vertices_of(draw->primitive);
+  draw->primitive = FG_PATCHES;
+  int most = gfx->device->limits.patch_size;
+  return draw->patch_size <= (uint32_t)most ||
+         FG_REFUSE_SIZE(gfx, "a patch_size of %u is past this device's limit of %d",
+                        draw->patch_size, most);
+}
+
+// Checks the primitive against the stages that follow the vertex stage.
+static bool choose_primitive(fg_gfx *gfx, fg_draw_command *draw) {
+  const fg_shader *shader = draw->shader;
+  if (shader->tessellates) return use_patches(gfx, draw);
+  if (draw->primitive == FG_PATCHES || draw->patch_size)
+    return FG_REFUSE(gfx, "patches need a shader with tess_control and tess_evaluation");
+  if (!shader->geometry_vertices || shader->geometry_vertices == vertices_of(draw->primitive))
+    return true;
+  return FG_REFUSE(gfx, "the geometry shader takes %s, but the draw has %s",
+                   fg_primitives_of(shader->geometry_vertices),
+                   fg_primitives_of(vertices_of(draw->primitive)));
 }
 
 bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
@@ -98,16 +146,24 @@ bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
   if (desc->state.depth && target->attachment_count == target->color_count)
     return FG_REFUSE(gfx, "the draw tests depth, but the target (%s) has no depth texture",
                      target->base.label);
+  if (desc->state.stencil.enabled && !fg_target_has_stencil(target))
+    return FG_REFUSE(gfx,
+                     "the draw uses stencil, but the target (%s) has none; draw to one whose depth "
+                     "is a texture of depth24_stencil8",
+                     target->base.label);
   fg_draw_command draw = {
       .shader = shader,
       .primitive = desc->primitive,
       .first = desc->first,
       .count = desc->count,
       .instances = desc->instances ? desc->instances : 1,
+      .patch_size = desc->patch_size,
       .state = desc->state,
   };
   bool has_vertices = desc->mesh ? use_mesh(gfx, desc->mesh, &draw) : use_no_mesh(gfx, &draw);
-  if (!has_vertices || !check_bindings(gfx, shader, target) || !fg_pass_activate(gfx)) return false;
+  if (!has_vertices || !choose_primitive(gfx, &draw) || !choose_range(gfx, desc, &draw))
+    return false;
+  if (!check_bindings(gfx, shader, target) || !fg_pass_activate(gfx)) return false;
 
   fg_draw_command *command = fg_command_add(
       gfx, FG_COMMAND_DRAW, sizeof *command + shader->binding_count * sizeof(fg_binding));
@@ -119,26 +175,44 @@ bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
   return fg_commands_commit(gfx);
 }
 
-bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3], const char *label) {
-  const fg_shader *found = fg_resource_get(gfx, shader, FG_SHADER);
-  if (!found) return false;
-  if (!found->compute) return FG_REFUSE(gfx, "only a compute shader can be dispatched");
-  const int *most = gfx->device->limits.groups;
-  for (int axis = 0; axis < 3; axis++)
-    if (groups[axis] < 1 || groups[axis] > (uint32_t)most[axis])
-      return FG_REFUSE_SIZE(gfx, "%u groups along %c are outside this device's limit of 1 to %d",
-                            groups[axis], 'x' + axis, most[axis]);
-  if (!check_bindings(gfx, found, NULL)) return false;
+static const fg_shader *compute_shader_of(fg_gfx *gfx, fg_handle handle) {
+  const fg_shader *shader = fg_resource_get(gfx, handle, FG_SHADER);
+  if (!shader || shader->compute) return shader;
+  fg_fail(&gfx->error, FG_INVALID, "only a compute shader can be dispatched");
+  return NULL;
+}
 
+static bool record_dispatch(fg_gfx *gfx, fg_dispatch_command *dispatch, const char *label) {
+  const fg_shader *shader = dispatch->shader;
+  if (!check_bindings(gfx, shader, NULL)) return false;
   fg_dispatch_command *command = fg_command_add(
-      gfx, FG_COMMAND_DISPATCH, sizeof *command + found->binding_count * sizeof(fg_binding));
+      gfx, FG_COMMAND_DISPATCH, sizeof *command + shader->binding_count * sizeof(fg_binding));
   if (!command) return false;
-  command->shader = found;
-  command->indirect = (fg_indirect){0};
-  for (int axis = 0; axis < 3; axis++)
-    command->groups[axis] = groups[axis];
-  capture_bindings(gfx, found, command->bindings);
+  dispatch->head = command->head;
+  *command = *dispatch;
+  capture_bindings(gfx, shader, command->bindings);
   if (gfx->filter && !fg_log_note(gfx, label, 0)) return false;
   if (gfx->in_frame) gfx->compute_use = FG_COMPUTE_IN_FRAMES;
   return fg_commands_commit(gfx);
+}
+
+bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3], const char *label) {
+  fg_dispatch_command dispatch = {.shader = compute_shader_of(gfx, shader)};
+  if (!dispatch.shader) return false;
+  const int *most = gfx->device->limits.groups;
+  for (int axis = 0; axis < 3; axis++) {
+    if (groups[axis] < 1 || groups[axis] > (uint32_t)most[axis])
+      return FG_REFUSE_SIZE(gfx, "%u groups along %c are outside this device's limit of 1 to %d",
+                            groups[axis], 'x' + axis, most[axis]);
+    dispatch.groups[axis] = groups[axis];
+  }
+  return record_dispatch(gfx, &dispatch, label);
+}
+
+bool fg_dispatch_indirect(fg_gfx *gfx, fg_handle shader, const fg_indirect_desc *indirect,
+                          const char *label) {
+  fg_dispatch_command dispatch = {.shader = compute_shader_of(gfx, shader)};
+  return dispatch.shader &&
+         fg_indirect_describe(gfx, indirect, FG_INDIRECT_DISPATCH, &dispatch.indirect) &&
+         record_dispatch(gfx, &dispatch, label);
 }

@@ -73,21 +73,25 @@ static void fill_texel(fg_format format, uint8_t *texel) {
 static fg_texture *tiny_texture(fg_gfx *gfx, const fg_texture_desc *like, bool shadow) {
   enum { CUBE_FACES = 6, LARGEST_TEXEL = 16 };
   fg_filter_state *filter = gfx->filter;
+  // These cannot be given one texel.
+  fg_format format = like->format;
+  if (fg_formats[format].compressed) format = FG_RGBA8;
+  if (fg_formats[format].stencil) format = FG_DEPTH24;
   for (size_t i = 0; i < filter->tiny_textures.count; i++) {
     const fg_tiny_texture *made = &filter->tiny_textures.items[i];
     const fg_texture_desc *desc = &made->texture->desc;
-    if (desc->kind == like->kind && desc->format == like->format && desc->filter == like->filter &&
+    if (desc->kind == like->kind && desc->format == format && desc->filter == like->filter &&
         desc->wrap == like->wrap && made->shadow == shadow)
       return made->texture;
   }
   uint8_t texels[CUBE_FACES * LARGEST_TEXEL];
-  size_t bytes = fg_formats[like->format].bytes;
+  size_t bytes = fg_formats[format].bytes;
   size_t count = like->kind == FG_TEXTURE_CUBE ? CUBE_FACES : 1;
   for (size_t i = 0; i < count; i++)
-    fill_texel(like->format, texels + i * bytes);
+    fill_texel(format, texels + i * bytes);
   fg_texture_desc desc = {.label = "tiny textures",
                           .kind = like->kind,
-                          .format = like->format,
+                          .format = format,
                           .width = 1,
                           .height = 1,
                           .filter = like->filter,

@@ -97,5 +97,6 @@ bool fg_variant_draw(fg_gfx *gfx, const fg_draw_command *draw, const fg_shader *
 // overdraw.c
 // Makes the texture, if this frame has draws to count.
 bool fg_overdraw_begin(fg_gfx *gfx);
-// Records what counts a draw's fragments, or clears the depth that they are tested against.
-bool fg_overdraw_mirror(fg_cursor *cursor, const fg_command *command);
+// Records what counts a draw's fragments, or clears the depth that they are tested against. It may
+// change the command.
+bool fg_overdraw_mirror(fg_cursor *cursor, fg_command *command);

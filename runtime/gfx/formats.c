@@ -79,6 +79,12 @@ const char *const fg_format_names[FG_FORMAT_COUNT + 1] = {
     [FG_BC7_SRGB] = "bc7_srgb",
 };
 
+size_t fg_format_bytes(fg_format format, int width, int height) {
+  size_t side = fg_formats[format].compressed ? FG_BLOCK_SIDE : 1;
+  size_t columns = ((size_t)width + side - 1) / side, rows = ((size_t)height + side - 1) / side;
+  return columns * rows * fg_formats[format].bytes;
+}
+
 const fg_scalar_info fg_scalars[FG_SCALAR_COUNT] = {
     [FG_F32] = {4}, [FG_U32] = {4}, [FG_I32] = {4}, [FG_U16] = {2}, [FG_U8] = {1}, [FG_F16] = {2},
 };

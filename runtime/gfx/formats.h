@@ -64,6 +64,9 @@ typedef struct fg_scalar_info {
 extern const fg_format_info fg_formats[FG_FORMAT_COUNT];
 extern const fg_scalar_info fg_scalars[FG_SCALAR_COUNT];
 
+// The bytes of one layer of that size.
+size_t fg_format_bytes(fg_format format, int width, int height);
+
 // Both end with NULL.
 extern const char *const fg_format_names[FG_FORMAT_COUNT + 1];
 extern const char *const fg_scalar_names[FG_SCALAR_COUNT + 1];

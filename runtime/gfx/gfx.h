@@ -87,7 +87,9 @@ typedef struct fg_texture_desc {
   int levels; // FG_ALL_LEVELS for a full chain
   fg_filter filter;
   fg_wrap wrap;
-  const void *data; // level 0 of every layer, from which the other levels are made; NULL for zeros
+  // Level 0 of every layer, from which the other levels are made; NULL for zeros. In a compressed
+  // format they cannot be made, so they follow, each with every layer.
+  const void *data;
   size_t size;
 } fg_texture_desc;
 
@@ -317,7 +319,8 @@ typedef struct fg_indirect_desc {
   fg_handle buffer; // 0 if the call is not indirect
   size_t offset;
   // The rest is for draws.
-  uint32_t count, stride; // by default one draw, and no gap between draws
+  uint32_t count;         // by default one draw, or with a `count_buffer` all that fit
+  uint32_t stride;        // by default no gap between draws
   fg_handle count_buffer; // its u32 at `count_offset` says how many of the `count` draws are made
   size_t count_offset;
 } fg_indirect_desc;
@@ -337,6 +340,8 @@ typedef struct fg_draw_desc {
 
 bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc);
 bool fg_dispatch(fg_gfx *gfx, fg_handle shader, const uint32_t groups[3], const char *label);
+bool fg_dispatch_indirect(fg_gfx *gfx, fg_handle shader, const fg_indirect_desc *indirect,
+                          const char *label);
 
 // Lets a renderer gather work and still keep it in order: `flush` runs once, before the next
 // command is recorded, a pass begins or ends, the frame ends, or other work is deferred. Destroying

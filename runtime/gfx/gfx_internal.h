@@ -91,6 +91,19 @@ bool fg_texture_check_level(fg_gfx *gfx, const fg_texture *texture, int level);
 // The index of the mesh's layout for this shader. Fails if the mesh lacks one of its inputs.
 bool fg_mesh_layout(fg_gfx *gfx, fg_mesh *mesh, const fg_shader *shader, uint32_t *layout);
 
+// Such as "lines", for 2 vertices each.
+const char *fg_primitives_of(int vertices);
+
+typedef enum fg_indirect_kind {
+  FG_INDIRECT_DISPATCH,
+  FG_INDIRECT_DRAW,
+  FG_INDIRECT_INDEXED_DRAW,
+} fg_indirect_kind;
+
+// Checks the arguments' place in their buffers, and fills in the defaults.
+bool fg_indirect_describe(fg_gfx *gfx, const fg_indirect_desc *desc, fg_indirect_kind kind,
+                          fg_indirect *indirect);
+
 // Set the error and give false, which also serves as the handle 0.
 #define FG_REFUSE(gfx, ...) (fg_fail(&(gfx)->error, FG_INVALID, __VA_ARGS__), false)
 #define FG_REFUSE_SIZE(gfx, ...) (fg_fail(&(gfx)->error, FG_TOO_LARGE, __VA_ARGS__), false)

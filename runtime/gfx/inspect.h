@@ -8,7 +8,8 @@
 // A shader's sources, as they were compiled. `number` counts a scene's shaders from 1.
 typedef struct fg_shader_sources {
   uint32_t number;
-  const char *label, *vertex, *fragment, *compute;
+  const char *label;
+  char *const *glsl; // by fg_stage
 } fg_shader_sources;
 
 bool fg_shader_describe(fg_gfx *gfx, fg_handle shader, fg_shader_sources *sources);
@@ -28,10 +29,10 @@ typedef struct fg_logged_call {
   uint32_t path, shader;     // its section, and its shader's number
   const char *label, *place; // or empty
   fg_handle target;          // the one that was bound
-  uint64_t triangles;
-  uint64_t fragments; // if the frame counted shader runs
-  double nanoseconds; // NAN if the frame had no timestamps, or was dropped
-  uint32_t span;      // in the frame's record
+  uint64_t triangles;        // FG_UNKNOWN where the GPU decides
+  uint64_t fragments;        // if the frame counted shader runs
+  double nanoseconds;        // NAN if the frame had no timestamps, or was dropped
+  uint32_t span;             // in the frame's record
 } fg_logged_call;
 
 // From now on, each call has boundaries of its own. No frame may be in flight, and later frames are
@@ -72,7 +73,7 @@ typedef enum fg_variant_kind {
   FG_VARIANT_COUNT,
 } fg_variant_kind;
 
-// Compiles a shader's vertex stage with another fragment stage. `decides_depth` is whether the
+// Compiles a shader's earlier stages with another fragment stage. `decides_depth` is whether the
 // shader's own discards fragments or writes their depth. It fails if the variant would need a
 // resource or an attribute that the shader does not.
 bool fg_shader_add_variant(fg_gfx *gfx, fg_handle shader, fg_variant_kind kind,

@@ -21,8 +21,16 @@ struct fg_loop {
   fg_call_total call_totals[];
 };
 
+static void mark_unknown_triangles(fg_record *record) {
+  for (size_t i = 0; i < record->spans.count; i++) {
+    uint64_t *triangles = &record->spans.items[i].counters[FG_COUNTER_TRIANGLES];
+    if (*triangles >= FG_UNKNOWN_MARK) *triangles = FG_UNKNOWN;
+  }
+}
+
 static void store_frame(void *self, fg_record *record) {
   fg_loop *loop = self;
+  mark_unknown_triangles(record);
   if (loop->gfx->filter) fg_log_take(&loop->gfx->filter->log, record);
   if (record->destination && !fg_samples_add(record->destination, record))
     loop->store_failed = true;

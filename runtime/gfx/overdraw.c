@@ -67,7 +67,7 @@ static bool bind_counting_target(const fg_cursor *cursor) {
   return fg_command_copy(gfx, &pass.head);
 }
 
-static bool count_draw(const fg_cursor *cursor, const fg_draw_command *draw) {
+static bool count_draw(const fg_cursor *cursor, fg_draw_command *draw) {
   fg_altered_section *section = fg_cursor_has(cursor, FG_EXPERIMENT_OVERDRAW);
   if (!section) return true;
   const fg_shader *variant = draw->shader->variants[FG_VARIANT_COUNTING];
@@ -78,8 +78,16 @@ static bool count_draw(const fg_cursor *cursor, const fg_draw_command *draw) {
   section->altered[FG_EXPERIMENT_OVERDRAW]++;
   fg_draw_state state = draw->state;
   state.blend = FG_BLEND_ADD;
+  state.masked_channels = 0;
   // The draw itself follows, and leaves the right depth. Otherwise it may hide parts of itself.
-  if (draw->shader->decides_depth) state.depth_read_only = true;
+  if (draw->shader->decides_depth) {
+    state.depth_read_only = true;
+    state.stencil.write_mask = 0;
+  } else if (state.stencil.enabled && cursor->pass.target->samples == 1) {
+    // The two draws share the stencil, and an increment must happen once.
+    draw->state.depth_read_only = true;
+    draw->state.stencil.write_mask = 0;
+  }
   fg_gfx *gfx = cursor->gfx;
   return bind_counting_target(cursor) && fg_uniforms_catch_up(gfx, draw->shader, variant) &&
          fg_variant_draw(gfx, draw, variant, &state) && fg_command_copy(gfx, &cursor->pass.head);
@@ -87,19 +95,20 @@ static bool count_draw(const fg_cursor *cursor, const fg_draw_command *draw) {
 
 // A multisampled target clears samples of its own, and not the texture that the counts test.
 static bool clear_depth(const fg_cursor *cursor, fg_clear_command clear) {
-  if (cursor->pass.target->samples == 1 || !clear.pass.clear_depth) return true;
+  if (cursor->pass.target->samples == 1) return true;
+  if (!clear.pass.clear_depth && !clear.pass.clear_stencil) return true;
   clear.pass.clear_color = false;
   return bind_counting_target(cursor) && fg_command_copy(cursor->gfx, &clear.head) &&
          fg_command_copy(cursor->gfx, &cursor->pass.head);
 }
 
-bool fg_overdraw_mirror(fg_cursor *cursor, const fg_command *command) {
+bool fg_overdraw_mirror(fg_cursor *cursor, fg_command *command) {
   const fg_overdraw *overdraw = &cursor->gfx->filter->overdraw;
   bool is_draw = command->kind == FG_COMMAND_DRAW, is_clear = command->kind == FG_COMMAND_CLEAR;
   if (!overdraw->counts || overdraw->is_done || !(is_draw || is_clear)) return true;
   const fg_target *target = cursor->pass.target;
   const fg_texture_desc *counts = &overdraw->counts->desc;
   if (target->width != counts->width || target->height != counts->height) return true;
-  if (is_draw) return count_draw(cursor, (const fg_draw_command *)command);
+  if (is_draw) return count_draw(cursor, (fg_draw_command *)command);
   return clear_depth(cursor, *(const fg_clear_command *)command);
 }

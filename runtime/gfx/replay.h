@@ -3,7 +3,7 @@
 
 #include "base/stopwatch.h"
 #include "gfx/commands.h"
-#include "profiler/metrics.h"
+#include "profiler/record.h"
 
 // Told of each section's start and end. `after_work` is whether any command ran since the last one.
 typedef struct fg_section_listener {
@@ -25,7 +25,10 @@ typedef struct fg_replay {
   fg_error *error;     // for a command that fails. The rest still run
 } fg_replay;
 
+// FG_UNKNOWN_MARK where the GPU decides how many there are.
 static inline uint64_t fg_draw_triangles(const fg_draw_command *draw) {
+  if (draw->indirect.buffer || draw->shader->tessellates || draw->shader->has_geometry)
+    return FG_UNKNOWN_MARK;
   uint64_t each = 0;
   if (draw->primitive == FG_TRIANGLES)
     each = draw->count / 3;
@@ -34,7 +37,7 @@ static inline uint64_t fg_draw_triangles(const fg_draw_command *draw) {
   return each * draw->instances;
 }
 
-// The counts that are the same on every API.
+// The counts that are the same on every API. An indirect call is one, however many draws it holds.
 static inline void fg_replay_count(uint64_t *counters, const fg_command *command) {
   if (command->kind == FG_COMMAND_DRAW) {
     counters[FG_COUNTER_DRAW_CALLS]++;

@@ -114,9 +114,8 @@ static void free_resource(fg_resource *resource) {
       free(shader->uniforms.items[i].values);
       free(shader->uniforms.items[i].held);
     }
-    free(shader->vertex);
-    free(shader->fragment);
-    free(shader->compute_source);
+    for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+      free(shader->glsl[stage]);
     free(shader->uniforms.items);
   }
   free(resource);

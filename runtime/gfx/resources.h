@@ -62,6 +62,11 @@ typedef struct fg_target {
   int width, height, samples;
 } fg_target;
 
+static inline bool fg_target_has_stencil(const fg_target *target) {
+  return target->attachment_count > target->color_count &&
+         fg_formats[target->textures[target->color_count]->desc.format].stencil;
+}
+
 typedef struct fg_uniform {
   fg_uniform_info info;
   const fg_glsl_type *type; // NULL for a block
@@ -89,12 +94,16 @@ typedef struct fg_input {
 typedef struct fg_shader {
   fg_resource base;
   bool compute;
+  bool tessellates, has_geometry;
+  // The backend fills these in: the vertices of each primitive that the geometry stage takes, and
+  // of each that tessellation makes. 0 with no such stage.
+  int geometry_vertices, tessellated_vertices;
   FG_ARRAY(fg_uniform) uniforms; // those that take a resource come first
   size_t binding_count;
   fg_input inputs[FG_MAX_ATTRIBUTES];
   int input_count;
-  uint32_t number;                          // from 1, in the order made
-  char *vertex, *fragment, *compute_source; // those that it has
+  uint32_t number;            // from 1, in the order made
+  char *glsl[FG_STAGE_COUNT]; // of the stages that it has
   // For variants.c.
   struct fg_shader *variants[FG_VARIANT_COUNT];
   bool is_variant, decides_depth;

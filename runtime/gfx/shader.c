@@ -8,6 +8,31 @@ static bool keep_source(fg_gfx *gfx, const char *source, char **copy) {
   return !source || *copy || fg_fail_memory(&gfx->error);
 }
 
+static bool has_stage(const fg_shader_desc *desc, fg_stage stage) {
+  return desc->glsl[stage] || desc->spirv[stage].words;
+}
+
+// Notes the stages between the vertex and the fragment stage, if the device has them.
+static bool describe_stages(fg_gfx *gfx, const fg_shader_desc *desc, fg_shader *shader) {
+  shader->has_geometry = has_stage(desc, FG_STAGE_GEOMETRY);
+  shader->tessellates = has_stage(desc, FG_STAGE_TESS_EVALUATION);
+  if (has_stage(desc, FG_STAGE_TESS_CONTROL) != shader->tessellates)
+    return FG_REFUSE(gfx, "tessellation needs both tess_control and tess_evaluation");
+  if (shader->has_geometry && !fg_device_require(gfx->device, FG_FEATURE_GEOMETRY, &gfx->error))
+    return false;
+  return !shader->tessellates ||
+         fg_device_require(gfx->device, FG_FEATURE_TESSELLATION, &gfx->error);
+}
+
+// No linker checks this.
+static bool check_tessellated(fg_gfx *gfx, const fg_shader *shader) {
+  int made = shader->tessellated_vertices, taken = shader->geometry_vertices;
+  return !made || !taken || made == taken ||
+         FG_REFUSE(gfx,
+                   "shader does not link:\nthe geometry shader takes %s, but tessellation makes %s",
+                   fg_primitives_of(taken), fg_primitives_of(made));
+}
+
 fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   if (gfx->in_frame) return FG_REFUSE(gfx, "shaders are made in setup, not in frame");
   fg_shader *shader = fg_resource_add(gfx, FG_SHADER, sizeof *shader, desc->label);
@@ -21,21 +46,21 @@ fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
                               .error = &gfx->error,
                               .limits = &device->limits,
                               .readonly = desc->readonly};
-  bool ok = device->backend->compile_shader(device, desc, &reflection);
+  bool ok = describe_stages(gfx, desc, shader) &&
+            device->backend->compile_shader(device, desc, &reflection) &&
+            check_tessellated(gfx, shader);
   // A lost device compiles nothing, through no fault of the source.
   fg_error health;
   if (!ok && !fg_device_check(device, &health) && health.status != FG_INVALID) gfx->error = health;
-  ok = ok && keep_source(gfx, desc->vertex, &shader->vertex) &&
-       keep_source(gfx, desc->fragment, &shader->fragment) &&
-       keep_source(gfx, desc->compute, &shader->compute_source);
+  for (int stage = 0; ok && stage < FG_STAGE_COUNT; stage++)
+    ok = keep_source(gfx, desc->glsl[stage], &shader->glsl[stage]);
   return fg_resource_commit(gfx, &shader->base, ok);
 }
 
 bool fg_shader_describe(fg_gfx *gfx, fg_handle shader, fg_shader_sources *sources) {
   const fg_shader *found = fg_resource_get(gfx, shader, FG_SHADER);
   if (!found) return false;
-  *sources = (fg_shader_sources){found->number, found->base.label, found->vertex, found->fragment,
-                                 found->compute_source};
+  *sources = (fg_shader_sources){found->number, found->base.label, found->glsl};
   return true;
 }
 
@@ -104,7 +129,7 @@ static bool check_texture(fg_gfx *gfx, const fg_uniform *uniform, const fg_textu
   const fg_texture_desc *desc = &texture->desc;
   const fg_format_info *format = &fg_formats[desc->format];
   const fg_glsl_type *type = uniform->type;
-  bool storable = !format->depth && desc->format != FG_SRGBA8;
+  bool storable = !format->depth && !format->compressed && desc->format != FG_SRGBA8;
   if (type->texture != desc->kind || type->scalar != format->sampled ||
       (type->shadow && !format->depth) || (type->kind == FG_UNIFORM_IMAGE && !storable))
     return FG_REFUSE(gfx, "uniform \"%s\" is a %s, which cannot take the %s %s texture (%s)",

@@ -6,7 +6,8 @@
 static bool add_attachment(fg_gfx *gfx, fg_target *target, fg_attachment attachment, bool depth) {
   fg_texture *texture = fg_resource_get(gfx, attachment.texture, FG_TEXTURE);
   if (!texture || !fg_texture_check_level(gfx, texture, attachment.level)) return false;
-  if (fg_formats[texture->desc.format].depth != depth)
+  const fg_format_info *format = &fg_formats[texture->desc.format];
+  if (format->depth != depth || format->compressed)
     return FG_REFUSE(gfx, "a target's %s cannot be a texture of %s", depth ? "depth" : "color",
                      fg_format_names[texture->desc.format]);
   fg_region extent = fg_texture_level(texture, attachment.level);
@@ -105,7 +106,7 @@ bool fg_pass_begin(fg_gfx *gfx, const fg_pass_desc *desc) {
     return FG_REFUSE(gfx, "passes nest deeper than the limit of %d", FG_MAX_PASS_DEPTH);
   if (!describe_pass(gfx, desc, &gfx->passes[gfx->pass_depth + 1])) return false;
   gfx->pass_depth++;
-  if (!desc->clear_color && !desc->clear_depth) return true;
+  if (!desc->clear_color && !desc->clear_depth && !desc->clear_stencil) return true;
   if (record_clear(gfx, desc)) return true;
   gfx->pass_depth--;
   return false;

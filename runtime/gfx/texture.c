@@ -14,8 +14,8 @@ static fg_region level_of(const fg_texture_desc *desc, int level) {
 }
 
 static size_t bytes_of(const fg_texture_desc *desc, fg_region region) {
-  return (size_t)region.rect.width * (size_t)region.rect.height * (size_t)region.layers *
-         fg_formats[desc->format].bytes;
+  return fg_format_bytes(desc->format, region.rect.width, region.rect.height) *
+         (size_t)region.layers;
 }
 
 fg_region fg_texture_level(const fg_texture *texture, int level) {
@@ -51,6 +51,8 @@ static bool check_extent(fg_gfx *gfx, const fg_texture_desc *desc) {
     return FG_REFUSE(gfx, "a cube's faces must be square, not %dx%d", desc->width, desc->height);
   if (volume && fg_formats[desc->format].depth)
     return FG_REFUSE(gfx, "a 3D texture cannot have a depth format");
+  if (volume && fg_formats[desc->format].compressed)
+    return FG_REFUSE(gfx, "a 3D texture cannot have a compressed format");
   return true;
 }
 
@@ -69,6 +71,9 @@ static bool choose_levels(fg_gfx *gfx, fg_texture_desc *desc) {
 }
 
 static bool check_data(fg_gfx *gfx, const fg_texture_desc *desc, fg_region region, size_t size) {
+  if (fg_formats[desc->format].stencil)
+    return FG_REFUSE(gfx, "a texture of %s takes no data; clear it, or draw to it",
+                     fg_format_names[desc->format]);
   size_t needed = bytes_of(desc, region);
   return size == needed ||
          FG_REFUSE(gfx, "the data has %zu bytes, but %dx%dx%d texels of %s take %zu", size,
@@ -76,8 +81,20 @@ static bool check_data(fg_gfx *gfx, const fg_texture_desc *desc, fg_region regio
                    fg_format_names[desc->format], needed);
 }
 
+// `bytes` is the size of all its levels.
+static bool check_first_data(fg_gfx *gfx, const fg_texture_desc *desc, size_t bytes) {
+  if (!fg_formats[desc->format].compressed || desc->levels == 1)
+    return check_data(gfx, desc, level_of(desc, 0), desc->size);
+  return desc->size == bytes ||
+         FG_REFUSE(gfx,
+                   "mipmaps cannot be made from %s, so the data must hold all %d levels: %zu "
+                   "bytes, not %zu",
+                   fg_format_names[desc->format], desc->levels, bytes, desc->size);
+}
+
 static bool can_filter(const fg_texture_desc *desc) {
-  return !fg_formats[desc->format].depth && fg_formats[desc->format].sampled == FG_F32;
+  const fg_format_info *format = &fg_formats[desc->format];
+  return !format->depth && !format->compressed && format->sampled == FG_F32;
 }
 
 fg_handle fg_texture_create(fg_gfx *gfx, const fg_texture_desc *desc) {
@@ -86,10 +103,13 @@ fg_handle fg_texture_create(fg_gfx *gfx, const fg_texture_desc *desc) {
   if (desc->kind == FG_TEXTURE_CUBE) complete.layers = 6;
   if (fg_formats[desc->format].sampled != FG_F32) complete.filter = FG_FILTER_NEAREST;
   if (!check_extent(gfx, &complete) || !choose_levels(gfx, &complete)) return 0;
-  if (desc->data && !check_data(gfx, &complete, level_of(&complete, 0), desc->size)) return 0;
+  if (fg_formats[desc->format].compressed &&
+      !fg_device_require(gfx->device, FG_FEATURE_BC, &gfx->error))
+    return 0;
   size_t bytes = 0;
   for (int level = 0; level < complete.levels; level++)
     bytes += bytes_of(&complete, level_of(&complete, level));
+  if (desc->data && !check_first_data(gfx, &complete, bytes)) return 0;
   if (!fg_resource_check_size(gfx, FG_TEXTURE, bytes)) return 0;
 
   fg_texture *texture = fg_resource_add(gfx, FG_TEXTURE, sizeof *texture, desc->label);
@@ -109,6 +129,11 @@ static bool within(int start, int length, int extent) {
   return start >= 0 && length > 0 && start <= extent - length;
 }
 
+// The last block of a row or column may be cut by the level's edge.
+static bool is_whole_blocks(int start, int length, int extent) {
+  return start % FG_BLOCK_SIDE == 0 && (length % FG_BLOCK_SIDE == 0 || start + length == extent);
+}
+
 bool fg_texture_update(fg_gfx *gfx, fg_handle texture, fg_region region, const void *data,
                        size_t size) {
   fg_texture *updated = fg_resource_get(gfx, texture, FG_TEXTURE);
@@ -125,6 +150,12 @@ bool fg_texture_update(fg_gfx *gfx, fg_handle texture, fg_region region, const v
   if (!within(region.layer, region.layers, whole.layers))
     return FG_REFUSE(gfx, "layer %d is out of range: the texture has layers 0 to %d", region.layer,
                      whole.layers - 1);
+  if (fg_formats[updated->desc.format].compressed &&
+      !(is_whole_blocks(rect->x, rect->width, whole.rect.width) &&
+        is_whole_blocks(rect->y, rect->height, whole.rect.height)))
+    return FG_REFUSE(gfx, "an update of %dx%d at %d,%d cuts through the 4x4 blocks of %s",
+                     rect->width, rect->height, rect->x, rect->y,
+                     fg_format_names[updated->desc.format]);
   if (!check_data(gfx, &updated->desc, region, size)) return false;
   fg_data_command *command =
       fg_command_add_data(gfx, FG_COMMAND_UPDATE, &updated->base, data, size);

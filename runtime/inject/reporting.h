@@ -7,9 +7,6 @@
 
 #include "profiler/sender.h"
 
-// A count that cannot be known rises by this, which marks every section around it.
-#define FG_UNKNOWN_MARK ((uint64_t)1 << 40)
-
 // The number of the frame that is open, from 1, or one of these two.
 enum { FG_NO_FRAME_YET = 0, FG_NO_MORE_FRAMES = -1 };
 extern _Atomic int64_t fg_open_frame;

@@ -8,6 +8,8 @@
 
 // In place of a counter's value, where a source has none.
 #define FG_UNKNOWN UINT64_MAX
+// A count that cannot be known rises by this, which marks every section around it.
+#define FG_UNKNOWN_MARK ((uint64_t)1 << 40)
 
 typedef enum fg_drop_reason {
   FG_NOT_DROPPED,

@@ -96,6 +96,14 @@ function targets.stream(input)
   end
 end
 
+function targets.textures(input)
+  local found = native.assets.compressed(input)
+  if found then
+    assert(#found.data > 0 and #found.data < #input, "more blocks than the file has")
+    assert(found.size[1] >= 1 and found.size[2] >= 1 and found.mipmaps >= 1, "an empty texture")
+  end
+end
+
 function targets.results(input)
   local results_file = require "framegate.output.results_file"
   write("r.json", input)

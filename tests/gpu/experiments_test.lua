@@ -246,3 +246,43 @@ for _, samples in ipairs { 1, 4 } do
     end
   )
 end
+
+fg.test("overdraw counts what passes the stencil test, and changes the stencil once", function()
+  local scene = sections(function()
+    local size = { 2, 1 }
+    local depth = gfx.texture { size = size, format = "depth24_stencil8" }
+    local target = gfx.target { color = gfx.texture { size = size }, depth = depth }
+    local shader = helpers.flat()
+    return function()
+      gfx.pass({ target = target, clear = true }, function()
+        gfx.draw {
+          shader = shader,
+          stencil = { pass = "increment" },
+          color_mask = false,
+          scissor = { 0, 0, 1, 1 },
+        }
+        gfx.draw { shader = shader, stencil = { test = "equal", reference = 1 } }
+      end)
+    end
+  end)
+  local work, plan = work_and_plan(scene)
+  equal(assert(work:overdraw(plan, "a")).counts, { 2, 0 })
+end)
+
+fg.test(
+  "tiny_textures replaces compressed and stencil textures too",
+  { requires = "bc" },
+  function()
+    local scene = sections(function()
+      local shader =
+        helpers.painter("uniform sampler2D a, b;", "texture(a, uv).r, 0.4 * texture(b, uv).r, 0, 1")
+      local a = gfx.texture { size = { 4, 4 }, format = "bc1" }
+      local b = gfx.texture { size = { 4, 4 }, format = "depth24_stencil8" }
+      return function()
+        gfx.draw { shader = shader, uniforms = { a = a, b = b } }
+      end
+    end)
+    equal(picture_of(scene)(1, 1), BLACK)
+    equal(picture_of(scene, { a = "tiny_textures" })(1, 1), { 255, 51, 0 })
+  end
+)

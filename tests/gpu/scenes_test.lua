@@ -45,6 +45,7 @@ for _, case in ipairs {
   { "list", { "chrome", "list", "list/rows", "list/icons", "list/text" } },
   { "overdraw", { "layers" } },
   { "particles", { "simulate", "draw" }, requires = "compute" },
+  { "culling", { "cull", "draw" }, requires = { "compute", "indirect" } },
   { "draw_calls", { "draws" } },
   { "uploads", { "buffer", "texture", "draw" } },
 } do
@@ -123,6 +124,27 @@ fg.test("particles do not depend on the warm-up", { requires = "compute" }, func
   assert(cold == render(few, 0, { frames = 5, warmup = 7 }))
   local area = lit_pixels(select(2, render(scenes.particles { count = 1, size = 20 })))
   assert(math.abs(area - math.pi * 10 ^ 2) < 15, area)
+end)
+
+fg.test("culling leaves the picture as it is", { requires = { "compute", "indirect" } }, function()
+  local field = scenes.culling { objects = 3001 }
+  local culled, pixel = render(field, 100)
+  assert(culled == render(field { cull = false }, 100))
+  assert(pixel(0, 0) ~= pixel(WIDTH // 2, HEIGHT // 2))
+end)
+
+fg.test("culling notices a wrong result", { requires = { "compute", "indirect" } }, function()
+  local field = scenes.culling { objects = 400 }
+  local wrong = fg.scene {
+    params = field.params,
+    setup = field.setup,
+    frame = function(state, frame)
+      state.dispatch.groups = 1 -- which leaves most objects out
+      field.frame(state, frame)
+    end,
+    finish = field.finish,
+  }
+  refuses("the GPU culls object", fg.run, wrong, support.QUICK)
 end)
 
 fg.test("draw_calls shows a cube for each draw, instanced or not", function()

@@ -5,6 +5,15 @@
 #include "timers/gl_loads.h"
 #include "timers/gl_timer.h"
 
+static void read_features(const GladGLContext *gl, bool *features) {
+  features[FG_FEATURE_INDIRECT] = gl->VERSION_4_3;
+  features[FG_FEATURE_INDIRECT_COUNT] =
+      gl->VERSION_4_6 || (gl->VERSION_4_3 && gl->ARB_indirect_parameters);
+  features[FG_FEATURE_GEOMETRY] = true;
+  features[FG_FEATURE_TESSELLATION] = gl->VERSION_4_0;
+  features[FG_FEATURE_BC] = gl->VERSION_4_2 && gl->EXT_texture_compression_s3tc;
+}
+
 static void read_limits(fg_gl_device *device) {
   const GladGLContext *gl = &device->raw;
   fg_device_limits *limits = &device->base.limits;
@@ -16,6 +25,9 @@ static void read_limits(fg_gl_device *device) {
   gl->GetIntegerv(GL_MAX_DRAW_BUFFERS, &limits->color_attachments);
   gl->GetIntegerv(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, &limits->texture_units);
   gl->GetIntegerv(GL_MAX_UNIFORM_BUFFER_BINDINGS, &limits->uniform_blocks);
+  if (device->base.features[FG_FEATURE_TESSELLATION])
+    gl->GetIntegerv(GL_MAX_PATCH_VERTICES, &limits->patch_size);
+  limits->indirect_draws = INT32_MAX;
   if (!device->base.compute) return;
   gl->GetIntegerv(GL_MAX_IMAGE_UNITS, &limits->image_units);
   gl->GetIntegerv(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, &limits->storage_blocks);
@@ -64,6 +76,7 @@ static bool open_device(fg_device *base, const fg_device_request *request, fg_er
   wrap_calls(base);
   base->pipeline_statistics = gl->VERSION_4_6 || gl->ARB_pipeline_statistics_query;
   base->compute = gl->VERSION_4_3;
+  read_features(gl, base->features);
   read_limits(device);
   set_lasting_state(gl);
   gl->GenVertexArrays(1, &device->empty_vertex_array);

@@ -5,7 +5,8 @@
 #include "gfx/gl/formats.h"
 
 static GLenum point_of(const fg_target *target, int index) {
-  return index < target->color_count ? GL_COLOR_ATTACHMENT0 + (GLenum)index : GL_DEPTH_ATTACHMENT;
+  if (index < target->color_count) return GL_COLOR_ATTACHMENT0 + (GLenum)index;
+  return fg_target_has_stencil(target) ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT;
 }
 
 static void attach_texture(fg_gl_device *device, fg_target *target, int index) {
@@ -72,12 +73,15 @@ void fg_gl_framebuffer_create(fg_gl_device *device, fg_target *target) {
   device->state.target = target;
   fg_gl_framebuffer_clear(device, &(fg_pass_desc){.viewport = {0, 0, target->width, target->height},
                                                   .clear_color = true,
-                                                  .clear_depth = true});
+                                                  .clear_depth = true,
+                                                  .clear_stencil = true});
 }
 
 void fg_gl_framebuffer_resolve(fg_gl_device *device, const fg_target *target) {
   const GladGLContext *gl = &device->gl;
   fg_gl_state_set_scissor(device, false, (fg_rect){0});
+  GLbitfield depth_bits = GL_DEPTH_BUFFER_BIT;
+  if (fg_target_has_stencil(target)) depth_bits |= GL_STENCIL_BUFFER_BIT;
   gl->BindFramebuffer(GL_READ_FRAMEBUFFER, fg_gl_object_of(&target->base)->name);
   gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, fg_gl_object_of(&target->base)->resolve_framebuffer);
   for (int i = 0; i < target->attachment_count; i++) {
@@ -87,7 +91,7 @@ void fg_gl_framebuffer_resolve(fg_gl_device *device, const fg_target *target) {
       gl->DrawBuffer(point_of(target, i));
     }
     gl->BlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height,
-                        color ? GL_COLOR_BUFFER_BIT : GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+                        color ? GL_COLOR_BUFFER_BIT : depth_bits, GL_NEAREST);
   }
 }
 
@@ -135,12 +139,19 @@ void fg_gl_framebuffer_clear(fg_gl_device *device, const fg_pass_desc *pass) {
   bool partial = area.x || area.y || area.width != target->width || area.height != target->height;
   // Drivers have a fast path for a clear without a scissor.
   fg_gl_state_set_scissor(device, partial, area);
+  if (pass->clear_color) fg_gl_state_mask_channels(device, 0);
   for (int i = 0; pass->clear_color && i < target->color_count; i++)
     clear_color(gl, i, fg_formats[target->textures[i]->desc.format].sampled, pass->color);
-  if (pass->clear_depth && target->attachment_count > target->color_count) {
-    fg_gl_state_set_depth_writes(device, true);
+  bool depth = pass->clear_depth && target->attachment_count > target->color_count;
+  bool stencil = pass->clear_stencil && fg_target_has_stencil(target);
+  if (depth) fg_gl_state_set_depth_writes(device, true);
+  if (stencil) fg_gl_state_set_stencil(device, &(fg_stencil){0});
+  if (depth && stencil)
+    gl->ClearBufferfi(GL_DEPTH_STENCIL, 0, pass->depth, pass->stencil);
+  else if (depth)
     gl->ClearBufferfv(GL_DEPTH, 0, &pass->depth);
-  }
+  else if (stencil)
+    gl->ClearBufferiv(GL_STENCIL, 0, &(GLint){pass->stencil});
 }
 
 // Every replay starts from unknown bindings, so those need no restoring.

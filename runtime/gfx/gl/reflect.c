@@ -144,8 +144,37 @@ static bool add_inputs(const GladGLContext *gl, GLuint program, fg_reflection *t
   return true;
 }
 
+static int vertices_of(GLint primitive) {
+  switch (primitive) {
+  case GL_POINTS:
+    return 1;
+  case GL_LINES:
+  case GL_ISOLINES:
+    return 2;
+  case GL_LINES_ADJACENCY:
+    return 4;
+  case GL_TRIANGLES_ADJACENCY:
+    return 6;
+  default:
+    return 3; // quads are tessellated into triangles too
+  }
+}
+
+static void note_primitives(const GladGLContext *gl, GLuint program, fg_shader *shader) {
+  GLint primitive = 0, as_points = 0;
+  if (shader->has_geometry) {
+    gl->GetProgramiv(program, GL_GEOMETRY_INPUT_TYPE, &primitive);
+    shader->geometry_vertices = vertices_of(primitive);
+  }
+  if (!shader->tessellates) return;
+  gl->GetProgramiv(program, GL_TESS_GEN_MODE, &primitive);
+  gl->GetProgramiv(program, GL_TESS_GEN_POINT_MODE, &as_points);
+  shader->tessellated_vertices = as_points ? 1 : vertices_of(primitive);
+}
+
 bool fg_gl_reflect(const GladGLContext *gl, GLuint program, fg_reflection *reflection) {
   gl->UseProgram(program);
+  note_primitives(gl, program, reflection->shader);
   return add_uniforms(gl, program, reflection, TAKING_TEXTURES) &&
          add_uniform_blocks(gl, program, reflection) &&
          add_storage_blocks(gl, program, reflection) &&

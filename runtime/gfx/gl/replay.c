@@ -87,25 +87,66 @@ static void bind_mesh(fg_gl_device *device, const fg_draw_command *command) {
   if (mesh->indices) gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, fg_gl_object_of(mesh->indices)->name);
 }
 
+// It goes before fg_gl_state_bind, which issues the barrier.
+static void bind_arguments(fg_gl_device *device, GLenum point, const fg_resource *buffer) {
+  fg_gl_state_need(&device->state, buffer, FG_USE_ARGUMENTS);
+  device->gl.BindBuffer(point, fg_gl_object_of(buffer)->name);
+}
+
+static void mark_used(fg_gl_device *device, const fg_resource *buffer) {
+  fg_gl_object_of(buffer)->used = device->state.writes;
+}
+
+static void draw_indirect(fg_gl_device *device, GLenum mode, bool indexed,
+                          const fg_indirect *indirect) {
+  const GladGLContext *gl = &device->gl;
+  const void *start = offset_pointer(indirect->offset);
+  GLsizei count = (GLsizei)indirect->count, stride = (GLsizei)indirect->stride;
+  mark_used(device, indirect->buffer);
+  if (!indirect->count_buffer) {
+    if (indexed)
+      gl->MultiDrawElementsIndirect(mode, GL_UNSIGNED_INT, start, count, stride);
+    else
+      gl->MultiDrawArraysIndirect(mode, start, count, stride);
+    return;
+  }
+  mark_used(device, indirect->count_buffer);
+  GLintptr counted_at = indirect->count_offset;
+  if (indexed && gl->VERSION_4_6)
+    gl->MultiDrawElementsIndirectCount(mode, GL_UNSIGNED_INT, start, counted_at, count, stride);
+  else if (indexed)
+    gl->MultiDrawElementsIndirectCountARB(mode, GL_UNSIGNED_INT, start, counted_at, count, stride);
+  else if (gl->VERSION_4_6)
+    gl->MultiDrawArraysIndirectCount(mode, start, counted_at, count, stride);
+  else
+    gl->MultiDrawArraysIndirectCountARB(mode, start, counted_at, count, stride);
+}
+
 static void draw(fg_gl_device *device, const fg_draw_command *command) {
-  static const GLenum modes[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_LINES, GL_LINE_STRIP,
-                                 GL_POINTS};
+  static const GLenum modes[] = {GL_TRIANGLES,  GL_TRIANGLE_STRIP, GL_LINES,
+                                 GL_LINE_STRIP, GL_POINTS,         GL_PATCHES};
   const GladGLContext *gl = &device->gl;
   if (command->mesh)
     bind_mesh(device, command);
   else
     fg_gl_state_bind_vertex_array(device, device->empty_vertex_array);
+  const fg_indirect *indirect = &command->indirect;
+  if (indirect->buffer) bind_arguments(device, GL_DRAW_INDIRECT_BUFFER, indirect->buffer);
+  if (indirect->count_buffer) bind_arguments(device, GL_PARAMETER_BUFFER, indirect->count_buffer);
+  if (command->patch_size) fg_gl_state_set_patch_size(device, command->patch_size);
   fg_gl_framebuffer_need(device);
   fg_gl_state_bind(device, command->shader, command->bindings);
   fg_gl_state_set_draw(device, &command->state);
   for (int i = 0; command->mesh && i < command->mesh->attribute_count; i++)
-    fg_gl_object_of(command->mesh->attributes[i].buffer)->used = device->state.writes;
+    mark_used(device, command->mesh->attributes[i].buffer);
 
   GLenum mode = modes[command->primitive];
   GLsizei count = (GLsizei)command->count, instances = (GLsizei)command->instances;
   const void *indices = offset_pointer(command->first * sizeof(uint32_t));
   bool indexed = command->mesh && command->mesh->indices;
-  if (indexed && instances > 1)
+  if (indirect->buffer)
+    draw_indirect(device, mode, indexed, indirect);
+  else if (indexed && instances > 1)
     gl->DrawElementsInstanced(mode, count, GL_UNSIGNED_INT, indices, instances);
   else if (indexed)
     gl->DrawElements(mode, count, GL_UNSIGNED_INT, indices);
@@ -116,8 +157,15 @@ static void draw(fg_gl_device *device, const fg_draw_command *command) {
 }
 
 static void dispatch(fg_gl_device *device, const fg_dispatch_command *command) {
+  const fg_indirect *indirect = &command->indirect;
+  if (indirect->buffer) bind_arguments(device, GL_DISPATCH_INDIRECT_BUFFER, indirect->buffer);
   fg_gl_state_bind(device, command->shader, command->bindings);
-  device->gl.DispatchCompute(command->groups[0], command->groups[1], command->groups[2]);
+  if (indirect->buffer) {
+    mark_used(device, indirect->buffer);
+    device->gl.DispatchComputeIndirect(indirect->offset);
+  } else {
+    device->gl.DispatchCompute(command->groups[0], command->groups[1], command->groups[2]);
+  }
 }
 
 static void create(fg_gl_device *device, const fg_data_command *command) {
@@ -212,6 +260,7 @@ bool fg_gl_replay(fg_device *base, const fg_replay *replay) {
   fg_gl_state_forget(&device->state);
   device->replay = replay;
   bool after_work = fg_replay_each(&own, execute, device);
+  fg_gl_state_put_back(device);
   device->replay = NULL;
   if (replay->count_shader_runs) fg_gl_statistics_end(&statistics);
   return after_work;

@@ -22,10 +22,21 @@ static bool attach_stage(const GladGLContext *gl, GLuint program, GLenum stage,
 
 static bool attach_stages(const GladGLContext *gl, GLuint program, const fg_shader_desc *desc,
                           fg_error *error) {
-  if (desc->compute)
-    return attach_stage(gl, program, GL_COMPUTE_SHADER, "compute", desc->compute, error);
-  return attach_stage(gl, program, GL_FRAGMENT_SHADER, "fragment", desc->fragment, error) &&
-         attach_stage(gl, program, GL_VERTEX_SHADER, "vertex", desc->vertex, error);
+  static const GLenum kinds[FG_STAGE_COUNT] = {
+      [FG_STAGE_VERTEX] = GL_VERTEX_SHADER,
+      [FG_STAGE_TESS_CONTROL] = GL_TESS_CONTROL_SHADER,
+      [FG_STAGE_TESS_EVALUATION] = GL_TESS_EVALUATION_SHADER,
+      [FG_STAGE_GEOMETRY] = GL_GEOMETRY_SHADER,
+      [FG_STAGE_FRAGMENT] = GL_FRAGMENT_SHADER,
+      [FG_STAGE_COMPUTE] = GL_COMPUTE_SHADER,
+  };
+  // From the last, since the vertex stage may be one that was written to suit the fragment stage.
+  for (int stage = FG_STAGE_COUNT - 1; stage >= 0; stage--) {
+    const char *source = desc->glsl[stage];
+    if (source && !attach_stage(gl, program, kinds[stage], fg_stage_names[stage], source, error))
+      return false;
+  }
+  return true;
 }
 
 static bool link_program(const GladGLContext *gl, GLuint program, fg_error *error) {

@@ -15,6 +15,7 @@ void fg_gl_state_forget(fg_gl_state *state) {
 static void order_after(fg_gl_state *state, uint64_t work, fg_gl_use use) {
   static const GLbitfield bits[FG_USE_COUNT] = {
       [FG_USE_VERTICES] = GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT,
+      [FG_USE_ARGUMENTS] = GL_COMMAND_BARRIER_BIT,
       [FG_USE_SAMPLER] = GL_TEXTURE_FETCH_BARRIER_BIT,
       [FG_USE_IMAGE] = GL_SHADER_IMAGE_ACCESS_BARRIER_BIT,
       [FG_USE_BLOCK] = GL_UNIFORM_BARRIER_BIT,
@@ -92,12 +93,66 @@ void fg_gl_state_set_depth_writes(fg_gl_device *device, bool writes) {
   if (CHANGE(device->state.bound.depth_writes, (int)writes)) device->gl.DepthMask(writes);
 }
 
+void fg_gl_state_mask_channels(fg_gl_device *device, uint8_t masked) {
+  if (CHANGE(device->state.masked_channels, masked))
+    device->gl.ColorMask(!(masked & 1), !(masked & 2), !(masked & 4), !(masked & 8));
+}
+
+static void set_stencil_face(const GladGLContext *gl, GLenum side, const fg_stencil *stencil,
+                             fg_stencil_face face) {
+  static const GLenum ops[] = {
+      [FG_STENCIL_KEEP] = GL_KEEP,
+      [FG_STENCIL_ZERO] = GL_ZERO,
+      [FG_STENCIL_REPLACE] = GL_REPLACE,
+      [FG_STENCIL_INCREMENT] = GL_INCR,
+      [FG_STENCIL_DECREMENT] = GL_DECR,
+      [FG_STENCIL_INVERT] = GL_INVERT,
+      [FG_STENCIL_INCREMENT_WRAP] = GL_INCR_WRAP,
+      [FG_STENCIL_DECREMENT_WRAP] = GL_DECR_WRAP,
+  };
+  _Static_assert(GL_NEVER + FG_STENCIL_ALWAYS == GL_ALWAYS, "the tests are in OpenGL's order");
+  gl->StencilFuncSeparate(side, GL_NEVER + face.test, stencil->reference, stencil->read_mask);
+  gl->StencilOpSeparate(side, ops[face.fail], ops[face.depth_fail], ops[face.pass]);
+}
+
+void fg_gl_state_set_stencil(fg_gl_device *device, const fg_stencil *stencil) {
+  if (memcmp(&device->state.stencil, stencil, sizeof *stencil) == 0) return;
+  device->state.stencil = *stencil;
+  const GladGLContext *gl = &device->gl;
+  set_enabled(gl, GL_STENCIL_TEST, stencil->enabled);
+  gl->StencilMask(stencil->enabled ? stencil->write_mask : UINT8_MAX);
+  if (!stencil->enabled) return;
+  set_stencil_face(gl, GL_FRONT, stencil, stencil->front);
+  set_stencil_face(gl, GL_BACK, stencil, stencil->back);
+}
+
+static void set_blend_equation(fg_gl_device *device, fg_blend blend) {
+  GLenum equation = 0;
+  if (blend == FG_BLEND_MIN) equation = GL_MIN;
+  if (blend == FG_BLEND_MAX) equation = GL_MAX;
+  if (CHANGE(device->state.blend_equation, equation))
+    device->gl.BlendEquation(equation ? equation : GL_FUNC_ADD);
+}
+
+void fg_gl_state_set_patch_size(fg_gl_device *device, uint32_t vertices) {
+  if (CHANGE(device->state.bound.patch_size, (int)vertices))
+    device->gl.PatchParameteri(GL_PATCH_VERTICES, (GLint)vertices);
+}
+
+void fg_gl_state_put_back(fg_gl_device *device) {
+  fg_gl_state_mask_channels(device, 0);
+  fg_gl_state_set_stencil(device, &(fg_stencil){0});
+  set_blend_equation(device, FG_BLEND_NONE);
+}
+
 void fg_gl_state_set_draw(fg_gl_device *device, const fg_draw_state *draw) {
   static const GLenum factors[][4] = {
       [FG_BLEND_ALPHA] = {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
       [FG_BLEND_PREMULTIPLIED] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
       [FG_BLEND_ADD] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
       [FG_BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ZERO, GL_DST_ALPHA, GL_ZERO},
+      [FG_BLEND_MIN] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
+      [FG_BLEND_MAX] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
   };
   static const GLenum tests[] = {
       [FG_DEPTH_LESS] = GL_LESS,
@@ -113,6 +168,7 @@ void fg_gl_state_set_draw(fg_gl_device *device, const fg_draw_state *draw) {
     const GLenum *factor = factors[draw->blend];
     set_enabled(gl, GL_BLEND, draw->blend);
     if (draw->blend) gl->BlendFuncSeparate(factor[0], factor[1], factor[2], factor[3]);
+    set_blend_equation(device, draw->blend);
   }
   if (CHANGE(bound->depth, (int)draw->depth)) {
     set_enabled(gl, GL_DEPTH_TEST, draw->depth);
@@ -124,6 +180,8 @@ void fg_gl_state_set_draw(fg_gl_device *device, const fg_draw_state *draw) {
   }
   if (draw->depth) fg_gl_state_set_depth_writes(device, !draw->depth_read_only);
   fg_gl_state_set_scissor(device, draw->scissored, draw->scissor);
+  fg_gl_state_mask_channels(device, draw->masked_channels);
+  fg_gl_state_set_stencil(device, &draw->stencil);
 }
 
 static void bind_sampler(fg_gl_device *device, const fg_uniform *uniform, fg_binding binding) {

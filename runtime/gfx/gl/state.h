@@ -12,6 +12,7 @@ typedef struct fg_gl_device fg_gl_device;
 // Each way of reading what a shader wrote has a barrier bit of its own.
 typedef enum fg_gl_use {
   FG_USE_VERTICES,
+  FG_USE_ARGUMENTS, // of an indirect call
   FG_USE_SAMPLER,
   FG_USE_IMAGE,
   FG_USE_BLOCK,
@@ -29,11 +30,16 @@ typedef struct fg_gl_bound {
   GLuint images[FG_MAX_UNITS], blocks[FG_MAX_UNITS], storage[FG_MAX_UNITS];
   int image_levels[FG_MAX_UNITS];
   int blend, depth, cull, depth_writes, scissored;
+  int patch_size;
   fg_rect scissor;
 } fg_gl_bound;
 
 typedef struct fg_gl_state {
   fg_gl_bound bound;
+  // Never unknown: most scenes use none of these, so each replay puts back those that it changed.
+  fg_stencil stencil;
+  uint8_t masked_channels;
+  GLenum blend_equation; // 0 for the default
   const fg_target *target;
   uint64_t writes;                // draws and dispatches so far
   uint64_t visible[FG_USE_COUNT]; // `writes` at the last barrier for each use
@@ -53,7 +59,13 @@ void fg_gl_state_edit_texture(fg_gl_device *device, const fg_texture *texture);
 void fg_gl_state_sample_level(fg_gl_device *device, fg_texture *texture, int level);
 void fg_gl_state_set_scissor(fg_gl_device *device, bool scissored, fg_rect scissor);
 void fg_gl_state_set_depth_writes(fg_gl_device *device, bool writes);
+void fg_gl_state_mask_channels(fg_gl_device *device, uint8_t masked);
+// With the test off, all bits can be written, as a clear needs.
+void fg_gl_state_set_stencil(fg_gl_device *device, const fg_stencil *stencil);
 void fg_gl_state_set_draw(fg_gl_device *device, const fg_draw_state *draw);
+void fg_gl_state_set_patch_size(fg_gl_device *device, uint32_t vertices);
+// Ends a replay.
+void fg_gl_state_put_back(fg_gl_device *device);
 
 // Readies a shader and its resources for one draw or dispatch, barriers included.
 void fg_gl_state_bind(fg_gl_device *device, const fg_shader *shader, const fg_binding *bindings);

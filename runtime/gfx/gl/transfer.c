@@ -8,7 +8,9 @@ static const void *data_of(const fg_data_command *command) {
   return command->borrowed ? command->borrowed : command->copied;
 }
 
-static GLenum face(int layer) {
+// OpenGL takes a cube face by face.
+static GLenum layer_target(const fg_texture *texture, int layer) {
+  if (texture->desc.kind != FG_TEXTURE_CUBE) return fg_gl_texture_target(texture);
   return GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer;
 }
 
@@ -44,8 +46,28 @@ static void create_buffer(fg_gl_device *device, fg_resource *buffer, const void 
   free(block);
 }
 
+static void upload_blocks(const GladGLContext *gl, const fg_texture *texture, fg_region region,
+                          const char *data) {
+  GLenum format = fg_gl_formats[texture->desc.format].internal_format;
+  fg_rect rect = region.rect;
+  if (texture->desc.kind == FG_TEXTURE_ARRAY) {
+    gl->CompressedTexSubImage3D(GL_TEXTURE_2D_ARRAY, region.level, rect.x, rect.y, region.layer,
+                                rect.width, rect.height, region.layers, format,
+                                (GLsizei)fg_region_size(texture, region), data);
+    return;
+  }
+  size_t size = layer_size(texture, region);
+  for (int i = 0; i < region.layers; i++, data += size)
+    gl->CompressedTexSubImage2D(layer_target(texture, region.layer + i), region.level, rect.x,
+                                rect.y, rect.width, rect.height, format, (GLsizei)size, data);
+}
+
 static void upload(const GladGLContext *gl, const fg_texture *texture, fg_region region,
                    const char *data) {
+  if (fg_formats[texture->desc.format].compressed) {
+    upload_blocks(gl, texture, region, data);
+    return;
+  }
   const fg_gl_format *format = &fg_gl_formats[texture->desc.format];
   fg_rect rect = region.rect;
   if (texture->desc.kind == FG_TEXTURE_ARRAY || texture->desc.kind == FG_TEXTURE_3D) {
@@ -54,9 +76,8 @@ static void upload(const GladGLContext *gl, const fg_texture *texture, fg_region
     return;
   }
   for (int i = 0; i < region.layers; i++, data += layer_size(texture, region))
-    gl->TexSubImage2D(
-        texture->desc.kind == FG_TEXTURE_CUBE ? face(region.layer + i) : GL_TEXTURE_2D,
-        region.level, rect.x, rect.y, rect.width, rect.height, format->layout, format->type, data);
+    gl->TexSubImage2D(layer_target(texture, region.layer + i), region.level, rect.x, rect.y,
+                      rect.width, rect.height, format->layout, format->type, data);
 }
 
 static void allocate(const GladGLContext *gl, const fg_texture *texture) {
@@ -79,9 +100,8 @@ static void allocate(const GladGLContext *gl, const fg_texture *texture) {
                      extent.rect.width, extent.rect.height, extent.layers, 0, format->layout,
                      format->type, NULL);
     for (int layer = 0; flat && layer < extent.layers; layer++)
-      gl->TexImage2D(desc->kind == FG_TEXTURE_CUBE ? face(layer) : GL_TEXTURE_2D, level,
-                     (GLint)format->internal_format, extent.rect.width, extent.rect.height, 0,
-                     format->layout, format->type, NULL);
+      gl->TexImage2D(layer_target(texture, layer), level, (GLint)format->internal_format,
+                     extent.rect.width, extent.rect.height, 0, format->layout, format->type, NULL);
   }
 }
 
@@ -103,7 +123,7 @@ static void set_sampling(const GladGLContext *gl, const fg_texture *texture) {
 static void fill_with_zeros(fg_gl_device *device, const fg_texture *texture, int level) {
   const GladGLContext *raw = &device->raw;
   const fg_gl_format *format = &fg_gl_formats[texture->desc.format];
-  if (raw->VERSION_4_4) {
+  if (raw->VERSION_4_4 && !fg_formats[texture->desc.format].compressed) {
     raw->ClearTexImage(fg_gl_object_of(&texture->base)->name, level, format->layout, format->type,
                        NULL);
     return;
@@ -114,16 +134,22 @@ static void fill_with_zeros(fg_gl_device *device, const fg_texture *texture, int
   free(block);
 }
 
-static void create_texture(fg_gl_device *device, fg_texture *texture, const void *data) {
+static void create_texture(fg_gl_device *device, fg_texture *texture, const char *data) {
   const GladGLContext *gl = &device->gl;
   gl->GenTextures(1, &fg_gl_object_of(&texture->base)->name);
   fg_gl_object_of(&texture->base)->sampled_level = FG_ALL_LEVELS;
   fg_gl_state_edit_texture(device, texture);
   allocate(gl, texture);
   set_sampling(gl, texture);
-  if (data) upload(gl, texture, fg_texture_level(texture, 0), data);
-  for (int level = data ? 1 : 0; level < texture->desc.levels; level++)
-    fill_with_zeros(device, texture, level);
+  for (int level = 0; level < texture->desc.levels; level++) {
+    if (data && (level == 0 || fg_formats[texture->desc.format].compressed)) {
+      fg_region region = fg_texture_level(texture, level);
+      upload(gl, texture, region, data);
+      data += fg_region_size(texture, region);
+    } else {
+      fill_with_zeros(device, texture, level);
+    }
+  }
 }
 
 void fg_gl_transfer_create(fg_gl_device *device, const fg_data_command *command) {
@@ -171,15 +197,17 @@ void fg_gl_transfer_read(fg_gl_device *device, fg_resource *resource, int level,
     return;
   }
   const fg_texture *texture = (fg_texture *)resource;
-  const fg_gl_format *format = &fg_gl_formats[texture->desc.format];
-  if (texture->desc.kind != FG_TEXTURE_CUBE) {
-    gl->GetTexImage(fg_gl_texture_target(texture), level, format->layout, format->type, data);
-    return;
-  }
+  const fg_format_info *info = &fg_formats[texture->desc.format];
+  const fg_gl_format *format = &fg_gl_formats[info->stencil ? FG_DEPTH24 : texture->desc.format];
   size_t size = layer_size(texture, fg_texture_level(texture, level));
-  for (int layer = 0; layer < 6; layer++)
-    gl->GetTexImage(face(layer), level, format->layout, format->type,
-                    (char *)data + (size_t)layer * size);
+  int parts = texture->desc.kind == FG_TEXTURE_CUBE ? 6 : 1;
+  for (int part = 0; part < parts; part++) {
+    char *to = (char *)data + (size_t)part * size;
+    if (info->compressed)
+      gl->GetCompressedTexImage(layer_target(texture, part), level, to);
+    else
+      gl->GetTexImage(layer_target(texture, part), level, format->layout, format->type, to);
+  }
 }
 
 void fg_gl_read(fg_device *base, fg_resource *resource, int level, void *data) {

@@ -16,6 +16,8 @@ static bool open_device(fg_device *device, const fg_device_request *request, fg_
   device->vendor = "framegate";
   device->version = "none";
   device->compute = true;
+  for (int feature = 0; feature < FG_FEATURE_COUNT; feature++)
+    device->features[feature] = true;
   device->timer = (fg_timer){.wait_idle = do_nothing};
   device->limits = (fg_device_limits){.texture_size = 16384,
                                       .texture_3d_size = 2048,
@@ -28,6 +30,8 @@ static bool open_device(fg_device *device, const fg_device_request *request, fg_
                                       .uniform_blocks = 12,
                                       .storage_blocks = 8,
                                       .groups = {65535, 65535, 65535},
+                                      .patch_size = 32,
+                                      .indirect_draws = 65535,
                                       .storage_block_size = 1 << 24};
   return true;
 }
@@ -103,11 +107,10 @@ static bool each_line(const char *source, fg_reflection *to,
 static bool compile_shader(fg_device *device, const fg_shader_desc *desc,
                            fg_reflection *reflection) {
   (void)device;
-  const char *const sources[] = {desc->vertex, desc->fragment, desc->compute};
-  for (size_t i = 0; i < FG_COUNT(sources); i++)
-    if (!each_line(sources[i], reflection, add_binding)) return false;
-  for (size_t i = 0; i < FG_COUNT(sources); i++)
-    if (!each_line(sources[i], reflection, add_value)) return false;
+  for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+    if (!each_line(desc->glsl[stage], reflection, add_binding)) return false;
+  for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+    if (!each_line(desc->glsl[stage], reflection, add_value)) return false;
   return each_line(desc->vertex, reflection, add_input);
 }
 

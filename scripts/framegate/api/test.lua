@@ -33,6 +33,20 @@ local REQUIREMENTS = {
   end,
 }
 
+local FEATURES = {
+  indirect = "indirect draws and dispatches",
+  indirect_count = "draw counts that come from a buffer",
+  geometry = "geometry shaders",
+  tessellation = "tessellation shaders",
+  bc = "the compressed formats bc1 to bc7",
+}
+for name, phrase in pairs(FEATURES) do
+  REQUIREMENTS[name] = function(found)
+    return not found.features[name]
+      and ("it needs %s, which %s lacks"):format(phrase, found.renderer)
+  end
+end
+
 ---@param key string
 ---@param given any one name, or an array of them
 ---@param rule Rule

@@ -20,6 +20,9 @@ local timing = require "framegate.measure.timing"
 
 local scene_run = {}
 
+local GPU_DECIDES_TRIANGLES = "the GPU decides how many an indirect draw, or a geometry or "
+  .. "tessellation shader, has; pipeline = true counts vertices and fragments"
+
 ---@class SceneRun
 ---@field plan RunPlan
 ---@field running Instance
@@ -102,6 +105,9 @@ end
 function SceneRun:data(samples, in_turns)
   local data = run_data.new(samples, self.running.source:paths())
   self.timing:apply(data, self:timer_findings())
+  if not samples:column(data.sections[1].id, "triangles") then
+    data.gaps.triangles = GPU_DECIDES_TRIANGLES
+  end
   counter_groups.refuse_foreign(data, self.plan.api)
   if in_turns then
     data:mark_measured_in_turns()

@@ -14,7 +14,7 @@ local varyings = require "framegate.scene.shader.varyings"
 
 local shader = {}
 
-local STAGES = { "vertex", "fragment", "compute" }
+local STAGES = { "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute" }
 
 local PARTS = options.array("", script_file.or_string)
 
@@ -28,6 +28,9 @@ local SOURCE = {
 
 local RULES = {
   vertex = SOURCE,
+  tess_control = SOURCE,
+  tess_evaluation = SOURCE,
+  geometry = SOURCE,
   fragment = SOURCE,
   compute = SOURCE,
   defines = options.table,
@@ -48,6 +51,9 @@ void main() {
 ---@return table<string, Source>
 local function assemble_stages(given)
   local draws = given.vertex or given.fragment
+  if not given.vertex and (given.tess_control or given.tess_evaluation or given.geometry) then
+    errors.raise "gfx.shader: geometry and tessellation need a vertex shader"
+  end
   if (given.compute and draws) or not (given.compute or draws) then
     errors.raise "gfx.shader: give either compute, or fragment and vertex (one of which may be left out)"
   end

@@ -8,6 +8,9 @@ local tables = require "framegate.util.tables"
 
 local source = {}
 
+local DEFAULT_VERSIONS =
+  { compute = "430 core", tess_control = "400 core", tess_evaluation = "400 core" }
+
 local LOOKS_LIKE_A_PATH = "^[^\n(){};#]+%.%a%w*$"
 
 ---@class Source
@@ -70,7 +73,7 @@ function source.assemble(given, stage, settings)
       expansion:add_text(part, name, script_file.script_folder())
     end
   end
-  local version = expansion.version or (stage == "compute" and "430 core" or "330 core")
+  local version = expansion.version or DEFAULT_VERSIONS[stage] or "330 core"
   local lines = { tables.merge(expansion.version_line or {}, { code = "#version " .. version }) }
   for _, code in ipairs(define_lines(settings.defines or {})) do
     lines[#lines + 1] = { code = code }
