@@ -36,6 +36,14 @@ describe("--draws", function()
     folder:expect("$FG report r.json --html again.html && cmp r.html again.html", 0)
   end)
 
+  it("gives a CI service no command in a label or a section's name", function()
+    local scene = FILES["scene.lua"]:gsub("<b>halo", "::error::x"):gsub("few", "##[error]y")
+    local folder <close> = cli.folder { ["scene.lua"] = scene, ["glow.frag"] = FILES["glow.frag"] }
+    local command = "$FG profile scene.lua --draws --frames 2 --size 8x8"
+    local output = folder:expect(command, 0, "error::x", "error]y")
+    assert.is_nil(output:find "\n%s*::" or output:find "##%[", output)
+  end)
+
   it("is needed for run:draws, unless the run asks", function()
     local folder <close> = cli.folder(FILES)
     folder:expect("$FG test", 3, "the run needs draws = true")

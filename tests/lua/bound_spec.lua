@@ -138,13 +138,41 @@ describe("the bound", function()
     local found = evidence(0, 5, 10, 99)
     for _, facts in ipairs { FEW_LARGE, MANY_SMALL } do
       cannot_tell("may be uploads", found, tables.merge(facts, { in_draws_ms = 0.6 }))
-      cannot_tell("may be uploads", found, tables.merge(facts, { transfer_ms = 1.5 }))
+      cannot_tell("ms in uploads", found, tables.merge(facts, { transfer_ms = 1.5 }))
     end
     found.skip.cpu_saved = share(300)
-    cannot_tell("may be uploads", found, tables.merge(MANY_SMALL, { transfer_ms = 5.5 }))
+    cannot_tell("ms in uploads", found, tables.merge(MANY_SMALL, { transfer_ms = 5.5 }))
     found = evidence(0, 5, 10, 99)
     found.skip.calls, found.one_pixel.calls = 8, 8 -- so it removed nothing but draws
     assert.equal("geometry", decide(found, tables.merge(FEW_LARGE, { in_draws_ms = 0.6 })).bound)
+  end)
+
+  it("names the uploads that hold a section with one small draw", function()
+    local facts = { draws = 1, triangles = 1, in_draws_ms = 0, transfer_ms = 1.8 }
+    local decided = cannot_tell("spends 1.80 ms in uploads", evidence(0, 0, 0, 90), facts)
+    local named = bound.name_causes(decided.parts[4].causes, tables.merge(FACTS, facts))
+    assert.equal("geometry, submission or transfers", named)
+  end)
+
+  it("says when the fill is that of clears or blits", function()
+    local function reason(facts)
+      local decided = decide(evidence(0, 1, 95, 99), facts)
+      assert.equal("fill", decided.bound)
+      return decided.reason
+    end
+    assert.matches("clears or blits: the draws alone take 0.10 ms", reason { in_draws_ms = 0.1 })
+    assert.matches("clears or blits: the draws have 3%% ", reason { in_draws_fragments = 3e4 })
+    assert.not_matches("clears", reason { in_draws_fragments = 1e6 })
+    assert.not_matches("clears", reason { in_draws_ms = 0.1, lacks_draws = true })
+    assert.not_matches("clears", reason { in_draws_ms = 0.1, keeps_clears = true })
+  end)
+
+  it("is not fill if swapping the shaders cost what a flat shader saved", function()
+    local found = evidence(0, 20, 95, 99)
+    found.flat_shader.cpu_saved = share(-60)
+    cannot_tell("the cost of swapping", found)
+    found.flat_shader.cpu_saved = share(-5)
+    assert.equal("fill", decide(found).bound)
   end)
 
   it("takes no set-up of small triangles for fill", function()

@@ -109,6 +109,43 @@ describe("the draws behind a regression", function()
     )
   end)
 
+  it("follow a shader that was edited when a new one takes its number", function()
+    local function text(body)
+      return "in vec2 uv;\nout vec4 c;\nvoid main() {\n" .. body .. "\n}"
+    end
+    local function side(gpus, bodies)
+      local frame, shaders = {}, {}
+      for at, gpu in ipairs(gpus) do
+        local name = "shader " .. at
+        frame[at] = { section = "frame", kind = "draw", shader = name, gpu = gpu, triangles = 2 }
+        shaders[name] = { stages = { fragment = text(bodies[at]) } }
+      end
+      return draws.from_frames({ frame }, shaders)
+    end
+    local round = {
+      base = side({ 1, 1 }, { "float n = 6;\nc = waves(n);", "c = sky();" }),
+      new = side({ 1, 4, 1 }, { "c = fog();", "float n = 24;\nc = waves(n);", "c = sky();" }),
+    }
+    local shaders = tables.map(draw_changes.find({ round }, 4).paired, function(pair)
+      return (pair.base and pair.base.row.shader or "none") .. " to " .. pair.new.row.shader
+    end)
+    assert.same({ "none to shader 1", "shader 1 to shader 2", "shader 2 to shader 3" }, shaders)
+  end)
+
+  it("go by their place if their label is only their debug group's", function()
+    local new = calls(3, { label = "opaque" })
+    new[3].gpu = 5
+    assert.equal("grew draw 3", (search(calls(3, { label = "opaque" }), new, 4)))
+  end)
+
+  it("say whether their shader is unchanged", function()
+    local function same_shader(texts)
+      return select(2, search(calls(1), calls(1, { gpu = 3 }), 2, texts)).changes[1].same_shader
+    end
+    assert.is_true(same_shader {})
+    assert.is_nil(same_shader { lit = "edited" })
+  end)
+
   it("are groups on both sides, if one side has too many for a row each", function()
     local named, figures = search(calls(draws.MOST_ROWS), calls(draws.MOST_ROWS + 1))
     assert.equal("changed 1001 draws", named)
@@ -128,6 +165,25 @@ describe("their report", function()
       "no draw explains the added 2.00 ms; all the draws together went from 5.00",
       shown
     )
+    assert.matches("clears, blits", shown)
+    assert.not_matches("clears", lines { growth = 2, base = 5, new = 7 })
+  end)
+
+  it(
+    "does not deny a draw that it lists, and says where to look if its shader is the same",
+    function()
+      local grew = { change = "grew", name = "lake", section = "s", shader = "water", counts = {} }
+      local shown = lines { growth = 5, explained = 1.5, changes = { grew } }
+      assert.matches("this adds only 1.50 ms, where the comparison found 5.00 ms", shown)
+      assert.not_matches("uniforms", shown)
+      grew.same_shader = true
+      assert.matches("of lake is unchanged; look at uniforms", lines { changes = { grew } })
+    end
+  )
+
+  it("does not say shader twice", function()
+    local shown = lines { shaders = { { shader = "shader 4", stage = "fragment" } } }
+    assert.matches("\n  shader 4 differs", shown)
   end)
 
   it("numbers each side's lines", function()

@@ -227,16 +227,26 @@ function draws.within(table_of_draws, pattern)
 end
 
 ---@param rows DrawRow[]
----@return number? ms that they take in a mean frame; nil if one has no time
-function draws.sum(rows)
+---@param name "gpu"|"fragments"|"count"|nil "gpu" by default
+---@return number? total in a mean frame; nil if one lacks the figure
+function draws.sum(rows, name)
   local total = 0
   for _, row in ipairs(rows) do
-    if not row.gpu then
+    local value = row[name or "gpu"]
+    if not value then
       return nil
     end
-    total = total + row.gpu * (row.share or 1)
+    total = total + value * (row.share or 1)
   end
   return total
+end
+
+---A program's draw may have just its debug group for a label, which does not tell it from the others.
+---@param row DrawRow
+---@return boolean
+function draws.has_own_label(row)
+  local ending = row.label and "/" .. section_paths.escape(row.label)
+  return ending ~= nil and row.section:sub(-#ending) ~= ending
 end
 
 ---@param row DrawRow
@@ -245,10 +255,17 @@ function draws.title(row)
   if not row.nth then
     local calls = ("%d %s"):format(row.count, row.kind == "draw" and "draws" or "dispatches")
     return row.label and ("%s (%s)"):format(row.label, calls) or calls
-  elseif not row.label then
+  elseif not draws.has_own_label(row) then
     return ("%s %d"):format(row.kind, row.position)
   end
   return row.label .. (row.nth > 1 and " #" .. row.nth or "")
+end
+
+---@param name string of a shader, which may begin with that word
+---@param shown string? the name as a report quotes it
+---@return string such as "shader water" or "shader 3"
+function draws.shader_phrase(name, shown)
+  return (name:find "^shader " and "" or "shader ") .. (shown or name)
 end
 
 return draws

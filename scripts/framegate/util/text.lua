@@ -43,6 +43,15 @@ function text.line(value)
   return (text.lines(value):gsub("[\t\n]", spell_out))
 end
 
+---CI services obey `::` at the start of a log's line, and `##[`, `##vso[`, `##teamcity[` and
+---`[[ATTACHMENT|` anywhere in it. This spells out one character of each.
+---@param value string
+---@return string
+function text.without_commands(value)
+  local shown = ("\n" .. value):gsub("(\n *):(:)", "%1\\x3A%2"):gsub("##(%a*)%[", "##%1\\x5B")
+  return (shown:gsub("%[%[ATTACHMENT", "[\\x5BATTACHMENT"):sub(2))
+end
+
 ---Removes the sequences by which a program's output colours a terminal, or moves its cursor.
 ---@param value string
 ---@return string

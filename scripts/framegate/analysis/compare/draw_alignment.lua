@@ -1,7 +1,8 @@
 -- Follows each draw through the rounds of one side, and then pairs the two sides' draws.
 
+local draws = require "framegate.results.draws"
 local in_order = require "framegate.analysis.compare.in_order"
-local section_paths = require "framegate.results.section_paths"
+local shader_alignment = require "framegate.analysis.compare.shader_alignment"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
@@ -28,44 +29,6 @@ draw_alignment.COUNTS = { "count", "triangles", "fragments" }
 ---@return string
 local function key_of(...)
   return table.concat({ ... }, "\0")
-end
-
----@param shader DrawShader?
----@return string "" if its source is not known
-local function text_of(shader)
-  local stages = shader and shader.stages or {}
-  return table.concat(tables.map(tables.keys(stages), function(stage)
-    return key_of(stage, stages[stage])
-  end))
-end
-
----Shaders with no label or file are numbered, and a new one shifts the numbers. So equal text counts
----for more than an equal name.
----@param base table<string, DrawShader>
----@param new table<string, DrawShader>
----@return table<string, string> names the new side's, by the base's, where the two differ
-local function renamed_shaders(base, new)
-  local free, names, claimed = {}, {}, {}
-  local function is_changed(name)
-    return not (base[name] and new[name]) or text_of(base[name]) ~= text_of(new[name])
-  end
-  for _, name in ipairs(tables.filter(tables.keys(new), is_changed)) do
-    free[text_of(new[name])] = name
-  end
-  free[""] = nil
-  local changed = tables.filter(tables.keys(base), is_changed)
-  for _, name in ipairs(changed) do
-    local text = text_of(base[name])
-    if free[text] then
-      names[name], claimed[free[text]], free[text] = free[text], true, nil
-    end
-  end
-  for _, name in ipairs(changed) do
-    if claimed[name] and not names[name] then
-      names[name] = "the base's " .. name
-    end
-  end
-  return names
 end
 
 ---@param row DrawRow
@@ -125,14 +88,6 @@ local function summarise(draw, round_count)
   draw.ms = times[1] and stats.median(times)
 end
 
----A program's draw may have just its debug group for a label, which does not tell it from the others.
----@param row DrawRow
----@return boolean
-local function has_own_label(row)
-  local ending = row.label and "/" .. section_paths.escape(row.label)
-  return ending ~= nil and row.section:sub(-#ending) ~= ending
-end
-
 ---@param rounds DrawRound[]
 ---@param side "base"|"new"
 ---@param names table<string, string> of shaders
@@ -152,7 +107,7 @@ local function follow(rounds, side, names, grouped)
       end
       if not by_key[key] then
         by_key[key] = { row = first, shader = shader, by_round = {} }
-        by_key[key].has_own_label = has_own_label(first)
+        by_key[key].has_own_label = draws.has_own_label(first)
         by_section[row.section] = by_section[row.section] or {}
         table.insert(by_section[row.section], by_key[key])
       end
@@ -256,11 +211,16 @@ local function pair_section(olds, news)
   return paired
 end
 
+-- Draws are paired again after every round, and the shaders' texts need to be compared only once.
+local first_names = setmetatable({}, { __mode = "k" })
+
 ---@param rounds DrawRound[] the first has the shaders
 ---@return DrawPair[] every draw of either side, once
 function draw_alignment.align(rounds)
-  local renamed =
-    { base = renamed_shaders(rounds[1].base.shaders, rounds[1].new.shaders), new = {} }
+  local first = rounds[1]
+  first_names[first] = first_names[first]
+    or shader_alignment.new_names(first.base.shaders, first.new.shaders)
+  local renamed = { base = first_names[first], new = {} }
   local grouped = find_groups(rounds, renamed)
   local base = follow(rounds, "base", renamed.base, grouped)
   local new = follow(rounds, "new", renamed.new, grouped)

@@ -3,6 +3,7 @@
 local draw_alignment = require "framegate.analysis.compare.draw_alignment"
 local draws = require "framegate.results.draws"
 local interval = require "framegate.analysis.compare.interval"
+local shader_alignment = require "framegate.analysis.compare.shader_alignment"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
@@ -21,6 +22,7 @@ local MOST_LISTED = 100
 ---@field name string such as "rock #3", "draw 17" or "1200 draws"
 ---@field section string
 ---@field shader string
+---@field same_shader boolean? both sides' sources are known, and equal
 ---@field source string?
 ---@field base number? ms
 ---@field new number?
@@ -162,6 +164,19 @@ local function change_of_group(group, growth)
   return change_of({ base = together, new = together }, "grew", growth)
 end
 
+---@param paired DrawPair[] each of two draws
+---@param round DrawRound that has the shaders
+---@return true?
+local function have_same_shaders(paired, round)
+  for _, pair in ipairs(paired) do
+    local base = shader_alignment.text_of(round.base.shaders[pair.base.row.shader])
+    if base == "" or base ~= shader_alignment.text_of(round.new.shaders[pair.new.row.shader]) then
+      return nil
+    end
+  end
+  return true
+end
+
 ---@param change DrawChange
 ---@return number ms
 local function added_by(change)
@@ -216,6 +231,7 @@ function draw_changes.find(rounds, growth)
       undecided = undecided or state == "undecided"
       if state == "grew" or (steady and has_more_work(pair)) then
         table.insert(changes, change_of(pair, state == "grew" and "grew" or "changed", found))
+        changes[#changes].same_shader = have_same_shaders({ pair }, rounds[1])
       else
         table.insert(unnamed, pair)
       end
@@ -231,6 +247,7 @@ function draw_changes.find(rounds, growth)
     undecided = undecided or found.state == "undecided"
     if found.state == "grew" then
       table.insert(changes, change_of_group(group, found))
+      changes[#changes].same_shader = have_same_shaders(group, rounds[1])
     end
   end
 

@@ -5,6 +5,7 @@
 -- part of the section's time, and a part is the bound only if it surely holds over half.
 -- no_blend is no such step: without blending, a driver may not shade what later draws cover.
 
+local draws = require "framegate.results.draws"
 local format = require "framegate.util.format"
 local tables = require "framegate.util.tables"
 
@@ -22,6 +23,8 @@ local SMALL_DRAW, LARGE_DRAW = 100, { software = 1000, gpu = 10000 }
 local LONGEST_CALL_MS = 0.05
 -- With fewer fragments than this in a triangle, its set-up rivals its pixels. A scissor removes both.
 local SMALL_TRIANGLE = 16
+-- Draws with less than this share of a section's time or fragments are not what fills it.
+local LITTLE = 0.25
 
 ---@class Share Of a section's time, from 0 to 1.
 ---@field value number
@@ -35,6 +38,9 @@ local SMALL_TRIANGLE = 16
 ---@field hidden boolean? behind earlier work
 ---@field draws number
 ---@field in_draws_ms number? the sum of its draws, each timed alone
+---@field in_draws_fragments number? the sum of its draws' fragments
+---@field lacks_draws boolean? those sums leave out many of its calls
+---@field keeps_clears boolean? no experiment alters its clears and blits
 ---@field draw_api_ms number CPU time in its draw calls
 ---@field transfer_ms number CPU time in its uploads and waits
 ---@field dispatches number
@@ -173,6 +179,13 @@ local function lies_in_draws(part, facts, evidence, in_draws_ms)
   return part.low - math.max(unaccounted, facts.transfer_ms / facts.gpu) > MAJORITY
 end
 
+---@param part Part that skip removes
+---@param facts SectionFacts
+---@return boolean
+local function is_mostly_transfers(part, facts)
+  return facts.transfer_ms > MAJORITY * part.value * facts.gpu
+end
+
 ---@param part Part that one_pixel leaves and skip removes
 ---@param facts SectionFacts
 ---@param evidence table<string, Evidence>
@@ -181,7 +194,10 @@ end
 local function geometry_or_submission(part, facts, evidence)
   local lead = ("%s stays at one pixel and goes with skip"):format(percent(part.value))
   local size, cpu = vertices_per_draw(facts), issuing(evidence)
-  if facts.dispatches > 0 then
+  if is_mostly_transfers(part, facts) then
+    local reason = "%s, but it spends %s in uploads, copies or waits"
+    return nil, reason:format(lead, format.value(facts.transfer_ms, "ms"))
+  elseif facts.dispatches > 0 then
     return nil, lead .. ", but no experiment separates its dispatches from its geometry"
   elseif not size then
     return nil, lead .. ": geometry or submission, and its vertices are not counted"
@@ -205,12 +221,39 @@ local function geometry_or_submission(part, facts, evidence)
   return name, lead
 end
 
+---One_pixel cuts clears and blits too, and they are in no list of draws.
+---@param part Part that one_pixel removes
+---@param facts SectionFacts
+---@return string? evidence that they hold most of it
+local function outside_draws(part, facts)
+  local own, all = facts.in_draws_fragments, facts.fragments
+  local ms = part.value * (facts.least_gpu or facts.gpu)
+  if facts.lacks_draws or facts.keeps_clears then
+    return nil
+  elseif facts.in_draws_ms and facts.in_draws_ms < LITTLE * ms then
+    return ("the draws alone take %s"):format(format.value(facts.in_draws_ms, "ms"))
+  elseif own and all and own < LITTLE * all then
+    -- A driver may clear or blit by drawing, and count those fragments.
+    return ("the draws have %s of the fragments"):format(percent(own / all))
+  end
+end
+
 ---@param part Part that flat_shader leaves and one_pixel removes
 ---@param facts SectionFacts
+---@param evidence table<string, Evidence>
 ---@return string? bound
 ---@return string reason
-local function fill(part, facts)
+local function fill(part, facts, evidence)
   local lead = ("%s stays with a flat shader and goes at one pixel"):format(percent(part.value))
+  local outside = outside_draws(part, facts)
+  if outside then
+    return "fill", ("%s, mostly in clears or blits: %s"):format(lead, outside)
+  end
+  -- Swapping the shader around each call takes time, which hides some of what it saves.
+  local cpu = (evidence.flat_shader or {}).cpu_saved
+  if cpu and part.low + math.min(0, cpu.high) <= MAJORITY then
+    return nil, lead .. ": fill, or shading that the cost of swapping each draw's shader hides"
+  end
   -- A pass that writes only depth may run no fragment shader.
   local fragments = (facts.fragments or 0) > 0 and facts.fragments or facts.pixels
   -- Pipeline statistics may count whole blocks of pixels, and so make small triangles look large.
@@ -230,6 +273,7 @@ function bound.name_causes(causes, facts)
     if cause == "draws" then
       tables.append(names, facts.draws > 0 and { "geometry", "submission" } or {})
       tables.append(names, facts.dispatches > 0 and { "compute" } or {})
+      tables.append(names, facts.transfer_ms > LITTLE * facts.gpu and { "transfers" } or {})
     elseif cause == "other" then
       table.insert(names, "what skip leaves")
     else
@@ -277,15 +321,15 @@ local function name_part(part, facts, evidence)
   elseif part.causes[2] then
     return nil, why_not_separated(part, facts, evidence)
   elseif cause == "textures" and facts.branching_shader then
-    local reason = "%s goes with tiny textures, but the shader %s may branch on what it reads, "
+    local reason = "%s goes with tiny textures, but %s may branch on what it reads, "
       .. "and so just have done less"
-    return nil, reason:format(share, facts.branching_shader)
+    return nil, reason:format(share, draws.shader_phrase(facts.branching_shader))
   elseif cause == "textures" then
     return "textures", share .. " goes with tiny textures"
   elseif cause == "shading" then
     return "shading", share .. " stays with tiny textures and goes with a flat shader"
   elseif cause == "fill" then
-    return fill(part, facts)
+    return fill(part, facts, evidence)
   elseif cause == "draws" then
     return geometry_or_submission(part, facts, evidence)
   end

@@ -11,6 +11,8 @@ local sections = {}
 
 -- A section is costly from this share of the frame.
 local COSTLY = 0.1
+-- The timed draws stand for a section if they are this share of its calls.
+local MOST_CALLS = 0.9
 
 ---For a frame of the run, counting those in which the section did not run.
 ---@param data RunData
@@ -106,13 +108,18 @@ function sections.facts(measured, section, software)
   local each_error = data.timer_error_ms or timer_error.floor(nil, data.mode)
   local gpu = doubt.alone_ms and doubt.alone_ms * share_of_frames
   local times = data:values(section, metrics.require("explain", "gpu"))
+  local rows = measured.draws and draws.within(measured.draws, section.path)
+  local draw_calls = sections.usual(data, section, "draw_calls") or 0
   return {
     gpu = gpu or sections.usual(data, section, "gpu") or 0,
     least_gpu = times and not gpu and stats.sorted(times)[1] * share_of_frames or nil,
     error_ms = each_error * intervals * share_of_frames,
     hidden = doubt.hidden,
-    draws = sections.usual(data, section, "draw_calls") or 0,
-    in_draws_ms = measured.draws and draws.sum(draws.within(measured.draws, section.path)),
+    draws = draw_calls,
+    in_draws_ms = rows and draws.sum(rows),
+    in_draws_fragments = rows and draws.sum(rows, "fragments"),
+    lacks_draws = rows and draws.sum(rows, "count") < MOST_CALLS * draw_calls,
+    keeps_clears = measured.origin and measured.origin.api == "vulkan",
     draw_api_ms = sections.usual(data, section, "draw_api") or 0,
     transfer_ms = (sections.usual(data, section, "upload_api") or 0)
       + (sections.usual(data, section, "wait_api") or 0)

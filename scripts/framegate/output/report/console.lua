@@ -69,7 +69,7 @@ end
 
 ---@param line string
 function Console:line(line)
-  self:pass_on("stdout", (self.mid_line and "\n" or "") .. line .. "\n")
+  self:pass_on("stdout", (self.mid_line and "\n" or "") .. text.without_commands(line) .. "\n")
 end
 
 ---@param name string

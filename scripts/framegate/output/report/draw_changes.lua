@@ -2,6 +2,7 @@
 
 local changes = require "framegate.output.report.changes"
 local columns = require "framegate.util.columns"
+local draws = require "framegate.results.draws"
 local format = require "framegate.util.format"
 local names = require "framegate.output.report.names"
 local section_paths = require "framegate.results.section_paths"
@@ -84,7 +85,7 @@ local function outcome(found)
   end
   local line = ("no draw explains the added %s"):format(growth)
   if explained > 0 then
-    line = ("%s: these add only %s"):format(line, time(explained))
+    line = ("this adds only %s, where the comparison found %s"):format(time(explained), growth)
   end
   if found.base and found.new then
     line = ("%s; all the draws together went from %s to %s"):format(
@@ -94,6 +95,22 @@ local function outcome(found)
     )
   end
   return line
+end
+
+---Where to look when neither a diff nor a count shows the cause.
+---@param found DrawChanges
+---@param quote Quote
+---@return string?
+local function advice(found, quote)
+  local first = found.changes[1]
+  if first and first.change == "grew" and first.same_shader and not first.counts[1] then
+    local line = "the shader of %s is unchanged; look at uniforms, textures, buffers and state"
+    return line:format(quote(first.name))
+  end
+  local gained = found.growth and found.base and found.new and found.new - found.base
+  if gained and gained < EXPLAINS * found.growth and not (first or found.undecided) then
+    return "look at what lies between the draws: clears, blits, copies, uploads and changes of state"
+  end
 end
 
 ---What follows the table.
@@ -109,6 +126,7 @@ function draw_changes.remarks(found, quote)
   if outcome(found) ~= "" then
     table.insert(lines, outcome(found))
   end
+  lines[#lines + 1] = advice(found, quote)
   if found.undecided then
     table.insert(lines, "some draws look slower, but these rounds cannot tell that from noise")
   end
@@ -128,7 +146,8 @@ end
 ---@param quote Quote
 ---@return string
 function draw_changes.shader_heading(shader, quote)
-  local heading = ("shader %s differs in %s"):format(quote(shader.shader), quote(shader.stage))
+  local name = draws.shader_phrase(shader.shader, quote(shader.shader))
+  local heading = ("%s differs in %s"):format(name, quote(shader.stage))
   if shader.problem then
     return heading .. "; there is no diff: " .. quote(shader.problem)
   elseif shader.place then
@@ -162,13 +181,6 @@ function draw_changes.diff_lines(shader, most)
   return shown
 end
 
----CI services obey `##[`, `##vso[`, `##teamcity[` and `[[ATTACHMENT|` anywhere in a line.
----@param line string
----@return string
-local function without_commands(line)
-  return (line:gsub("##(%a*)%[", "##%1\\x5B"):gsub("%[%[ATTACHMENT", "[\\x5BATTACHMENT"))
-end
-
 ---All of it, for a log.
 ---@param comparison ComparisonDocument
 ---@return string[]
@@ -190,7 +202,7 @@ function draw_changes.lines(comparison)
   for _, line in ipairs(body) do
     table.insert(lines, "  " .. line)
   end
-  return tables.map(lines, without_commands)
+  return tables.map(lines, text.without_commands)
 end
 
 return draw_changes

@@ -117,7 +117,7 @@ function explanations.overdraw(explanation)
   return ("overdraw: %.1f fragments a pixel and at most %d, on %s of %dx%d"):format(
     found.mean,
     found.max,
-    whole(found.covered),
+    found.covered > 0 and found.covered < 0.5 and "under 1%" or whole(found.covered),
     found.size[1],
     found.size[2]
   )
