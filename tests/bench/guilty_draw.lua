@@ -38,7 +38,13 @@ local TEST = 'fg.test("draws", function() fg.run(scene, { size = { %d, %d } }) e
 -- The comparison must fail before any draw is looked at, so each case has a limit under its change.
 local CASES = {
   { name = "five large draws", large = 5, steps = { 800, 20 }, limit = "3%", frames = 20 },
-  { name = "equal draws", large = DRAWS, steps = { 100 }, limit = "0.1%", frames = 40 },
+  {
+    name = "equal draws",
+    large = DRAWS,
+    steps = { 100 },
+    limit = "0.1% --min-delta 1ns",
+    frames = 40,
+  },
 }
 
 --- Gives the length of each draw's loop, and the place of a random one of the large draws.

@@ -4,6 +4,7 @@ package.loaded["framegate.native"] = {} -- the wording needs nothing of it
 
 local draw_changes = require "framegate.analysis.compare.draw_changes"
 local draws = require "framegate.results.draws"
+local guilty_sections = require "framegate.analysis.compare.guilty_sections"
 local report = require "framegate.output.report.draw_changes"
 local tables = require "framegate.util.tables"
 
@@ -150,6 +151,34 @@ describe("the draws behind a regression", function()
     local named, figures = search(calls(draws.MOST_ROWS), calls(draws.MOST_ROWS + 1))
     assert.equal("changed 1001 draws", named)
     assert.same({ metric = "calls", base = 1000, new = 1001 }, figures.changes[1].counts[1])
+  end)
+end)
+
+describe("the frame to time", function()
+  local function find(news, growth)
+    local all = {}
+    function all.series()
+      return {
+        rounds = tables.map(news, function(new)
+          return { base = { 1, 1, 1, 1 }, new = new }
+        end),
+      }
+    end
+    function all.estimate()
+      return { base = 1, new = 1 + growth }
+    end
+    local guilty = guilty_sections.find(
+      {},
+      { { path = "frame", metric = "gpu", status = "failed" } },
+      all
+    )
+    return { guilty.is_throughout, guilty.frame, guilty.growth }
+  end
+
+  it("is the one that is slower in every round, and not one that noise hit in most", function()
+    assert.same({ false, 3, 4 }, find({ { 1, 1, 5, 1 }, { 9, 1, 5, 1 } }, 1))
+    local noisy, calm = { 1.25, 1.25, 1.25, 9 }, { 1.25, 1.25, 1.25, 1.25 }
+    assert.same({ true, 2, 0.25 }, find({ noisy, noisy, calm }, 0.25))
   end)
 end)
 

@@ -65,6 +65,7 @@ local function choose(failed, culprit)
   return chosen
 end
 
+---By each side's least time over the rounds, since noise only adds to it.
 ---@param all Rounds
 ---@param paths string[]
 ---@param metric string
@@ -73,11 +74,29 @@ local function added_by_frame(all, paths, metric)
   local sums = {}
   for _, path in ipairs(paths) do
     local series = all:series(path, metric)
-    for frame, added in ipairs(series and series:added_by_frame() or {}) do
-      sums[frame] = (sums[frame] or 0) + added
+    for frame = 1, series and #series.rounds[1].base or 0 do
+      ---@cast series Series
+      local base, new = math.huge, math.huge
+      for _, round in ipairs(series.rounds) do
+        base = math.min(base, round.base[frame] or base)
+        new = math.min(new, round.new[frame] or new)
+      end
+      sums[frame] = (sums[frame] or 0) + (base < math.huge and new - base or 0)
     end
   end
   return sums
+end
+
+---@param added number[] by frame
+---@param growth number of a mean frame, by the comparison
+---@return integer[]? frames nil unless some frames account for it, and for no more than it
+local function guilty_frames(added, growth)
+  local frames = added_time.frames_that_grew(added)
+  local held = frames
+    and stats.sum(tables.map(frames, function(frame)
+      return added[frame]
+    end)) / #added
+  return held and held > growth / 10 and held < 2 * growth and frames or nil
 end
 
 ---@param frames integer[] in order
@@ -122,19 +141,19 @@ function guilty_sections.find(document, checks, all)
     paths, metric = choose(failed_paths(failed, COUNTS_OF_DRAWS)), failed[1].metric --[[@as string]]
   end
   local added = added_by_frame(all, paths, metric)
-  local frames = added_time.frames_that_grew(added)
+  local growth = stats.sum(tables.map(paths, function(path)
+    local estimate = all:estimate(path, metric)
+    return estimate and estimate.new - estimate.base or 0
+  end))
+  local frames = guilty_frames(added, growth)
   local stretch = frames and longest_stretch(frames)
-  local guilty = { paths = paths, is_throughout = not stretch }
+  local guilty = { paths = paths, is_throughout = not stretch, growth = growth }
   if stretch then
     guilty.frame, guilty.frames = stretch[1], #stretch
     guilty.growth = stats.median(table.move(added, stretch[1], stretch[#stretch], 1, {}))
   else
     guilty.frame = first_typical_frame(added)
     guilty.frames = math.max(1, #added - guilty.frame + 1)
-    guilty.growth = stats.sum(tables.map(paths, function(path)
-      local estimate = all:estimate(path, metric)
-      return estimate and estimate.new - estimate.base or 0
-    end))
   end
   if metric ~= "gpu" or guilty.growth <= 0 then
     guilty.growth = nil
