@@ -26,3 +26,6 @@ void fgl_define_scopes(lua_State *L);
 // Raises if a script left a section open, at the line that opened it.
 void fgl_check_scopes_closed(lua_State *L);
 void fgl_forget_scopes(lua_State *L);
+
+// Reads a native.Spirv, and pushes the memory that holds its words.
+fg_spirv fgl_to_spirv(lua_State *L, int index);

@@ -1,10 +1,13 @@
 // glslang, for framegate.glsl, which reads what a shader declares and does.
 #include <stdlib.h>
+#include <string.h>
 
+#include "gfx.h"
 #include "host.h"
 #include "shader/any_glsl.h"
 #include "shader/dialect.h"
 #include "shader/glslang.h"
+#include "shader/translate.h"
 
 #define HOLDER "glslang's result"
 
@@ -53,10 +56,45 @@ static int original_name(lua_State *L) {
   return 1;
 }
 
+fg_spirv fgl_to_spirv(lua_State *L, int index) {
+  index = lua_absindex(L, index);
+  size_t size;
+  lua_getfield(L, index, "code");
+  const char *code = luaL_checklstring(L, -1, &size);
+  lua_getfield(L, index, "entry");
+  lua_getfield(L, index, "from_hlsl");
+  fg_spirv spirv = {.entry = lua_tostring(L, -2), .from_hlsl = lua_toboolean(L, -1)};
+  lua_pop(L, 3);
+  // A string need not be aligned. Part of a word is padded, for the validator to refuse.
+  spirv.count = (size + sizeof(uint32_t) - 1) / sizeof(uint32_t);
+  char *copy = lua_newuserdatauv(L, size + sizeof(uint32_t), 0);
+  memset(copy + size, 0xFF, sizeof(uint32_t));
+  spirv.words = memcpy(copy, code, size);
+  return spirv;
+}
+
+// outline(stage, spirv): the two texts of fg_spirv_outline, names first; or nil and the log.
+static int outline(lua_State *L) {
+  fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
+  fg_spirv spirv = fgl_to_spirv(L, 2);
+  void **names = new_holder(L), **text = new_holder(L);
+  fg_spirv_outline made;
+  fg_error error;
+  bool ok = fg_spirv_describe(stage, &spirv, &made, &error);
+  *names = made.names;
+  *text = made.glsl;
+  if (!ok && error.status != FG_INVALID) fgl_raise(L, &error);
+  if (!ok) return fgl_push_failure(L, error.message);
+  lua_pushstring(L, *names);
+  lua_pushstring(L, *text);
+  return 2;
+}
+
 int fgl_open_glsl(lua_State *L) {
   static const luaL_Reg functions[] = {{"preprocess", preprocess},
                                        {"compile", compile},
                                        {"original_name", original_name},
+                                       {"outline", outline},
                                        {NULL, NULL}};
   fgl_define_class(L, HOLDER, (const luaL_Reg[]){{"__close", close_holder}, {NULL, NULL}});
   luaL_newlib(L, functions);

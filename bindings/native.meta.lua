@@ -170,7 +170,10 @@
 ---@field compressed fun(bytes: string, levels: integer?): table?, string? neither, for another kind of file
 ---@field model fun(path: string, read: fun(path: string): string|false): native.Model?, string?
 
+---@alias native.Spirv { code: string, entry: string?, from_hlsl: boolean? }
+
 ---@class native.Glsl
+---@field outline fun(stage: string, spirv: native.Spirv): string?, string?
 ---@field preprocess fun(stage: string, text: string): string, boolean
 ---@field compile fun(stage: string, text: string): string?, string?
 ---@field original_name fun(name: string): string

@@ -13,9 +13,9 @@ enum { MAX_READONLY = 64, SCALARS_ON_STACK = 64 };
 // one. Its metatable's `lengths` has the declared length of arrays, whose unused end a compiler may
 // drop.
 int fgl_shader(lua_State *L) {
-  static const char *const keys[] = {"vertex",   "tess_control", "tess_evaluation",
-                                     "geometry", "fragment",     "compute",
-                                     "readonly", "label",        NULL};
+  static const char *const keys[] = {
+      "vertex",  "tess_control", "tess_evaluation", "geometry", "fragment",
+      "compute", "spirv",        "readonly",        "label",    NULL};
   fg_gfx *gfx = fgl_gfx(L, "gfx.shader");
   fgl_options options = fgl_read_options(L, 1, "gfx.shader", keys);
   const char *readonly[MAX_READONLY + 1] = {0};
@@ -25,6 +25,13 @@ int fgl_shader(lua_State *L) {
   };
   for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
     desc.glsl[stage] = fgl_option_string(&options, fg_stage_names[stage], NULL);
+  if (lua_getfield(L, 1, "spirv") == LUA_TTABLE) {
+    int by_stage = lua_gettop(L);
+    luaL_checkstack(L, 3 * FG_STAGE_COUNT + LUA_MINSTACK, NULL);
+    for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+      if (lua_getfield(L, by_stage, fg_stage_names[stage]) == LUA_TTABLE)
+        desc.spirv[stage] = fgl_to_spirv(L, -1);
+  }
   lua_getfield(L, 1, "readonly");
   for (int i = 0; i < MAX_READONLY; i++, lua_pop(L, 1))
     if (lua_rawgeti(L, -1, i + 1) == LUA_TSTRING) readonly[i] = lua_tostring(L, -1);

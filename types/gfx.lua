@@ -27,7 +27,7 @@
 ---@field generate_mipmaps fun(self: fg.Texture)
 ---@field size fun(self: fg.Texture): integer, integer width and height
 
----GLSL, a file of it, or several that are joined in order.
+---GLSL or HLSL, a file of it, or several that are joined in order; or one .spv file.
 ---@alias fg.ShaderSource string|fg.File|(string|fg.File)[]
 
 ---@class fg.ShaderOptions
@@ -37,6 +37,7 @@
 ---@field geometry? fg.ShaderSource
 ---@field fragment? fg.ShaderSource
 ---@field compute? fg.ShaderSource
+---@field entry? string|table<string, string> of HLSL or SPIR-V, for all stages or by stage; it makes text HLSL
 ---@field include_dirs? (string|fg.File)[] where #include looks, besides the including file's folder
 ---@field defines? table<string, number|string|boolean>
 ---@field label? string

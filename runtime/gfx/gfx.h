@@ -200,7 +200,7 @@ fg_rect fg_pass_viewport(const fg_gfx *gfx);
 typedef struct fg_shader_desc {
   const char *label;
   // Vertex and fragment with any stages between them, or compute alone. Each is a whole source with
-  // #version, or else SPIR-V.
+  // #version. Where there is also SPIR-V, that runs, and the source only describes it.
   union {
     struct {
       const char *vertex, *tess_control, *tess_evaluation, *geometry, *fragment, *compute;

@@ -80,3 +80,48 @@ bool fg_reflect_input(fg_reflection *reflection, const char *name, const fg_glsl
   snprintf(input->name, sizeof input->name, "%s", name);
   return true;
 }
+
+static const fg_glsl_type *find_type(fg_reflection *reflection, const char *name,
+                                     const char *type_name) {
+  const fg_glsl_type *type = fg_glsl_type_find(type_name);
+  if (!type)
+    fg_fail(reflection->error, FG_INVALID, "uniform \"%s\" has a type that scripts cannot set (%s)",
+            name, type_name);
+  return type;
+}
+
+static bool add_resource(fg_reflection *reflection, const fg_program_resource *resource) {
+  int unit;
+  if (resource->kind == FG_DESCRIPTOR_BLOCK || resource->kind == FG_DESCRIPTOR_STORAGE) {
+    fg_uniform_kind kind =
+        resource->kind == FG_DESCRIPTOR_BLOCK ? FG_UNIFORM_BLOCK : FG_UNIFORM_STORAGE;
+    return fg_reflect_block(reflection, resource->name, kind, resource->block_size, &unit);
+  }
+  const fg_glsl_type *type = find_type(reflection, resource->name, resource->type);
+  return type && fg_reflect_texture(reflection, resource->name, type, &unit);
+}
+
+bool fg_reflect_program(fg_reflection *reflection, const fg_program *program) {
+  fg_shader *shader = reflection->shader;
+  shader->geometry_vertices = (int)program->geometry_vertices;
+  shader->tessellated_vertices = (int)program->tessellated_vertices;
+  for (size_t i = 0; i < program->resources.count; i++) {
+    const fg_program_resource *resource = &program->resources.items[i];
+    if (!add_resource(reflection, resource)) return false;
+    shader->uniforms.items[i].writes &= resource->writes;
+    shader->uniforms.items[i].format = resource->format;
+  }
+  for (size_t i = 0; i < program->values.count; i++) {
+    const fg_program_value *value = &program->values.items[i];
+    const fg_glsl_type *type = find_type(reflection, value->name, value->type);
+    if (!type || !fg_reflect_value(reflection, value->name, type, (int)value->elements, (int)i))
+      return false;
+  }
+  for (size_t i = 0; i < program->inputs.count; i++) {
+    const fg_program_variable *input = &program->inputs.items[i];
+    if (!fg_reflect_input(reflection, input->name, fg_glsl_type_find(input->type),
+                          (int)input->elements, (int)input->location))
+      return false;
+  }
+  return true;
+}

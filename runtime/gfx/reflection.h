@@ -4,6 +4,7 @@
 
 #include "gfx/device.h"
 #include "gfx/resources.h"
+#include "shader/program.h"
 
 enum { FG_MAX_UNITS = 32 }; // of each kind of binding, in one shader
 
@@ -27,3 +28,6 @@ bool fg_reflect_value(fg_reflection *reflection, const char *name, const fg_glsl
 // `type` is NULL for one that glsl_types.h does not have.
 bool fg_reflect_input(fg_reflection *reflection, const char *name, const fg_glsl_type *type,
                       int elements, int location);
+
+// All of the above for a linked program, in its own order. A value's location is its index there.
+bool fg_reflect_program(fg_reflection *reflection, const fg_program *program);

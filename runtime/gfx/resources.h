@@ -70,8 +70,10 @@ static inline bool fg_target_has_stencil(const fg_target *target) {
 typedef struct fg_uniform {
   fg_uniform_info info;
   const fg_glsl_type *type; // NULL for a block
-  int location; // of a value, as the backend numbers them; of anything else, its binding unit
-  bool writes;  // the shader may write to the resource
+  int location;       // of a value, as the backend numbers them; of anything else, its binding unit
+  bool writes;        // the shader may write to the resource
+  const char *format; // of an image, as in GLSL, if the backend knows it
+  bool transposed;    // OpenGL has the matrix with its rows as columns
   // What it was last given.
   void *values;
   size_t known_values; // how many of `values` have been set
@@ -104,6 +106,7 @@ typedef struct fg_shader {
   int input_count;
   uint32_t number;            // from 1, in the order made
   char *glsl[FG_STAGE_COUNT]; // of the stages that it has
+  fg_spirv spirv[FG_STAGE_COUNT];
   // For variants.c.
   struct fg_shader *variants[FG_VARIANT_COUNT];
   bool is_variant, decides_depth;

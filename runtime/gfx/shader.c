@@ -1,4 +1,5 @@
 // Making shaders, and the checks on setting their uniforms.
+#include <stdlib.h>
 #include <string.h>
 
 #include "gfx/gfx_internal.h"
@@ -6,6 +7,15 @@
 static bool keep_source(fg_gfx *gfx, const char *source, char **copy) {
   if (source) *copy = strdup(source);
   return !source || *copy || fg_fail_memory(&gfx->error);
+}
+
+static bool keep_spirv(fg_gfx *gfx, const fg_spirv *given, fg_spirv *copy) {
+  if (!given->words) return true;
+  size_t size = given->count * sizeof *given->words;
+  void *words = malloc(size);
+  if (!words) return fg_fail_memory(&gfx->error);
+  *copy = (fg_spirv){memcpy(words, given->words, size), given->count, NULL, given->from_hlsl};
+  return keep_source(gfx, given->entry, (char **)&copy->entry);
 }
 
 static bool has_stage(const fg_shader_desc *desc, fg_stage stage) {
@@ -38,7 +48,7 @@ fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   fg_shader *shader = fg_resource_add(gfx, FG_SHADER, sizeof *shader, desc->label);
   if (!shader) return 0;
   shader->number = ++gfx->shader_count;
-  shader->compute = desc->compute != NULL;
+  shader->compute = has_stage(desc, FG_STAGE_COMPUTE);
   fg_device *device = gfx->device;
   if (shader->compute && device->compute && !gfx->compute_use)
     gfx->compute_use = FG_COMPUTE_COMPILED;
@@ -53,7 +63,8 @@ fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   fg_error health;
   if (!ok && !fg_device_check(device, &health) && health.status != FG_INVALID) gfx->error = health;
   for (int stage = 0; ok && stage < FG_STAGE_COUNT; stage++)
-    ok = keep_source(gfx, desc->glsl[stage], &shader->glsl[stage]);
+    ok = keep_source(gfx, desc->glsl[stage], &shader->glsl[stage]) &&
+         keep_spirv(gfx, &desc->spirv[stage], &shader->spirv[stage]);
   return fg_resource_commit(gfx, &shader->base, ok);
 }
 
@@ -123,6 +134,12 @@ static bool check_buffer(fg_gfx *gfx, const fg_uniform *uniform, const fg_resour
   return true;
 }
 
+static bool is_format(const char *glsl_name, fg_format format) {
+  if (format == FG_RGB10A2) return strcmp(glsl_name, "rgb10_a2") == 0;
+  if (format == FG_R11G11B10F) return strcmp(glsl_name, "r11f_g11f_b10f") == 0;
+  return strcmp(glsl_name, fg_format_names[format]) == 0;
+}
+
 static bool check_texture(fg_gfx *gfx, const fg_uniform *uniform, const fg_texture *texture,
                           int level) {
   static const char *const kinds[] = {"2D", "array", "cube", "3D"};
@@ -135,6 +152,12 @@ static bool check_texture(fg_gfx *gfx, const fg_uniform *uniform, const fg_textu
     return FG_REFUSE(gfx, "uniform \"%s\" is a %s, which cannot take the %s %s texture (%s)",
                      uniform->info.name, type->name, kinds[desc->kind],
                      fg_format_names[desc->format], texture->base.label);
+  if (uniform->format && !is_format(uniform->format, desc->format))
+    return FG_REFUSE(gfx,
+                     "uniform \"%s\" is an image of format %s, but the texture (%s) is %s; state "
+                     "the texture's format in the shader",
+                     uniform->info.name, uniform->format, texture->base.label,
+                     fg_format_names[desc->format]);
   return level == FG_ALL_LEVELS || fg_texture_check_level(gfx, texture, level);
 }
 

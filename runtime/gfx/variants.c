@@ -39,8 +39,10 @@ bool fg_shader_add_variant(fg_gfx *gfx, fg_handle shader, fg_variant_kind kind,
   if (!own) return false;
   if (own->compute) return FG_REFUSE(gfx, "a compute shader has no fragment stage");
   fg_shader_desc desc = {.label = own->base.label, .fragment = fragment};
-  for (int stage = 0; stage < FG_STAGE_FRAGMENT; stage++)
+  for (int stage = 0; stage < FG_STAGE_FRAGMENT; stage++) {
     desc.glsl[stage] = own->glsl[stage];
+    desc.spirv[stage] = own->spirv[stage];
+  }
   fg_handle handle = fg_shader_create(gfx, &desc);
   if (!handle) return false;
   fg_shader *variant = fg_handles_get(&gfx->handles, handle);

@@ -90,6 +90,18 @@ bool fg_glsl_is_for_vulkan(const char *text) {
   return false;
 }
 
+bool fg_glsl_initialises_uniform(const char *text) {
+  bool in_uniform = false;
+  int depth = 0; // of parentheses, as after `layout`
+  for (token at = token_at(text); at.length; at = after(at)) {
+    depth += is(at, "(") - is(at, ")");
+    if (is(at, "uniform")) in_uniform = true;
+    if (is(at, ";")) in_uniform = false;
+    if (in_uniform && depth == 0 && is(at, "=")) return true;
+  }
+  return false;
+}
+
 const char *fg_glsl_original_name(const char *name) {
   return strncmp(name, RENAMED, strlen(RENAMED)) == 0 ? name + strlen(RENAMED) : name;
 }

@@ -8,6 +8,9 @@
 // Whether it has something that only Vulkan's GLSL has, such as `set` or gl_VertexIndex.
 bool fg_glsl_is_for_vulkan(const char *text);
 
+// Whether a uniform outside a block has an initialiser.
+bool fg_glsl_initialises_uniform(const char *text);
+
 // Raises an old #version, replaces what later ones dropped, such as `varying` and gl_FragColor, and
 // renames what they or Vulkan reserve. Lines keep their numbers. The caller frees the result.
 char *fg_glsl_modernize(fg_stage stage, const char *text, fg_error *error);

@@ -11,7 +11,8 @@ enum { REGISTER = 16 };
 typedef struct checker {
   const fg_unit *unit;
   const char *buffer;
-  bool constant; // a cbuffer is made of 16-byte registers; a structured buffer has no padding
+  // NULL in a structured buffer, which has no padding. A cbuffer is made of 16-byte registers.
+  const fg_instruction *cbuffer;
   fg_error *error;
 } checker;
 
@@ -32,7 +33,7 @@ static bool agree(const checker *self, const char *what, const char *name, size_
       self->unit, self->error, NULL,
       "in %s \"%s\", the %s of \"%s\" is %zu bytes in Direct3D, but would be %zu here; add "
       "padding, or use float4 and its like, so that the two agree",
-      self->constant ? "cbuffer" : "buffer", self->buffer, what, name, direct3d, here);
+      self->cbuffer ? "cbuffer" : "buffer", self->buffer, what, name, direct3d, here);
 }
 
 static size_t scalar_size(const fg_module *module, const fg_instruction *type) {
@@ -67,13 +68,14 @@ static bool check_type(const checker *self, const fg_instruction *type, place at
     *size = fg_type_packed_size(module, type);
     return true;
   }
-  size_t expected = round_up(each, self->constant ? REGISTER : scalar_size(module, type));
+  size_t expected = round_up(each, self->cbuffer ? REGISTER : scalar_size(module, type));
   *size = (count - 1) * expected + each;
   return agree(self, "stride", at.name, expected, stride);
 }
 
 static bool check_struct(const checker *self, const fg_instruction *structure, size_t *size) {
   const fg_module *module = &self->unit->module;
+  bool follows_aggregate = false;
   *size = 0;
   for (uint32_t i = 0; i < structure->count; i++) {
     const fg_instruction *type = fg_module_get(module, structure->operands[i]);
@@ -83,10 +85,16 @@ static bool check_struct(const checker *self, const fg_instruction *structure, s
     if (!check_type(self, type, at, &bytes)) return false;
     bool is_aggregate =
         fg_type_is_array(type) || type->op == SpvOpTypeStruct || type->op == SpvOpTypeMatrix;
-    if (self->constant && (is_aggregate || expected % REGISTER + bytes > REGISTER))
+    if (self->cbuffer && (is_aggregate || expected % REGISTER + bytes > REGISTER))
       expected = round_up(expected, REGISTER);
     size_t offset = fg_module_number(module, structure->id, i, SpvDecorationOffset);
-    if (!agree(self, "offset", at.name, expected, offset)) return false;
+    // In a cbuffer's own members the compilers follow Direct3D, except that they fill the last
+    // register of an aggregate. Any other difference there is the author's packoffset.
+    bool is_packed_by_hand = structure == self->cbuffer &&
+                             scalar_size(module, type) == sizeof(float) &&
+                             !(follows_aggregate && offset == round_up(*size, REGISTER));
+    if (!is_packed_by_hand && !agree(self, "offset", at.name, expected, offset)) return false;
+    follows_aggregate = is_aggregate;
     *size = offset + bytes;
   }
   return true;
@@ -102,10 +110,10 @@ bool fg_check_direct3d_layouts(const fg_unit *unit, fg_error *error) {
       continue;
     char name[FG_LONG_NAME];
     fg_resource_name(unit, at, name);
-    checker self = {unit, name, !fg_is_storage_block(module, at), error};
+    const fg_instruction *block = fg_type_innermost(module, fg_type_pointee(module, at));
+    checker self = {unit, name, fg_is_storage_block(module, at) ? NULL : block, error};
     size_t size;
-    if (!check_struct(&self, fg_type_innermost(module, fg_type_pointee(module, at)), &size))
-      return false;
+    if (!check_struct(&self, block, &size)) return false;
   }
   return true;
 }

@@ -101,7 +101,11 @@ bool fg_unit_from_glsl(fg_unit *unit, const char *source, fg_error *error) {
   if (!unit->text) return false;
   unit->opengl = !fg_glsl_is_for_vulkan(unit->text);
   if (unit->opengl) return from_opengl(unit, error);
-  return compile(unit->stage, source, FG_RULES_VULKAN, &unit->module, error);
+  // Relaxed rules allow loose uniforms, which experiments add. But they drop an initialiser, where
+  // the strict ones name its line.
+  fg_glsl_rules rules =
+      fg_glsl_initialises_uniform(unit->text) ? FG_RULES_VULKAN : FG_RULES_RELAXED;
+  return compile(unit->stage, source, rules, &unit->module, error);
 }
 
 static bool refuse_entry(const fg_unit *unit, const char *wanted, fg_error *error) {

@@ -3,6 +3,7 @@
 #include "gfx/gl/framebuffer.h"
 #include "gfx/gl/statistics.h"
 #include "gfx/gl/transfer.h"
+#include "gfx/gl/translated.h"
 
 static void set_matrix(const GladGLContext *gl, const fg_uniform_command *command) {
   // By columns, then rows, each from 2.
@@ -15,10 +16,13 @@ static void set_matrix(const GladGLContext *gl, const fg_uniform_command *comman
   int columns = uniform->type->columns;
   int rows = uniform->type->components / columns;
   const void *values = command->values;
-  setters[columns - 2][rows - 2](uniform->location, command->elements, GL_FALSE, values);
+  if (uniform->transposed)
+    setters[rows - 2][columns - 2](uniform->location, command->elements, GL_TRUE, values);
+  else
+    setters[columns - 2][rows - 2](uniform->location, command->elements, GL_FALSE, values);
 }
 
-static void set_uniform(fg_gl_device *device, const fg_uniform_command *command) {
+void fg_gl_set_uniform(fg_gl_device *device, const fg_uniform_command *command) {
   const GladGLContext *gl = &device->gl;
   const fg_glsl_type *type = command->uniform->type;
   GLint location = command->uniform->location;
@@ -209,7 +213,7 @@ static inline void execute(void *self, const fg_command *head) {
     draw(device, command);
     break;
   case FG_COMMAND_UNIFORM:
-    set_uniform(device, command);
+    fg_gl_set_uniform(device, command);
     break;
   case FG_COMMAND_DISPATCH:
     dispatch(device, command);

@@ -1,5 +1,7 @@
 // Compiling and linking GLSL.
 #include "gfx/gl/reflect.h"
+#include "gfx/gl/translated.h"
+#include "shader/translate.h"
 
 enum { MAX_LOG = 3800 };
 
@@ -49,8 +51,13 @@ static bool link_program(const GladGLContext *gl, GLuint program, fg_error *erro
   return fg_fail(error, FG_INVALID, "shader does not link:\n%s", log);
 }
 
+bool fg_gl_build_program(const GladGLContext *gl, GLuint program, const fg_shader_desc *desc,
+                         fg_error *error) {
+  return attach_stages(gl, program, desc, error) && link_program(gl, program, error);
+}
+
 bool fg_gl_compile_shader(fg_device *base, const fg_shader_desc *desc, fg_reflection *reflection) {
-  const fg_gl_device *device = (fg_gl_device *)base;
+  fg_gl_device *device = (fg_gl_device *)base;
   fg_error *error = reflection->error;
   if (desc->compute && !base->compute)
     return fg_fail(
@@ -60,7 +67,8 @@ bool fg_gl_compile_shader(fg_device *base, const fg_shader_desc *desc, fg_reflec
         base->version);
   GLuint program = device->gl.CreateProgram();
   fg_gl_object_of(&reflection->shader->base)->name = program;
-  return attach_stages(&device->gl, program, desc, error) &&
-         link_program(&device->gl, program, error) &&
+  if (fg_needs_translation(desc->glsl, desc->spirv))
+    return fg_gl_build_translated(device, program, desc, reflection);
+  return fg_gl_build_program(&device->gl, program, desc, error) &&
          fg_gl_reflect(&device->raw, program, reflection);
 }

@@ -47,7 +47,8 @@ end
 ---@field module SpirvModule? nil if glslang rejects the source, and read its declarations alone
 ---@field rejected Words in the declarations that glslang could not read either
 ---@field depends_on_driver boolean a driver's preprocessor may take other branches
----@field private skipped Words?
+---@field is_spirv boolean? then its inputs and outputs are left to the linker
+---@field package skipped Words?
 local Reflection = {}
 Reflection.__index = Reflection
 
@@ -185,6 +186,19 @@ local function reflect(stage, text)
   for _, variable in ipairs(self.variables) do
     variable.is_used, variable.is_written = used[variable.id], written[variable.id]
   end
+  return self
+end
+
+---For a stage that came as SPIR-V. It has only the names that scripts may set.
+---@param stage string
+---@param text string
+---@param declared GlslVariable[]
+---@param dropped string[] more names, which the source had
+---@return Reflection
+function glsl.of_names(stage, text, declared, dropped)
+  local self = new(stage, text)
+  self.variables, self.rejected = declared, words_of(table.concat(dropped, " "))
+  self.skipped, self.is_spirv = {}, true
   return self
 end
 

@@ -30,6 +30,16 @@ function process.start_self(arguments, descriptors, unset)
   }
 end
 
+---@param name string of a program
+---@return string? path absolute, of the first that PATH has
+function process.find(name)
+  for folder in (os.getenv "PATH" or ""):gmatch "[^:]+" do
+    if native.system.kind(folder .. "/" .. name) == "file" then
+      return (native.system.real_path(folder) or folder) .. "/" .. name
+    end
+  end
+end
+
 ---@class ProcessRequest
 ---@field argv string[] the first is looked for on PATH, unless it has a slash
 ---@field cwd string?

@@ -9,6 +9,7 @@ local files = require "framegate.util.files"
 local glsl = require "framegate.glsl"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
+local process = require "framegate.util.process"
 local scene = require "framegate.scene"
 local script = require "framegate.worker.script"
 local script_file = require "framegate.util.script_file"
@@ -93,17 +94,6 @@ local function kind_of(path)
   return "script"
 end
 
----@param name string
----@return boolean
-local function is_on_path(name)
-  for folder in (os.getenv "PATH" or ""):gmatch "[^:]+" do
-    if native.system.kind(folder .. "/" .. name) == "file" then
-      return true
-    end
-  end
-  return false
-end
-
 ---Raises if there is no such scene.
 ---@param name string a built-in scene, a shader, a model, or a script that returns a scene
 ---@return fg.Scene
@@ -113,7 +103,7 @@ function scene_file.find(name)
   end
   local is_path = name:find "[./]" or native.system.kind(name)
   if not is_path then
-    if is_on_path(name) then
+    if process.find(name) then
       errors.raise('unknown scene "%s"; for the program, use `framegate profile -- %s`', name, name)
     end
     return scene.built_in(name) -- raises, and suggests the closest name

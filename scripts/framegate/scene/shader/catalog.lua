@@ -39,6 +39,9 @@ local function units_of(source, stage)
       table.insert(units, line.unit)
     end
   end
+  if source.main then
+    return units, source.main
+  end
   local main = units[2] and source.lines[glsl.line_of_main(stage, source.text)]
   return units, main and main.unit or units[1]
 end

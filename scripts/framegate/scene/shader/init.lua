@@ -1,6 +1,7 @@
 -- gfx.shader: prepares the sources, has the driver compile them, and explains its errors.
 
 local catalog = require "framegate.scene.shader.catalog"
+local compiled = require "framegate.scene.shader.compiled"
 local compiler_log = require "framegate.scene.shader.compiler_log"
 local errors = require "framegate.util.errors"
 local glsl = require "framegate.glsl"
@@ -26,6 +27,19 @@ local SOURCE = {
   end,
 }
 
+---@type Rule
+local ENTRY = {
+  expects = "the name of a function, or a table of them by stage",
+  accepts = function(value)
+    for stage, name in pairs(type(value) == "table" and value or { compute = value }) do
+      if not tables.find(STAGES, stage) or type(name) ~= "string" or not name:find "^[%a_][%w_]*$" then
+        return false
+      end
+    end
+    return true
+  end,
+}
+
 local RULES = {
   vertex = SOURCE,
   tess_control = SOURCE,
@@ -33,6 +47,7 @@ local RULES = {
   geometry = SOURCE,
   fragment = SOURCE,
   compute = SOURCE,
+  entry = ENTRY,
   defines = options.table,
   include_dirs = options.array("an array of folders", script_file.or_string),
   label = options.string,
@@ -60,7 +75,7 @@ local function assemble_stages(given)
   local stages = {}
   for _, stage in ipairs(STAGES) do
     if given[stage] then
-      stages[stage] = source.assemble(given[stage], stage, given)
+      stages[stage] = compiled.assemble(given, stage)
     end
   end
   if not given.compute then
@@ -100,17 +115,22 @@ end
 function shader.new(given)
   given = options.check("gfx.shader", given, RULES)
   local stages = assemble_stages(given)
-  local sources = { label = given.label }
+  local sources = { label = given.label, spirv = {} }
   local reflections = tables.filter_map(STAGES, function(stage)
-    sources[stage] = stages[stage] and stages[stage].text
-    return sources[stage] and glsl.reflect(stage, sources[stage])
+    local assembled = stages[stage]
+    if assembled then
+      sources[stage], sources.spirv[stage] = assembled.text, assembled.spirv
+      return assembled.reflection or glsl.reflect(stage, assembled.text)
+    end
   end)
   sources.readonly = uniforms.never_written(reflections)
 
   local made, number_or_log = native.gfx.shader(sources, uniforms.new_slots(reflections))
   local log = not made and number_or_log --[[@as string]]
   local failed = log and stages[log:match "^[%a_]+"] -- a compiler's log starts with the stage's name
-  if failed then
+  if failed and failed.spirv then
+    errors.raise("%s: %s", failed.main.name, log)
+  elseif failed then
     errors.raise("%s", compiler_log.explain(log, failed))
   end
   local mismatch = varyings.check(reflections, not given.vertex)

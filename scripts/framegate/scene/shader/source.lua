@@ -17,6 +17,9 @@ local LOOKS_LIKE_A_PATH = "^[^\n(){};#]+%.%a%w*$"
 ---@field text string for the driver
 ---@field lines Line[] of that text
 ---@field version string as it follows #version
+---@field spirv native.Spirv? if the stage is not GLSL; compiled.lua gives these three
+---@field reflection Reflection?
+---@field main GlslUnit? the file that it is known by
 
 ---@param defines table<string, any>
 ---@return string[]

@@ -99,7 +99,7 @@ function varyings.check(stages, has_default_vertex)
   for at = 2, #stages do
     local producer, consumer = stages[at - 1], stages[at]
     local is_known = not producer.depends_on_driver and not consumer.depends_on_driver
-    for _, input in ipairs(is_known and consumer.variables or {}) do
+    for _, input in ipairs(is_known and not producer.is_spirv and consumer.variables or {}) do
       local problem = input.storage == "in"
         and problem_with(producer, consumer, input, has_default_vertex and at == 2)
       if problem then

@@ -1,0 +1,61 @@
+-- Which program compiles HLSL, and what a scene that has HLSL depends on.
+
+local support = require "tests.cli.support"
+
+local PROFILE = "$FG profile scene.lua --frames 2 --warmup 0 --size 8x8"
+
+local SCENE = [[
+  local fg = require "framegate"
+  return fg.scene {
+    setup = function()
+      local read = require("framegate.util.files").listen(function(path) print("read " .. path) end)
+      local shader = fg.gfx.shader { fragment = fg.file "paint.hlsl", entry = "PS" }
+      read:close()
+      return shader
+    end,
+    frame = function(shader) fg.gfx.draw { shader = shader } end,
+  }]]
+
+local function project(dxc)
+  return support.folder {
+    ["scene.lua"] = SCENE,
+    ["paint.hlsl"] = '#include "tint.hlsli"\nfloat4 PS() : SV_Target { return TINT; }',
+    ["tint.hlsli"] = "#define TINT 0.5",
+    ["bin/dxc"] = dxc and "#!/bin/sh\n" .. dxc,
+  }
+end
+
+local WITH_DXC = 'chmod +x bin/dxc && HERE="$PWD" PATH="bin:$PATH" '
+
+describe("HLSL", function()
+  it("counts its includes as files that the scene reads, and no temporary file", function()
+    local folder <close> = project()
+    folder:expect(PROFILE .. " >log 2>&1", 0)
+    local names = {}
+    for name in folder:read("log"):gmatch "read [^\n]-([^/\n]+)\n" do
+      names[name] = true
+    end
+    assert.same({ ["paint.hlsl"] = true, ["tint.hlsli"] = true }, names)
+  end)
+
+  it("could not be measured with no compiler", function()
+    local folder <close> = project()
+    folder:expect("PATH=/nowhere " .. PROFILE, 3, "HLSL needs dxc or glslc")
+  end)
+
+  -- No distribution here has dxc, so scripts stand in for it.
+  it("goes to dxc if there is one", function()
+    local folder <close> = project [[
+      echo "$@" >"$HERE/arguments"
+      exec glslc -fshader-stage=frag -fentry-point=PS shader.hlsl -o shader.spv]]
+    folder:expect(WITH_DXC .. PROFILE, 0)
+    assert.matches("^%-spirv .* %-T ps_6_0 %-E PS %-Fo shader.spv shader.hlsl\n$", folder:read "arguments")
+  end)
+
+  it("has dxc's errors at the author's lines", function()
+    local folder <close> = project [[
+      printf '%s\n' "shader.hlsl:3:34: error: use of undeclared identifier" "float4 PS()" "   ^" >&2
+      exit 1]]
+    folder:expect(WITH_DXC .. PROFILE, 2, "paint.hlsl:2: error: use of undeclared identifier")
+  end)
+end)
