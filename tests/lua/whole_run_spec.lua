@@ -259,4 +259,29 @@ describe("added time", function()
       assert.equal(phrase, added_time.describe(added))
     end)
   end
+
+  local function share_said(phrase, added_in)
+    local said = 0
+    for _ = 1, 100 do
+      local differences = {}
+      for frame = 1, FRAMES do
+        differences[frame] = {}
+        for round = 1, 11 do
+          differences[frame][round] = added_in(frame) + 2 * normal()
+        end
+      end
+      said = said + (added_time.describe(added_time.by_frame(differences)) == phrase and 1 or 0)
+    end
+    return said / 100
+  end
+
+  it("is not put in frames that only noise sets apart", function()
+    assert.is_true(share_said("throughout the run", evenly(1)) > 0.95)
+  end)
+
+  it("is put in a hitch that stands out from the noise", function()
+    assert.is_true(share_said("in frame 17", function(frame)
+      return frame == 17 and 40 or 0
+    end) > 0.9)
+  end)
 end)

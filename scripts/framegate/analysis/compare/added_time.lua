@@ -28,6 +28,29 @@ function added_time.frames_that_grew(added)
   end
 end
 
+---What each frame usually gains. Noise alone spreads those figures, so they are all the same unless
+---the gain is in frames that differ from the rest in nearly every round.
+---@param differences number[][] for each frame, its gain in each round
+---@return number[] added by frame
+function added_time.by_frame(differences)
+  local medians = tables.map(differences, function(gains)
+    return gains[1] and stats.median(gains) or 0
+  end)
+  local common, sure = stats.median(medians), {}
+  local gaining = #tables.filter(medians, function(ms)
+    return ms > 0
+  end)
+  if gaining < #medians / 2 + math.sqrt(#medians) then -- a sign test: it may be chance
+    common = math.min(common, 0)
+  end
+  for frame, gains in ipairs(differences) do
+    local sorted, wild = stats.sorted(gains), #gains // 8
+    local stands_out = sorted[1] and (sorted[1 + wild] > common or sorted[#sorted - wild] < common)
+    sure[frame] = stands_out and medians[frame] or common
+  end
+  return added_time.frames_that_grew(sure) and medians or sure
+end
+
 ---@param frames integer[]
 ---@return integer? period if they are evenly spaced, and not neighbours
 local function period_of(frames)

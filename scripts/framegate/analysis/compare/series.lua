@@ -3,6 +3,7 @@
 -- Each round gives the ratio of the two sides' totals in two ways: by groups of frames, which is
 -- precise, and by plain sums, which is noisy but also sees work that comes at other frames each time.
 
+local added_time = require "framegate.analysis.compare.added_time"
 local frame_groups = require "framegate.analysis.compare.frame_groups"
 local interval = require "framegate.analysis.compare.interval"
 local stats = require "framegate.util.stats"
@@ -204,16 +205,15 @@ end
 
 ---@return number[] added by frame: how much more the new side usually takes
 function Series:added_by_frame()
-  local added = {}
+  local differences = {}
   for frame = 1, #self.rounds[1].base do
-    local differences = tables.filter_map(self.rounds, function(round)
+    differences[frame] = tables.filter_map(self.rounds, function(round)
       if round.base[frame] then
         return round.new[frame] - round.base[frame]
       end
     end)
-    added[frame] = differences[1] and stats.median(differences) or 0
   end
-  return added
+  return added_time.by_frame(differences)
 end
 
 return series
