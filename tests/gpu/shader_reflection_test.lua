@@ -55,6 +55,19 @@ test("varyings with locations match by them", COMPUTE, function()
   refuses('"read" as vec4', pair, at .. "out vec2 written;", at .. "in vec4 read;", "read")
 end)
 
+test("a geometry stage's inputs are matched for one vertex", { requires = "geometry" }, function()
+  local function with_input(declaration)
+    return gfx.shader {
+      vertex = "out vec2 p; void main() { p = vec2(0); }",
+      geometry = ("layout(points) in; layout(points, max_vertices = 1) out; in %s;"):format(
+        declaration
+      ) .. "void main() { gl_Position = p[0].xyxy; EmitVertex(); }",
+    }
+  end
+  assert(with_input "vec2 p[]")
+  refuses('the geometry shader reads "p" as vec3', with_input, "vec3 p[]")
+end)
+
 test("uniforms are known through macros, and arrays by their true length", function()
   local shader = painter(
     [[
@@ -113,9 +126,6 @@ test(
   "a shader that only the driver accepts still runs, and its names are checked",
   COMPUTE,
   function()
-    if fg.device().api == "vulkan" then
-      return -- where glslang is the compiler
-    end
     local source = [[
     #version 430
     subroutine float Pick();
@@ -124,6 +134,10 @@ test(
     out vec4 c;
     void main() { c = vec4(gain * one() * weights[0]); }]]
     assert(not glsl.reflect("fragment", source):is_exact())
+    if fg.device().api == "vulkan" then -- where glslang is the compiler
+      refuses("subroutine", gfx.shader, { fragment = source })
+      return
+    end
     local shader = gfx.shader { fragment = source }
     holds(evaluate(shader, { gain = 2, unused = 1, weights = { 3, 0, 0 } }), "f32", { 6, 6, 6, 6 })
     refuses('did you mean "gain"', evaluate, shader, { gaim = 1 })

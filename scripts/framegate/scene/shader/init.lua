@@ -15,7 +15,7 @@ local varyings = require "framegate.scene.shader.varyings"
 
 local shader = {}
 
-local STAGES = { "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute" }
+local STAGES = glsl.STAGES
 
 local PARTS = options.array("", script_file.or_string)
 
@@ -32,7 +32,11 @@ local ENTRY = {
   expects = "the name of a function, or a table of them by stage",
   accepts = function(value)
     for stage, name in pairs(type(value) == "table" and value or { compute = value }) do
-      if not tables.find(STAGES, stage) or type(name) ~= "string" or not name:find "^[%a_][%w_]*$" then
+      if
+        not tables.find(STAGES, stage)
+        or type(name) ~= "string"
+        or not name:find "^[%a_][%w_]*$"
+      then
         return false
       end
     end
