@@ -3,14 +3,10 @@
 #include "gfx/device.h"
 
 #include "gfx/gl/backend.h"
+#include "gfx/vulkan/backend.h"
 #include "host.h"
 #include "platform/platform.h"
 #include "timers/vulkan_devices.h"
-#if __has_include("gfx/vulkan/backend.h")
-#include "gfx/vulkan/backend.h"
-#else
-#define fg_vulkan_backend fg_gl_backend
-#endif
 
 static const char *const API_NAMES[] = {[FGL_OPENGL] = "gl", [FGL_VULKAN] = "vulkan", NULL};
 

@@ -17,19 +17,30 @@ target_link_libraries(fg_shader PRIVATE fg_shader_compilers)
 fg_add_cpp(fg_shader shader/optimizer.cpp)
 fg_layer(gfx fg_counters fg_shader)
 
-# The backends. OpenGL's headers are private to its own, so no code above it can name OpenGL.
+# The backends. An API's headers are private to its own, so no code above it can name the API.
 add_library(fg_gfx_null STATIC gfx/null/backend.c)
 target_link_libraries(fg_gfx_null PUBLIC fg_gfx)
 
 find_program(FG_LUA NAMES lua5.4 lua54 lua REQUIRED)
-set(wrapper_inputs "${CMAKE_CURRENT_SOURCE_DIR}/gfx/gl/generate_wrappers.lua"
-    "${CMAKE_CURRENT_SOURCE_DIR}/counters/groups.lua"
-    "${CMAKE_CURRENT_SOURCE_DIR}/counters/prototypes.lua" "${FG_GLAD_DIR}/include/glad/gl.h")
-add_custom_command(OUTPUT wrappers.c COMMAND "${FG_LUA}" ${wrapper_inputs} wrappers.c
-                   DEPENDS fg_glad ${wrapper_inputs} VERBATIM)
+# Writes API_wrappers.c, from a table of groups and the API's header.
+function(fg_generate_wrappers api groups header)
+  set(counters "${CMAKE_CURRENT_SOURCE_DIR}/counters")
+  set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/${groups}" "${counters}/prototypes.lua" "${header}")
+  add_custom_command(OUTPUT ${api}_wrappers.c
+                     COMMAND "${FG_LUA}" "${counters}/generate_wrappers.lua" ${api} ${inputs} ${api}_wrappers.c
+                     DEPENDS "${counters}/generate_wrappers.lua" ${inputs} ${ARGN} VERBATIM)
+endfunction()
+
+fg_generate_wrappers(gl counters/groups.lua "${FG_GLAD_DIR}/include/glad/gl.h" fg_glad)
 file(GLOB gl_backend CONFIGURE_DEPENDS gfx/gl/*.c)
-add_library(fg_gfx_gl STATIC ${gl_backend} wrappers.c)
+add_library(fg_gfx_gl STATIC ${gl_backend} gl_wrappers.c)
 target_link_libraries(fg_gfx_gl PUBLIC fg_gfx PRIVATE fg_timers fg_glad)
+
+fg_generate_wrappers(vulkan inject/vulkan/calls.lua "${FG_VULKAN_HEADERS}/vulkan/vulkan_core.h")
+file(GLOB vulkan_backend CONFIGURE_DEPENDS gfx/vulkan/*.c)
+add_library(fg_gfx_vulkan STATIC ${vulkan_backend} vulkan_wrappers.c)
+target_include_directories(fg_gfx_vulkan SYSTEM PRIVATE "${FG_VULKAN_HEADERS}")
+target_link_libraries(fg_gfx_vulkan PUBLIC fg_gfx PRIVATE fg_timers)
 
 fg_layer(render fg_gfx PkgConfig::STB)
 target_include_directories(fg_render SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS}) # inline functions alone

@@ -1,4 +1,4 @@
--- The groups of OpenGL calls that are timed. gfx/gl/generate_wrappers.lua and inject/ both generate
+-- The groups of OpenGL calls that are timed. generate_wrappers.lua and inject/ both generate
 -- their wrappers from this table.
 -- An entry is a Lua pattern for whole names, and each group is a counter in profiler/metrics.h.
 

@@ -1,4 +1,4 @@
--- Reads the calls that one of glad's headers declares, for the scripts that generate wrappers.
+-- Reads the calls that one of glad's headers or Vulkan's declares, for the scripts that generate wrappers.
 
 local prototypes = {}
 
@@ -25,6 +25,24 @@ function prototypes.read(header_file)
   return calls
 end
 
+local ON_A_DEVICE = { VkDevice = true, VkQueue = true, VkCommandBuffer = true }
+
+---Those on a device, a queue or a command buffer.
+---@param header_file string vulkan_core.h
+---@return Prototype[]
+function prototypes.read_vulkan(header_file)
+  local file <close> = assert(io.open(header_file))
+  local calls = {}
+  for result, name, parameters in
+    file:read("a"):gmatch "typedef ([%w_]+) %(VKAPI_PTR %*PFN_(vk%w+)%)%((.-)%);"
+  do
+    if ON_A_DEVICE[parameters:match "^%w+"] then
+      calls[#calls + 1] = { name = name, result = result, parameters = parameters }
+    end
+  end
+  return calls
+end
+
 ---For a binary search.
 ---@param calls Prototype[]
 ---@return Prototype[]
@@ -41,7 +59,7 @@ function prototypes.arguments(call)
   local arguments = {}
   for parameter in call.parameters:gmatch "[^,]+" do
     if parameter ~= "void" then
-      arguments[#arguments + 1] = parameter:match "([%w_]+)%s*$"
+      arguments[#arguments + 1] = parameter:gsub("%b[]", ""):match "([%w_]+)%s*$"
     end
   end
   return arguments

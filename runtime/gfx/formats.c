@@ -1,5 +1,7 @@
 #include "gfx/formats.h"
 
+#include <math.h>
+
 #define BLOCKS_OF(bytes) \
   { bytes, bytes, FG_U8, FG_F32, .compressed = true }
 
@@ -93,3 +95,10 @@ const char *const fg_scalar_names[FG_SCALAR_COUNT + 1] = {
     [FG_F32] = "f32", [FG_U32] = "u32", [FG_I32] = "i32",
     [FG_U16] = "u16", [FG_U8] = "u8",   [FG_F16] = "f16",
 };
+
+uint32_t fg_clear_integer(fg_scalar kind, float value) {
+  // As a float, the largest integer rounds up to one that would wrap.
+  double low = kind == FG_I32 ? INT32_MIN : 0;
+  double high = kind == FG_I32 ? (double)INT32_MAX : UINT32_MAX;
+  return (uint32_t)(int64_t)fmin(fmax(value, low), high);
+}

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 typedef enum fg_format {
   FG_RGBA8,
@@ -56,6 +57,9 @@ typedef struct fg_format_info {
   bool depth, stencil;
   bool compressed; // it can only be sampled, updated in whole blocks, and read as blocks
 } fg_format_info;
+
+// The bits that clear a channel of FG_U32 or FG_I32 to `value`.
+uint32_t fg_clear_integer(fg_scalar kind, float value);
 
 typedef struct fg_scalar_info {
   size_t bytes;

@@ -15,7 +15,7 @@ if(NOT FG_VULKAN MATCHES "^(OFF|FALSE|NO|0)$")
   if(FG_VULKAN_HEADERS)
     set(with_vulkan TRUE)
     file(GLOB vulkan_timers CONFIGURE_DEPENDS RELATIVE "${runtime}" "${runtime}/timers/vulkan_*.c")
-    list(REMOVE_ITEM vulkan_timers timers/vulkan_devices.c) # only the runner opens devices
+    list(REMOVE_ITEM vulkan_timers timers/vulkan_devices.c timers/vulkan_instance.c) # only the runner opens devices
     list(APPEND sources library/vulkan.c ${vulkan_timers})
     list(APPEND headers vulkan.h)
   elseif(FG_VULKAN STREQUAL AUTO)

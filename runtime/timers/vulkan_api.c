@@ -59,7 +59,7 @@ bool fg_vulkan_read_uuid(const fg_vulkan_queue *queue, PFN_vkGetPhysicalDevicePr
   return memcmp(uuid, unwritten, sizeof unwritten) != 0;
 }
 
-bool fg_vulkan_has_memory_budget(const fg_vulkan_queue *queue) {
+bool fg_vulkan_has_extension(const fg_vulkan_queue *queue, const char *name) {
   PFN_vkEnumerateDeviceExtensionProperties list =
       FG_VK_INSTANCE_CALL(queue, vkEnumerateDeviceExtensionProperties);
   uint32_t count = 0;
@@ -69,9 +69,13 @@ bool fg_vulkan_has_memory_budget(const fg_vulkan_queue *queue) {
   bool found = false;
   if (extensions && list(queue->physical_device, NULL, &count, extensions) >= VK_SUCCESS)
     for (uint32_t i = 0; i < count && !found; i++)
-      found = strcmp(extensions[i].extensionName, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME) == 0;
+      found = strcmp(extensions[i].extensionName, name) == 0;
   free(extensions);
   return found;
+}
+
+bool fg_vulkan_has_memory_budget(const fg_vulkan_queue *queue) {
+  return fg_vulkan_has_extension(queue, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
 }
 
 size_t fg_vulkan_read_heaps(VkPhysicalDevice device, PFN_vkGetPhysicalDeviceMemoryProperties2 get,

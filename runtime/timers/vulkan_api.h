@@ -41,6 +41,8 @@ fg_vulkan_names fg_vulkan_name_device(const fg_vulkan_queue *queue);
 bool fg_vulkan_read_uuid(const fg_vulkan_queue *queue, PFN_vkGetPhysicalDeviceProperties2 get,
                          uint8_t uuid[FG_STREAM_UUID_SIZE]);
 
+bool fg_vulkan_has_extension(const fg_vulkan_queue *queue, const char *name);
+
 // The extension belongs to the physical device, so nobody need have enabled it.
 bool fg_vulkan_has_memory_budget(const fg_vulkan_queue *queue);
 // The process's usage and budget, which need that extension. Returns how many heaps there are.

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "timers/vulkan_check.h"
+#include "timers/vulkan_instance.h"
 
 // One that can draw, or else one that can dispatch.
 static bool choose_family(fg_vulkan_queue *queue, fg_error *error) {
@@ -43,39 +44,12 @@ static bool is_listed(const fg_checked_devices *devices, const fg_vulkan_names *
   return false;
 }
 
-typedef struct instance {
-  fg_vulkan_queue handles;
-  uint32_t count;
-  VkPhysicalDevice found[FG_MAX_VULKAN_DEVICES];
-} instance;
-
-static void close_instance(const instance *self) {
-  FG_VK_INSTANCE_CALL(&self->handles, vkDestroyInstance)(self->handles.instance, NULL);
-}
-
-static bool open_instance(instance *self, fg_error *error) {
-  *self = (instance){.count = FG_COUNT(self->found)};
-  fg_vulkan_queue *handles = &self->handles;
-  const fg_symbol entry = {"vkGetInstanceProcAddr", &handles->get_proc};
-  if (!fg_dlopen_symbols("libvulkan.so.1", &entry, 1, error)) return false;
-  VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                   .pApplicationName = "framegate",
-                                   .apiVersion = VK_API_VERSION_1_1};
-  VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                               .pApplicationInfo = &application};
-  VkResult result = FG_VK_INSTANCE_CALL(handles, vkCreateInstance)(&info, NULL, &handles->instance);
-  if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
-    return fg_fail(error, FG_UNAVAILABLE, "no Vulkan driver is installed");
-  if (!fg_vulkan_succeeded(result, "vkCreateInstance", error)) return false;
-  result = FG_VK_INSTANCE_CALL(handles, vkEnumeratePhysicalDevices)(handles->instance, &self->count,
-                                                                    self->found);
-  if (fg_vulkan_succeeded(result, "vkEnumeratePhysicalDevices", error)) return true;
-  close_instance(self);
-  return false;
+static bool open_instance(fg_vulkan_instance *instance, fg_error *error) {
+  return fg_vulkan_open_instance(instance, VK_API_VERSION_1_1, NULL, 0, error);
 }
 
 bool fg_vulkan_list_devices(fg_listed_devices *devices, fg_error *error) {
-  instance opened;
+  fg_vulkan_instance opened;
   if (!open_instance(&opened, error)) return false;
   fg_vulkan_queue queue = opened.handles;
   devices->count = opened.count;
@@ -89,13 +63,13 @@ bool fg_vulkan_list_devices(fg_listed_devices *devices, fg_error *error) {
     device->has_uuid = fg_vulkan_read_uuid(
         &queue, FG_VK_INSTANCE_CALL(&queue, vkGetPhysicalDeviceProperties2), device->uuid);
   }
-  close_instance(&opened);
+  fg_vulkan_close_instance(&opened.handles);
   return true;
 }
 
 bool fg_vulkan_check_devices(const char *renderer, fg_checked_devices *devices, fg_error *error) {
   devices->count = 0;
-  instance opened;
+  fg_vulkan_instance opened;
   if (!open_instance(&opened, error)) return false;
   fg_vulkan_queue queue = opened.handles;
   for (uint32_t i = 0; i < opened.count; i++) {
@@ -107,6 +81,6 @@ bool fg_vulkan_check_devices(const char *renderer, fg_checked_devices *devices, 
     snprintf(device->version, sizeof device->version, "%s", names.version);
     device->finished = check_device(queue, &device->check, &device->problem);
   }
-  close_instance(&opened);
+  fg_vulkan_close_instance(&opened.handles);
   return true;
 }

@@ -151,11 +151,19 @@ static bool make_pass(vulkan_loads *vk, fg_error *error) {
                                         .finalLayout = layout};
   VkSubpassDescription subpass = {.colorAttachmentCount = 1,
                                   .pColorAttachments = &(VkAttachmentReference){0, layout}};
+  VkSubpassDependency after_last_pass = {
+      .srcSubpass = VK_SUBPASS_EXTERNAL,
+      .srcStageMask = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+      .dstStageMask = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+      .srcAccessMask = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+      .dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
   VkRenderPassCreateInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                  .attachmentCount = 1,
                                  .pAttachments = &attachment,
                                  .subpassCount = 1,
-                                 .pSubpasses = &subpass};
+                                 .pSubpasses = &subpass,
+                                 .dependencyCount = 1,
+                                 .pDependencies = &after_last_pass};
   if (!TRY(vkCreateRenderPass, &pass, NULL, &vk->pass)) return false;
   VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                          .renderPass = vk->pass,

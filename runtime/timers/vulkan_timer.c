@@ -20,6 +20,8 @@
 typedef struct query_batch {
   VkQueryPool pool;
   VkEvent finished;
+  uint32_t size;
+  bool is_open;              // its frame is being recorded
   uint32_t dirty;            // how many of the first queries may be in need of a reset
   struct query_batch *later; // the one that ended next
 } query_batch;
@@ -35,33 +37,44 @@ typedef struct vulkan_timer {
 } vulkan_timer;
 
 static void free_batch(void *self, void *batch) {
-  const vulkan_timer *vk = self;
+  vulkan_timer *vk = self;
   query_batch *queries = batch;
+  if (vk->last_ended == queries) vk->last_ended = NULL;
   vk->vkDestroyEvent(vk->device, queries->finished, NULL);
   vk->vkDestroyQueryPool(vk->device, queries->pool, NULL);
   free(queries);
 }
 
-static bool reserve(void *self, void **batch, size_t count) {
-  (void)count;
-  const vulkan_timer *vk = self;
-  if (*batch) return true;
-  query_batch made = {.dirty = vk->most_stamps};
-  VkQueryPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+static bool make_pool(const vulkan_timer *vk, query_batch *queries, uint32_t size) {
+  VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                 .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                .queryCount = vk->most_stamps};
-  VkEventCreateInfo event = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
-  if (vk->vkCreateQueryPool(vk->device, &pool, NULL, &made.pool) != VK_SUCCESS) return false;
-  if (vk->vkCreateEvent(vk->device, &event, NULL, &made.finished) == VK_SUCCESS) {
-    query_batch *queries = malloc(sizeof made);
-    if (queries) {
-      *queries = made;
-      *batch = queries;
-      return true;
-    }
-    vk->vkDestroyEvent(vk->device, made.finished, NULL);
+                                .queryCount = size};
+  VkQueryPool pool;
+  if (vk->vkCreateQueryPool(vk->device, &info, NULL, &pool) != VK_SUCCESS) return false;
+  if (queries->pool) {
+    vk->recording->submit_and_wait(vk->recording); // its last frame may not be known to be done
+    vk->vkDestroyQueryPool(vk->device, queries->pool, NULL);
   }
-  vk->vkDestroyQueryPool(vk->device, made.pool, NULL);
+  queries->pool = pool;
+  queries->size = queries->dirty = size;
+  return true;
+}
+
+static bool reserve(void *self, void **batch, size_t count) {
+  const vulkan_timer *vk = self;
+  uint32_t size = vk->most_stamps == FG_VULKAN_ANY_STAMPS ? (uint32_t)count : vk->most_stamps;
+  query_batch *queries = *batch;
+  if (queries) return size <= queries->size || (!queries->is_open && make_pool(vk, queries, size));
+  queries = calloc(1, sizeof *queries);
+  if (!queries) return false;
+  VkEventCreateInfo event = {.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO};
+  if (make_pool(vk, queries, size) &&
+      vk->vkCreateEvent(vk->device, &event, NULL, &queries->finished) == VK_SUCCESS) {
+    *batch = queries;
+    return true;
+  }
+  vk->vkDestroyQueryPool(vk->device, queries->pool, NULL);
+  free(queries);
   return false;
 }
 
@@ -70,7 +83,8 @@ static void begin_batch(void *self, void *batch) {
   query_batch *queries = batch;
   vk->vkResetEvent(vk->device, queries->finished);
   vk->vkCmdResetQueryPool(vk->recording->commands, queries->pool, 0, queries->dirty);
-  queries->dirty = vk->most_stamps; // until this reset is known to have executed
+  queries->dirty = queries->size; // until this reset is known to have executed
+  queries->is_open = true;
 }
 
 // At the bottom of the pipe on both sides, so that a section starts where earlier work has ended.
@@ -94,6 +108,19 @@ static void stamp_serial(void *self, void *batch, size_t index) {
   vk->vkCmdWaitEvents(commands, 1, &vk->passed, all, all, 0, NULL, 0, NULL, 0, NULL);
 }
 
+static void drain(void *self) {
+  const vulkan_timer *vk = self;
+  vk->recording->barrier(vk->recording);
+}
+
+// The stamp comes first: after the barrier, lavapipe would put it off until the next work is done.
+static void stamp_between_passes(void *self, void *batch, size_t index) {
+  const vulkan_timer *vk = self;
+  vk->recording->end_pass(vk->recording);
+  stamp(self, batch, index);
+  drain(self);
+}
+
 static void wait_idle(void *self) {
   const vulkan_timer *vk = self;
   vk->recording->submit_and_wait(vk->recording);
@@ -106,6 +133,7 @@ static void end_batch(void *self, void *batch) {
     vk->vkCmdSetEvent(vk->recording->commands, queries->finished,
                       VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
   if (vk->last_ended) vk->last_ended->later = queries;
+  queries->is_open = false;
   queries->later = NULL;
   vk->last_ended = queries;
 }
@@ -184,7 +212,8 @@ bool fg_vulkan_timer_create(fg_timer *timer, const fg_vulkan_queue *queue,
       .free_batch = free_batch,
       .begin_batch = begin_batch,
       .stamp = stamp,
-      .stamp_serial = stamp_serial,
+      .stamp_serial = recording->barrier ? stamp_between_passes : stamp_serial,
+      .drain = recording->barrier ? drain : NULL,
       .end_batch = end_batch,
       .read = read_batch,
       .wait_idle = recording->submit_and_wait ? wait_idle : NULL,

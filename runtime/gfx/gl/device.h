@@ -43,7 +43,7 @@ static inline GLenum fg_gl_texture_target(const fg_texture *texture) {
 // Blocks until all work so far is done. `gl` is one of the device's two tables.
 void fg_gl_wait_idle(fg_gl_device *device, const GladGLContext *gl);
 
-// Written by generate_wrappers.lua.
+// Written by counters/generate_wrappers.lua.
 extern const fg_call_table fg_gl_calls;
 
 // The table's entries that are not in device.c. gfx/backend.h says what each does.

@@ -1,7 +1,5 @@
 #include "gfx/gl/framebuffer.h"
 
-#include <math.h>
-
 #include "gfx/gl/formats.h"
 
 static GLenum point_of(const fg_target *target, int index) {
@@ -118,12 +116,9 @@ static void clear_color(const GladGLContext *gl, int index, fg_scalar kind, cons
     gl->ClearBufferfv(GL_COLOR, index, color);
     return;
   }
-  // As a float, the largest integer rounds up to one that would wrap.
-  double low = kind == FG_I32 ? INT32_MIN : 0;
-  double high = kind == FG_I32 ? (double)INT32_MAX : UINT32_MAX;
   GLint whole[4];
   for (int i = 0; i < 4; i++)
-    whole[i] = (GLint)(int64_t)fmin(fmax(color[i], low), high);
+    whole[i] = (GLint)fg_clear_integer(kind, color[i]);
   if (kind == FG_I32)
     gl->ClearBufferiv(GL_COLOR, index, whole);
   else

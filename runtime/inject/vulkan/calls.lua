@@ -16,7 +16,7 @@
 local HIDDEN_DRAW = "fg_vk_count_hidden_draw(commands);"
 local DISPATCH = "commands->log.totals.values[FG_VK_DISPATCHES]++;"
 
-return {
+local definitions = {
   SUFFIXES = { "KHR", "EXT", "NVX", "NV", "AMD", "HUAWEI", "INTEL" },
 
   ---@type VulkanRule[]
@@ -291,3 +291,21 @@ return {
     vkQueueSubmit2KHR = "wait_api",
   },
 }
+
+---@param name string of a call
+---@return VulkanRule? rule the one that applies
+---@return string? pattern by which it does
+function definitions.find(name)
+  for _, suffix in ipairs(definitions.SUFFIXES) do
+    name = name:gsub(suffix .. "$", "")
+  end
+  for _, rule in ipairs(definitions.rules) do
+    for _, pattern in ipairs(rule.calls) do
+      if name:match("^" .. pattern .. "$") then
+        return rule, pattern
+      end
+    end
+  end
+end
+
+return definitions

@@ -100,17 +100,10 @@ local used = {} -- the patterns that have matched a call
 ---@param call VulkanCall
 ---@return VulkanRule? rule nil if it needs no hook
 local function rule_of(call)
-  local stem = call.name
-  for _, suffix in ipairs(definitions.SUFFIXES) do
-    stem = stem:gsub(suffix .. "$", "")
-  end
-  for _, rule in ipairs(definitions.rules) do
-    for _, pattern in ipairs(rule.calls) do
-      if stem:match("^" .. pattern .. "$") then
-        used[pattern] = true
-        return (rule.work or rule.groups or rule.before or rule.after) and rule or nil
-      end
-    end
+  local rule, pattern = definitions.find(call.name)
+  if rule then
+    used[pattern] = true
+    return (rule.work or rule.groups or rule.before or rule.after) and rule or nil
   end
   return call.is_action and { calls = {}, work = "COPY" } or nil
 end
