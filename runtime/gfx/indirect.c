@@ -40,6 +40,7 @@ bool fg_indirect_describe(fg_gfx *gfx, const fg_indirect_desc *desc, fg_indirect
                      kinds[kind].name, size);
 
   size_t left = desc->offset < buffer->bytes ? buffer->bytes - desc->offset : 0;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the stride is at least `size`
   size_t room = left < size ? 0 : (left - size) / stride + 1;
   size_t count = desc->count;
   if (!count) count = desc->count_buffer && room ? room : 1;

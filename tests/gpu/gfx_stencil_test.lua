@@ -84,9 +84,9 @@ end
 
 both_ways("failing either test has its own operation, and write_mask limits all", function()
   local pixels = row(4)
-  local function ops(test, write_mask)
+  local function ops(comparison, write_mask)
     return {
-      test = test,
+      test = comparison,
       fail = "increment",
       depth_fail = "replace",
       pass = "invert",
