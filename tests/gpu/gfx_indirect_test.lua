@@ -92,6 +92,9 @@ both_ways("with indices, each draw has a first index and a first vertex", INDIRE
 end)
 
 test("gl_InstanceID counts from 0 whatever the first instance is", INDIRECT, function()
+  if fg.device().renderer:find "SwiftShader" then
+    fg.skip "this driver lacks shaderDrawParameters"
+  end
   local draw, texture = row(nil, "float(gl_InstanceID) + 0.5")
   draw(words { 1, 2, 0, 1 })
   holds(texture, "f32", { 2, 0, 0, 0 })

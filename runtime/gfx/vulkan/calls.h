@@ -75,8 +75,18 @@
   X(vkCmdSetDepthTestEnable)       \
   X(vkCmdSetDepthWriteEnable)      \
   X(vkCmdSetDepthCompareOp)        \
+  X(vkCmdSetStencilTestEnable)     \
+  X(vkCmdSetStencilOp)             \
+  X(vkCmdSetStencilReference)      \
+  X(vkCmdSetStencilCompareMask)    \
+  X(vkCmdSetStencilWriteMask)      \
   X(vkCmdDraw)                     \
   X(vkCmdDrawIndexed)              \
+  X(vkCmdDrawIndirect)             \
+  X(vkCmdDrawIndexedIndirect)      \
+  X(vkCmdDrawIndirectCount)        \
+  X(vkCmdDrawIndexedIndirectCount) \
+  X(vkCmdDispatchIndirect)         \
   X(vkCmdDispatch)
 
 typedef struct fg_vulkan_calls {

@@ -36,6 +36,14 @@ static inline bool visit_bindings(fg_vulkan_device *device, visit step, const fg
   return false;
 }
 
+static inline bool visit_arguments(fg_vulkan_device *device, visit step,
+                                   const fg_indirect *indirect) {
+  if (!indirect->buffer) return false;
+  return visit_one(device, step, indirect->buffer, FG_VULKAN_WHOLE, false) ||
+         (indirect->count_buffer &&
+          visit_one(device, step, indirect->count_buffer, FG_VULKAN_WHOLE, false));
+}
+
 static const fg_attribute *attribute_of(const fg_draw_command *command, int input) {
   const fg_mesh *mesh = command->mesh;
   return &mesh->attributes[mesh->layouts.items[command->layout].attribute_of_input[input]];
@@ -48,6 +56,13 @@ static inline bool visit_draw(fg_vulkan_device *device, visit step,
       return true;
   const fg_resource *indices = command->mesh ? command->mesh->indices : NULL;
   return (indices && visit_one(device, step, indices, FG_VULKAN_WHOLE, false)) ||
+         visit_arguments(device, step, &command->indirect) ||
+         visit_bindings(device, step, command->shader, command->bindings);
+}
+
+static bool visit_dispatch(fg_vulkan_device *device, visit step,
+                           const fg_dispatch_command *command) {
+  return visit_arguments(device, step, &command->indirect) ||
          visit_bindings(device, step, command->shader, command->bindings);
 }
 
@@ -95,6 +110,27 @@ static bool is_same_rect(fg_rect a, fg_rect b) {
   return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
 }
 
+static void set_stencil_face(fg_vulkan_device *device, VkStencilFaceFlags side,
+                             fg_stencil_face face) {
+  _Static_assert((int)FG_STENCIL_NOT_EQUAL == VK_COMPARE_OP_NOT_EQUAL &&
+                     (int)FG_STENCIL_DECREMENT_WRAP == VK_STENCIL_OP_DECREMENT_AND_WRAP,
+                 "tests and operations are in Vulkan's order");
+  device->vk.vkCmdSetStencilOp(device->recording.commands, side, face.fail, face.pass,
+                               face.depth_fail, face.test);
+}
+
+static void set_stencil(fg_vulkan_device *device, const fg_stencil *stencil) {
+  const VkStencilFaceFlags both = VK_STENCIL_FACE_FRONT_AND_BACK;
+  const fg_vulkan_calls *vk = &device->vk;
+  VkCommandBuffer commands = device->recording.commands;
+  vk->vkCmdSetStencilTestEnable(commands, stencil->enabled);
+  vk->vkCmdSetStencilReference(commands, both, stencil->reference);
+  vk->vkCmdSetStencilCompareMask(commands, both, stencil->read_mask);
+  vk->vkCmdSetStencilWriteMask(commands, both, stencil->write_mask);
+  set_stencil_face(device, VK_STENCIL_FACE_FRONT_BIT, stencil->front);
+  set_stencil_face(device, VK_STENCIL_FACE_BACK_BIT, stencil->back);
+}
+
 static void set_state(fg_vulkan_device *device, const fg_draw_state *state) {
   static const VkCullModeFlags culls[] = {[FG_CULL_NONE] = VK_CULL_MODE_NONE,
                                           [FG_CULL_BACK] = VK_CULL_MODE_BACK_BIT,
@@ -130,6 +166,8 @@ static void set_state(fg_vulkan_device *device, const fg_draw_state *state) {
     vk->vkCmdSetDepthWriteEnable(commands, state->depth && !state->depth_read_only);
     vk->vkCmdSetDepthCompareOp(commands, tests[state->depth]);
   }
+  if (all || memcmp(&state->stencil, &last->stencil, sizeof last->stencil) != 0)
+    set_stencil(device, &state->stencil);
   bound->has_state = true;
   bound->state = *state;
   bound->viewport = area;
@@ -153,6 +191,31 @@ static bool bind_shader(fg_vulkan_device *device, const fg_draw_command *command
   return has_inputs;
 }
 
+// Null if it could not be made.
+static VkBuffer handle_of(const fg_resource *buffer) {
+  const fg_vulkan_object *object = fg_vulkan_object_of(buffer);
+  return object->is_made ? object->buffer.handle : VK_NULL_HANDLE;
+}
+
+static void draw_indirect(fg_vulkan_device *device, const fg_draw_command *command, bool indexed) {
+  const fg_vulkan_calls *vk = &device->vk;
+  const fg_indirect *indirect = &command->indirect;
+  VkCommandBuffer commands = device->recording.commands;
+  VkBuffer arguments = handle_of(indirect->buffer);
+  if (!arguments) return;
+  if (!indirect->count_buffer) {
+    PFN_vkCmdDrawIndirect draw = indexed ? vk->vkCmdDrawIndexedIndirect : vk->vkCmdDrawIndirect;
+    draw(commands, arguments, indirect->offset, indirect->count, indirect->stride);
+    return;
+  }
+  VkBuffer count = handle_of(indirect->count_buffer);
+  PFN_vkCmdDrawIndirectCount draw =
+      indexed ? vk->vkCmdDrawIndexedIndirectCount : vk->vkCmdDrawIndirectCount;
+  if (count)
+    draw(commands, arguments, indirect->offset, count, indirect->count_offset, indirect->count,
+         indirect->stride);
+}
+
 void fg_vulkan_draw(fg_vulkan_device *device, const fg_draw_command *command) {
   if (visit_draw(device, ASK, command)) fg_vulkan_barrier(device, &device->vk);
   if (!device->pass.is_open) {
@@ -164,7 +227,10 @@ void fg_vulkan_draw(fg_vulkan_device *device, const fg_draw_command *command) {
   visit_draw(device, NOTE, command);
 
   VkCommandBuffer commands = device->recording.commands;
-  if (command->mesh && command->mesh->indices)
+  bool indexed = command->mesh && command->mesh->indices;
+  if (command->indirect.buffer)
+    draw_indirect(device, command, indexed);
+  else if (indexed)
     device->vk.vkCmdDrawIndexed(commands, command->count, command->instances, command->first, 0, 0);
   else
     device->vk.vkCmdDraw(commands, command->count, command->instances, command->first, 0);
@@ -175,14 +241,17 @@ void fg_vulkan_dispatch(fg_vulkan_device *device, const fg_dispatch_command *com
   const fg_vulkan_program *program = fg_vulkan_program_of(shader);
   VkCommandBuffer commands = device->recording.commands;
   fg_vulkan_pass_end(device, &device->vk);
-  if (visit_bindings(device, ASK, shader, command->bindings))
-    fg_vulkan_barrier(device, &device->vk);
+  if (visit_dispatch(device, ASK, command)) fg_vulkan_barrier(device, &device->vk);
   bool is_bound = device->bound.program == program;
   if (!is_bound)
     device->vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program->compute);
   bool has_inputs = fg_vulkan_bind_inputs(device, shader, command->bindings, is_bound);
   device->bound.program = has_inputs ? program : NULL;
   if (!has_inputs) return;
-  visit_bindings(device, NOTE, shader, command->bindings);
-  device->vk.vkCmdDispatch(commands, command->groups[0], command->groups[1], command->groups[2]);
+  visit_dispatch(device, NOTE, command);
+  const fg_indirect *indirect = &command->indirect;
+  if (!indirect->buffer)
+    device->vk.vkCmdDispatch(commands, command->groups[0], command->groups[1], command->groups[2]);
+  else if (handle_of(indirect->buffer))
+    device->vk.vkCmdDispatchIndirect(commands, handle_of(indirect->buffer), indirect->offset);
 }

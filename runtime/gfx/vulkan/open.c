@@ -131,6 +131,8 @@ static fg_device_limits limits_of(const VkPhysicalDeviceLimits *from) {
       .uniform_blocks = least(from->maxPerStageDescriptorUniformBuffers, INT_MAX) - 1,
       .storage_blocks = least(from->maxPerStageDescriptorStorageBuffers, INT_MAX),
       .groups = {least(groups[0], INT_MAX), least(groups[1], INT_MAX), least(groups[2], INT_MAX)},
+      .patch_size = least(from->maxTessellationPatchSize, UINT8_MAX), // a byte of a pipeline's key
+      .indirect_draws = least(from->maxDrawIndirectCount, INT_MAX),
       .storage_block_size = from->maxStorageBufferRange,
   };
 }
@@ -156,6 +158,14 @@ static bool describe(fg_vulkan_device *device, fg_error *error) {
   return true;
 }
 
+static void offer_features(const fg_vulkan_features *has, bool *features) {
+  features[FG_FEATURE_INDIRECT] = has->v10.multiDrawIndirect && has->v10.drawIndirectFirstInstance;
+  features[FG_FEATURE_INDIRECT_COUNT] = features[FG_FEATURE_INDIRECT] && has->v12.drawIndirectCount;
+  features[FG_FEATURE_GEOMETRY] = has->v10.geometryShader;
+  features[FG_FEATURE_TESSELLATION] = has->v10.tessellationShader;
+  features[FG_FEATURE_BC] = has->v10.textureCompressionBC;
+}
+
 bool fg_vulkan_open(fg_vulkan_device *device, const fg_device_request *request, fg_error *error) {
   const fg_device_window *window = &request->window;
   fg_vulkan_instance instance;
@@ -173,5 +183,6 @@ bool fg_vulkan_open(fg_vulkan_device *device, const fg_device_request *request, 
     return false;
   device->base.compute = true;
   device->base.pipeline_statistics = device->features.v10.pipelineStatisticsQuery;
+  offer_features(&device->features, device->base.features);
   return make_device(device, &wanted, error);
 }

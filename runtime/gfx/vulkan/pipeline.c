@@ -194,9 +194,17 @@ static const VkPrimitiveTopology TOPOLOGIES[] = {
 
 // draw.c sets these.
 static const VkDynamicState DYNAMIC_STATES[] = {
-    VK_DYNAMIC_STATE_VIEWPORT,           VK_DYNAMIC_STATE_SCISSOR,
-    VK_DYNAMIC_STATE_CULL_MODE,          VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE,
-    VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE, VK_DYNAMIC_STATE_DEPTH_COMPARE_OP,
+    VK_DYNAMIC_STATE_VIEWPORT,
+    VK_DYNAMIC_STATE_SCISSOR,
+    VK_DYNAMIC_STATE_CULL_MODE,
+    VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE,
+    VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE,
+    VK_DYNAMIC_STATE_DEPTH_COMPARE_OP,
+    VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE,
+    VK_DYNAMIC_STATE_STENCIL_OP,
+    VK_DYNAMIC_STATE_STENCIL_REFERENCE,
+    VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK,
+    VK_DYNAMIC_STATE_STENCIL_WRITE_MASK,
 };
 
 static bool make_pipeline(fg_vulkan_device *device, const fg_shader *shader,
@@ -215,6 +223,14 @@ static bool make_pipeline(fg_vulkan_device *device, const fg_shader *shader,
   VkPipelineInputAssemblyStateCreateInfo assembly = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = TOPOLOGIES[key->primitive]};
+  // With OpenGL's origin, `cw` and `ccw` mean what they do there.
+  VkPipelineTessellationDomainOriginStateCreateInfo origin = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO,
+      .domainOrigin = VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT};
+  VkPipelineTessellationStateCreateInfo patches = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .pNext = &origin,
+      .patchControlPoints = key->patch_size};
   VkPipelineViewportDepthClipControlCreateInfoEXT depth_range = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT,
       .negativeOneToOne = VK_TRUE};
@@ -242,6 +258,7 @@ static bool make_pipeline(fg_vulkan_device *device, const fg_shader *shader,
                                        .pStages = stages,
                                        .pVertexInputState = &vertices.info,
                                        .pInputAssemblyState = &assembly,
+                                       .pTessellationState = key->patch_size ? &patches : NULL,
                                        .pViewportState = &viewport,
                                        .pRasterizationState = &raster.info,
                                        .pMultisampleState = &samples,

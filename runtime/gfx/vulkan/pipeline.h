@@ -1,5 +1,5 @@
-// A shader's pipelines. Depth, culling, the viewport and the scissor are set for each draw; all
-// else that a draw decides is in a key, and each key that a shader meets gets a pipeline.
+// A shader's pipelines. Depth, stencil, culling, the viewport and the scissor are set for each
+// draw; all else that a draw decides is in a key, and each key that a shader meets gets a pipeline.
 #pragma once
 
 #include "gfx/commands.h"

@@ -34,6 +34,8 @@ static bool reflect_resource(fg_reflection *reflection, const fg_program_resourc
 }
 
 static bool reflect(const fg_program *linked, fg_reflection *reflection) {
+  reflection->shader->geometry_vertices = (int)linked->geometry_vertices;
+  reflection->shader->tessellated_vertices = (int)linked->tessellated_vertices;
   for (size_t i = 0; i < linked->resources.count; i++) {
     if (!reflect_resource(reflection, &linked->resources.items[i])) return false;
     reflection->shader->uniforms.items[i].writes = linked->resources.items[i].writes;

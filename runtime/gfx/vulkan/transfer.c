@@ -114,12 +114,41 @@ static void upload_to_texture(fg_vulkan_device *device, const fg_data_command *c
                                     LAYOUT, 1, &copy);
 }
 
+// A compressed image cannot be cleared, so without data, zeros are copied to it.
+static void fill_compressed(fg_vulkan_device *device, const fg_data_command *command) {
+  enum { MOST_LEVELS = 32 };
+  const fg_texture *texture = (const fg_texture *)command->resource;
+  size_t size = texture->base.bytes;
+  fg_vulkan_scratch scratch;
+  if (command->size) {
+    if (!stage(device, &texture->base, data_of(command), size, size, &scratch)) return;
+  } else {
+    if (!fg_vulkan_scratch_take(device, FG_SCRATCH_UPLOAD, size, &scratch)) return;
+    memset(scratch.bytes, 0, size);
+  }
+  VkBufferImageCopy copies[MOST_LEVELS];
+  VkDeviceSize offset = scratch.offset;
+  for (int level = 0; level < texture->desc.levels; level++) {
+    fg_region region = fg_texture_level(texture, level);
+    copies[level] = copy_of(texture, region, offset);
+    offset += fg_region_size(texture, region);
+  }
+  fg_vulkan_use_alone(device, &texture->base, FG_VULKAN_WHOLE, true);
+  const fg_vulkan_calls *calls = command->size ? &device->vk : &device->raw;
+  calls->vkCmdCopyBufferToImage(device->recording.commands, scratch.buffer, image_of(texture),
+                                LAYOUT, (uint32_t)texture->desc.levels, copies);
+}
+
 static void create_texture(fg_vulkan_device *device, const fg_data_command *command) {
   const fg_texture *texture = (const fg_texture *)command->resource;
   fg_vulkan_object *object = fg_vulkan_object_of(&texture->base);
   object->is_made =
       fg_vulkan_image_create(device, &texture->desc, VK_SAMPLE_COUNT_1_BIT, &object->image);
   if (!object->is_made) return;
+  if (fg_formats[texture->desc.format].compressed) {
+    fill_compressed(device, command);
+    return;
+  }
   int first_empty = command->size ? 1 : 0;
   if (command->size) upload_to_texture(device, command, fg_texture_level(texture, 0));
   if (first_empty == texture->desc.levels) return;
