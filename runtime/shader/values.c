@@ -188,8 +188,8 @@ static part child_of(const fg_unit *unit, const part *it, uint32_t index) {
   return child;
 }
 
-static bool add_parts(const walk *self,
-                      const part *it) { // NOLINT(misc-no-recursion): as types nest
+// NOLINTNEXTLINE(misc-no-recursion): as deep as types nest
+static bool add_parts(const walk *self, const part *it) {
   const fg_module *module = &self->unit->module;
   uint32_t count = it->type->count;
   if (it->type->op != SpvOpTypeStruct) {

@@ -49,7 +49,10 @@ describe("HLSL", function()
       echo "$@" >"$HERE/arguments"
       exec glslc -fshader-stage=frag -fentry-point=PS shader.hlsl -o shader.spv]]
     folder:expect(WITH_DXC .. PROFILE, 0)
-    assert.matches("^%-spirv .* %-T ps_6_0 %-E PS %-Fo shader.spv shader.hlsl\n$", folder:read "arguments")
+    assert.matches(
+      "^%-spirv .* %-T ps_6_0 %-E PS %-Fo shader.spv shader.hlsl\n$",
+      folder:read "arguments"
+    )
   end)
 
   it("has dxc's errors at the author's lines", function()

@@ -9,6 +9,8 @@ local support = require "support"
 local workload = require "framegate.measure.workload"
 local gfx, holds, refuses = fg.gfx, helpers.holds, support.refuses
 
+local GEOMETRY = { requires = { "compute", "geometry" } }
+
 local function test(name, body)
   return helpers.test(name, helpers.COMPUTE, body)
 end
@@ -57,7 +59,8 @@ test("HLSL keeps its names, connects stages by semantic, and takes matrices by c
   }
   local file = folder:file "sprite.hlsl"
   local entry = { vertex = "VS", fragment = "PS" }
-  local shader = gfx.shader { vertex = file, fragment = file, entry = entry, defines = { GAIN = 3 } }
+  local shader =
+    gfx.shader { vertex = file, fragment = file, entry = entry, defines = { GAIN = 3 } }
   local attributes = {
     corner = { data = { -1, -1, 3, -1, -1, 3 }, components = 2 },
     shade = { data = { 2, 2, 2 }, components = 1 },
@@ -74,6 +77,23 @@ test("HLSL keeps its names, connects stages by semantic, and takes matrices by c
     gfx.draw { shader = shader, mesh = gfx.mesh { attributes = attributes }, uniforms = uniforms }
   end)
   holds(result, "f32", { 6, 7, 13, 8 }, 1e-5)
+end)
+
+helpers.test("a geometry shader in HLSL passes values on by semantic", GEOMETRY, function()
+  local source = [[
+    struct Seed { float shade : COLOR; };
+    struct Made { float4 position : SV_Position; float shade : COLOR; };
+    Seed VS() { Seed seed = { 4 }; return seed; }
+    [maxvertexcount(3)] void GS(triangle Seed seeds[3], inout TriangleStream<Made> stream) {
+      for (int i = 0; i < 3; i++) {
+        Made made = { float4(float2(i == 1, i == 2) * 4 - 1, 0, 1), seeds[i].shade + 1 };
+        stream.Append(made);
+      }
+    }
+    float4 PS(float shade : COLOR) : SV_Target { return shade; }]]
+  local entry = { vertex = "VS", geometry = "GS", fragment = "PS" }
+  local shader = gfx.shader { vertex = source, geometry = source, fragment = source, entry = entry }
+  holds(helpers.evaluate(shader), "f32", { 5, 5, 5, 5 }, 1e-5)
 end)
 
 test("buffers of one type keep their own names, and Direct3D's offsets", function()
@@ -102,7 +122,11 @@ end)
 
 test("a buffer that Direct3D would lay out otherwise is refused", function()
   for _, case in ipairs {
-    { "StructuredBuffer<float3> B;", "B[0].x", 'stride of "B" is 12 bytes in Direct3D, but would be 16' },
+    {
+      "StructuredBuffer<float3> B;",
+      "B[0].x",
+      'stride of "B" is 12 bytes in Direct3D, but would be 16',
+    },
     {
       "struct S { float3 a; float b; float3 c; }; StructuredBuffer<S> B;",
       "B[0].b",
@@ -113,23 +137,40 @@ test("a buffer that Direct3D would lay out otherwise is refused", function()
       "B[0].a",
       'offset of "b" is 4 bytes in Direct3D, but would be 16',
     },
-    { "cbuffer C { float a[2]; float b; };", "b", 'offset of "b" is 20 bytes in Direct3D, but would be 32' },
-    { "cbuffer C { float3x3 m; float b; };", "b", 'offset of "b" is 44 bytes in Direct3D, but would be 48' },
+    {
+      "cbuffer C { float a[2]; float b; };",
+      "b",
+      'offset of "b" is 20 bytes in Direct3D, but would be 32',
+    },
+    {
+      "cbuffer C { float3x3 m; float b; };",
+      "b",
+      'offset of "b" is 44 bytes in Direct3D, but would be 48',
+    },
   } do
     refuses(case[3], kernel, case[1], "Out[0] = " .. case[2])
   end
 end)
 
-test("an image that is only written has its texture's format; one that is read must match", function()
-  local image = gfx.texture { size = { 1, 1 }, format = "rgba8" }
-  local declared = "RWTexture2D<unorm float4> Image;"
-  local writes = kernel(declared, "Image[uint2(0, 0)] = float4(1, 0, 0.2, 1); Out[0] = 1")
-  computes({ 1 }, writes, { Image = image })
-  holds(image, "u8", { 255, 0, 51, 255 })
-  local read = "Out[0] = Image[uint2(0, 0)].r"
-  refuses("is an image of format rgba32f", computes, { 1 }, kernel(declared, read), { Image = image })
-  computes({ 1 }, kernel("[[spv::format_rgba8]] " .. declared, read), { Image = image })
-end)
+test(
+  "an image that is only written has its texture's format; one that is read must match",
+  function()
+    local image = gfx.texture { size = { 1, 1 }, format = "rgba8" }
+    local declared = "RWTexture2D<unorm float4> Image;"
+    local writes = kernel(declared, "Image[uint2(0, 0)] = float4(1, 0, 0.2, 1); Out[0] = 1")
+    computes({ 1 }, writes, { Image = image })
+    holds(image, "u8", { 255, 0, 51, 255 })
+    local read = "Out[0] = Image[uint2(0, 0)].r"
+    refuses(
+      "is an image of format rgba32f",
+      computes,
+      { 1 },
+      kernel(declared, read),
+      { Image = image }
+    )
+    computes({ 1 }, kernel("[[spv::format_rgba8]] " .. declared, read), { Image = image })
+  end
+)
 
 test("SampleCmp makes a shadow sampler", function()
   local shader = kernel(
@@ -148,7 +189,11 @@ test("a mistake in HLSL is shown at its file and line", function()
     ["fine.hlsl"] = "[numthreads(1, 1, 1)] void CS() {}",
     ["plain.comp"] = "layout(local_size_x = 1) in; void main() {}",
   }
-  local raised = refuses("part.hlsli:2: error: 'nothing'", gfx.shader, { compute = folder:file "main.hlsl", entry = "CS" })
+  local raised = refuses(
+    "part.hlsli:2: error: 'nothing'",
+    gfx.shader,
+    { compute = folder:file "main.hlsl", entry = "CS" }
+  )
   assert(raised:find("float f() { return nothing; }", 1, true), raised)
   refuses("no function of the name in `entry`", gfx.shader, { compute = folder:file "fine.hlsl" })
   refuses("no entry but main", gfx.shader, { compute = folder:file "plain.comp", entry = "CS" })
@@ -186,7 +231,14 @@ end)
 test("a damaged .spv file is an error that names it", function()
   local whole = spirv_of ""
   refuses('no fragment entry point "main"; it has "main" (compute)', from_bytes, whole, "fragment")
-  for _, bytes in ipairs { "", SCALE, whole:sub(1, 20), whole:sub(1, -2), whole:sub(1, -9), whole .. "x" } do
+  for _, bytes in ipairs {
+    "",
+    SCALE,
+    whole:sub(1, 20),
+    whole:sub(1, -2),
+    whole:sub(1, -9),
+    whole .. "x",
+  } do
     local raised = refuses("it is not valid SPIR-V", from_bytes, bytes)
     assert(raised:find("scale.spv: ", 1, true), raised)
   end
@@ -198,26 +250,36 @@ local function sorted_run(params, options)
   return fg.run(fg.scenes.sort(params), options)
 end
 
-fg.test("the scene sort sorts with shared memory or without, and notices a wrong result", helpers.COMPUTE, function()
-  sorted_run({ count = 2048 }):budget { blocks = { dispatches = fg.exactly(1) }, merge = { dispatches = fg.exactly(5) } }
-  sorted_run({ count = 1024, shared = false }):budget { blocks = { dispatches = fg.exactly(45) } }
-  refuses("count must be a power of two", sorted_run, { count = 1000 })
+fg.test(
+  "the scene sort sorts with shared memory or without, and notices a wrong result",
+  helpers.COMPUTE,
+  function()
+    sorted_run({ count = 2048 }):budget {
+      blocks = { dispatches = fg.exactly(1) },
+      merge = { dispatches = fg.exactly(5) },
+    }
+    sorted_run({ count = 1024, shared = false }):budget { blocks = { dispatches = fg.exactly(45) } }
+    refuses("count must be a power of two", sorted_run, { count = 1000 })
 
-  local sort = fg.scenes.sort
-  local spoilt = fg.scene {
-    params = { count = 512, shared = true },
-    setup = sort.setup,
-    frame = function(state, frame)
-      sort.frame(state, frame)
-      state.keys:update(gfx.pack("u32", { 1 << 31 }), { offset = 4 * 300 })
-    end,
-    finish = sort.finish,
-  }
-  refuses("the sort is wrong: key 300 is", fg.run, spoilt, support.QUICK)
-end)
+    local sort = fg.scenes.sort
+    local spoilt = fg.scene {
+      params = { count = 512, shared = true },
+      setup = sort.setup,
+      frame = function(state, frame)
+        sort.frame(state, frame)
+        state.keys:update(gfx.pack("u32", { 1 << 31 }), { offset = 4 * 300 })
+      end,
+      finish = sort.finish,
+    }
+    refuses("the sort is wrong: key 300 is", fg.run, spoilt, support.QUICK)
+  end
+)
 
-fg.test("flat_shader replaces a pixel shader, and keeps a vertex shader", helpers.COMPUTE, function()
-  local source = [[
+fg.test(
+  "flat_shader replaces a pixel shader, and keeps a vertex shader",
+  helpers.COMPUTE,
+  function()
+    local source = [[
     struct Made { float4 position : SV_Position; float shade : COLOR; };
     float shade;
     Made VS(uint id : SV_VertexID) {
@@ -225,20 +287,28 @@ fg.test("flat_shader replaces a pixel shader, and keeps a vertex shader", helper
       return made;
     }
     float4 PS(Made made) : SV_Target { return made.shade; }]]
-  local scene = fg.scene {
-    setup = function()
-      return gfx.shader { vertex = source, fragment = source, entry = { vertex = "VS", fragment = "PS" } }
-    end,
-    frame = function(shader)
-      fg.section("paint", function()
-        gfx.draw { shader = shader, uniforms = { shade = 0.2 } }
-      end)
-    end,
-  }
-  local function red_of(shown)
-    local work = workload.of("the test", "the scene", shown)
-    return work:measure(run_options.make_plan(work, support.QUICK, {})).picture.rgb:byte()
+    local scene = fg.scene {
+      setup = function()
+        return gfx.shader {
+          vertex = source,
+          fragment = source,
+          entry = { vertex = "VS", fragment = "PS" },
+        }
+      end,
+      frame = function(shader)
+        fg.section("paint", function()
+          gfx.draw { shader = shader, uniforms = { shade = 0.2 } }
+        end)
+      end,
+    }
+    local function red_of(shown)
+      local work = workload.of("the test", "the scene", shown)
+      return work:measure(run_options.make_plan(work, support.QUICK, {})).picture.rgb:byte()
+    end
+    support.equal(
+      { red_of(scene), red_of(fg.experiment(scene, { paint = "flat_shader" })) },
+      { 51, 255 }
+    )
+    context.note_figure_read()
   end
-  support.equal({ red_of(scene), red_of(fg.experiment(scene, { paint = "flat_shader" })) }, { 51, 255 })
-  context.note_figure_read()
-end)
+)

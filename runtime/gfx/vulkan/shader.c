@@ -13,48 +13,6 @@ const VkDescriptorType fg_vulkan_descriptor_types[FG_DESCRIPTOR_STORAGE + 1] = {
     [FG_DESCRIPTOR_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
 };
 
-static const fg_glsl_type *find_type(fg_reflection *reflection, const char *name,
-                                     const char *type_name) {
-  const fg_glsl_type *type = fg_glsl_type_find(type_name);
-  if (!type)
-    fg_fail(reflection->error, FG_INVALID, "uniform \"%s\" has a type that scripts cannot set (%s)",
-            name, type_name);
-  return type;
-}
-
-static bool reflect_resource(fg_reflection *reflection, const fg_program_resource *resource) {
-  int unit;
-  if (resource->kind == FG_DESCRIPTOR_BLOCK || resource->kind == FG_DESCRIPTOR_STORAGE) {
-    fg_uniform_kind kind =
-        resource->kind == FG_DESCRIPTOR_BLOCK ? FG_UNIFORM_BLOCK : FG_UNIFORM_STORAGE;
-    return fg_reflect_block(reflection, resource->name, kind, resource->block_size, &unit);
-  }
-  const fg_glsl_type *type = find_type(reflection, resource->name, resource->type);
-  return type && fg_reflect_texture(reflection, resource->name, type, &unit);
-}
-
-static bool reflect(const fg_program *linked, fg_reflection *reflection) {
-  reflection->shader->geometry_vertices = (int)linked->geometry_vertices;
-  reflection->shader->tessellated_vertices = (int)linked->tessellated_vertices;
-  for (size_t i = 0; i < linked->resources.count; i++) {
-    if (!reflect_resource(reflection, &linked->resources.items[i])) return false;
-    reflection->shader->uniforms.items[i].writes = linked->resources.items[i].writes;
-  }
-  for (size_t i = 0; i < linked->values.count; i++) {
-    const fg_program_value *value = &linked->values.items[i];
-    const fg_glsl_type *type = find_type(reflection, value->name, value->type);
-    if (!type || !fg_reflect_value(reflection, value->name, type, (int)value->elements, (int)i))
-      return false;
-  }
-  for (size_t i = 0; i < linked->inputs.count; i++) {
-    const fg_program_variable *input = &linked->inputs.items[i];
-    if (!fg_reflect_input(reflection, input->name, fg_glsl_type_find(input->type),
-                          (int)input->elements, (int)input->location))
-      return false;
-  }
-  return true;
-}
-
 static bool make_layout(fg_vulkan_device *device, fg_vulkan_program *program) {
   const fg_program *linked = &program->linked;
   VkDescriptorSetLayoutBinding bindings[FG_VULKAN_MOST_DESCRIPTORS];
@@ -135,7 +93,7 @@ bool fg_vulkan_compile_shader(fg_device *base, const fg_shader_desc *desc,
   }
   program->linked = linked;
   fg_vulkan_object_of(&reflection->shader->base)->program = program;
-  if (!reflect(&linked, reflection) || !fg_vulkan_check_program(device, &linked, error))
+  if (!fg_reflect_program(reflection, &linked) || !fg_vulkan_check_program(device, &linked, error))
     return false;
   if (!allocate_values(program)) return fg_fail_memory(error);
   return make_objects(device, program) || fg_device_check(base, error);

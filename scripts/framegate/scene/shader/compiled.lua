@@ -54,7 +54,10 @@ local function language_of(given, stage)
   end
   local entry = entry_of(given, stage)
   if entry and has_file and entry ~= "main" then
-    errors.raise("gfx.shader: %s is GLSL, which has no entry but main; HLSL is in .hlsl files", stage)
+    errors.raise(
+      "gfx.shader: %s is GLSL, which has no entry but main; HLSL is in .hlsl files",
+      stage
+    )
   end
   return entry and not has_file and "hlsl" or "glsl"
 end
@@ -99,6 +102,7 @@ local function from_spirv(given, stage)
   if not bytes then
     errors.raise("gfx.shader: cannot read %s", problem)
   end
+  ---@cast bytes string
   local self = describe(stage, { code = bytes, entry = entry_of(given, stage) }, path, {})
   self.main = units.new(self.text:sub(1, -#MARK - 1), path, path .. ":", filepath.folder(path))
   self.main.number = 1

@@ -119,7 +119,7 @@ end
 function shader.new(given)
   given = options.check("gfx.shader", given, RULES)
   local stages = assemble_stages(given)
-  local sources = { label = given.label, spirv = {} }
+  local sources = { label = given.label, spirv = {} } ---@type table<string, any>
   local reflections = tables.filter_map(STAGES, function(stage)
     local assembled = stages[stage]
     if assembled then
