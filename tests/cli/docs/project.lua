@@ -31,6 +31,7 @@ local FILES = {
     fg.test("draws", function() fg.run(tiny):budget { shadows = "1min" } end)
     fg.test("fills the second shard", function() end)]],
   ["blur.frag"] = "uniform float radius; out vec4 color; void main() { color = vec4(radius); }",
+  ["perf/blur.hlsl"] = "[numthreads(RADIUS, 1, 1)] void CSMain() {}",
   ["clouds.glsl"] = "void mainImage(out vec4 color, vec2 at) { color = vec4(at, iTime, 1); }",
 }
 
