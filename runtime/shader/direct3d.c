@@ -11,8 +11,8 @@ enum { REGISTER = 16 };
 typedef struct checker {
   const fg_unit *unit;
   const char *buffer;
-  // NULL in a structured buffer, which has no padding. A cbuffer is made of 16-byte registers.
-  const fg_instruction *cbuffer;
+  bool in_registers; // of 16 bytes, as a cbuffer or a tbuffer; a structured buffer has no padding
+  const fg_instruction *cbuffer; // or NULL
   fg_error *error;
 } checker;
 
@@ -68,7 +68,7 @@ static bool check_type(const checker *self, const fg_instruction *type, place at
     *size = fg_type_packed_size(module, type);
     return true;
   }
-  size_t expected = round_up(each, self->cbuffer ? REGISTER : scalar_size(module, type));
+  size_t expected = round_up(each, self->in_registers ? REGISTER : scalar_size(module, type));
   *size = (count - 1) * expected + each;
   return agree(self, "stride", at.name, expected, stride);
 }
@@ -85,7 +85,7 @@ static bool check_struct(const checker *self, const fg_instruction *structure, s
     if (!check_type(self, type, at, &bytes)) return false;
     bool is_aggregate =
         fg_type_is_array(type) || type->op == SpvOpTypeStruct || type->op == SpvOpTypeMatrix;
-    if (self->cbuffer && (is_aggregate || expected % REGISTER + bytes > REGISTER))
+    if (self->in_registers && (is_aggregate || expected % REGISTER + bytes > REGISTER))
       expected = round_up(expected, REGISTER);
     size_t offset = fg_module_number(module, structure->id, i, SpvDecorationOffset);
     // In a cbuffer's own members the compilers follow Direct3D, except that they fill the last
@@ -111,7 +111,10 @@ bool fg_check_direct3d_layouts(const fg_unit *unit, fg_error *error) {
     char name[FG_LONG_NAME];
     fg_resource_name(unit, at, name);
     const fg_instruction *block = fg_type_innermost(module, fg_type_pointee(module, at));
-    checker self = {unit, name, fg_is_storage_block(module, at) ? NULL : block, error};
+    bool is_structured =
+        block->count && fg_module_get(module, block->operands[0])->op == SpvOpTypeRuntimeArray;
+    checker self = {unit, name, !is_structured, fg_is_storage_block(module, at) ? NULL : block,
+                    error};
     size_t size;
     if (!check_struct(&self, block, &size)) return false;
   }

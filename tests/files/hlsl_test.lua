@@ -122,6 +122,7 @@ end)
 
 test("a buffer that Direct3D would lay out otherwise is refused", function()
   for _, case in ipairs {
+    { "tbuffer T { float a[2]; };", "a[1]", 'stride of "a" is 16 bytes in Direct3D, but would be 4' },
     {
       "StructuredBuffer<float3> B;",
       "B[0].x",
