@@ -122,7 +122,11 @@ end)
 
 test("a buffer that Direct3D would lay out otherwise is refused", function()
   for _, case in ipairs {
-    { "tbuffer T { float a[2]; };", "a[1]", 'stride of "a" is 16 bytes in Direct3D, but would be 4' },
+    {
+      "tbuffer T { float a[2]; };",
+      "a[1]",
+      'stride of "a" is 16 bytes in Direct3D, but would be 4',
+    },
     {
       "StructuredBuffer<float3> B;",
       "B[0].x",
@@ -304,7 +308,9 @@ fg.test(
     }
     local function red_of(shown)
       local work = workload.of("the test", "the scene", shown)
-      return work:measure(run_options.make_plan(work, support.QUICK, {})).picture.rgb:byte()
+      return work
+        :measure(run_options.make_plan(work, support.QUICK, { api = context.settings.api })).picture.rgb
+        :byte()
     end
     support.equal(
       { red_of(scene), red_of(fg.experiment(scene, { paint = "flat_shader" })) },
