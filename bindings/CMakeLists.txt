@@ -13,7 +13,7 @@ target_link_libraries(framegate PRIVATE fg_bindings)
 set_target_properties(framegate PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_definitions(fg_bindings PRIVATE FG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fg_bindings PUBLIC fg_gfx_gl fg_gfx_vulkan fg_render fg_assets fg_platform fg_os fg_timers
-                      PkgConfig::LUA PkgConfig::JANSSON PkgConfig::SQLITE)
+                      fg_radv PkgConfig::LUA PkgConfig::JANSSON PkgConfig::SQLITE)
 
 fg_embed(fg_bindings fg_schema_files results "${PROJECT_SOURCE_DIR}/schema/results.schema.json")
 set(lua_files framegate/argparse.lua "${FG_ARGPARSE}")

@@ -1,10 +1,11 @@
 // The executable: it starts Lua, and hands the command line to scripts/framegate/main.lua.
-// The supervisor and its workers both begin here. A reaper needs no Lua.
+// The supervisor and its workers both begin here. A reaper and a compiler need no Lua.
 #include <stdio.h>
 #include <string.h>
 
 #include "host.h"
 #include "os/reaper.h"
+#include "radv/compiler.h"
 
 enum { EXIT_UNMEASURED = 3 };
 
@@ -22,6 +23,7 @@ static int run(lua_State *L) {
 
 int main(int argc, char **argv) {
   if (argc > 1 && strcmp(argv[1], "--reaper") == 0) return fg_reaper_main(argv + 2);
+  if (argc > 1 && strcmp(argv[1], "--compile-pipelines") == 0) fg_radv_main(argv + 2);
   static fg_breadcrumbs breadcrumbs;
   fg_host host = {.breadcrumbs = &breadcrumbs};
   lua_State *L = luaL_newstate();

@@ -69,6 +69,8 @@
 ---@field alter fun(self, path: integer, ...: string) gives one section, without its children, those experiments
 ---@field altered fun(self, path: integer): table<string, integer>, integer? commands by experiment, and a shader that had no variant
 ---@field overdraw fun(self): Overdraw? nil until a frame has had draws to count
+---@field log_pipelines fun(self) before its setup
+---@field pipelines fun(self, with_unused: boolean?): { number: integer, label: string, paths: integer[], description: string?, problem: string? }[]
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.

@@ -227,6 +227,8 @@ int fgl_open_source(lua_State *L) {
                                      {"alter", fgl_source_alter},
                                      {"altered", fgl_source_altered},
                                      {"overdraw", fgl_source_overdraw},
+                                     {"log_pipelines", fgl_source_log_pipelines},
+                                     {"pipelines", fgl_source_pipelines},
                                      {"close", close_source},
                                      {"__close", close_source},
                                      {"__gc", close_source},

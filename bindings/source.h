@@ -12,3 +12,7 @@ int fgl_source_alter(lua_State *L);
 int fgl_source_altered(lua_State *L);
 int fgl_source_logged_calls(lua_State *L);
 int fgl_source_overdraw(lua_State *L);
+
+// And those in pipelines.c.
+int fgl_source_log_pipelines(lua_State *L);
+int fgl_source_pipelines(lua_State *L);

@@ -146,6 +146,7 @@ static int next(lua_State *L) {
                                       [FG_STREAM_DRAW] = "draw",
                                       [FG_STREAM_SHADER] = "shader",
                                       [FG_STREAM_EXPERIMENT] = "experiment",
+                                      [FG_STREAM_PIPELINE] = "pipeline",
                                       [FG_STREAM_API_ERROR] = "api_error"};
   reader *self = self_of(L);
   fg_stream_event event;

@@ -42,6 +42,9 @@ add_library(fg_gfx_vulkan STATIC ${vulkan_backend} vulkan_wrappers.c)
 target_include_directories(fg_gfx_vulkan SYSTEM PRIVATE "${FG_VULKAN_HEADERS}")
 target_link_libraries(fg_gfx_vulkan PUBLIC fg_gfx PRIVATE fg_timers)
 
+fg_layer(radv fg_gfx_vulkan fg_timers)
+target_include_directories(fg_radv SYSTEM PRIVATE "${FG_VULKAN_HEADERS}")
+
 fg_layer(render fg_gfx PkgConfig::STB)
 target_include_directories(fg_render SYSTEM PUBLIC ${CGLM_INCLUDE_DIRS}) # inline functions alone
 set(render_files "")

@@ -31,7 +31,7 @@ fg_add_test(gpu/opengl-3.3 MESA_GL_VERSION_OVERRIDE=3.3 framegate test tests/gpu
 fg_add_test(files/default "LUA_PATH=tests/gpu/?.lua" framegate test tests/files)
 fg_add_test(files/zink "LUA_PATH=tests/gpu/?.lua;${FG_ZINK}" framegate test tests/files)
 
-foreach(name budget_file clients draws layer)
+foreach(name budget_file clients draws layer shader_statistics)
   fg_add_test(vulkan/${name} "FRAMEGATE_BUILD=${PROJECT_BINARY_DIR};GAMES=${CMAKE_CURRENT_BINARY_DIR}/programs"
               "${FG_LUA}" "${FG_BUSTED}" --lpath=./?.lua tests/vulkan/${name}_spec.lua)
 endforeach()

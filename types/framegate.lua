@@ -90,6 +90,7 @@
 ---@field against? false|fg.AgainstLimits its own limits for --against; false leaves the run out
 ---@field pipeline? boolean also count shader runs, in extra frames
 ---@field draws? boolean also time each draw and dispatch, in extra frames
+---@field compile_for? string an AMD chip, such as "navi21" or "vangogh", for the `shader_` statistics
 ---@field name? string the scene's
 
 ---One entry into a section. Times are milliseconds since the frame began.

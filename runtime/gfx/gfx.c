@@ -46,6 +46,7 @@ void fg_gfx_destroy(fg_gfx *gfx) {
   fg_paths_free(&gfx->paths);
   fg_memory_free(&gfx->memory);
   fg_filter_destroy(gfx->filter);
+  fg_pipeline_log_destroy(gfx->pipeline_log);
   free(gfx->commands.items);
   free(gfx->readback.items);
   free(gfx);

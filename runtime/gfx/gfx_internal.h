@@ -3,6 +3,7 @@
 
 #include "base/stopwatch.h"
 #include "gfx/backend.h"
+#include "gfx/pipeline_log.h"
 #include "profiler/memory_accounts.h"
 #include "profiler/metrics.h"
 #include "profiler/paths.h"
@@ -41,7 +42,8 @@ struct fg_gfx {
   size_t section_count; // in this frame
   fg_compute_use compute_use;
   uint32_t shader_count;
-  fg_filter_state *filter; // NULL unless inspect.h is in use
+  fg_filter_state *filter;       // NULL unless inspect.h is in use
+  fg_pipeline_log *pipeline_log; // NULL unless it was asked for
 
   // Replay.
   uint64_t *counters;      // the device's
@@ -103,6 +105,14 @@ typedef enum fg_indirect_kind {
 // Checks the arguments' place in their buffers, and fills in the defaults.
 bool fg_indirect_describe(fg_gfx *gfx, const fg_indirect_desc *desc, fg_indirect_kind kind,
                           fg_indirect *indirect);
+
+// Copies each stage's code, for the caller to free even after a failure.
+bool fg_stages_copy(fg_gfx *gfx, const fg_shader_desc *desc, char **glsl, fg_spirv *spirv);
+
+// These two need the pipeline log. `target` is the one that is active before the frame's commands.
+bool fg_pipeline_log_shader(fg_gfx *gfx, const fg_shader *shader, const fg_shader_desc *desc);
+bool fg_pipeline_log_frame(fg_gfx *gfx, const fg_target *target);
+void fg_pipeline_log_destroy(fg_pipeline_log *log);
 
 // Set the error and give false, which also serves as the handle 0.
 #define FG_REFUSE(gfx, ...) (fg_fail(&(gfx)->error, FG_INVALID, __VA_ARGS__), false)

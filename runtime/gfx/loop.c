@@ -156,6 +156,8 @@ bool fg_loop_submit(fg_loop *loop, const fg_frame_plan *plan) {
   uint64_t recorded = fg_now();
   uint64_t script = recorded - gfx->recording.began;
   if (!end_recording(gfx)) return false;
+  bool logs_pipelines = gfx->pipeline_log && plan->destination;
+  if (logs_pipelines && !fg_pipeline_log_frame(gfx, gfx->passes[0].target)) return false;
 
   size_t slot = loop->next_fence++ % FRAMES_IN_FLIGHT;
   wait_for_slot(loop, slot);

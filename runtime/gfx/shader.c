@@ -18,6 +18,14 @@ static bool keep_spirv(fg_gfx *gfx, const fg_spirv *given, fg_spirv *copy) {
   return keep_source(gfx, given->entry, (char **)&copy->entry);
 }
 
+bool fg_stages_copy(fg_gfx *gfx, const fg_shader_desc *desc, char **glsl, fg_spirv *spirv) {
+  for (int stage = 0; stage < FG_STAGE_COUNT; stage++)
+    if (!keep_source(gfx, desc->glsl[stage], &glsl[stage]) ||
+        !keep_spirv(gfx, &desc->spirv[stage], &spirv[stage]))
+      return false;
+  return true;
+}
+
 static bool has_stage(const fg_shader_desc *desc, fg_stage stage) {
   return desc->glsl[stage] || desc->spirv[stage].words;
 }
@@ -62,9 +70,8 @@ fg_handle fg_shader_create(fg_gfx *gfx, const fg_shader_desc *desc) {
   // A lost device compiles nothing, through no fault of the source.
   fg_error health;
   if (!ok && !fg_device_check(device, &health) && health.status != FG_INVALID) gfx->error = health;
-  for (int stage = 0; ok && stage < FG_STAGE_COUNT; stage++)
-    ok = keep_source(gfx, desc->glsl[stage], &shader->glsl[stage]) &&
-         keep_spirv(gfx, &desc->spirv[stage], &shader->spirv[stage]);
+  ok = ok && fg_stages_copy(gfx, desc, shader->glsl, shader->spirv);
+  if (ok && gfx->pipeline_log) ok = fg_pipeline_log_shader(gfx, shader, desc);
   return fg_resource_commit(gfx, &shader->base, ok);
 }
 

@@ -37,6 +37,7 @@ static void read_settings(void) {
   const char *draws = getenv("FRAMEGATE_DRAWS");
   settings.times_draws = draws != NULL;
   settings.times_all_draws = draws && strcmp(draws, "all") == 0;
+  settings.lists_pipelines = getenv("FRAMEGATE_SHADERS") != NULL;
   settings.has_filter = settings.times_draws || getenv("FRAMEGATE_EXPERIMENTS");
   for (size_t i = 0; settings.has_filter && i < FG_HOOK_COUNT; i++)
     fg_hooks[i].tracks |= fg_hooks[i].has_rule;

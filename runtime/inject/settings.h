@@ -7,6 +7,7 @@
 //   FRAMEGATE_PIPELINE   if set, shader runs are counted, which stalls the GPU
 //   FRAMEGATE_DRAWS      if set, extra frames will be asked for their draws (draws.h). With
 //                        "all", Vulkan's command buffers are prepared for that from the start
+//   FRAMEGATE_SHADERS    if set, Vulkan's pipelines are sent, and which sections use them
 //   FRAMEGATE_EXPERIMENTS  the sections to alter: see experiments.h
 //   FRAMEGATE_CORNER     "top-left" or "bottom-right": where to put the main window
 //   FRAMEGATE_EGL_DEVICE the device for displays that have no window system, by its place in EGL's
@@ -34,6 +35,7 @@ typedef struct fg_settings {
   const char *merged_names; // as profiler/merged_names.h has them
   bool counts_shader_runs;
   bool times_draws, times_all_draws;
+  bool lists_pipelines;
   bool has_filter; // for draws or experiments
   int egl_device;  // negative leaves the choice to the program
 } fg_settings;

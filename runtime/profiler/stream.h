@@ -45,6 +45,8 @@
 //                file ("fragment_file=...")
 //   EXPERIMENT   u32 index of a frame still to come; fields: section, numbers ("CALLS KINDS
 //                CHANGED") and problem, as inject/experiments.h has them
+//   PIPELINE     u32 0; fields: number, label, description (radv/description.h). Or u32 index of a
+//                frame still to come; fields: section, and the number of a pipeline that it uses
 //
 // The runner's commands go the other way on the socket. Each is a byte, and all but TURN then have
 // a u32. Only a source that has sent STOPPED gets any but TURN.
@@ -108,6 +110,7 @@ typedef enum fg_stream_type {
   FG_STREAM_DRAW,
   FG_STREAM_SHADER,
   FG_STREAM_EXPERIMENT,
+  FG_STREAM_PIPELINE,
 } fg_stream_type;
 
 enum {
@@ -202,7 +205,7 @@ bool fg_stream_put_picture(fg_stream_writer *writer, uint32_t index,
 bool fg_stream_put_description(fg_stream_writer *writer, const char *fields, size_t size);
 bool fg_stream_put_account(fg_stream_writer *writer, uint32_t index,
                            const fg_stream_account *account);
-// DRAW, SHADER and EXPERIMENT.
+// DRAW, SHADER, EXPERIMENT and PIPELINE.
 bool fg_stream_put_fields(fg_stream_writer *writer, fg_stream_type type, uint32_t index,
                           const fg_stream_field *fields, size_t count);
 // WARNING and HINT with their text; LOST and END with NULL.

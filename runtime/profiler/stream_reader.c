@@ -333,7 +333,7 @@ static void take_account(fg_stream_reader *reader, source *from, fg_stream_event
 
 // Returns whether the record is one for the caller.
 static bool take_record(fg_stream_reader *reader, uint64_t type, fg_stream_event *event) {
-  if (type < FG_STREAM_SOURCE || type > FG_STREAM_EXPERIMENT) return false;
+  if (type < FG_STREAM_SOURCE || type > FG_STREAM_PIPELINE) return false;
   event->type = (fg_stream_type)type;
   if (type == FG_STREAM_API_ERROR) {
     event->index = (uint32_t)take(reader, 4);

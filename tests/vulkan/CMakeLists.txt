@@ -5,17 +5,20 @@ if(NOT FG_GLSLANG)
 endif()
 
 set(headers "")
-foreach(source "${PROJECT_SOURCE_DIR}/examples/setup/work.comp" cover.vert work.frag)
+foreach(source "${PROJECT_SOURCE_DIR}/examples/setup/work.comp" cover.vert work.frag history.comp)
   cmake_path(ABSOLUTE_PATH source)
   cmake_path(GET source FILENAME name)
   string(REPLACE .comp "" name ${name}) # as the example names it
   string(MAKE_C_IDENTIFIER ${name} symbol)
-  set(embed_source "")
+  set(options "")
+  if(name STREQUAL history)
+    set(options -e keep_history --source-entrypoint main)
+  endif()
   if(name STREQUAL work.frag)
-    set(embed_source -g)
+    set(options -g)
   endif()
   add_custom_command(OUTPUT ${name}.spv.h DEPENDS "${source}" VERBATIM
-    COMMAND "${FG_GLSLANG}" --quiet -V ${embed_source} --vn ${symbol}_spirv -o ${name}.spv.h "${source}")
+    COMMAND "${FG_GLSLANG}" --quiet -V ${options} --vn ${symbol}_spirv -o ${name}.spv.h "${source}")
   list(APPEND headers ${name}.spv.h)
 endforeach()
 add_custom_target(vulkan_work_shaders DEPENDS ${headers})
@@ -30,17 +33,21 @@ set_target_properties(bench_vulkan_accuracy PROPERTIES RUNTIME_OUTPUT_DIRECTORY 
 target_link_libraries(bench_vulkan_accuracy PRIVATE vulkan_work framegate::framegate m)
 
 # The layer's tests and its benchmark.
-foreach(name labelled queues draw_cost varied)
+foreach(name labelled queues draw_cost varied specialized)
   add_executable(vulkan_${name} ${name}.c)
   set_target_properties(vulkan_${name} PROPERTIES OUTPUT_NAME ${name})
   target_link_libraries(vulkan_${name} PRIVATE vulkan_work pthread)
 endforeach()
 add_library(vulkan_mock_driver MODULE mock_driver.c)
 target_compile_options(vulkan_mock_driver PRIVATE -Wno-cast-function-type -fno-sanitize=all)
+add_library(vulkan_crashing_radv MODULE crashing_radv.c)
+target_compile_options(vulkan_crashing_radv PRIVATE -Wno-cast-function-type -fno-sanitize=all)
+target_link_libraries(vulkan_crashing_radv PRIVATE ${CMAKE_DL_LIBS})
 file(GENERATE OUTPUT mock_driver.json CONTENT
   [[{ "file_format_version": "1.0.0", "ICD": { "library_path": "$<TARGET_FILE:vulkan_mock_driver>", "api_version": "1.1.0" } }]])
 if(NOT FG_TESTS)
-  set_target_properties(vulkan_labelled vulkan_queues vulkan_draw_cost vulkan_varied vulkan_mock_driver PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  set_target_properties(vulkan_labelled vulkan_queues vulkan_draw_cost vulkan_varied vulkan_specialized vulkan_mock_driver
+                        vulkan_crashing_radv PROPERTIES EXCLUDE_FROM_ALL TRUE)
 endif()
 
 if(FG_TESTS)

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "gfx/vulkan/format_names.h"
+
 enum { LARGEST_DEPTH24 = 0xFFFFFF };
 
 // Each with what stands in for it on a device that lacks it.
@@ -44,6 +46,10 @@ static const VkFormat FORMATS[FG_FORMAT_COUNT][2] = {
     [FG_BC7_SRGB] = {VK_FORMAT_BC7_SRGB_BLOCK},
 };
 
+VkFormat fg_vulkan_format_of(fg_format format) {
+  return FORMATS[format][0];
+}
+
 static VkFormatProperties properties_of(const fg_vulkan_device *device, VkFormat format) {
   VkFormatProperties properties = {0};
   PFN_vkGetPhysicalDeviceFormatProperties get =
@@ -81,8 +87,8 @@ VkImageAspectFlags fg_vulkan_aspects(fg_format format) {
         VK_FORMAT_R##bits##G##bits##B##bits##A##bits##_##kind        \
   }
 
-VkFormat fg_vulkan_vertex_format(const fg_vulkan_device *device, const fg_attribute_desc *attribute,
-                                 int components, fg_scalar read_as) {
+VkFormat fg_vulkan_attribute_format(fg_scalar type, bool is_normalized, int components,
+                                    fg_scalar read_as) {
   // By the attribute's type, and then by what the shader reads.
   static const VkFormat plain[FG_SCALAR_COUNT][FG_SCALAR_COUNT][4] = {
       [FG_F32] = {[FG_F32] = VECTORS(32, SFLOAT)},
@@ -96,9 +102,14 @@ VkFormat fg_vulkan_vertex_format(const fg_vulkan_device *device, const fg_attrib
                                                           [FG_F16] = VECTORS(16, SFLOAT),
                                                           [FG_U16] = VECTORS(16, UNORM),
                                                           [FG_U8] = VECTORS(8, UNORM)};
-  VkFormat format = attribute->normalized && read_as == FG_F32
-                        ? normalized[attribute->type][components - 1]
-                        : plain[attribute->type][read_as][components - 1];
+  if (is_normalized && read_as == FG_F32) return normalized[type][components - 1];
+  return plain[type][read_as][components - 1];
+}
+
+VkFormat fg_vulkan_vertex_format(const fg_vulkan_device *device, const fg_attribute_desc *attribute,
+                                 int components, fg_scalar read_as) {
+  VkFormat format =
+      fg_vulkan_attribute_format(attribute->type, attribute->normalized, components, read_as);
   bool serves = properties_of(device, format).bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT;
   return serves ? format : VK_FORMAT_UNDEFINED;
 }

@@ -7,7 +7,7 @@
 ---@field calls string[] Lua patterns for whole names
 ---@field work string? the fg_vk_work that it gives the GPU
 ---@field form string? the fg_vk_draw_form of a draw or a dispatch
----@field diagnosis boolean? only a run with draws or experiments hooks it
+---@field diagnosis boolean? only a run that diagnosis.h is for hooks it
 ---@field groups string? of driver time
 ---@field before string?
 ---@field after string? for a call with a result, only if that is a success
@@ -236,6 +236,26 @@ local definitions = {
       calls = { "vkCreateRayTracingPipelines" },
       groups = "shader_api",
       after = "fg_vk_count_pipelines(createInfoCount, pPipelines);",
+    },
+    {
+      calls = { "vkCreateDescriptorSetLayout" },
+      diagnosis = true,
+      after = "fg_vk_add_set_layout(device_state, *pSetLayout, pCreateInfo);",
+    },
+    {
+      calls = { "vkDestroyDescriptorSetLayout" },
+      diagnosis = true,
+      before = "FG_VK_FORGET(DESCRIPTOR_SET_LAYOUT, descriptorSetLayout);",
+    },
+    {
+      calls = { "vkCreatePipelineLayout" },
+      diagnosis = true,
+      after = "fg_vk_add_pipeline_layout(device_state, *pPipelineLayout, pCreateInfo);",
+    },
+    {
+      calls = { "vkDestroyPipelineLayout" },
+      diagnosis = true,
+      before = "FG_VK_FORGET(PIPELINE_LAYOUT, pipelineLayout);",
     },
     {
       calls = { "vkCreateRenderPass" },

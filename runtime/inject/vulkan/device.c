@@ -7,6 +7,7 @@
 #include "inject/vulkan/diagnosis.h"
 #include "inject/vulkan/frames.h"
 #include "inject/vulkan/objects.h"
+#include "inject/vulkan/pipeline_text.h"
 #include "inject/vulkan/queue.h"
 #include "inject/vulkan/recording.h"
 #include "inject/vulkan/statistics.h"
@@ -134,6 +135,7 @@ static void set_up(fg_vk_device *device, const VkDeviceCreateInfo *info) {
   device->drops_labels = properties.vendorID == VK_VENDOR_ID_MESA &&
                          properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 3, 240);
   pthread_mutex_init(&device->lock, NULL);
+  device->pipeline_text = fg_vk_device_text(info);
   list_queues(device, info);
   choose_mode(device, info);
   fg_note_milestone(FG_VULKAN);

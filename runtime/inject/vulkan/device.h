@@ -21,7 +21,7 @@ typedef struct fg_vk_call {
   PFN_vkVoidFunction hook; // NULL if it has none
   size_t offset;           // in fg_vk_calls
   uint32_t groups;         // a bit for each counter that its time adds to
-  bool is_for_diagnosis;   // so it is hooked only in a run with draws or experiments
+  bool is_for_diagnosis;   // so it is hooked only in a run that diagnosis.h is for
 } fg_vk_call;
 
 extern const fg_vk_call fg_vk_call_table[FG_VK_CALL_COUNT];
@@ -61,6 +61,7 @@ typedef struct fg_vk_device {
   fg_boundary_mode mode;
   const char *why_untimed; // if the mode is FG_BOUNDARY_NONE
   bool drops_labels;
+  const char *pipeline_text;    // see pipeline_text.h
   bool has_statistics;          // the feature, in a run that wants draws
   VkEvent passed;               // for serial boundaries inside render passes
   atomic_bool has_worked;       // since its last delimiter

@@ -1,5 +1,5 @@
-// What the layer does at each draw and dispatch in a run with draws (timed_draws.h) or experiments
-// (alterations.h). Any other run only tests `is_on`.
+// What the layer does at each draw and dispatch in a run with draws (timed_draws.h), experiments
+// (alterations.h) or shader statistics (pipeline_uses.h). Any other run only tests `is_on`.
 #pragma once
 
 #include "inject/descriptions.h"
@@ -18,8 +18,12 @@ enum { FG_VK_MAX_SCISSORS = 16 };
 
 // Of a command buffer, from vkBeginCommandBuffer on.
 typedef struct fg_vk_diagnosis {
-  bool is_on, times_draws, alters_draws;
+  bool is_on, times_draws, alters_draws, lists_pipelines;
   struct fg_vk_object *pipelines[2]; // that the program has bound for draws and for dispatches
+
+  // For pipeline_uses.c.
+  const struct fg_vk_object *listed_pipeline;
+  size_t events_when_listed;
 
   // For timed_draws.c.
   bool has_own_statistics; // a query of the program's is active

@@ -41,8 +41,9 @@ typedef enum fg_vk_event_kind {
   FG_VK_BEGIN_FRAME, // of a linked engine
   FG_VK_END_FRAME,
   FG_VK_DROP_FRAME,
-  FG_VK_TIMED_DRAW, // see timed_draws.h
-  FG_VK_ALTERATION, // see alterations.h
+  FG_VK_TIMED_DRAW,    // see timed_draws.h
+  FG_VK_ALTERATION,    // see alterations.h
+  FG_VK_LIST_PIPELINE, // see pipeline_uses.h
 } fg_vk_event_kind;
 
 typedef struct fg_vk_stamp {
@@ -60,6 +61,7 @@ typedef struct fg_vk_event {
     size_t data;     // where in the log's `data` a section's name or another value starts
     uint32_t shader; // the number of a pipeline's description
     const void *profiler;
+    struct fg_vk_used_pipeline *pipeline;
   };
 } fg_vk_event;
 

@@ -34,6 +34,7 @@ typedef struct fg_vk_timeline {
 
 typedef struct fg_vk_subpass {
   uint32_t view_mask, color_count;
+  const fg_vk_bytes *text; // see pipeline_text.h
 } fg_vk_subpass;
 
 // How many of a pool's command buffers were begun in a frame.
@@ -48,6 +49,7 @@ typedef struct fg_vk_object {
   FG_ARRAY(fg_vk_subpass) subpasses; // of a render pass
   struct fg_vk_variants *variants;   // of a pipeline, in a run with experiments
   FG_ARRAY(VkImage) images;          // of a swapchain
+  const fg_vk_bytes *text;           // of a layout or a pipeline: see pipeline_text.h
   VkImage viewed;                    // by a view
   union {
     struct { // a command pool
@@ -58,7 +60,7 @@ typedef struct fg_vk_object {
     struct fg_pass_target target; // an image, a view, a render pass or a framebuffer
     struct {
       fg_vk_pipeline pipeline;
-      fg_vk_stage_source stages[FG_SOURCE_STAGES]; // in a run with draws
+      fg_vk_stage_source stages[FG_SOURCE_STAGES]; // in a run that sends them
     };
     fg_vk_swapchain swapchain;
     fg_vk_timeline timeline;

@@ -134,7 +134,9 @@ static void read_graphics(const fg_vk_device *device, fg_vk_object *added, VkPip
       added->pipeline = library->pipeline;
   }
   if (has_assembly) read_assembly(&added->pipeline, info);
-  fg_vk_make_variants(device, added, handle, info, is_whole ? ~(VkFlags)0 : parts);
+  if (is_whole) parts = ~(VkFlags)0;
+  added->text = fg_vk_graphics_text(device, info, parts);
+  fg_vk_make_variants(device, added, handle, info, parts);
 }
 
 void fg_vk_count_pipelines(uint32_t count, const VkPipeline *pipelines) {
@@ -162,6 +164,7 @@ void fg_vk_add_compute_pipelines(fg_vk_device *device, uint32_t count,
     if (!added) continue;
     added->pipeline.is_compute = true;
     add_stage(device, added, &infos[i].stage);
+    added->text = fg_vk_compute_text(device, &infos[i]);
   }
   fg_vk_count_pipelines(count, pipelines);
 }

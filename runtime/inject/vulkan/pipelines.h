@@ -1,7 +1,7 @@
 // A program's shader modules and pipelines: what tells one from another, and what they draw.
 #pragma once
 
-#include "inject/vulkan/objects.h"
+#include "inject/vulkan/pipeline_text.h"
 
 void fg_vk_add_module(fg_vk_device *device, VkShaderModule module,
                       const VkShaderModuleCreateInfo *info);

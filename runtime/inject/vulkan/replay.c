@@ -8,6 +8,7 @@
 #include "inject/sections.h"
 #include "inject/vulkan/alterations.h"
 #include "inject/vulkan/frames.h"
+#include "inject/vulkan/pipeline_uses.h"
 #include "inject/windows.h"
 
 typedef struct replay {
@@ -126,6 +127,14 @@ static void list_draw(const replay *self, const char *data) {
     fg_session_drop_frame(&queue->session);
 }
 
+static void list_pipeline(fg_vk_queue *queue, const fg_vk_event *event) {
+  if (queue->frame <= FG_NO_FRAME_YET) return;
+  char *section = spell_open_section(queue);
+  if (!fg_vk_report_pipeline_use(event->pipeline, (uint32_t)queue->frame, section))
+    fg_session_drop_frame(&queue->session);
+  free(section);
+}
+
 static void report_outcome(replay *self) {
   if (self->outcome.calls > 0 && self->queue->frame > FG_NO_FRAME_YET)
     fg_experiments_report((uint32_t)self->queue->frame, &self->outcome);
@@ -159,7 +168,8 @@ static void check_alteration(replay *self, const char *data) {
 
 static void apply(replay *self, const fg_vk_event *event) {
   fg_vk_queue *queue = self->queue;
-  bool is_of_draws = event->kind == FG_VK_TIMED_DRAW || event->kind == FG_VK_ALTERATION;
+  bool is_of_draws = event->kind == FG_VK_TIMED_DRAW || event->kind == FG_VK_ALTERATION ||
+                     event->kind == FG_VK_LIST_PIPELINE;
   if (!is_of_draws && !fg_vk_naming_counts(event->naming, queue->naming)) return;
   switch (event->kind) {
   case FG_VK_STAMP:
@@ -195,6 +205,9 @@ static void apply(replay *self, const fg_vk_event *event) {
     break;
   case FG_VK_ALTERATION:
     check_alteration(self, self->log->data.items + event->data);
+    break;
+  case FG_VK_LIST_PIPELINE:
+    list_pipeline(queue, event);
     break;
   default:
     fg_session_drop_frame(&queue->session);

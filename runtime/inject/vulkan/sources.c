@@ -18,7 +18,21 @@ struct fg_vk_sources {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static fg_id_map kept_bytes, kept_sources; // by hash
 
-static const fg_vk_bytes *keep(const void *bytes, size_t size) {
+const VkShaderStageFlagBits fg_vk_source_stages[FG_SOURCE_STAGES] = {
+    [FG_SOURCE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
+    [FG_SOURCE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+    [FG_SOURCE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+    [FG_SOURCE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
+    [FG_SOURCE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
+    [FG_SOURCE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
+    [FG_SOURCE_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
+    [FG_SOURCE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT};
+
+static bool sends_code(void) {
+  return fg_settings_get()->times_draws || fg_settings_get()->lists_pipelines;
+}
+
+const fg_vk_bytes *fg_vk_keep_bytes(const void *bytes, size_t size) {
   uint64_t hash = fg_hash(FG_HASH_START, bytes, size);
   pthread_mutex_lock(&lock);
   fg_vk_bytes *kept = fg_id_map_get(&kept_bytes, hash);
@@ -32,9 +46,8 @@ static const fg_vk_bytes *keep(const void *bytes, size_t size) {
 }
 
 const fg_vk_bytes *fg_vk_keep_module(const VkShaderModuleCreateInfo *info) {
-  bool is_needed =
-      fg_settings_get()->times_draws || fg_experiments_get()->kinds & FG_EXPERIMENT_FLAT_SHADER;
-  return is_needed ? keep(info->pCode, info->codeSize) : NULL;
+  bool is_needed = sends_code() || fg_experiments_get()->kinds & FG_EXPERIMENT_FLAT_SHADER;
+  return is_needed ? fg_vk_keep_bytes(info->pCode, info->codeSize) : NULL;
 }
 
 const fg_vk_bytes *fg_vk_spirv_of(const fg_vk_device *device,
@@ -62,24 +75,15 @@ static const fg_vk_bytes *keep_settings(const VkPipelineShaderStageCreateInfo *s
            entry->size < sizeof value ? entry->size : sizeof value);
     fprintf(lines, "specialization constant %u = %llu (0x%llx)\n", entry->constantID, value, value);
   }
-  const fg_vk_bytes *kept = fclose(lines) == 0 ? keep(text, size) : NULL;
+  const fg_vk_bytes *kept = fclose(lines) == 0 ? fg_vk_keep_bytes(text, size) : NULL;
   free(text);
   return kept;
 }
 
 void fg_vk_keep_stage(const fg_vk_device *device, fg_vk_object *pipeline,
                       const VkPipelineShaderStageCreateInfo *stage) {
-  static const VkShaderStageFlagBits STAGES[FG_SOURCE_STAGES] = {
-      [FG_SOURCE_VERTEX] = VK_SHADER_STAGE_VERTEX_BIT,
-      [FG_SOURCE_TESS_CONTROL] = VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-      [FG_SOURCE_TESS_EVALUATION] = VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-      [FG_SOURCE_GEOMETRY] = VK_SHADER_STAGE_GEOMETRY_BIT,
-      [FG_SOURCE_FRAGMENT] = VK_SHADER_STAGE_FRAGMENT_BIT,
-      [FG_SOURCE_COMPUTE] = VK_SHADER_STAGE_COMPUTE_BIT,
-      [FG_SOURCE_TASK] = VK_SHADER_STAGE_TASK_BIT_EXT,
-      [FG_SOURCE_MESH] = VK_SHADER_STAGE_MESH_BIT_EXT};
-  for (size_t at = 0; fg_settings_get()->times_draws && at < FG_SOURCE_STAGES; at++)
-    if (STAGES[at] == stage->stage)
+  for (size_t at = 0; sends_code() && at < FG_SOURCE_STAGES; at++)
+    if (fg_vk_source_stages[at] == stage->stage)
       pipeline->stages[at] =
           (fg_vk_stage_source){fg_vk_spirv_of(device, stage), keep_settings(stage)};
 }

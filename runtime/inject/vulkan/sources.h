@@ -19,6 +19,10 @@ typedef struct fg_vk_stage_source {
 typedef struct fg_vk_sources fg_vk_sources;
 struct fg_vk_object;
 
+extern const VkShaderStageFlagBits fg_vk_source_stages[FG_SOURCE_STAGES];
+
+// The one copy of those bytes. NULL if memory runs out.
+const fg_vk_bytes *fg_vk_keep_bytes(const void *bytes, size_t size);
 // NULL if the run does not need it, or memory runs out.
 const fg_vk_bytes *fg_vk_keep_module(const VkShaderModuleCreateInfo *info);
 // NULL as above, or if the stage has only a module's identifier.

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "inject/vulkan/pipeline_text.h"
+
 static const char WINDOW[] = "window";
 
 // As OpenGL programs have them, so that one `passes` table serves both APIs.
@@ -78,8 +80,9 @@ void fg_vk_add_view(fg_vk_device *device, VkImageView view, const VkImageViewCre
   added->viewed = info->image;
 }
 
-static void add_subpass(fg_vk_object *pass, uint32_t view_mask, uint32_t color_count) {
-  if (pass) (void)FG_PUSH(pass->subpasses, (fg_vk_subpass){view_mask, color_count});
+static void add_subpass(fg_vk_object *pass, uint32_t view_mask, uint32_t color_count,
+                        const fg_vk_bytes *text) {
+  if (pass) (void)FG_PUSH(pass->subpasses, (fg_vk_subpass){view_mask, color_count, text});
 }
 
 void fg_vk_add_render_pass(fg_vk_device *device, VkRenderPass pass,
@@ -89,14 +92,15 @@ void fg_vk_add_render_pass(fg_vk_device *device, VkRenderPass pass,
   fg_vk_object *added = fg_vk_add_object(device, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)pass);
   for (uint32_t i = 0; i < info->subpassCount; i++)
     add_subpass(added, views && i < views->subpassCount ? views->pViewMasks[i] : 0,
-                info->pSubpasses[i].colorAttachmentCount);
+                info->pSubpasses[i].colorAttachmentCount, fg_vk_subpass_text(info, i));
 }
 
 void fg_vk_add_render_pass2(fg_vk_device *device, VkRenderPass pass,
                             const VkRenderPassCreateInfo2 *info) {
   fg_vk_object *added = fg_vk_add_object(device, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)pass);
   for (uint32_t i = 0; i < info->subpassCount; i++)
-    add_subpass(added, info->pSubpasses[i].viewMask, info->pSubpasses[i].colorAttachmentCount);
+    add_subpass(added, info->pSubpasses[i].viewMask, info->pSubpasses[i].colorAttachmentCount,
+                fg_vk_subpass_text2(info, i));
 }
 
 uint32_t fg_vk_view_mask(const fg_vk_device *device, VkRenderPass pass, uint32_t subpass) {

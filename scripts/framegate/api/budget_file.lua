@@ -33,7 +33,7 @@ local function update_command()
       command = ("%s --%s %s"):format(command, option, text.shell_quote(tostring(value)))
     end
   end
-  for _, name in ipairs { "api", "device", "device_key", "frames", "warmup", "timer" } do
+  for _, name in ipairs { "api", "device", "device_key", "frames", "warmup", "timer", "compile_for" } do
     add(name:gsub("_", "-"), settings[name])
   end
   add("size", settings.size and ("%dx%d"):format(table.unpack(settings.size)))
@@ -44,7 +44,7 @@ local function update_command()
 end
 
 ---The run's entry is named by its test and its workload. Parameters are no part of that, so a run
----that is given more to do breaks its limits.
+---that is given more to do breaks its limits. Each chip of `compile_for` has limits of its own.
 ---@param path string
 ---@param measurement Measurement
 ---@param device_name string
@@ -52,6 +52,9 @@ end
 local function name_run(path, measurement, device_name)
   local test = context.test --[[@as RunningTest]]
   local name = text.valid(("%s: %s"):format(test.name, measurement.name))
+  if measurement.shader_statistics then
+    name = ("%s, for %s"):format(name, measurement.shader_statistics.chip)
+  end
   local use = table.concat({ files.resolve(path), device_name, name }, "\0")
   test.budget_uses = test.budget_uses or {}
   test.budget_uses[use] = (test.budget_uses[use] or 0) + 1
@@ -76,6 +79,8 @@ local function send_figures(path, measurement, device_name, run_name)
   local data = measurement.data
   local sections, problem = margins.figures(data)
   problem = problem
+    or (measurement.shader_statistics or {}).problem
+    or data.gaps.shader_waves
     or data.why_passes_end
     or (data.left_out and run_warnings.left_out(data.left_out))
     or tables.filter(measurement.warnings, program_faults.is_fault)[1]

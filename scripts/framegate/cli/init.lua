@@ -18,6 +18,7 @@ local COMMANDS = {
   "bisect",
   "profile",
   "explain",
+  "shaders",
   "view",
   "sweep",
   "fit",

@@ -32,6 +32,8 @@ function supervisor_setup.new(arguments, subject)
     timer = arguments.timer,
     pipeline = arguments.pipeline,
     draws = arguments.draws,
+    compile_for = arguments.compile_for,
+    all_shaders = arguments.all_shaders,
     timeout = arguments.timeout,
     set = set,
     progress = screen.live,

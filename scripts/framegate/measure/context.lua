@@ -18,6 +18,8 @@ local text = require "framegate.util.text"
 ---@field timer string?
 ---@field pipeline boolean?
 ---@field draws boolean?
+---@field compile_for string?
+---@field all_shaders boolean?
 ---@field timeout number? seconds
 ---@field set table<string, string>
 ---@field progress boolean?

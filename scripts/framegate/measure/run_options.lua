@@ -1,6 +1,7 @@
 -- The options of a run: their rules, their defaults, and the command line's last word.
 
 local apis = require "framegate.results.apis"
+local chips = require "framegate.results.chips"
 local errors = require "framegate.util.errors"
 local options = require "framegate.util.options"
 
@@ -24,6 +25,7 @@ run_options.rules = {
   api = options.choice(apis.ALL),
   pipeline = options.boolean,
   draws = options.boolean,
+  compile_for = chips.rule,
   name = options.name,
   against = {
     expects = 'false, or a table of limits such as { post = "+10%" }',
@@ -48,6 +50,8 @@ run_options.rules = {
 ---@field pipeline boolean
 ---@field draws boolean? also time each draw and dispatch, in extra frames
 ---@field draws_at DrawsAt? with `draws`: the frames whose draws are wanted, and nothing else of the run
+---@field compile_for (string|false)? the chip for shader statistics
+---@field all_shaders boolean? they are also wanted of a scene's shaders that no frame uses
 ---@field picture_at integer? in turns: the measured frame whose picture a program gives
 ---@field has_own_process boolean? in turns: the other side runs in another
 
@@ -79,6 +83,8 @@ function run_options.make_plan(work, own, settings)
     api = settings.api or own.api or apis.DEFAULT,
     pipeline = settings.pipeline or own.pipeline or false,
     draws = settings.draws or own.draws or false,
+    compile_for = settings.compile_for or own.compile_for,
+    all_shaders = settings.all_shaders,
   }
 end
 

@@ -58,6 +58,9 @@ local MOST_API_ERRORS = 100
 ---@field pictures table<integer, SentPicture> by the index of a frame still to come
 ---@field records table<integer, native.StreamEvent[]> of draws and experiments, likewise
 ---@field shaders string[] the fields of each SHADER record
+---@field pipelines string[] the fields of each PIPELINE record that describes one
+---@field later_uses table<integer, string[]> those of the others, by the index of a frame still to come
+---@field pipeline_uses table<string, table<string, true>> the paths of stored frames, by a pipeline's number
 
 ---@class FrameDetails
 ---@field source StreamSource
@@ -266,6 +269,7 @@ function handlers.source(collector, event, stream)
   local source = stream.sources[event.source]
   source.descriptions, source.accounts, source.later_accounts = {}, {}, {}
   source.records, source.shaders = {}, {}
+  source.pipelines, source.later_uses, source.pipeline_uses = {}, {}, {}
   stream.is_layer = event.api == "vulkan" and event.preloaded
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
@@ -314,6 +318,28 @@ function handlers.shader(_, event, stream)
   table.insert(stream.sources[event.source].shaders, event.text)
 end
 
+function handlers.pipeline(_, event, stream)
+  local source = stream.sources[event.source]
+  if event.index == 0 then
+    table.insert(source.pipelines, event.text)
+  else
+    source.later_uses[event.index] = source.later_uses[event.index] or {}
+    table.insert(source.later_uses[event.index], event.text)
+  end
+end
+
+---@param source StreamSource
+---@param records string[] of a stored frame
+---@param sections table<string, NamedSection> by the source's paths
+local function note_pipeline_uses(source, records, sections)
+  for _, record in ipairs(records) do
+    local use = stream_collector.fields(record)
+    local number, section = use.number or "0", sections[use.section] or sections.frame
+    source.pipeline_uses[number] = source.pipeline_uses[number] or {}
+    source.pipeline_uses[number][section.path] = true
+  end
+end
+
 ---@param collector StreamCollector
 ---@param frame native.StreamEvent
 ---@param stream Stream
@@ -341,6 +367,8 @@ function handlers.frame(collector, event, stream)
   local source = stream.sources[event.source]
   local calls = source.calls[event.index] or {}
   source.calls[event.index] = nil
+  local uses = source.later_uses[event.index]
+  source.later_uses[event.index] = nil
   local picture = source.pictures[event.index]
   source.last_index, source.pictures[event.index] = event.index, nil
   collector.seen = collector.seen + 1
@@ -358,6 +386,9 @@ function handlers.frame(collector, event, stream)
   local named = collector.naming:name(stream.reader:shape(), source.descriptions)
   stream.reader:rename(named.paths)
   section_naming.count(named)
+  if uses and not event.dropped then
+    note_pipeline_uses(source, uses, collector.naming:sections_of(named))
+  end
   if not (collector.window.skipped or {})[index] then
     stream.reader:store(collector.samples, index)
   end

@@ -80,7 +80,9 @@ end
 local function why_missing(collector, data, metric)
   local name = metric.name
   local is_count = metrics.is_exact(metric) and not metric.frame_only
-  if collector.other_process and not OF_ONE_PROCESS[name] then
+  if metric.compiled then
+    return nil -- measure/program/pipelines.lua decides
+  elseif collector.other_process and not OF_ONE_PROCESS[name] then
     local problem = "the process %s draws too, and its work is in no frame; if that is no part of "
       .. "the program, start it with `env -u LD_PRELOAD -u FRAMEGATE_LAYER`"
     return text.line(problem:format(collector.other_process))

@@ -21,6 +21,7 @@ local metrics = {}
 ---@field calls string[]? of a group that a script defined
 ---@field column string? of such a group, once the device has it
 ---@field pipeline boolean? it comes from extra, untimed frames
+---@field compiled boolean? it is the worst figure of the section's shaders, for the chip of `compile_for`
 ---@field not_in_turns boolean? it means nothing when frames take turns with others
 ---@field noisy boolean? other processes move it, although it is a count or in bytes
 ---@field not_a_cost boolean? benchmark trackers do not get it
@@ -50,6 +51,10 @@ metrics.all = {
   { name = "vertices", unit = "count", pipeline = true },
   { name = "fragments", unit = "count", pipeline = true },
   { name = "invocations", unit = "count", pipeline = true },
+  { name = "shader_registers", unit = "count", compiled = true },
+  { name = "shader_scratch", unit = "bytes", compiled = true },
+  { name = "shader_instructions", unit = "count", compiled = true },
+  { name = "shader_waves", unit = "count", compiled = true, more_is_better = true },
   { name = "frame_time", unit = "ms", frame_only = true, not_in_turns = true },
   { name = "wait_queue", unit = "ms", frame_only = true, not_in_turns = true },
   { name = "cpu_load", unit = "%", frame_only = true, not_in_turns = true },
@@ -111,6 +116,24 @@ function metrics.check_path(metric, path)
   end
 end
 
+---Whether its plain limit is the least that is allowed, and a change is judged by how far it falls.
+---@param metric Metric?
+---@return boolean
+function metrics.fewer_is_worse(metric)
+  return metric ~= nil and metric.more_is_better == true and not metric.not_a_cost
+end
+
+---@param metric Metric
+---@param value number
+---@param other number
+---@return boolean
+function metrics.is_worse(metric, value, other)
+  if metrics.fewer_is_worse(metric) then
+    return value < other
+  end
+  return value > other
+end
+
 ---Counts and bytes have no noise, so their worst frame is what matters.
 ---@param metric Metric
 ---@return boolean
@@ -121,6 +144,9 @@ end
 ---@param metric Metric
 ---@return string
 function metrics.default_statistic(metric)
+  if metrics.fewer_is_worse(metric) then
+    return "min"
+  end
   return metrics.is_exact(metric) and "max" or "median"
 end
 

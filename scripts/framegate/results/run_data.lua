@@ -5,6 +5,7 @@ local errors = require "framegate.util.errors"
 local metrics = require "framegate.results.metrics"
 local pass_rules = require "framegate.results.pass_rules"
 local section_paths = require "framegate.results.section_paths"
+local shader_statistics = require "framegate.results.shader_statistics"
 local tables = require "framegate.util.tables"
 
 local run_data = {}
@@ -30,6 +31,7 @@ local run_data = {}
 ---@field by_id table<integer, Section>
 ---@field by_path table<string, Section>
 ---@field pipeline native.Samples? the untimed frames that counted shader runs
+---@field shaders table<Section, SectionShaders>? with compile_for
 ---@field readings table<string, number[]> the frame's metrics that are not among the samples
 ---@field metric_count integer how many metrics there were; later groups were not timed
 ---@field unavailable table<string, string?> why, for each metric that was not measured
@@ -74,6 +76,10 @@ function run_data.new(samples, names)
       by_path[section.path] = section
     end
   end
+  local unavailable = {}
+  for _, metric in ipairs(shader_statistics.METRICS) do
+    unavailable[metric.name] = shader_statistics.NOT_ASKED
+  end
   return setmetatable({
     samples = samples,
     frames = samples:count(),
@@ -82,7 +88,7 @@ function run_data.new(samples, names)
     by_path = by_path,
     readings = {},
     metric_count = #metrics.all,
-    unavailable = {},
+    unavailable = unavailable,
     gaps = {},
   }, RunData)
 end
@@ -148,7 +154,16 @@ local DIVISORS = { ms = 1e6, ["%"] = 1 }
 ---@param section Section
 ---@param metric Metric
 ---@return number[]?
+---@return string? reason why this section has none, if that is known
 function RunData:column(section, metric)
+  if metric.compiled then
+    local figure, reason = shader_statistics.figure(self, section, metric)
+    local column = figure
+      and tables.map(self:positions(section), function()
+        return figure
+      end)
+    return column, reason
+  end
   local readings = self.readings[metric.name]
   if readings then
     return tables.merge(readings)
@@ -190,7 +205,10 @@ function RunData:values(section, metric)
   if tables.find(metrics.all, metric) > self.metric_count then
     reason = "the group was defined after this run"
   end
-  local values = not reason and self:column(section, metric)
+  local values
+  if not reason then
+    values, reason = self:column(section, metric)
+  end
   if not values then
     reason = reason or self.gaps[metric.name] or "some frames have no figure"
     return nil, ("%s is unavailable: %s"):format(metric.name, reason)

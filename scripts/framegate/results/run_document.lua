@@ -57,6 +57,7 @@ local TIMELINE_SPANS = 2000
 ---@field probe boolean?
 ---@field draws DrawTable? without its shaders
 ---@field draws_problem string?
+---@field shader_statistics ShaderStatistics?
 ---@field experiments ExperimentOutcome[]?
 ---@field driver_memory DriverMemory?
 ---@field sections SectionDocument[]
@@ -206,6 +207,7 @@ function run_document.build(measurement)
     calls = measurement.calls,
     draws = measurement.draws and without_shaders(measurement.draws),
     draws_problem = measurement.draws_problem,
+    shader_statistics = measurement.shader_statistics,
     experiments = measurement.experiments,
     memory = measurement.memory,
     driver_memory = measurement.driver_memory,

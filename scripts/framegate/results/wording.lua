@@ -178,6 +178,7 @@ local function trim(value)
 end
 
 local CHANGE_RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
+local FALL_RELATIONS = { passed = ">=", failed = "<", unmeasured = "~" }
 
 ---@param check Check of a comparison
 ---@param key string
@@ -188,8 +189,8 @@ local function cells_of_change(check, key)
   local remark = table.concat(remarks, "  "):gsub("   +", "  ")
   return {
     check.value and format.change(check.value) or "?",
-    CHANGE_RELATIONS[check.status],
-    format.change(check.high),
+    (check.high and CHANGE_RELATIONS or FALL_RELATIONS)[check.status],
+    format.change(check.high or check.low --[[@as number]]),
     trim(remark),
   }
 end
@@ -265,6 +266,7 @@ function wording.parts(check)
   if check.pass and check.status == "failed" then
     said[1] = "the pass: " .. text.line(check.pass)
   end
+  said[#said + 1] = check.shader and "the shader: " .. text.line(check.shader)
   said[#said + 1] = parts[1] and "largest parts: " .. table.concat(parts, ", ")
   return said[1] and table.concat(said, "; ")
 end

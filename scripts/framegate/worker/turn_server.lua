@@ -22,6 +22,7 @@ local turn_server = {}
 ---@field mode string
 ---@field metrics string[]
 ---@field picture_at integer? the frame whose picture this round gives
+---@field compile_for string? the new side's chip, in the first round
 ---@field draws_at DrawsAt? where to time each draw
 
 ---@class ServeRequest
@@ -54,7 +55,10 @@ function TurnServer:shorten(plan)
   if self.request.in_full then
     return plan
   end
-  return tables.merge(plan, { frames = math.min(plan.frames, 2), warmup = 0, to_exit = false })
+  return tables.merge(
+    plan,
+    { frames = math.min(plan.frames, 2), warmup = 0, to_exit = false, compile_for = false }
+  )
 end
 
 function TurnServer:fit_order(listed)
@@ -75,6 +79,7 @@ local function open(work, plan, wanted)
     mode = wanted.mode,
     picture_at = wanted.picture_at,
     pipeline = false,
+    compile_for = wanted.compile_for or false,
     has_own_process = true,
   }))
   local _ <close> = errors.close_on_error(side)
@@ -133,6 +138,7 @@ local function time_draws(work, plan, wanted)
     warmup = wanted.warmup,
     mode = wanted.mode,
     pipeline = false,
+    compile_for = false,
     draws = true,
     draws_at = wanted.draws_at,
   }))

@@ -8,6 +8,7 @@ local metrics = require "framegate.results.metrics"
 local options = require "framegate.util.options"
 local passes = require "framegate.results.passes"
 local resolution = require "framegate.analysis.budget.resolution"
+local shader_statistics = require "framegate.results.shader_statistics"
 local stats = require "framegate.util.stats"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
@@ -40,6 +41,7 @@ local OVERLAPS = "beside earlier work it may read under a limit that it breaks a
 ---@field high number?
 ---@field key string?
 ---@field pass string? what its section draws to, and with which shaders
+---@field shader string? that gives a failed section its figure
 ---@field by_number boolean? the budget names that pass by its number
 ---@field reason string? why it has no value, or no verdict
 ---@field note string? a doubt about its verdict
@@ -85,7 +87,8 @@ local function collect(rules, within, given, chooser)
       label = label,
       name = metric.name,
       unit = metric.unit,
-      shares = not metric.frame_only,
+      shares = not (metric.frame_only or metric.compiled),
+      fewer_is_worse = metrics.fewer_is_worse(metric),
       statistic = within.statistic,
     }
     local bounds = limit.bounds(value, subject, chooser, key)
@@ -271,10 +274,29 @@ local function judge(data, section, rule)
   if check.status == "passed" and section.passes and data.why_passes_end then
     check.status, check.reason = "unmeasured", data.why_passes_end
   end
-  if check.status == "failed" and bounds.high and value > bounds.high then
+  if check.status == "failed" and metric.compiled then
+    local worst = data.shaders[section].worst[metric.name]
+    check.shader = worst and shader_statistics.title(worst)
+  elseif check.status == "failed" and bounds.high and value > bounds.high then
     check.parts = largest_parts(data, section, metric, statistic)
   end
   return check
+end
+
+---A pattern passes over sections that have no shader, and so no waves, unless it matches no others.
+---@param data RunData
+---@param rule BudgetRule
+---@return Section[]
+local function sections_of(data, rule)
+  local sections = data:require_matches(rule.pattern)
+  if not rule.metric.compiled then
+    return sections
+  end
+  local with_figure = tables.filter(sections, function(section)
+    local _, reason = shader_statistics.figure(data, section, rule.metric)
+    return reason ~= shader_statistics.NO_SHADER
+  end)
+  return with_figure[1] and with_figure or sections
 end
 
 ---Raises a script error if the table is wrong for any run.
@@ -291,7 +313,7 @@ end
 function budget.check(data, given, chooser)
   local by_section = {} ---@type table<Section, Check[]>
   for _, rule in ipairs(read_rules(given, chooser)) do
-    for _, section in ipairs(data:require_matches(rule.pattern)) do
+    for _, section in ipairs(sections_of(data, rule)) do
       local problem = metrics.check_path(rule.metric, section.path)
       if problem then
         errors.raise(problem)

@@ -1,4 +1,4 @@
--- Limits: a plain upper bound, fg.between, fg.at_least, fg.exactly and fg.per_device.
+-- Limits: a plain bound, fg.between, fg.at_least, fg.exactly and fg.per_device.
 -- `limit.bounds` turns any of them into numbers for this device, and `limit.holds` tests a figure.
 
 local errors = require "framegate.util.errors"
@@ -159,6 +159,7 @@ end
 ---@field unit string?
 ---@field statistic string?
 ---@field shares boolean? whether a percentage means a share of the frame
+---@field fewer_is_worse boolean? so a plain limit is the least that is allowed
 ---@field own_unit boolean? the unit is the script's own, and a limit may repeat it
 
 local NOT_A_RATE = { min = true, sum = true, stddev = true, growth = true }
@@ -233,7 +234,8 @@ function limit.bounds(given, subject, chooser, key)
     limit.bounds(other, subject, limit.ANY_DEVICE)
   end
   given, key = limit.for_device(given, chooser, key)
-  local ends = getmetatable(given) == Range and given or { high = given }
+  local plain = { [subject.fewer_is_worse and "low" or "high"] = given }
+  local ends = getmetatable(given) == Range and given or plain
   local read = {} ---@type table<string, Quantity>
   local warning ---@type string?
   for _, side in ipairs { "low", "high" } do

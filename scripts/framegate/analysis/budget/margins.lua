@@ -7,6 +7,7 @@ local format = require "framegate.util.format"
 local metrics = require "framegate.results.metrics"
 local quantity = require "framegate.util.quantity"
 local section_paths = require "framegate.results.section_paths"
+local shader_statistics = require "framegate.results.shader_statistics"
 local stats = require "framegate.util.stats"
 local suggested_budget = require "framegate.analysis.whatif.suggested_budget"
 local tables = require "framegate.util.tables"
@@ -60,6 +61,9 @@ function margins.figures(data)
     for _, name in ipairs(suggested_budget.COUNTS) do
       local counts = values_of(section, name)
       values[name] = counts and stats.compute("max", counts)
+    end
+    for _, metric in ipairs(values_of(section, "shader_waves") and shader_statistics.METRICS or {}) do
+      values[metric.name] = shader_statistics.figure(data, section, metric)
     end
     local doubt = timer_error.doubt(data, section, "gpu")
     figures[at] = {
@@ -168,6 +172,23 @@ local function update_counts(line, rounds)
   end
 end
 
+---@param line BudgetField
+---@param rounds SectionFigures[]
+local function update_shaders(line, rounds)
+  for _, metric in ipairs(shader_statistics.METRICS) do
+    local values, field = values_of(rounds, metric.name), file_syntax.find(line, metric.name)
+    local old = amount(field)
+    if not values[1] and old then
+      set(line, metric.name, nil)
+    elseif values[1] and (old or not field) then
+      local worst, new = suggested_budget.shader_limit(metric, values)
+      if not old or metrics.is_worse(metric, worst, old) or metrics.is_worse(metric, old, new) then
+        set(line, metric.name, new)
+      end
+    end
+  end
+end
+
 ---Puts parents before their parts, and "light 2" before "light 10".
 ---@param key string
 ---@return string
@@ -257,6 +278,7 @@ function margins.update(root, device_name, run_name, rounds)
         table.insert(noisy, describe_noise(key, values_of(by_key[key], "median"), wide))
       end
       update_counts(line, by_key[key])
+      update_shaders(line, by_key[key])
       if #by_key[key] < #rounds then
         set(line, "optional", true)
       end

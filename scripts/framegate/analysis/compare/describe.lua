@@ -4,6 +4,7 @@ local added_time = require "framegate.analysis.compare.added_time"
 local metrics = require "framegate.results.metrics"
 local overlapping = require "framegate.analysis.compare.overlapping"
 local pictures = require "framegate.analysis.compare.pictures"
+local shader_statistics = require "framegate.results.shader_statistics"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
@@ -27,6 +28,7 @@ describe.METRICS = tables.map(WATCHED, function(watched)
   return watched.metric
 end)
 table.insert(describe.METRICS, "gpu")
+table.insert(describe.METRICS, "shader_instructions") -- it tells which sections have no shader
 
 ---Adds a warning that --strict fails on.
 ---@param document ComparisonDocument
@@ -62,9 +64,11 @@ local function other_changes(all, checks)
   local changes, shown = {}, {}
   for _, check in ipairs(checks) do
     local estimate = check.metric ~= "gpu" and all:estimate(check.path, check.metric)
-    if estimate then
+    -- Shaders are judged in every section, and most stay as they were.
+    local is_of_part = check.path ~= "frame" and (metrics.find(check.metric) or {}).compiled
+    if estimate and not (is_of_part and estimate.ratio == 1 and check.status == "passed") then
       local change = other_change(check.path, check.metric, estimate)
-      change.verdict, change.limit = verdict.OF_STATUS[check.status], check.high
+      change.verdict, change.limit = verdict.OF_STATUS[check.status], check.high or check.low
       change.floor = check.floor
       table.insert(changes, change)
       shown[check.path .. " " .. check.metric] = true
@@ -152,6 +156,8 @@ function describe.rounds(document, all, checks)
     return (all:estimate(path, "gpu") or { new = 0 }).new
   end)
   document.others = other_changes(all, checks)
+  document.shaders =
+    shader_statistics.changes(all.list[1].base.shader_statistics, all.list[1].new.shader_statistics)
   warn_of_frames(document, all)
   local hidden = overlapping.doubt(document.sections)
   if hidden then

@@ -63,9 +63,13 @@ end
 ---@param own ChangeLimit[]
 ---@return ChangeDemand[]
 function gate_demands.of_run(all, gate, own)
-  local of_frame = { gpu = gate.percent }
+  local of_frame, of_section = { gpu = gate.percent }, { gpu = gate.percent }
   for _, gated in ipairs(gate.metrics or {}) do
     of_frame[gated.metric] = gated.percent
+    -- The frame's figure is that of one shader, which would hide what happens to all the others.
+    if (metrics.find(gated.metric) or {}).compiled then
+      of_section[gated.metric] = gated.percent
+    end
   end
   local named = tables.merge(of_frame)
   for _, entry in ipairs(own) do
@@ -75,6 +79,10 @@ function gate_demands.of_run(all, gate, own)
   local function demand(path, metric, percent)
     if gate.only and not (gate.only[path] or {})[metric] then
       return
+    elseif all:lacks_shaders(path, metric) then
+      return
+    elseif metrics.fewer_is_worse(metrics.find(metric)) then
+      percent = math.abs(percent) -- so that the larger of two limits is the wider
     end
     local min_delta = min_delta_of(gate, metric, timer_floor)
     table.insert(
@@ -83,7 +91,7 @@ function gate_demands.of_run(all, gate, own)
     )
   end
   for _, path in ipairs((all:partition())) do
-    local defaults = path == "frame" and of_frame or { gpu = gate.percent }
+    local defaults = path == "frame" and of_frame or of_section
     for _, prefix in ipairs(unjudged) do
       if path:sub(1, #prefix) == prefix then
         defaults = {} -- the parts of a section that is not judged are not either

@@ -7,6 +7,7 @@ local overlapping = require "framegate.analysis.compare.overlapping"
 local pass_pairing = require "framegate.analysis.compare.pass_pairing"
 local passes = require "framegate.results.passes"
 local series = require "framegate.analysis.compare.series"
+local shader_statistics = require "framegate.results.shader_statistics"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local timer_error = require "framegate.results.timer_error"
@@ -80,6 +81,11 @@ function Rounds:add(base, new)
   self.list[self.count] = round
   self.unavailable = tables.merge(self.unavailable, base.unavailable, new.unavailable)
   self.gaps = tables.merge(self.gaps, base.gaps or {}, new.gaps or {})
+  local first = self.list[1] -- later rounds need not compile the shaders again
+  for _, metric in ipairs(shader_statistics.METRICS) do
+    local name = metric.name
+    self.unavailable[name] = first.new.unavailable[name] or first.base.unavailable[name]
+  end
   if base.mode ~= new.mode then
     local problem = "one side's timer is %s, and the other's %s"
     self.unavailable.gpu = problem:format(base.mode, new.mode)
@@ -201,11 +207,41 @@ function Rounds:with_added_passes(round, metric)
   end)
 end
 
+---A section's shaders have one figure for the whole run, however many frames use them.
+---@param path string
+---@param metric string a compiled one
+---@return number? base
+---@return number? new
+function Rounds:shader_figures(path, metric)
+  local function figure(side, own_path)
+    local values = (self.list[1][side].values[own_path] or {})[metric]
+    return values and (values[1] and stats.compute("max", values) or 0)
+  end
+  return figure("base", self.moved[path] or path), figure("new", path)
+end
+
+---Whether there is nothing to compare: the added passes are no section, and one with no shader has no waves.
+---@param path string
+---@param metric string
+---@return boolean
+function Rounds:lacks_shaders(path, metric)
+  local known = metrics.find(metric) or {}
+  if not known.compiled then
+    return false
+  end
+  local base, new = self:shader_figures(path, "shader_instructions")
+  return path == passes.ADDED or (metrics.fewer_is_worse(known) and (base == 0 or new == 0))
+end
+
 ---@param round Round
 ---@param path string
 ---@param metric string
 ---@return FrameValues?
 function Rounds:frame_values(round, path, metric)
+  if (metrics.find(metric) or {}).compiled then
+    local base, new = self:shader_figures(path, metric)
+    return base and new and { base = { base }, new = { new } }
+  end
   local alone = self.overlaps[path] == "alone"
   local base = values_of(round.base, self.moved[path] or path, metric, alone)
   local new = values_of(round.new, path, metric, alone)

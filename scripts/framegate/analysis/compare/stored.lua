@@ -11,6 +11,7 @@ local passes = require "framegate.results.passes"
 local results = require "framegate.results"
 local rounds = require "framegate.analysis.compare.rounds"
 local run_document = require "framegate.results.run_document"
+local shader_statistics = require "framegate.results.shader_statistics"
 local tables = require "framegate.util.tables"
 local timer_error = require "framegate.results.timer_error"
 local verdict = require "framegate.analysis.compare.verdict"
@@ -209,6 +210,8 @@ local function compare_runs(base, new, document, gate, accepted)
   end
   local checks = judge(gate.percent)
   document.warnings[1] = WARNING
+  document.shaders, document.warnings[2] =
+    shader_statistics.changes(base.shader_statistics, new.shader_statistics)
   verdict.describe(document, common, estimate, checks)
   pairing:describe(document, function(path)
     return mean_cost(new, after[path])

@@ -20,6 +20,7 @@ local turn_samples = {}
 ---@field timer_error_ms number?
 ---@field timer_doubts table<string, TimerDoubt>? by path
 ---@field passes table<string, Pass[]>? by path
+---@field shader_statistics ShaderStatistics?
 ---@field origin Origin? of a program
 ---@field api Api? of a scene
 ---@field program ProgramFiles?
@@ -63,6 +64,7 @@ function turn_samples.of(measured, frames, wanted)
     mode = measured.timer,
     timer_error_ms = data.timer_error_ms,
     origin = measured.origin,
+    shader_statistics = measured.shader_statistics,
     api = measured.api,
   }
   local present, doubts, passes = {}, {}, {}

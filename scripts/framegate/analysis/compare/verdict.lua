@@ -2,6 +2,7 @@
 
 local errors = require "framegate.util.errors"
 local format = require "framegate.util.format"
+local metrics = require "framegate.results.metrics"
 local quantity = require "framegate.util.quantity"
 local section_paths = require "framegate.results.section_paths"
 local suggest = require "framegate.util.suggest"
@@ -103,6 +104,17 @@ local function weigh(estimate, allowed)
   return "unmeasured", "open", "inconclusive: the interval spans the limit"
 end
 
+---For a figure with no noise, of which fewer is worse. With either sign, the limit is how far it may fall.
+---@param check Check
+---@param estimate Estimate
+---@return Check
+---@return CheckState
+local function weigh_fall(check, estimate)
+  check.value, check.interval = percent_of(estimate.ratio), interval_of(estimate)
+  check.status = check.value >= check.low - 1e-9 and "passed" or "failed"
+  return check, check.status == "passed" and "settled" or "failed"
+end
+
 ---@class Floor What let a change pass that its limit alone would not have.
 ---@field ms number --min-delta
 ---@field percent number the limit without it
@@ -123,9 +135,14 @@ function verdict.check(demand, estimate, reason)
     high = demand.percent,
     status = "unmeasured",
   }
+  if metrics.fewer_is_worse(metrics.find(demand.metric)) then
+    check.low, check.high = 0 - math.abs(demand.percent), nil
+  end
   if not estimate then
     check.reason = reason or "one side has no figure for it"
     return check, "settled"
+  elseif check.low then
+    return weigh_fall(check, estimate)
   end
   local allowed = allowed_ratio(demand, estimate)
   check.high, check.value = percent_of(allowed), percent_of(estimate.ratio)
@@ -186,6 +203,7 @@ end
 ---@field removed string[]
 ---@field added_passes { path: string, gpu: number, pass: string }[]? the costliest first
 ---@field culprit string? the deepest section that explains a regression
+---@field shaders ShaderChanges?
 ---@field draws DrawChanges? of the sections that regressed
 ---@field warnings string[]
 

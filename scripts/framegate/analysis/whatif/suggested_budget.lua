@@ -1,7 +1,9 @@
 -- A budget table to paste, from several rounds of one scene: `framegate profile --suggest`.
 
 local format = require "framegate.util.format"
+local metrics = require "framegate.results.metrics"
 local section_paths = require "framegate.results.section_paths"
+local shader_statistics = require "framegate.results.shader_statistics"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -23,6 +25,17 @@ function suggested_budget.limit(values, least_margin)
   local limit = high + math.max(SPREADS * (high - low), LEAST_SHARE * high, least_margin)
   local step = 10 ^ (math.floor(math.log(limit, 10)) - 1)
   return math.ceil(limit / step) * step
+end
+
+---Nearly any edit moves a shader's instructions, so those get room. The rest change in steps.
+---@param metric Metric a compiled one
+---@param values number[] at least one
+---@return integer worst
+---@return integer limit
+function suggested_budget.shader_limit(metric, values)
+  local worst = (metrics.fewer_is_worse(metric) and math.min or math.max)(table.unpack(values))
+  local room = metric.name == "shader_instructions" and LEAST_SHARE * worst or 0
+  return math.ceil(worst), math.ceil(worst + room)
 end
 
 ---How much longer a section may take than it reads. A limit needs that room to get a verdict.
@@ -89,6 +102,26 @@ local function figures(rounds, metric, statistic)
   return values
 end
 
+---@param rounds table<integer, table<string, Summary>[]>
+---@return string[] limits none for sections that use no shader
+local function shader_limits(rounds)
+  local shaded = {}
+  for _, sections in pairs(rounds) do
+    tables.append(
+      shaded,
+      tables.filter(sections, function(summaries)
+        return summaries.shader_waves
+      end)
+    )
+  end
+  return tables.map(shaded[1] and shader_statistics.METRICS or {}, function(metric)
+    local values = tables.map(shaded, function(summaries)
+      return summaries[metric.name].max
+    end)
+    return ("%s = %d"):format(metric.name, select(2, suggested_budget.shader_limit(metric, values)))
+  end)
+end
+
 ---@param pattern string
 ---@param rounds table<integer, table<string, Summary>[]>
 ---@param least_margin number
@@ -113,6 +146,7 @@ local function line(pattern, rounds, least_margin)
       limits[#limits + 1] = ("%s = %d"):format(metric, most)
     end
   end
+  tables.append(limits, shader_limits(rounds))
   if #limits == 0 then
     return nil
   end
@@ -131,8 +165,13 @@ function suggested_budget.render(runs)
       text.count(runs[1].frames, "frame"),
       table.unpack(runs[1].size)
     ),
-    "run:budget {",
   }
+  local compiled = runs[1].shader_statistics
+  if compiled and compiled.compiler then
+    local note = "-- The run needs compile_for = %s. The shaders' figures are those of %s."
+    table.insert(lines, note:format(text.lua_string(compiled.chip), text.line(compiled.compiler)))
+  end
+  table.insert(lines, "run:budget {")
   tables.append(
     lines,
     tables.filter_map(order, function(pattern)

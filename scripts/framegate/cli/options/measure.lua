@@ -26,6 +26,11 @@ function measure_options.add(parser)
   scene_options.add(parser)
   parser:flag("--pipeline", "Also count shader runs, in extra frames.")
   parser:flag("--draws", "Also time each draw and dispatch, in extra frames.")
+  local chips = run_options.rules.compile_for
+  local about = "Also compile the shaders for this AMD chip, such as navi21."
+  option_types.add_parsed(parser, "--compile-for", "CHIP", about, chips.expects, function(typed)
+    return chips.accepts(typed:lower()) and typed:lower() or nil
+  end)
   local help = ("The time that each test may take (default: %d)."):format(
     supervisors.DEFAULT_TIMEOUT
   )

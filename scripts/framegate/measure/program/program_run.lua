@@ -9,6 +9,7 @@ local failure_report = require "framegate.measure.program.failure_report"
 local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
+local pipelines = require "framegate.measure.program.pipelines"
 local program_draws = require "framegate.measure.program.draws"
 local program_faults = require "framegate.results.program_faults"
 local program_process = require "framegate.measure.program.process"
@@ -128,7 +129,7 @@ function program_run.measure(description, plan)
   local running <close> = program_process.new(description, collector, timer)
   local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
   variables.FRAMEGATE_DRAWS = plan.draws and "1" or nil
-  running:start(variables)
+  running:start(tables.merge(variables, pipelines.variables(plan)))
   gather(running, plan, function()
     follower:read(collector)
     if collector.stored > 0 and not frequency.noted[1] then
@@ -182,6 +183,7 @@ function program_run.measure(description, plan)
   if description.delimiter == "swap" and not (description.blank or description.alteration) then
     measured.warnings[#measured.warnings + 1] = program_faults.of_window(measured)
   end
+  pipelines.compile(collector, measured, plan)
   if plan.pipeline and measured.origin.api ~= "vulkan" then
     shader_runs.add(running, measured)
   end

@@ -11,6 +11,7 @@ local filepath = require "framegate.util.filepath"
 local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
+local pipelines = require "framegate.measure.program.pipelines"
 local proc = require "framegate.measure.memory.proc"
 local program = require "framegate.measure.program"
 local program_faults = require "framegate.results.program_faults"
@@ -98,8 +99,11 @@ function program_side.open(description, plan)
   }
   self.running = program_process.new(description, collector, self.timer)
   local _ <close> = errors.close_on_error(self)
-  local variables =
-    tables.merge(self.timer:program_variables(), clock.variables(description, self.timer))
+  local variables = tables.merge(
+    self.timer:program_variables(),
+    clock.variables(description, self.timer),
+    pipelines.variables(plan)
+  )
   self.running:start(
     tables.merge(variables, { FRAMEGATE_TURNS = "1", FRAMEGATE_CORNER = next_corner(plan) })
   )
@@ -203,6 +207,7 @@ function ProgramSide:finish(wanted)
   device_choice.verify(running.program, collector.sources, measured)
   experiments.add_outcomes(running.program, collector, measured)
   measured.data:mark_measured_in_turns()
+  pipelines.compile(collector, measured, self.plan)
   if self.plan.picture_at then
     measured.picture, measured.picture_problem = last_picture.of(collector)
   end

@@ -29,11 +29,15 @@ Instance.__index = Instance
 function instance.open(scene, plan)
   local size = plan.size
   local frame = { width = size[1], height = size[2], params = tables.merge(scene.params) }
+  local source = native.source.open(size[1], size[2], plan.api)
+  if plan.compile_for then
+    source:log_pipelines()
+  end
   return setmetatable({
     scene = scene,
     draw_frame = scene.frame,
     api = plan.api,
-    source = native.source.open(size[1], size[2], plan.api),
+    source = source,
     frame = frame,
   }, Instance)
 end

@@ -12,6 +12,7 @@ local instance = require "framegate.measure.scene.instance"
 local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
 local overlap = require "framegate.measure.scene.overlap"
+local pipelines = require "framegate.measure.scene.pipelines"
 local run_data = require "framegate.results.run_data"
 local sampling = require "framegate.measure.scene.sampling"
 local tables = require "framegate.util.tables"
@@ -184,6 +185,9 @@ function SceneRun:conclude(data)
   measured.api = plan.api
   measured.setup, measured.first_frame_ms = self.setup, self.first_frame_ms
   measured.memory = costs.of_memory(source:accounts(), data.samples)
+  if plan.compile_for then
+    pipelines.compile(self.running, measured, plan)
+  end
   if plan.pipeline then
     self:count_shader_runs(data)
   end

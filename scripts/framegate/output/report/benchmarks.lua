@@ -55,6 +55,8 @@ local function is_tracked(section, metric, budgeted)
   local known = metrics.find(metric)
   if known and known.not_a_cost then
     return false
+  elseif known and known.compiled then
+    return false -- a tracker would join the figures of different chips and compilers
   elseif OF_EVERY_SECTION[metric] or budgeted[metric] then
     return true
   end

@@ -47,6 +47,8 @@ local function metrics_of_kind(run, statistic)
     local known, unit = metrics.find(name), run.units[name]
     if tables.find(SHOWN_ELSEWHERE, name) or (known and known.frame_only) or unit == "%" then
       return false
+    elseif known and known.compiled then
+      return false -- they have a table of their own
     end
     return metrics.default_statistic { name = name, unit = unit } == statistic
   end)

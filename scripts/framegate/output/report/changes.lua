@@ -4,6 +4,7 @@
 local format = require "framegate.util.format"
 local passes = require "framegate.results.passes"
 local section_paths = require "framegate.results.section_paths"
+local shader_list = require "framegate.output.report.shader_list"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local timer_notes = require "framegate.results.timer_notes"
@@ -327,6 +328,7 @@ function changes.differences(comparison, quote)
   add("added sections", tables.map(comparison.added, name))
   add("removed sections", tables.map(comparison.removed, name))
   add("moved sections", moved)
+  tables.append(lines, shader_list.changes(comparison.shaders, quote))
   return lines
 end
 

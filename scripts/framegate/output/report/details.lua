@@ -6,6 +6,7 @@ local columns = require "framegate.util.columns"
 local draw_list = require "framegate.output.report.draw_list"
 local format = require "framegate.util.format"
 local pass_list = require "framegate.output.report.pass_list"
+local shader_list = require "framegate.output.report.shader_list"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
@@ -136,6 +137,7 @@ function details.render(run)
     pass_list.table(run),
     pass_list.to_paste(run),
     draw_list.lines(run),
+    shader_list.lines(run),
     counts,
     times,
     costliest_calls(run),

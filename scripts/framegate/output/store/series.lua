@@ -1,6 +1,7 @@
 -- A section's figure over commits, in one series for each set of runs that can be compared.
 
 local connection = require "framegate.output.store.connection"
+local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local reader = require "framegate.output.store.reader"
 local schema = require "framegate.output.store.schema"
@@ -37,9 +38,14 @@ local COMPARABLE = { "timer", "file", "test", "run", "scene", "params", "width",
 local RUNS =
   [[SELECT r.id, i.id AS invocation, i.started, i.commit_id, i.subject, i.dirty, i.device,
     i.driver, t.id AS test_id, t.file, t.name AS test, r.number AS run_number, r.name AS run,
-    r.scene, r.params, r.width, r.height, r.timer, r.frames
+    r.scene, r.params, r.width, r.height, r.timer, r.frames, %s AS compiled_for
   FROM runs r JOIN tests t ON t.id = r.test JOIN invocations i ON i.id = t.invocation
   ORDER BY i.started, i.id, t.id, r.number]]
+-- Shader statistics are one series only for one chip and one version of the compiler.
+local COMPILED_FOR =
+  [[(SELECT json_extract(own, '$.chip') || ' by ' || json_extract(own, '$.compiler')
+  FROM (SELECT json_extract(json, '$.runs[' || (r.number - 1) || '].shader_statistics') AS own
+    FROM test_documents WHERE test = t.id))]]
 local FIGURES = [[SELECT s.run AS run_id, s.number AS section_number, m.unit, %s AS value
   FROM sections s JOIN summaries m ON m.section = s.id WHERE s.path = ? AND m.metric = ?]]
 
@@ -91,9 +97,11 @@ end
 ---@field key string the same for runs that can be compared
 
 ---@param store Connection
+---@param metric string
 ---@return table[] rows each with its own device, where that is not its invocation's
-local function all_runs(store)
-  local rows, own = store:query(RUNS), {}
+local function all_runs(store, metric)
+  local is_compiled = (metrics.find(metric) or {}).compiled
+  local rows, own = store:query(RUNS:format(is_compiled and COMPILED_FOR or "NULL")), {}
   if store:value "SELECT name FROM sqlite_master WHERE name = 'run_devices'" then
     for _, row in ipairs(store:query "SELECT run, device, driver FROM run_devices") do
       own[row.run] = row
@@ -112,7 +120,7 @@ end
 ---@return table<integer, SeriesRun> runs that pass the filters, by id
 local function matching_runs(store, query)
   local runs = {}
-  for order, row in ipairs(all_runs(store)) do
+  for order, row in ipairs(all_runs(store, query.metric)) do
     if passes_filters(row, query) then
       local key = native.json.encode(tables.map(COMPARABLE, function(column)
         return row[column] or ""
@@ -120,6 +128,7 @@ local function matching_runs(store, query)
       -- Mesa puts the versions of LLVM and the kernel in a renderer's name.
       key = key .. (row.device or ""):gsub("%d+%.%d[^%s,()]*", "")
       key = key .. (query.statistic == "sum" and row.frames or "")
+      key = key .. (row.compiled_for or "")
       -- Only a clean checkout is known to be the same code each time.
       row.code = row.dirty ~= 1 and row.commit_id or row.invocation
       row.metric = query.metric

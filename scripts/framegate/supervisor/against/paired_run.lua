@@ -81,6 +81,7 @@ function paired_run.new(lists, listed, solo, gate, accepted)
       warmup = solo.warmup,
       mode = solo.timer,
       picture_at = solo.frames,
+      compile_for = solo.shader_statistics and solo.shader_statistics.chip,
       metrics = metrics_needed(gate, listed.new.limits or {}),
     }
   end
@@ -105,6 +106,7 @@ end
 function PairedRun:add_round(base, new)
   self.rounds:add(base, new)
   for _, wanted in pairs(self.wanted) do
+    wanted.compile_for = nil -- the figures would be the same again
     if pictures.are_wanted(self.rounds) then
       wanted.picture_at = math.min(wanted.picture_at, base.frames, new.frames)
     else

@@ -216,7 +216,7 @@ local function update_epoch(version, samples, epoch)
     epoch.unavailable, epoch.mode = data.unavailable, version.run.mode
     epoch.timer_error_ms = data.timer_error_ms
     for _, metric in ipairs(metrics.all) do
-      if metric.not_in_turns or metric.pipeline then
+      if metric.not_in_turns or metric.pipeline or metric.compiled then
         epoch.unavailable[metric.name] = "the viewer does not measure it"
       end
     end

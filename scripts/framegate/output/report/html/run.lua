@@ -8,6 +8,7 @@ local markup = require "framegate.output.report.html.markup"
 local pass_list = require "framegate.output.report.pass_list"
 local plot = require "framegate.output.report.html.plot"
 local sections = require "framegate.output.report.html.sections"
+local shader_list = require "framegate.output.report.shader_list"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local timeline = require "framegate.output.report.html.timeline"
@@ -128,6 +129,23 @@ local function accounts(memory)
 end
 
 ---@param run RunDocument
+---@return Content
+local function shaders(run)
+  local statistics = run.shader_statistics
+  if not statistics or statistics.problem then
+    return nil
+  end
+  local notes = { shader_list.heading(statistics) }
+  tables.append(notes, shader_list.problems(statistics))
+  return {
+    markup.table(shader_list.HEADINGS, shader_list.ALIGNMENT, shader_list.rows(statistics)) or "",
+    tables.map(notes, function(note)
+      return h("p.note", note)
+    end),
+  }
+end
+
+---@param run RunDocument
 ---@return Markup?
 local function unavailable(run)
   local reasons = tables.map(tables.keys(run.unavailable), function(name)
@@ -147,6 +165,7 @@ function run_view.render(run, checks)
     h("div.pair", { frames.render(run, checks) }),
     panel("Sections", sections.times(run)),
     panel("Draws", draws.render(run)),
+    panel("Shaders", shaders(run)),
     panel("Passes", passes(run)),
     h("div.pair", {
       panel("Driver time (median)", sections.by_metric(run, "median")),
