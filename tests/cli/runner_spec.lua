@@ -218,6 +218,7 @@ describe("the runner", function()
       "lights=8",
       "overdraw",
       "particles",
+      "culling",
       "draw_calls",
       "uploads"
     )

@@ -10,7 +10,7 @@ fg_loop *loop;
 fg_samples samples;
 spy_notes spy;
 
-static fg_device *device;
+fg_device *device;
 
 static void note_command(const fg_command *command) {
   static const char *const names[] = {

@@ -4,11 +4,13 @@
 
 #include <string.h>
 
+#include "gfx/device.h"
 #include "gfx/loop.h"
 #include "unit.h"
 
 enum { SIDE = 8, OWN_TARGET_BYTES = 2 * SIDE * SIDE * 4 }; // colour and depth
 
+extern fg_device *device;
 extern fg_gfx *gfx;
 extern fg_loop *loop;
 extern fg_samples samples;

@@ -131,6 +131,25 @@ UNIT_TEST(only_compute_is_dispatched_and_within_limits) {
   assert_replayed("dispatch");
 }
 
+UNIT_TEST(what_the_device_lacks_is_unavailable) {
+  fg_handle buffer = make_buffer("arguments", 16);
+  fg_draw_desc draw = {.shader = make_shader("", ""), .indirect = {buffer, .count_buffer = buffer}};
+  forget_replayed();
+  device->features[FG_FEATURE_INDIRECT_COUNT] = false;
+  assert_fails(try_draw(draw), FG_UNAVAILABLE, "requires = \"indirect_count\" skips");
+  memset(device->features, 0, sizeof device->features);
+  assert_fails(try_draw(draw), FG_UNAVAILABLE, "requires = \"indirect\" skips");
+  assert_fails(try_texture((fg_texture_desc){.format = FG_BC7, .width = 4, .height = 4}),
+               FG_UNAVAILABLE, "requires = \"bc\" skips");
+  assert_replayed("");
+  fg_shader_desc geometry = {.vertex = "", .geometry = "", .fragment = ""};
+  assert_fails(fg_shader_create(gfx, &geometry), FG_UNAVAILABLE, "requires = \"geometry\" skips");
+  fg_shader_desc patches = {
+      .vertex = "", .tess_control = "", .tess_evaluation = "", .fragment = ""};
+  assert_fails(fg_shader_create(gfx, &patches), FG_UNAVAILABLE,
+               "requires = \"tessellation\" skips");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       SCENE_TEST(sizes_are_checked_against_the_device),
@@ -142,6 +161,7 @@ int main(void) {
       SCENE_TEST(a_draw_must_fit_its_mesh),
       SCENE_TEST(what_a_backend_reflects_is_checked_too),
       SCENE_TEST(only_compute_is_dispatched_and_within_limits),
+      SCENE_TEST(what_the_device_lacks_is_unavailable),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
