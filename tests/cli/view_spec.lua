@@ -2,6 +2,7 @@
 
 local background = require "tests.cli.background"
 local support = require "tests.cli.support"
+local vulkan = require "tests.vulkan.support"
 
 local SCENE = [[
 local fg = require "framegate"
@@ -59,9 +60,9 @@ describe("framegate view", function()
     screen:close()
   end)
 
-  local function view(folder, arguments, title)
+  local function view(folder, arguments, title, driver)
     screen:xdotool "mousemove 600 20"
-    local command = ("%s %s $FG view %s"):format(screen.display, support.LLVMPIPE, arguments)
+    local command = ("%s %s $FG view %s"):format(screen.display, driver or support.LLVMPIPE, arguments)
     local job = background.start(folder, command)
     local shown, problem = pcall(screen.expect_title, screen, title)
     local _ <close> = not shown and job
@@ -70,6 +71,24 @@ describe("framegate view", function()
   end
 
   for _, platform in ipairs { "glfw", "sdl" } do
+    it("shows a scene on Vulkan, through a resize and a reload: " .. platform, function()
+      local folder <close> = swatch()
+      local arguments = "swatch.lua --size 240x240 --api vulkan --platform " .. platform
+      local driver = ("%s %s XDG_RUNTIME_DIR=$PWD"):format(support.NO_DRIVER, vulkan.VALIDATION)
+      local job <close> = view(folder, arguments, "swatch", driver)
+      job:expect "Vulkan 1."
+      screen:expect_color(BLUE, UPPER, 16)
+      screen:expect_color(GREY, LOWER, 16)
+      screen:expect_color(FRAME_BAR, FIRST_ROW, 16)
+      folder:write("tint.glsl", "#define TINT vec3(0, 1, 0)")
+      screen:expect_color(GREEN, UPPER, 16)
+      screen:xdotool "key Tab search --name framegate windowsize 400 500"
+      screen:expect_color(GREEN, FAR_LEFT, 16)
+      screen:xdotool "key f Escape"
+      assert.equal("framegate view swatch.lua --size 400x500 --api vulkan", job:finish(0))
+      assert.not_matches("Validation", job:log())
+    end)
+
     local plain = "swatch.lua --size 240x240 --platform " .. platform
 
     it("changes parameters by key, and prints flags that bring them back: " .. platform, function()

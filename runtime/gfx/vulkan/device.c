@@ -4,6 +4,7 @@
 #include "gfx/vulkan/backend.h"
 #include "gfx/vulkan/barriers.h"
 #include "gfx/vulkan/images.h"
+#include "gfx/vulkan/swapchain.h"
 #include "timers/vulkan_instance.h"
 #include "timers/vulkan_loads.h"
 
@@ -63,6 +64,8 @@ static bool open_device(fg_device *base, const fg_device_request *request, fg_er
   if (!fg_vulkan_open(device, request, error)) return false;
   wrap_calls(base);
   if (!fg_vulkan_queue_open(device)) return check(base, error);
+  if (request->window.self && !fg_vulkan_swapchain_open(device, &request->window, error))
+    return false;
   VkQueueFamilyProperties family;
   if (!fg_vulkan_read_family(&device->handles, &family, error)) return false;
   base->timer = (fg_timer){.self = device, .wait_idle = wait_without_timestamps};
@@ -76,6 +79,7 @@ static void close_device(fg_device *base) {
   const fg_vulkan_queue *handles = &device->handles;
   if (handles->queue) {
     fg_vulkan_queue_close(device);
+    fg_vulkan_swapchain_close(device);
     if (base->timer.destroy) base->timer.destroy(base->timer.self);
     device->raw.vkDestroyQueryPool(handles->device, device->statistics, NULL);
     fg_vulkan_destroy_samplers(device);

@@ -50,6 +50,7 @@ struct fg_vulkan_device {
   fg_vulkan_blocks blocks;
   fg_vulkan_chunks chunks;
   fg_vulkan_submissions submissions;
+  struct fg_vulkan_swapchain *swapchain; // NULL without a window
   fg_vulkan_pass pass;
   fg_vulkan_bound bound;
   uint64_t span;          // of work between two barriers, counted from 1

@@ -62,7 +62,6 @@ static bool begin(fg_vulkan_device *device, uint64_t number) {
   all->recording = numbered(device, number);
   all->recording->number = number;
   all->replays = all->held_bytes = 0;
-  all->waits_for = all->signals = VK_NULL_HANDLE;
   memset(device->chunks.filling, 0, sizeof device->chunks.filling);
   device->bound = (fg_vulkan_bound){0};
   device->set_era++;
@@ -79,14 +78,8 @@ uint64_t fg_vulkan_submit(fg_vulkan_device *device, const fg_vulkan_calls *calls
   uint64_t number = sent->number;
   fg_vulkan_pass_end(device, calls);
   VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                       .waitSemaphoreCount = all->waits_for ? 1 : 0,
-                       .pWaitSemaphores = &all->waits_for,
-                       .pWaitDstStageMask =
-                           &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
                        .commandBufferCount = 1,
-                       .pCommandBuffers = &sent->commands,
-                       .signalSemaphoreCount = all->signals ? 1 : 0,
-                       .pSignalSemaphores = &all->signals};
+                       .pCommandBuffers = &sent->commands};
   // Later work counts on this work, so the device is of no more use if it cannot be sent.
   if (!fg_vulkan_ok(device, calls->vkEndCommandBuffer(sent->commands), "vkEndCommandBuffer") ||
       device->base.lost ||

@@ -33,7 +33,6 @@ typedef struct fg_vulkan_submissions {
   uint64_t finished; // the number of the last that is known to be done
   // Of the one that is being recorded: the replays in it, and the memory that it keeps in use.
   size_t replays, held_bytes;
-  VkSemaphore waits_for, signals; // for its submit alone, or null
 } fg_vulkan_submissions;
 
 bool fg_vulkan_queue_open(fg_vulkan_device *device);

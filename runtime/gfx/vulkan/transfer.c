@@ -6,6 +6,7 @@
 #include "gfx/vulkan/barriers.h"
 #include "gfx/vulkan/formats.h"
 #include "gfx/vulkan/images.h"
+#include "gfx/vulkan/swapchain.h"
 
 static const VkImageLayout LAYOUT = VK_IMAGE_LAYOUT_GENERAL;
 
@@ -260,8 +261,12 @@ void fg_vulkan_transfer_picture(fg_vulkan_device *device, const fg_target *from,
 
 void fg_vulkan_present(fg_device *base, const fg_target *from, const fg_target *to, fg_rect area) {
   fg_vulkan_device *device = (fg_vulkan_device *)base;
+  if (!to) {
+    fg_vulkan_swapchain_show(device, from);
+    return;
+  }
   // OpenGL cuts off what is outside, where Vulkan would write past the image.
-  if (!to || area.x < 0 || area.y < 0 || area.width < 1 || area.height < 1 ||
+  if (area.x < 0 || area.y < 0 || area.width < 1 || area.height < 1 ||
       area.width > to->width - area.x || area.height > to->height - area.y)
     return;
   const fg_texture *picture = to->textures[0];
