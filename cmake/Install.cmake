@@ -22,7 +22,7 @@ configure_file(cmake/selftest.sh "${generated}/selftest" @ONLY)
 install(PROGRAMS "${generated}/selftest" DESTINATION "${data}/selftest" RENAME run)
 install(DIRECTORY tests/gpu tests/bench DESTINATION "${data}/selftest" PATTERN "vulkan_layer.lua" EXCLUDE PATTERN "*.c" EXCLUDE
         PATTERN "*.cpp" EXCLUDE PATTERN "*.h" EXCLUDE PATTERN "*.sh" EXCLUDE)
-install(TARGETS bench_bare bench_game bench_frame_turns DESTINATION "${data}/selftest/bench/support")
+install(TARGETS bench_bare bench_bare_vulkan bench_game bench_frame_turns DESTINATION "${data}/selftest/bench/support")
 
 function(fg_install_completion shell folder name)
   set(script "${generated}/completion.${shell}")

@@ -68,7 +68,7 @@ char *fg_glsl_preprocess(fg_stage stage, const char *source, fg_glsl_rules rules
 static uint32_t *generate(glslang_program_t *program, fg_stage stage, size_t *count,
                           fg_error *error) {
   if (!glslang_program_link(program, GLSLANG_MSG_SUPPRESS_WARNINGS_BIT)) {
-    fail_with_log(stage, glslang_program_get_info_log(program), error);
+    fg_fail(error, FG_INVALID, "shader does not link:\n%s", glslang_program_get_info_log(program));
     return NULL;
   }
   glslang_spv_options_t options = {.disable_optimizer = true};
@@ -88,6 +88,7 @@ uint32_t *fg_glsl_compile(fg_stage stage, const char *source, fg_glsl_rules rule
   glslang_shader_t *shader = preprocess(&input, stage, rules, error);
   if (!shader) return NULL;
   uint32_t *words = NULL;
+  input.messages |= GLSLANG_MSG_CASCADING_ERRORS_BIT; // every error, as a driver's log has
   if (glslang_shader_parse(shader, &input)) {
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);

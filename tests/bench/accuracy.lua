@@ -3,6 +3,7 @@
 -- The reference owes nothing to timestamps: it is the CPU clock around a section's work alone,
 -- from one fence to the next.
 
+local device = require "framegate.measure.device"
 local fg = require "framegate"
 local mixed = require "support.mixed"
 local native = require "framegate.native"
@@ -10,14 +11,15 @@ local shell = require "support.shell"
 local stats = require "framegate.util.stats"
 
 local ROUNDS, FRAMES, WARMUP = 31, 5, 2
-local TARGET_PERCENT, LUA_MS = 5, 10
+local API = device.default_api()
+local TARGET_PERCENT, LUA_MS = API == "vulkan" and 10 or 5, 10
 local SIZE, SECTIONS = mixed.SIZE, mixed.SECTIONS
 
 local loops = {} -- by section
 
 --- Each section's median in ms, by the fenced CPU clock.
 local function time_fenced()
-  local source <close> = native.source.open(SIZE, SIZE)
+  local source <close> = native.source.open(SIZE, SIZE, API)
   local state, medians = source:call(mixed.setup), {}
   for index, section in ipairs(SECTIONS) do
     local times = {}
@@ -31,7 +33,7 @@ end
 
 --- What the fenced clock reads for next to no work: submitting it, and waking the driver's threads.
 local function time_one_pixel()
-  local source <close> = native.source.open(SIZE, SIZE)
+  local source <close> = native.source.open(SIZE, SIZE, API)
   local draw = { shader = source:call(mixed.setup).paint, scissor = { 0, 0, 1, 1 } }
   local times = {}
   for frame = 1, 101 do
@@ -117,7 +119,7 @@ local function measure()
     { name = "busy", time = by_gpu("auto", LUA_MS) },
   }
   -- Xvfb draws in software, so on a GPU the replay would be on another device.
-  local can_replay = fg.device().software and shell.has "apitrace" and shell.has "Xvfb"
+  local can_replay = API == "gl" and fg.device().software and shell.has "apitrace" and shell.has "Xvfb"
   local scratch <close> = shell.scratch()
   local display <close> = can_replay and shell.display()
   local probe = "%s %s devices --platform glfw >/dev/null 2>&1" -- a headless build has no GLFW

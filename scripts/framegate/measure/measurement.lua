@@ -47,6 +47,7 @@ local measurement = {}
 ---@field warnings string[] the workload's own
 ---@field renderer string
 ---@field origin Origin?
+---@field api Api? of a scene
 
 ---The caller then adds whichever optional fields it has.
 ---@param parts MeasurementParts
@@ -72,6 +73,7 @@ function measurement.new(parts)
     calls = costs.of_calls(parts.call_totals, parts.data.frames + #dropped),
     warnings = parts.warnings,
     origin = parts.origin,
+    api = parts.api,
   }
   tables.append(made.warnings, run_warnings.warnings(made, device.is_software(parts.renderer)))
   return made

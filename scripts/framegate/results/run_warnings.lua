@@ -128,6 +128,22 @@ local function starved_gpu(data)
   end
 end
 
+---A scene on Vulkan makes a pipeline when it first draws with a shader in some state.
+---@param data RunData
+---@return string?
+local function late_pipelines(data)
+  local counts = data.samples:column(data.sections[1].id, "shader_compiles") or {}
+  local frames = #tables.filter(counts, function(count)
+    return count > 0
+  end)
+  if frames > 0 then
+    local warning = "%s made %s, whose compile time is in cpu and frame_time, and on a software "
+      .. "renderer in gpu; draw with each shader, blend and target in setup or in the warm-up"
+    local pipelines = text.count(math.tointeger(stats.sum(counts)), "pipeline")
+    return warning:format(text.count(frames, "measured frame"), pipelines)
+  end
+end
+
 ---@param measurement Measurement
 ---@param software boolean a software renderer does its work on the CPU anyway
 ---@return string[]
@@ -138,11 +154,15 @@ function run_warnings.warnings(measurement, software)
     warnings[1] = lead .. run_warnings.count_drops(measurement.dropped)
   end
   warnings[#warnings + 1] = data.left_out and run_warnings.left_out(data.left_out)
+  if not measurement.origin then
+    warnings[#warnings + 1] = late_pipelines(data)
+  end
   if data.unavailable.gpu then
     warnings[#warnings + 1] = "GPU time is unavailable: " .. data.unavailable.gpu
   else
     warnings[#warnings + 1] = costly_boundaries(data)
-    if not software then
+    -- A scene on Vulkan sends a frame only when all of it is recorded.
+    if not software and measurement.api ~= "vulkan" then
       warnings[#warnings + 1] = starved_gpu(data)
     end
   end

@@ -3,19 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bare_shaders.h"
 #include "base/clock.h"
 #include "gl_setup.h"
-
-enum { SIDE = 64 };
-
-// The same as in draws.lua.
-static const char VERTEX[] = "#version 330\n"
-                             "uniform vec2 at;\n"
-                             "void main() {\n"
-                             "  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);\n"
-                             "  gl_Position = vec4(at + corner / 16.0, 0.0, 1.0);\n"
-                             "}\n";
-static const char FRAGMENT[] = "#version 330\nout vec4 color; void main() { color = vec4(1.0); }\n";
 
 int main(int argc, char **argv) {
   if (argc != 4) {

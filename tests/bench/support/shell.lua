@@ -85,9 +85,10 @@ function shell.own_program(name)
   return native.system.real_path(built) or native.system.real_path(fg.file(name).path)
 end
 
---- The command that runs the hand-written baseline.
+--- The command that runs the hand-written baseline, on the API that scenes use.
 function shell.bare(draws, frames)
-  local path = shell.quote(shell.own_program "bench_bare")
+  local name = device.default_api() == "vulkan" and "bench_bare_vulkan" or "bench_bare"
+  local path = shell.quote(shell.own_program(name))
   return ("%s %d %d %d"):format(path, device.get().index, draws, frames)
 end
 

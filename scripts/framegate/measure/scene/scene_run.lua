@@ -180,9 +180,9 @@ function SceneRun:conclude(data)
     call_totals = source:call_totals(),
     warnings = warnings,
     renderer = device.get(self.plan.api).renderer,
+    api = plan.api,
   }
   measured.picture = { rgb = source:picture(), width = plan.size[1], height = plan.size[2] }
-  measured.api = plan.api
   measured.setup, measured.first_frame_ms = self.setup, self.first_frame_ms
   measured.memory = costs.of_memory(source:accounts(), data.samples)
   if plan.compile_for then
