@@ -181,6 +181,11 @@ size_t fg_program_offset(const fg_program_value *value, size_t element, size_t c
 void fg_program_store(const fg_program_value *value, const void *scalars, size_t elements,
                       void *block) {
   const char *next = scalars;
+  // A scalar or a vector, which a scene may set for each draw.
+  if (elements == 1 && value->columns == 1 && value->row_stride == sizeof(uint32_t)) {
+    memcpy((char *)block + value->offset, scalars, value->rows * sizeof(uint32_t));
+    return;
+  }
   for (size_t element = 0; element < elements; element++)
     for (size_t column = 0; column < value->columns; column++)
       for (size_t row = 0; row < value->rows; row++, next += sizeof(uint32_t))

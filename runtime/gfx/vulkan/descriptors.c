@@ -70,9 +70,9 @@ static VkWriteDescriptorSet write_of(VkDescriptorSet set, uint32_t binding, uint
                                 .pBufferInfo = &written->buffer};
 }
 
-// Null on failure.
-static VkDescriptorSet make_set(fg_vulkan_device *device, const fg_shader *shader,
-                                const fg_binding *bindings) {
+// With the program's `bindings`. Null on failure.
+__attribute__((noinline)) static VkDescriptorSet make_set(fg_vulkan_device *device,
+                                                          const fg_shader *shader) {
   const fg_vulkan_program *program = fg_vulkan_program_of(shader);
   VkDescriptorSet set = fg_vulkan_take_set(device, program->set_layout);
   if (!set) return VK_NULL_HANDLE;
@@ -81,7 +81,7 @@ static VkDescriptorSet make_set(fg_vulkan_device *device, const fg_shader *shade
   uint32_t count = 0;
   for (; count < shader->binding_count; count++) {
     const fg_program_resource *resource = &program->linked.resources.items[count];
-    fg_binding binding = bindings[count];
+    fg_binding binding = program->bindings[count];
     if (!fg_vulkan_object_of(binding.resource)->is_made) return VK_NULL_HANDLE;
     if (binding.resource->kind == FG_BUFFER)
       descriptors[count].buffer = describe_buffer(device, resource->kind, binding.resource);
@@ -102,7 +102,8 @@ static VkDescriptorSet make_set(fg_vulkan_device *device, const fg_shader *shade
   return set;
 }
 
-static bool copy_loose_values(fg_vulkan_device *device, fg_vulkan_program *program, size_t size) {
+static inline bool copy_loose_values(fg_vulkan_device *device, fg_vulkan_program *program) {
+  size_t size = program->linked.blocks[FG_VALUES_LOOSE].size;
   VkBuffer before = program->loose.buffer;
   if (!fg_vulkan_scratch_take(device, FG_SCRATCH_UNIFORMS, size, &program->loose)) return false;
   memcpy(program->loose.bytes, program->values[FG_VALUES_LOOSE], size);
@@ -111,19 +112,44 @@ static bool copy_loose_values(fg_vulkan_device *device, fg_vulkan_program *progr
   return true;
 }
 
-static bool bind_set(fg_vulkan_device *device, const fg_shader *shader, const fg_binding *bindings,
-                     bool is_bound) {
+static inline bool bind_set(fg_vulkan_device *device, const fg_shader *shader,
+                            fg_vulkan_program *program) {
+  if (program->has_changed[FG_VALUES_LOOSE] && !copy_loose_values(device, program)) return false;
+  if (!program->set) program->set = make_set(device, shader);
+  if (!program->set) return false;
+  uint32_t offset = (uint32_t)program->loose.offset;
+  device->vk.vkCmdBindDescriptorSets(
+      device->recording.commands,
+      shader->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS,
+      program->layout, 0, 1, &program->set, program->values[FG_VALUES_LOOSE] ? 1 : 0, &offset);
+  return true;
+}
+
+static void push_constants(fg_vulkan_device *device, fg_vulkan_program *program) {
+  const fg_program_block *pushed = &program->linked.blocks[FG_VALUES_PUSHED];
+  device->vk.vkCmdPushConstants(device->recording.commands, program->layout,
+                                fg_vulkan_stages(pushed->stages), 0, (uint32_t)pushed->size,
+                                program->values[FG_VALUES_PUSHED]);
+  program->has_changed[FG_VALUES_PUSHED] = false;
+}
+
+bool fg_vulkan_bind_values(fg_vulkan_device *device, const fg_shader *shader) {
   fg_vulkan_program *program = fg_vulkan_program_of(shader);
-  size_t loose_size = program->linked.blocks[FG_VALUES_LOOSE].size;
-  if (!loose_size && !shader->binding_count) return true;
+  if (program->has_changed[FG_VALUES_PUSHED]) push_constants(device, program);
+  return !program->has_changed[FG_VALUES_LOOSE] || bind_set(device, shader, program);
+}
+
+bool fg_vulkan_bind_inputs(fg_vulkan_device *device, const fg_shader *shader,
+                           const fg_binding *bindings, bool is_bound) {
+  fg_vulkan_program *program = fg_vulkan_program_of(shader);
+  bool has_loose = program->values[FG_VALUES_LOOSE] != NULL;
+  if (program->values[FG_VALUES_PUSHED] && (!is_bound || program->has_changed[FG_VALUES_PUSHED]))
+    push_constants(device, program);
+  if (!has_loose && !shader->binding_count) return true;
   if (program->set_era != device->set_era) {
     program->set_era = device->set_era;
     program->set = VK_NULL_HANDLE;
-    program->has_changed[FG_VALUES_LOOSE] = loose_size > 0;
-  }
-  if (program->has_changed[FG_VALUES_LOOSE]) {
-    if (!copy_loose_values(device, program, loose_size)) return false;
-    is_bound = false;
+    program->has_changed[FG_VALUES_LOOSE] = has_loose;
   }
   for (size_t i = 0; i < shader->binding_count; i++) {
     fg_binding *last = &program->bindings[i];
@@ -131,25 +157,6 @@ static bool bind_set(fg_vulkan_device *device, const fg_shader *shader, const fg
     *last = bindings[i];
     program->set = VK_NULL_HANDLE;
   }
-  if (program->set && is_bound) return true;
-  if (!program->set) program->set = make_set(device, shader, bindings);
-  if (!program->set) return false;
-  uint32_t offset = (uint32_t)program->loose.offset;
-  device->vk.vkCmdBindDescriptorSets(
-      device->recording.commands,
-      shader->compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS,
-      program->layout, 0, 1, &program->set, loose_size ? 1 : 0, &offset);
-  return true;
-}
-
-bool fg_vulkan_bind_inputs(fg_vulkan_device *device, const fg_shader *shader,
-                           const fg_binding *bindings, bool is_bound) {
-  fg_vulkan_program *program = fg_vulkan_program_of(shader);
-  const fg_program_block *pushed = &program->linked.blocks[FG_VALUES_PUSHED];
-  if (pushed->size && (!is_bound || program->has_changed[FG_VALUES_PUSHED]))
-    device->vk.vkCmdPushConstants(device->recording.commands, program->layout,
-                                  fg_vulkan_stages(pushed->stages), 0, (uint32_t)pushed->size,
-                                  program->values[FG_VALUES_PUSHED]);
-  program->has_changed[FG_VALUES_PUSHED] = false;
-  return bind_set(device, shader, bindings, is_bound);
+  bool is_current = is_bound && program->set && !program->has_changed[FG_VALUES_LOOSE];
+  return is_current || bind_set(device, shader, program);
 }

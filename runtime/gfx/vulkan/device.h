@@ -27,7 +27,8 @@ typedef struct fg_vulkan_bound {
   const fg_vulkan_program *program; // of the last draw or dispatch, with its set and its constants
   fg_vulkan_pipeline_key key;       // of its pipeline
   const fg_layout *vertices;
-  bool has_state; // the rest is known
+  const fg_draw_command *last_draw; // until its pass ends or another is chosen; it writes nothing
+  bool has_state;                   // the rest is known
   fg_draw_state state;
   fg_rect viewport;
 } fg_vulkan_bound;

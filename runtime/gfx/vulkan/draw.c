@@ -216,16 +216,33 @@ static void draw_indirect(fg_vulkan_device *device, const fg_draw_command *comma
          indirect->stride);
 }
 
-void fg_vulkan_draw(fg_vulkan_device *device, const fg_draw_command *command) {
+// Not inline, so that a draw that needs none of it stays short.
+__attribute__((noinline)) static bool prepare_draw(fg_vulkan_device *device,
+                                                   const fg_draw_command *command) {
+  device->bound.last_draw = NULL;
   if (visit_draw(device, ASK, command)) fg_vulkan_barrier(device, &device->vk);
   if (!device->pass.is_open) {
-    if (!fg_vulkan_object_of(&device->pass.target->base)->is_made) return;
+    if (!fg_vulkan_object_of(&device->pass.target->base)->is_made) return false;
     fg_vulkan_pass_begin(device);
   }
-  if (!bind_shader(device, command) || (command->mesh && !bind_mesh(device, command))) return;
+  if (!bind_shader(device, command) || (command->mesh && !bind_mesh(device, command))) return false;
   set_state(device, &command->state);
   visit_draw(device, NOTE, command);
+  if (!fg_vulkan_program_of(command->shader)->writes) device->bound.last_draw = command;
+  return true;
+}
 
+// Most draws differ from the last one in the values of uniforms alone.
+static bool repeats(const fg_draw_command *last, const fg_draw_command *command) {
+  return last && last->head.size == command->head.size &&
+         memcmp(last, command, command->head.size) == 0;
+}
+
+void fg_vulkan_draw(fg_vulkan_device *device, const fg_draw_command *command) {
+  bool is_ready = repeats(device->bound.last_draw, command)
+                      ? fg_vulkan_bind_values(device, command->shader)
+                      : prepare_draw(device, command);
+  if (!is_ready) return;
   VkCommandBuffer commands = device->recording.commands;
   bool indexed = command->mesh && command->mesh->indices;
   if (command->indirect.buffer)

@@ -166,6 +166,7 @@ void fg_vulkan_target_resolve(fg_vulkan_device *device, const fg_target *target)
 void fg_vulkan_pass_choose(fg_vulkan_device *device, const fg_target_command *command) {
   fg_vulkan_pass *pass = &device->pass;
   if (command->target != pass->target) fg_vulkan_pass_end(device, &device->vk);
+  device->bound.last_draw = NULL;
   pass->target = command->target;
   pass->viewport = command->viewport;
   pass->key = fg_vulkan_target_key_of(device, command->target);
@@ -182,6 +183,7 @@ void fg_vulkan_pass_end(fg_vulkan_device *device, const fg_vulkan_calls *calls) 
   if (!device->pass.is_open) return;
   calls->vkCmdEndRendering(device->recording.commands);
   device->pass.is_open = false;
+  device->bound.last_draw = NULL;
   note_writes(device, device->pass.target, false);
 }
 

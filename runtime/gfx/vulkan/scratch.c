@@ -60,8 +60,8 @@ static bool is_free(const fg_vulkan_device *device, const fg_vulkan_chunk *chunk
 }
 
 // The smallest free one that is large enough, or else a new one.
-static fg_vulkan_chunk *find_chunk(fg_vulkan_device *device, fg_vulkan_scratch_kind kind,
-                                   size_t size) {
+__attribute__((noinline)) static fg_vulkan_chunk *
+find_chunk(fg_vulkan_device *device, fg_vulkan_scratch_kind kind, size_t size) {
   fg_vulkan_chunk *best = NULL;
   for (fg_vulkan_chunk *chunk = device->chunks.first; chunk; chunk = chunk->next)
     if (chunk->kind == kind && chunk->size >= size && is_free(device, chunk) &&

@@ -92,6 +92,8 @@ bool fg_vulkan_compile_shader(fg_device *base, const fg_shader_desc *desc,
     return fg_fail_memory(error);
   }
   program->linked = linked;
+  for (size_t i = 0; i < linked.resources.count; i++)
+    program->writes |= linked.resources.items[i].writes;
   fg_vulkan_object_of(&reflection->shader->base)->program = program;
   if (!fg_reflect_program(reflection, &linked) || !fg_vulkan_check_program(device, &linked, error))
     return false;

@@ -29,6 +29,7 @@ struct fg_vulkan_program {
   VkDescriptorSetLayout set_layout;
   VkPipelineLayout layout;
   VkPipeline compute;
+  bool writes; // to any of its resources
   FG_ARRAY(fg_vulkan_vertex_layout) vertex_layouts;
   FG_ARRAY(fg_vulkan_keyed_pipeline) pipelines;
 
@@ -67,3 +68,5 @@ bool fg_vulkan_check_program(const fg_vulkan_device *device, const fg_program *p
 // from what it has. `is_bound` is whether the last draw or dispatch had the same shader.
 bool fg_vulkan_bind_inputs(fg_vulkan_device *device, const fg_shader *shader,
                            const fg_binding *bindings, bool is_bound);
+// The same for a call that has the last one's shader and bindings.
+bool fg_vulkan_bind_values(fg_vulkan_device *device, const fg_shader *shader);
