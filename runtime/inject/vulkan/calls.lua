@@ -145,7 +145,10 @@ local definitions = {
       calls = { "vkCmdExecuteCommands" },
       before = "fg_vk_execute(commands, commandBufferCount, pCommandBuffers);",
     },
-    { calls = { "vkCmdBindPipeline" }, after = "fg_vk_bind_pipeline(commands, pipeline);" },
+    {
+      calls = { "vkCmdBindPipeline" },
+      after = "fg_vk_bind_pipeline(commands, pipelineBindPoint, pipeline);",
+    },
     {
       calls = { "vkCmdSetPrimitiveTopology" },
       after = "commands->topology = primitiveTopology;",

@@ -185,9 +185,12 @@ void fg_vk_execute(fg_vk_commands *commands, uint32_t count, const VkCommandBuff
   commands->logged_shaders = 0;
 }
 
-void fg_vk_bind_pipeline(fg_vk_commands *commands, VkPipeline pipeline) {
+void fg_vk_bind_pipeline(fg_vk_commands *commands, VkPipelineBindPoint point, VkPipeline pipeline) {
   fg_vk_object *object =
       fg_vk_find_object(commands->device, VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline);
+  // The work of a pipeline that is not known must not be put down to the one before it.
+  if (!object && point <= VK_PIPELINE_BIND_POINT_COMPUTE)
+    commands->diagnosis.pipelines[point == VK_PIPELINE_BIND_POINT_COMPUTE] = NULL;
   if (!object) return;
   if (commands->diagnosis.is_on) fg_vk_diagnose_pipeline(commands, object, pipeline);
   const fg_vk_pipeline *bound = &object->pipeline;

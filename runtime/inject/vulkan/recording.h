@@ -25,7 +25,7 @@ void fg_vk_execute(fg_vk_commands *commands, uint32_t count, const VkCommandBuff
 void fg_vk_next_subpass(fg_vk_commands *commands, VkSubpassContents contents);
 void fg_vk_end_pass(fg_vk_commands *commands);
 
-void fg_vk_bind_pipeline(fg_vk_commands *commands, VkPipeline pipeline);
+void fg_vk_bind_pipeline(fg_vk_commands *commands, VkPipelineBindPoint point, VkPipeline pipeline);
 
 void fg_vk_prepare_work(fg_vk_commands *commands, fg_vk_work work);
 

@@ -136,7 +136,7 @@ function verdict.check(demand, estimate, reason)
     status = "unmeasured",
   }
   if metrics.fewer_is_worse(metrics.find(demand.metric)) then
-    check.low, check.high = 0 - math.abs(demand.percent), nil
+    check.low, check.high = 0 - math.min(100, math.abs(demand.percent)), nil
   end
   if not estimate then
     check.reason = reason or "one side has no figure for it"
