@@ -179,7 +179,9 @@ fg.test("an indirect call counts once, and its triangles are unavailable", INDIR
     { true, 1 }
   )
   if run:has("indirect", "vertices") then
-    equal(run:stat("indirect", "vertices"), 3 * run:stat("direct", "vertices"))
+    -- A driver may shade the first call's vertices once for both of its instances.
+    local times = run:stat("indirect", "vertices") / run:stat("direct", "vertices")
+    assert(times == 2 or times == 3, times)
   end
 end)
 

@@ -288,7 +288,7 @@ describe("what bounds the frame", function()
       metrics[name] = { median = median }
     end
     local frame = { metrics = metrics, timer_doubt = doubt }
-    return bottleneck.sentence { timer = timer, sections = { frame } }
+    return bottleneck.sentence { timer = timer, size = { 1280, 720 }, sections = { frame } }
   end
 
   it("does not blame a program's GPU for a slow swap", function()
@@ -313,6 +313,11 @@ describe("what bounds the frame", function()
       "bound by the script (GPU 0.14 ms, driver 0.050 ms, script 0.30 ms); serial boundaries add 0.72 ms",
       sentence("serial", { gpu = 0.91, cpu = 0.05, script = 0.3 }, { error_ms = 0.72 })
     )
+  end)
+
+  it("does not take the clear between frames for a driver's thread", function()
+    local frame = { gpu = 0.2, cpu = 0.03, script = 0.03, frame_time = 0.32 }
+    assert.matches("by the GPU .* driver 0.030 ms", sentence("async", frame))
   end)
 
   it("counts a driver's own thread", function()

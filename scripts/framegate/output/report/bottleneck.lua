@@ -19,6 +19,8 @@ local NEEDED = {
 
 -- A GPU that is busy for less than this part of the frame's interval does not set the pace.
 local GPU_FILLS_FRAME = 2 / 3
+-- A scene's own target is cleared between frames, in no section. This is what an H100 takes for it.
+local CLEAR_MS_PER_PIXEL = 0.14e-6
 
 ---@param run RunDocument
 ---@return number ms of the frame's GPU time that is no work, where that is over 5% of it
@@ -104,7 +106,8 @@ function bottleneck.of(run)
     gpu = math.max(0, gpu - driver - serial_boundaries(run))
     gpu_bound = gpu >= math.max(driver, script)
   else
-    if frame.frame_time and gpu < GPU_FILLS_FRAME * frame.frame_time.median then
+    local busy = gpu + CLEAR_MS_PER_PIXEL * run.size[1] * run.size[2]
+    if frame.frame_time and busy < GPU_FILLS_FRAME * frame.frame_time.median then
       -- A threaded driver works outside the timed calls, and the rest of the frame waits for it.
       driver = math.max(driver, frame.frame_time.median - script - frame.wait_render.median)
     end
