@@ -31,7 +31,23 @@ fg_add_test(gpu/opengl-3.3 MESA_GL_VERSION_OVERRIDE=3.3 framegate test tests/gpu
 fg_add_test(files/default "LUA_PATH=tests/gpu/?.lua" framegate test tests/files)
 fg_add_test(files/zink "LUA_PATH=tests/gpu/?.lua;${FG_ZINK}" framegate test tests/files)
 
-foreach(name budget_file clients draws layer shader_statistics)
+# The same on Vulkan, where OpenGL has no driver. Any message from the validation layers fails.
+set(on_vulkan "LUA_PATH=tests/gpu/?.lua" __EGL_VENDOR_LIBRARY_FILENAMES=/dev/null XDG_RUNTIME_DIR=${PROJECT_BINARY_DIR})
+set(lavapipe VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+             VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+set(swiftshader VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json)
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ../scripts/examples/*_test.lua)
+foreach(driver lavapipe swiftshader)
+  set(environment "${on_vulkan};${${driver}}")
+  fg_add_test(gpu/${driver} "${environment}" framegate test --api vulkan tests/gpu tests/files)
+  # Their budgets have limits for software under the name of llvmpipe.
+  fg_add_test(examples/${driver} "${environment}" framegate test --api vulkan --device-key llvmpipe
+              --frames 3 --warmup 1 ${examples} scripts/examples/what_if)
+  set_tests_properties(gpu/${driver} examples/${driver} PROPERTIES
+                       FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
+endforeach()
+
+foreach(name budget_file clients devices draws layer scenes shader_statistics)
   fg_add_test(vulkan/${name} "FRAMEGATE_BUILD=${PROJECT_BINARY_DIR};GAMES=${CMAKE_CURRENT_BINARY_DIR}/programs"
               "${FG_LUA}" "${FG_BUSTED}" --lpath=./?.lua tests/vulkan/${name}_spec.lua)
 endforeach()

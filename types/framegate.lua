@@ -3,7 +3,7 @@
 
 ---@alias fg.Limit number|string|table
 
----@alias fg.Requirement "compute"|"gpu"|"vulkan"|"indirect"|"indirect_count"|"geometry"|"tessellation"|"bc"
+---@alias fg.Requirement "compute"|"gpu"|"vulkan"|"indirect"|"indirect_count"|"geometry"|"tessellation"|"bc"|"pipeline_statistics"
 
 ---@class fg.TestOptions
 ---@field tags? string|string[]

@@ -142,8 +142,8 @@ end)
 
 fg.test("a script's own group times its calls, in later runs", function()
   local before = fg.run(mixed, OPTIONS)
-  fg.counter_group("binds", { "glBindBuffer" })
-  fg.counter_group("instanced", { "glDrawElementsInstanced" })
+  fg.counter_group("binds", { "glBindBuffer", "vkCmdCopyBuffer" })
+  fg.counter_group("instanced", { "glDrawElementsInstanced", "vkCmdDrawIndexed" })
   local run = fg.run(mixed, OPTIONS)
   assert(run:stat("all/buffer", "binds") > 0)
   assert(run:stat("all/draw", "binds") == 0)
@@ -158,51 +158,55 @@ fg.test("a script's own group times its calls, in later runs", function()
   support.refuses("has no calls", fg.counter_group, "x", {})
 end)
 
-fg.test("shader runs are counted for each nested section", { requires = "compute" }, function()
-  local scene = fg.scene {
-    setup = function()
-      local state = resources()
-      -- A driver may shade a vertex once for all instances, unless they differ.
-      state.instanced = gfx.shader {
-        vertex = [[void main() {
+fg.test(
+  "shader runs are counted for each nested section",
+  { requires = { "compute", "pipeline_statistics" } },
+  function()
+    local scene = fg.scene {
+      setup = function()
+        local state = resources()
+        -- A driver may shade a vertex once for all instances, unless they differ.
+        state.instanced = gfx.shader {
+          vertex = [[void main() {
           gl_Position = vec4(vec2(gl_VertexID == 1, gl_VertexID == 2) * 4.0 - 1.0, gl_InstanceID * 0.1, 1.0);
         }]],
-        fragment = FLAT,
-      }
-      state.count = gfx.shader {
-        compute = "layout(local_size_x = 16) in; buffer B { uint n; }; void main() { atomicAdd(n, 1u); }",
-      }
-      return state
-    end,
-    frame = function(state, frame)
-      local _ <close> = fg.section "outer"
-      gfx.draw { shader = state.flat }
-      fg.section("inner", function()
-        gfx.draw { shader = state.instanced, scissor = { 0, 0, 64, 64 }, instances = 2 }
-      end)
-      fg.section("compute", function()
-        gfx.dispatch {
-          shader = state.count,
-          groups = { frame.index, 2 },
-          uniforms = { B = state.buffer },
+          fragment = FLAT,
         }
-      end)
-    end,
-  }
-  local run = fg.run(scene, { frames = 3, warmup = 1, size = { 128, 128 }, pipeline = true })
-  equal(run:samples("outer/compute", "invocations"), { 32, 64, 96 })
-  equal(run:samples("frame", "invocations"), { 32, 64, 96 })
-  equal(run:samples("frame", "dispatches"), { 1, 1, 1 })
-  equal({ run:stat("outer/inner", "vertices"), run:stat("outer", "vertices") }, { 6, 9 })
-  equal(run:stat("outer/compute", "fragments"), 0)
-  -- Drivers shade whole blocks along edges.
-  assert(math.abs(run:stat("outer/inner", "fragments") / (2 * 64 * 64) - 1) < 0.1)
-  assert(math.abs(run:stat("frame", "fragments") / (2 * 64 * 64 + 128 * 128) - 1) < 0.1)
-  equal(
-    select(2, fg.run(scene, OPTIONS):has("frame", "vertices")),
-    "vertices is unavailable: the run needs pipeline = true"
-  )
-end)
+        state.count = gfx.shader {
+          compute = "layout(local_size_x = 16) in; buffer B { uint n; }; void main() { atomicAdd(n, 1u); }",
+        }
+        return state
+      end,
+      frame = function(state, frame)
+        local _ <close> = fg.section "outer"
+        gfx.draw { shader = state.flat }
+        fg.section("inner", function()
+          gfx.draw { shader = state.instanced, scissor = { 0, 0, 64, 64 }, instances = 2 }
+        end)
+        fg.section("compute", function()
+          gfx.dispatch {
+            shader = state.count,
+            groups = { frame.index, 2 },
+            uniforms = { B = state.buffer },
+          }
+        end)
+      end,
+    }
+    local run = fg.run(scene, { frames = 3, warmup = 1, size = { 128, 128 }, pipeline = true })
+    equal(run:samples("outer/compute", "invocations"), { 32, 64, 96 })
+    equal(run:samples("frame", "invocations"), { 32, 64, 96 })
+    equal(run:samples("frame", "dispatches"), { 1, 1, 1 })
+    equal({ run:stat("outer/inner", "vertices"), run:stat("outer", "vertices") }, { 6, 9 })
+    equal(run:stat("outer/compute", "fragments"), 0)
+    -- Drivers shade whole blocks along edges.
+    assert(math.abs(run:stat("outer/inner", "fragments") / (2 * 64 * 64) - 1) < 0.1)
+    assert(math.abs(run:stat("frame", "fragments") / (2 * 64 * 64 + 128 * 128) - 1) < 0.1)
+    equal(
+      select(2, fg.run(scene, OPTIONS):has("frame", "vertices")),
+      "vertices is unavailable: the run needs pipeline = true"
+    )
+  end
+)
 
 fg.test("set-up and the first frame are apart from the measured frames", function()
   local function spin()
@@ -245,14 +249,18 @@ fg.test("batching and virtualising show in the list's counts", function()
   equal({ counts { items = 100000 } }, { draws, select(2, counts { items = 200000 }) })
 end)
 
-fg.test("shader runs are refused if the extra frames differ from the measured ones", function()
-  local fading = fg.scene {
-    setup = resources,
-    frame = function(state)
-      state.left = (state.left or 5) - 1
-      gfx.draw { shader = state.flat, instances = math.max(0, state.left) }
-    end,
-  }
-  local run = fg.run(fading, { frames = 4, warmup = 0, size = { 8, 8 }, pipeline = true })
-  assert(select(2, run:has("frame", "vertices")):find "drew other things")
-end)
+fg.test(
+  "shader runs are refused if the extra frames differ from the measured ones",
+  { requires = "pipeline_statistics" },
+  function()
+    local fading = fg.scene {
+      setup = resources,
+      frame = function(state)
+        state.left = (state.left or 5) - 1
+        gfx.draw { shader = state.flat, instances = math.max(0, state.left) }
+      end,
+    }
+    local run = fg.run(fading, { frames = 4, warmup = 0, size = { 8, 8 }, pipeline = true })
+    assert(select(2, run:has("frame", "vertices")):find "drew other things")
+  end
+)

@@ -14,7 +14,7 @@ local OPTIONS = { frames = 2, warmup = 0, size = { SIDE, SIDE } }
 local function work_and_plan(scene)
   local work = workload.of("the test", "the scene", scene)
   context.note_figure_read()
-  return work, run_options.make_plan(work, OPTIONS, {})
+  return work, run_options.make_plan(work, OPTIONS, { api = context.settings.api })
 end
 
 --- Gives pixel(x, y), from the bottom left, and the measurement.

@@ -151,7 +151,8 @@ test("shapes are of unit size, and face outwards from every side", function()
     { 0, 0, -1, 0, 1, 0, 1, 0, 0 },
   } do
     holds(look("cube", view), "f32", { 0.25, 1, 0.5, 1 }, 1e-3)
-    holds(look("sphere", view):sub(1, 12), "f32", { math.pi / 16, 2 / 3, 1 / 3 }, 0.03)
+    -- SwiftShader's coarser grid of subpixels gives the rim four pixels more.
+    holds(look("sphere", view):sub(1, 12), "f32", { math.pi / 16, 2 / 3, 1 / 3 }, 0.04)
   end
   holds(look("plane", from_above), "f32", { 0.25, 1, 0, 1 }, 1e-3)
 end)

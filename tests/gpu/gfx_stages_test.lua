@@ -166,7 +166,8 @@ fg.test("their triangles are unavailable, and experiments keep the stages", BOTH
   assert(not run:has("1", "triangles") and not run:has("2", "triangles"))
   equal(run:stat("frame", "draw_calls"), 2)
   local flat = workload.of("the test", "the scene", fg.experiment(scene, { frame = "flat_shader" }))
-  local rgb = flat:measure(run_options.make_plan(flat, options, {})).picture.rgb
+  local rgb =
+    flat:measure(run_options.make_plan(flat, options, { api = fg.device().api })).picture.rgb
   holds(rgb:gsub("(.)..", "%1"), "u8", { 255, 0, 255, 0, 255, 255, 255, 255 })
 end)
 

@@ -44,7 +44,12 @@ end
 for _, case in ipairs {
   { "list", { "chrome", "list", "list/rows", "list/icons", "list/text" } },
   { "overdraw", { "layers" } },
-  { "particles", { "simulate", "draw" }, requires = "compute" },
+  {
+    "particles",
+    { "simulate", "draw" },
+    requires = "compute",
+    params = { count = 2000, size = 12 },
+  },
   { "culling", { "cull", "draw" }, requires = { "compute", "indirect" } },
   { "draw_calls", { "draws" } },
   { "uploads", { "buffer", "texture", "draw" } },
@@ -53,7 +58,7 @@ for _, case in ipairs {
     case[1] .. " has its sections, moves, and fits any size",
     { requires = case.requires },
     function()
-      local scene = scenes[case[1]]
+      local scene = scenes[case[1]](case.params or {})
       local first, pixel, run = render(scene)
       local paths = { "frame" }
       for _, name in ipairs(case[2]) do
@@ -104,8 +109,10 @@ fg.test("the list takes 0 items, and 100,000 with both switches off", function()
   local _, empty = render(scenes.list { items = 0 }, 5)
   equal({ empty(100, 120) }, { empty(1, 1) })
   need_ordered_updates()
-  -- zink on lavapipe takes most of a minute over 300,000 draws.
-  local long = scenes.list { items = fg.device().renderer:find "^zink" and 2000 or 100000 }
+  -- Vulkan in software takes most of a minute over 300,000 draws.
+  local device = fg.device()
+  local is_slow = device.renderer:find "^zink" or (device.api == "vulkan" and device.software)
+  local long = scenes.list { items = is_slow and 2000 or 100000 }
   assert(render(long { virtualize = false, batch = false }, 2000000) == render(long, 2000000))
 end)
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <vulkan/vulkan_core.h>
 
-enum { MOST_DEVICES = 8, USAGE = 48 << 20, BUDGET = 1 << 30 };
+enum { MOST_DEVICES = 8, MOST_EXTENSIONS = 32, USAGE = 48 << 20, BUDGET = 1 << 30 };
 
 static PFN_vkGetInstanceProcAddr real_get_proc;
 static VkInstance last_instance;
@@ -76,7 +76,15 @@ static VkResult create_device(VkPhysicalDevice device, const VkDeviceCreateInfo 
   if (!log) abort();
   fputc(disguise_of(device), log);
   fclose(log);
-  return REAL(vkCreateDevice)(device, info, allocator, made);
+  const char *extensions[MOST_EXTENSIONS];
+  VkDeviceCreateInfo real = *info;
+  real.ppEnabledExtensionNames = extensions;
+  real.enabledExtensionCount = 0;
+  if (info->enabledExtensionCount > MOST_EXTENSIONS) abort();
+  for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+    if (strcmp(info->ppEnabledExtensionNames[i], VK_EXT_MEMORY_BUDGET_EXTENSION_NAME) != 0)
+      extensions[real.enabledExtensionCount++] = info->ppEnabledExtensionNames[i];
+  return REAL(vkCreateDevice)(device, &real, allocator, made);
 }
 
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char *name);

@@ -28,6 +28,10 @@ local REQUIREMENTS = {
     return not found.compute
       and "it needs compute shaders, and this device has " .. wording.version(found)
   end,
+  pipeline_statistics = function(found)
+    return not found.pipeline_statistics
+      and ("it needs pipeline statistics, which %s lacks"):format(found.renderer)
+  end,
   gpu = function(found)
     return found.software and "it needs a GPU, and " .. found.renderer .. " is a software renderer"
   end,

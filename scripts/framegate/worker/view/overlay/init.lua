@@ -5,6 +5,7 @@
 -- messages.lua what lies over both. All of them draw with pen.lua, anew in every frame.
 
 local cards = require "framegate.worker.view.overlay.cards"
+local device = require "framegate.measure.device"
 local messages = require "framegate.worker.view.overlay.messages"
 local native = require "framegate.native"
 local pens = require "framegate.worker.view.overlay.pen"
@@ -47,7 +48,7 @@ function Overlay:fit_window()
     if self.source then
       self.source:close()
     end
-    self.source = native.source.open(width, height)
+    self.source = native.source.open(width, height, device.default_api())
     self.width, self.height = width, height
     self.canvas = self.source:call(native.canvas.new)
   end

@@ -105,7 +105,7 @@ local function draw_heading(pen, session, shown, focus, pointed_at)
   local in_use = device.get()
   local renderer = apis.qualify((in_use.renderer:gsub(" %(.*", "")), in_use)
   if in_use.software then
-    renderer = renderer .. " · software, not a GPU"
+    renderer = renderer .. (in_use.api == "gl" and " · software, not a GPU" or " · not a GPU")
     small.color = COLORS.warning
   end
   pen:text(renderer, LEFT, top + 39, small)
