@@ -137,8 +137,32 @@ local function measure()
   return rounds
 end
 
+local DRAWN = { 1, 3 } -- the sections without the dispatch between them
+
+local function measure_in_one_pass()
+  local scene = fg.scene {
+    setup = mixed.setup,
+    frame = function(state)
+      for _, index in ipairs(DRAWN) do
+        local section = SECTIONS[index]
+        local _ <close> = fg.section(section.name)
+        mixed.work(state, section, loops[section.name])
+      end
+    end,
+  }
+  local rounds = {}
+  for round = 1, ROUNDS // 2 do
+    local run = fg.run(scene, { frames = FRAMES, warmup = WARMUP, size = { SIZE, SIZE } })
+    rounds[round] = { fenced = time_fenced(), gpu = {} }
+    for _, index in ipairs(DRAWN) do
+      rounds[round].gpu[index] = run:stat(SECTIONS[index].name, "gpu")
+    end
+  end
+  return rounds
+end
+
 -- Measured outside the tests, which would report each of the many runs.
-local rounds = measure()
+local rounds, in_one_pass = measure(), measure_in_one_pass()
 
 --- A section's median time, and the median of its errors against `base`, round by round, in %.
 local function figures(index, way, base)
@@ -187,4 +211,15 @@ end)
 
 fg.test(("%d ms of Lua inside a section leaves its gpu alone"):format(LUA_MS), function()
   compare(auto, { { way = "busy", title = "with busy Lua" } })
+end)
+
+fg.test(("draws that share a pass are within %d%% too"):format(TARGET_PERCENT), function()
+  for _, index in ipairs(DRAWN) do
+    local name, errors = SECTIONS[index].name, {}
+    for number, round in ipairs(in_one_pass) do
+      errors[number] = (round.gpu[index] / round.fenced[index] - 1) * 100
+    end
+    local size = math.abs(stats.median(errors))
+    fg.record(name .. ", size of the error in %", size, { limit = TARGET_PERCENT })
+  end
 end)
