@@ -119,7 +119,10 @@ local function measure()
     { name = "busy", time = by_gpu("auto", LUA_MS) },
   }
   -- Xvfb draws in software, so on a GPU the replay would be on another device.
-  local can_replay = API == "gl" and fg.device().software and shell.has "apitrace" and shell.has "Xvfb"
+  local can_replay = API == "gl"
+    and fg.device().software
+    and shell.has "apitrace"
+    and shell.has "Xvfb"
   local scratch <close> = shell.scratch()
   local display <close> = can_replay and shell.display()
   local probe = "%s %s devices --platform glfw >/dev/null 2>&1" -- a headless build has no GLFW

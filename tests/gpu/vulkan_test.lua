@@ -30,19 +30,110 @@ test("a barrier comes only where work depends on earlier work", function()
   end
   -- Each with whether it sets a barrier, and whether it begins a pass.
   local steps = {
-    { "write a", false, false, function(s) count_in(s, s.a) end },
-    { "write b", false, false, function(s) count_in(s, s.b) end },
-    { "write a again", true, false, function(s) count_in(s, s.a) end },
-    { "write b again", false, false, function(s) count_in(s, s.b) end },
-    { "update a part", false, false, function(s) s.c:update("abcd", { offset = 0 }) end },
-    { "update the next", false, false, function(s) s.c:update("abcd", { offset = 4 }) end },
-    { "update both", true, false, function(s) s.c:update("abcd", { offset = 2 }) end },
-    { "draw", false, true, function(s) draw_to(s, s.target) end },
-    { "draw more", false, false, function(s) draw_to(s, s.target) end },
-    { "draw elsewhere", false, true, function(s) draw_to(s, nil) end },
-    { "sample", true, true, function(s) gfx.draw { shader = s.copy, uniforms = { t = s.texture } } end },
-    { "sample more", false, false, function(s) gfx.draw { shader = s.copy } end },
-    { "draw over the sampled", true, true, function(s) draw_to(s, s.target) end },
+    {
+      "write a",
+      false,
+      false,
+      function(s)
+        count_in(s, s.a)
+      end,
+    },
+    {
+      "write b",
+      false,
+      false,
+      function(s)
+        count_in(s, s.b)
+      end,
+    },
+    {
+      "write a again",
+      true,
+      false,
+      function(s)
+        count_in(s, s.a)
+      end,
+    },
+    {
+      "write b again",
+      false,
+      false,
+      function(s)
+        count_in(s, s.b)
+      end,
+    },
+    {
+      "update a part",
+      false,
+      false,
+      function(s)
+        s.c:update("abcd", { offset = 0 })
+      end,
+    },
+    {
+      "update the next",
+      false,
+      false,
+      function(s)
+        s.c:update("abcd", { offset = 4 })
+      end,
+    },
+    {
+      "update both",
+      true,
+      false,
+      function(s)
+        s.c:update("abcd", { offset = 2 })
+      end,
+    },
+    {
+      "draw",
+      false,
+      true,
+      function(s)
+        draw_to(s, s.target)
+      end,
+    },
+    {
+      "draw more",
+      false,
+      false,
+      function(s)
+        draw_to(s, s.target)
+      end,
+    },
+    {
+      "draw elsewhere",
+      false,
+      true,
+      function(s)
+        draw_to(s, nil)
+      end,
+    },
+    {
+      "sample",
+      true,
+      true,
+      function(s)
+        gfx.draw { shader = s.copy, uniforms = { t = s.texture } }
+      end,
+    },
+    {
+      "sample more",
+      false,
+      false,
+      function(s)
+        gfx.draw { shader = s.copy }
+      end,
+    },
+    {
+      "draw over the sampled",
+      true,
+      true,
+      function(s)
+        draw_to(s, s.target)
+      end,
+    },
   }
   local scene = fg.scene {
     setup = function()
@@ -70,7 +161,8 @@ test("a barrier comes only where work depends on earlier work", function()
   local run = fg.run(scene, OPTIONS)
   for _, step in ipairs(steps) do
     local name = step[1]
-    local barriers, passes = run:stat(name, "barriers", "max"), run:stat(name, "passes_begun", "max")
+    local barriers, passes =
+      run:stat(name, "barriers", "max"), run:stat(name, "passes_begun", "max")
     equal({ name, barriers > 0, passes > 0 }, { name, step[2], step[3] })
   end
 end)

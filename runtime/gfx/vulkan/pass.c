@@ -28,8 +28,8 @@ fg_vulkan_target_key fg_vulkan_target_key_of(const fg_vulkan_device *device,
 }
 
 // Its samples start as zeros, as a texture does, and not as whatever the memory last held.
-static bool make_samples(fg_vulkan_device *device, const fg_target *target, int index) {
-  fg_vulkan_image *image = &fg_vulkan_object_of(&target->base)->target.multisampled[index];
+static bool make_samples(fg_vulkan_device *device, const fg_target *target, int index,
+                         fg_vulkan_image *image) {
   fg_texture_desc desc = {.label = target->base.label,
                           .format = target->textures[index]->desc.format,
                           .width = target->width,
@@ -55,7 +55,8 @@ static bool attach(fg_vulkan_device *device, const fg_target *target, int index)
   VkImageView view =
       fg_vulkan_image_view(device, &object->image, &texture->desc, place.level, place.layer);
   fg_vulkan_object_of(&target->base)->target.attachments[index] = view;
-  return view && (target->samples == 1 || make_samples(device, target, index));
+  fg_vulkan_image *samples = fg_vulkan_object_of(&target->base)->target.multisampled;
+  return view && (!samples || make_samples(device, target, index, &samples[index]));
 }
 
 void fg_vulkan_target_create(fg_vulkan_device *device, const fg_target *target) {

@@ -139,7 +139,7 @@ local function late_pipelines(data)
   if frames > 0 then
     local warning = "%s made %s, whose compile time is in cpu and frame_time, and on a software "
       .. "renderer in gpu; draw with each shader, blend and target in setup or in the warm-up"
-    local pipelines = text.count(math.tointeger(stats.sum(counts)), "pipeline")
+    local pipelines = text.count(math.floor(stats.sum(counts)), "pipeline")
     return warning:format(text.count(frames, "measured frame"), pipelines)
   end
 end
