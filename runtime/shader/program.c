@@ -182,8 +182,10 @@ void fg_program_store(const fg_program_value *value, const void *scalars, size_t
                       void *block) {
   const char *next = scalars;
   // A scalar or a vector, which a scene may set for each draw.
-  if (elements == 1 && value->columns == 1 && value->row_stride == sizeof(uint32_t)) {
-    memcpy((char *)block + value->offset, scalars, value->rows * sizeof(uint32_t));
+  if (elements == 1 && value->columns == 1) {
+    char *first = (char *)block + value->offset;
+    for (size_t row = 0, rows = value->rows, stride = value->row_stride; row < rows; row++)
+      memcpy(first + row * stride, next + row * sizeof(uint32_t), sizeof(uint32_t));
     return;
   }
   for (size_t element = 0; element < elements; element++)
