@@ -1,14 +1,42 @@
--- `framegate processes`: a table of every process's GPU memory, from DRM fdinfo and NVML.
+-- `framegate processes`: a table of every process's GPU memory, from DRM fdinfo and NVML; or of
+-- the processes in a recording.
 
 local columns = require "framegate.util.columns"
+local errors = require "framegate.util.errors"
+local files = require "framegate.util.files"
 local format = require "framegate.util.format"
 local other_processes = require "framegate.measure.memory.other_processes"
 local proc = require "framegate.measure.memory.proc"
+local recordings = require "framegate.measure.recordings"
 local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
-local command = { summary = "List the processes that hold GPU memory." }
+local command = { summary = "List the processes that hold GPU memory, or those in a recording." }
+
+function command.configure(parser)
+  parser:argument("file", "A recording from Windows."):argname("FILE"):args "?"
+end
+
+---@param path string
+---@return integer status
+local function list_recorded(path)
+  local file <close>, problem = files.open(path)
+  if not file then
+    return respond.with_error("cannot read " .. problem)
+  end
+  local list = recordings.format_of(path).processes
+  if not list then
+    return respond.with_error(path .. " is neither a PresentMon CSV file nor an .etl trace")
+  end
+  local stop, lines = errors.catch(list, path)
+  if stop and stop.status == "unmeasured" then
+    return respond.unmeasured(stop.message)
+  elseif stop then
+    return respond.with_error(stop.message)
+  end
+  return respond.with_output(lines)
+end
 
 ---In a container, NVML may know processes that /proc does not.
 ---@param pids integer[]
@@ -42,7 +70,10 @@ local function rows_of(pid, memory)
   end)
 end
 
-function command.run()
+function command.run(arguments)
+  if arguments.file then
+    return list_recorded(arguments.file)
+  end
   local pids, problem = proc.pids()
   if not pids then
     return respond.unmeasured(other_processes.unavailable(problem))

@@ -1,35 +1,18 @@
--- A capture file as a workload: frames that the C library measured earlier, perhaps elsewhere.
+-- Reads a capture: frames that the C library measured earlier, perhaps elsewhere.
 
 local errors = require "framegate.util.errors"
-local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
+local native = require "framegate.native"
 local run_warnings = require "framegate.results.run_warnings"
 local stream_collector = require "framegate.measure.stream_collector"
 local stream_measurement = require "framegate.measure.stream_measurement"
 local text = require "framegate.util.text"
 local timing = require "framegate.measure.timing"
 
-local recording = {}
+local capture =
+  { name = "a capture", extension = "fgcap", options = { start = true, profiler = true } }
 
 local PIECE_BYTES, MOST_BYTES = 1 << 20, 1 << 30
-
----@class Recording: Workload
----@field path string
----@field start string? a section, at whose first frame the warm-up begins
----@field profiler integer? from 1: the only one whose frames count
-local Recording = { has_end = true, takes_size = false, memory_is_known = false }
-Recording.__index = Recording
-
----@param path string
----@param start string?
----@param profiler integer?
----@return Workload
-function recording.new(path, start, profiler)
-  local name = filepath.stem(path)
-  local self = { name = name, label = path, params = {}, path = path, start = start }
-  self.profiler = profiler and math.floor(profiler)
-  return setmetatable(self, Recording)
-end
 
 ---@param problem string?
 local function cannot_read(problem)
@@ -92,18 +75,28 @@ local function shortfall(collector, stream)
   end
 end
 
-function Recording:measure(plan)
+---@param head string
+---@return boolean
+function capture.recognizes(head)
+  return head:sub(1, #native.stream.MAGIC) == native.stream.MAGIC
+end
+
+---@param path string
+---@param choice RecordingChoice
+---@param plan RunPlan
+---@return Measurement
+function capture.measure(path, choice, plan)
   local collector = stream_collector.new {
     frames = plan.to_exit and math.huge or plan.frames,
     warmup = plan.warmup or 0,
-    start = self.start,
-    source = self.profiler and self.profiler - 1,
+    start = choice.start,
+    source = choice.profiler and choice.profiler - 1,
   }
-  local stream = read(self.path, collector)
+  local stream = read(path, collector)
   local problem = shortfall(collector, stream)
   if problem then
     local cause = collector.warnings[1] and "; " .. collector.warnings[1] or ""
-    errors.unmeasured(("%s: %s%s"):format(self.path, problem, cause))
+    errors.unmeasured(("%s: %s%s"):format(path, problem, cause))
   end
   if not collector:is_full() and stream:is_cut() then
     local warning = "the capture was cut short, by a crash or an exit without fg_profiler_destroy: "
@@ -113,18 +106,4 @@ function Recording:measure(plan)
   return stream_measurement.new(collector, timing.of_capture(), plan.name)
 end
 
----It has no parameters.
-function Recording:with()
-  return self
-end
-
----Its boundary mode was chosen when it was recorded.
-function Recording:may_dispatch()
-  return false
-end
-
-function Recording:open_turns()
-  errors.unmeasured "a recording cannot take turns, since its frames were drawn earlier; give fg.load against = false"
-end
-
-return recording
+return capture
