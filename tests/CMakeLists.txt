@@ -37,12 +37,13 @@ set(lavapipe VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
              VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
 set(swiftshader VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json)
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ../scripts/examples/*_test.lua)
+set(lavapipe_examples scripts/examples/what_if) # their many rounds are slow on SwiftShader
 foreach(driver lavapipe swiftshader)
   set(environment "${on_vulkan};${${driver}}")
   fg_add_test(gpu/${driver} "${environment}" framegate test --api vulkan tests/gpu tests/files)
   # Their budgets have limits for software under the name of llvmpipe.
   fg_add_test(examples/${driver} "${environment}" framegate test --api vulkan --device-key llvmpipe
-              --frames 3 --warmup 1 ${examples} scripts/examples/what_if)
+              --frames 3 --warmup 1 ${examples} ${${driver}_examples})
   set_tests_properties(gpu/${driver} examples/${driver} PROPERTIES
                        FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
 endforeach()
