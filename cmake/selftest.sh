@@ -17,8 +17,10 @@ shift
 
 # The other benchmarks take long, so they are offered only to a command that chooses its tests.
 benchmarks=bench/machine.lua
+also_vulkan=yes
 for option in "$@"; do
   case $option in --filter* | --test* | --tag*) benchmarks='bench/*.lua' ;; esac
+  case $option in --filter* | --test* | --tag* | --api*) also_vulkan= ;; esac
 done
 
 # From here, tests have the same names on every machine.
@@ -27,6 +29,13 @@ cd "$here"
 status=0
 # shellcheck disable=SC2086 # a pattern
 "$framegate" test gpu $benchmarks --out "$out" "$@" || status=$?
+
+rm -f "$out/vulkan/results.json"
+if [ -n "$also_vulkan" ] && "$framegate" devices --api vulkan >/dev/null 2>&1; then
+  on_vulkan=0
+  "$framegate" test gpu --api vulkan --out "$out/vulkan" "$@" || on_vulkan=$?
+  [ "$status" -ne 0 ] || status=$on_vulkan
+fi
 
 # Results that are older than the empty report are those of an earlier run.
 if [ -z "$(find "$out/results.json" -newer "$out/machine.md" 2>/dev/null)" ]; then

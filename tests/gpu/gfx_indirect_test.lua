@@ -178,10 +178,9 @@ fg.test("an indirect call counts once, and its triangles are unavailable", INDIR
     { run:draws("indirect")[1].triangles == nil, run:draws("direct")[1].triangles },
     { true, 1 }
   )
-  if run:has("indirect", "vertices") then
-    -- A driver may shade the first call's vertices once for both of its instances.
-    local times = run:stat("indirect", "vertices") / run:stat("direct", "vertices")
-    assert(times == 2 or times == 3, times)
+  -- Not vertices, which a driver may shade once for all three triangles.
+  if run:has("indirect", "fragments") then
+    equal(run:stat("indirect", "fragments"), 3 * run:stat("direct", "fragments"))
   end
 end)
 
