@@ -1,6 +1,8 @@
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4.3)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+find_path(FG_CSV_HEADERS csv.h REQUIRED)
+find_library(FG_CSV_LIBRARY csv REQUIRED)
 find_file(FG_ARGPARSE argparse.lua REQUIRED PATHS /usr/share/lua /usr/local/share/lua
           PATH_SUFFIXES 5.4 5.3 5.1)
 
@@ -14,6 +16,8 @@ set_target_properties(framegate PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 target_compile_definitions(fg_bindings PRIVATE FG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fg_bindings PUBLIC fg_gfx_gl fg_gfx_vulkan fg_render fg_assets fg_platform fg_os fg_timers
                       fg_radv PkgConfig::LUA PkgConfig::JANSSON PkgConfig::SQLITE)
+target_include_directories(fg_bindings SYSTEM PRIVATE "${FG_CSV_HEADERS}")
+target_link_libraries(fg_bindings PUBLIC "${FG_CSV_LIBRARY}")
 
 fg_embed(fg_bindings fg_schema_files results "${PROJECT_SOURCE_DIR}/schema/results.schema.json")
 set(lua_files framegate/argparse.lua "${FG_ARGPARSE}")

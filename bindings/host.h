@@ -102,6 +102,7 @@ int fgl_open_adapter(lua_State *L);
 int fgl_open_assets(lua_State *L);
 int fgl_open_canvas(lua_State *L);
 int fgl_open_counters(lua_State *L);
+int fgl_open_csv(lua_State *L);
 int fgl_open_descriptor(lua_State *L);
 int fgl_open_device(lua_State *L);
 int fgl_open_gfx(lua_State *L);

@@ -14,6 +14,7 @@ static int open_native(lua_State *L) {
       {"breadcrumbs", fgl_open_breadcrumbs},
       {"canvas", fgl_open_canvas},
       {"counters", fgl_open_counters},
+      {"csv", fgl_open_csv},
       {"descriptor", fgl_open_descriptor},
       {"device", fgl_open_device},
       {"gfx", fgl_open_gfx},

@@ -20,6 +20,7 @@
 ---@field cpu_end number
 
 ---@class native.Samples
+---@field add fun(self, index: integer, began: number, gpu: number?, cpu: number?, frame_time: number?, wait_api: number?)
 ---@field count fun(self): integer
 ---@field frames fun(self, path: integer): integer[]
 ---@field indices fun(self): integer[]
@@ -238,6 +239,7 @@
 ---@field now fun(): number
 ---@field sleep fun(seconds: number)
 ---@field kind fun(path: string): ("file"|"folder"|"other")?, string?
+---@field modified fun(path: string): integer? seconds since 1970
 ---@field stamp fun(path: string): string?, string?
 ---@field list fun(path: string): string[]?, string?
 ---@field make_folder fun(path: string): boolean?, string?
@@ -286,6 +288,7 @@
 ---@field assets native.Assets
 ---@field canvas { new: function }
 ---@field counters native.Counters
+---@field csv { each_row: fun(text: string, delimiter: string, on_row: fun(cells: string[], number: integer, has_newline: boolean)): integer? }
 ---@field descriptor native.Descriptors
 ---@field device native.Devices
 ---@field gfx table<string, function>

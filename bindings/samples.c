@@ -28,6 +28,31 @@ static int collect(lua_State *L) {
   return 0;
 }
 
+// From milliseconds; NAN for nil.
+static double nanoseconds_at(lua_State *L, int index) {
+  return round(luaL_optnumber(L, index, NAN) * 1e6);
+}
+
+// add(index, began, gpu, cpu, frame_time, wait_api): a frame with no sections, which another tool
+// timed. Times are in milliseconds, and not negative. Without `cpu`, that is stored as 0.
+static int add(lua_State *L) {
+  fg_samples *self = fgl_to_samples(L, 1);
+  double cpu = nanoseconds_at(L, 5), wait = nanoseconds_at(L, 7);
+  uint64_t cpu_end = isnan(cpu) ? 0 : (uint64_t)cpu;
+  fg_boundary boundaries[] = {{0}, {nanoseconds_at(L, 4), cpu_end, cpu_end}};
+  fg_span span = {.path = FG_ROOT_PATH, .end = 1};
+  span.counters[FG_COUNTER_WAIT_API] = isnan(wait) ? FG_UNKNOWN : (uint64_t)wait;
+  fg_record record = {.index = (uint32_t)luaL_checkinteger(L, 2),
+                      .began = (uint64_t)fmin(nanoseconds_at(L, 3), 0x1p62),
+                      .spans = {.items = &span, .count = 1},
+                      .boundaries = {.items = boundaries, .count = 2}};
+  for (int i = 0; i < FG_GAUGE_COUNT; i++)
+    record.gauges[i] = NAN;
+  record.gauges[FG_GAUGE_FRAME_TIME] = nanoseconds_at(L, 6);
+  if (!fg_samples_add(self, &record)) fgl_out_of_memory(L);
+  return 0;
+}
+
 static int count(lua_State *L) {
   lua_pushinteger(L, (lua_Integer)fgl_to_samples(L, 1)->frames.count);
   return 1;
@@ -127,8 +152,9 @@ static int dropped(lua_State *L) {
 
 int fgl_open_samples(lua_State *L) {
   static const luaL_Reg methods[] = {
-      {"count", count},       {"frames", frames},   {"indices", indices}, {"column", column},
-      {"timeline", timeline}, {"dropped", dropped}, {"__gc", collect},    {NULL, NULL}};
+      {"add", add},         {"count", count},   {"frames", frames},
+      {"indices", indices}, {"column", column}, {"timeline", timeline},
+      {"dropped", dropped}, {"__gc", collect},  {NULL, NULL}};
   static const luaL_Reg functions[] = {{"new", new_samples}, {NULL, NULL}};
   fgl_define_class(L, CLASS, methods);
   luaL_newlib(L, functions);

@@ -52,6 +52,14 @@ static int stamp(lua_State *L) {
   return 1;
 }
 
+// modified(path): when it was last written, in seconds since 1970.
+static int modified(lua_State *L) {
+  fg_file_info info;
+  if (!fg_file_inspect(luaL_checkstring(L, 1), &info)) return 0;
+  lua_pushinteger(L, (lua_Integer)info.modified_seconds);
+  return 1;
+}
+
 static int close_folder(lua_State *L) {
   fg_folder_close(*(fg_folder **)lua_touserdata(L, 1));
   return 0;
@@ -134,6 +142,7 @@ int fgl_open_system(lua_State *L) {
       {"sleep", sleep_for},
       {"kind", kind},
       {"stamp", stamp},
+      {"modified", modified},
       {"list", list},
       {"make_folder", make_folder},
       {"make_temporary_folder", make_temporary_folder},

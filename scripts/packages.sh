@@ -5,7 +5,7 @@ build_packages=(
   gcc libc6-dev cmake ninja-build pkg-config python3-glad
   lua5.4 liblua5.4-dev lua-argparse lua-expat libjansson-dev libcglm-dev libstb-dev fonts-dejavu-core
   libglfw3-dev libsdl2-dev
-  libsqlite3-dev libvulkan-dev
+  libsqlite3-dev libcsv-dev libvulkan-dev
   libassimp-dev
   g++ glslang-dev spirv-tools spirv-cross libspirv-cross-c-shared-dev
   libegl1 libegl-mesa0 libgl1-mesa-dri

@@ -73,6 +73,7 @@
 ---@field start? { section: string } the warm-up begins when this section first appears
 ---@field profiler? integer only the frames of this one, from 1 in the order made
 ---@field process? string|integer of a recording from Windows: a name or an id, needed if it has several
+---@field swap_chain? string of a PresentMon file: an address; by default the one with the most frames
 ---@field name? string the file's, without its extension
 ---@field against? false leaves it out of --against, which cannot compare a recording
 

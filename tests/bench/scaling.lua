@@ -84,6 +84,24 @@ for _, job in ipairs(JOBS) do
   )
 end
 
+fg.test("200000 rows of PresentMon against 20000", { timeout = "20 min" }, function()
+  shell.need "time"
+  local scratch <close> = shell.scratch()
+  local function command(count)
+    local lines = {
+      "Application,ProcessID,SwapChainAddress,TimeInQPC,MsBetweenPresents,MsCPUBusy,MsGPUBusy",
+    }
+    for row = 1, count do
+      local stamp, ms = (row ~ 1) * 166667, 4 + math.random() -- pairs of rows are out of order
+      lines[row + 1] = ("game.exe,7,0x10,%d,%.4f,%.4f,%.4f"):format(stamp, 4 * ms, 2 * ms, ms)
+    end
+    scratch:write(count .. ".csv", table.concat(lines, "\n"))
+    local test = [[fg.test("t", function() fg.load(N .. ".csv"):budget { frame = "1s" } end)]]
+    return "test " .. scratch:write(count .. ".lua", PRELUDE:format(count) .. test) .. " --out out"
+  end
+  compare(scratch, command(20000), command(200000), 12)
+end)
+
 fg.test("1000 stored runs against 100", { timeout = "20 min" }, function()
   shell.need "time"
   local scratch <close> = shell.scratch()

@@ -81,9 +81,9 @@ function targets.fdinfo(input)
   end
 end
 
-function targets.stream(input)
-  write("a.fgcap", input)
-  local run = try(fg.load, native.system.real_path "a.fgcap")
+local function load_recording(name, input)
+  write(name, input)
+  local run = try(fg.load, native.system.real_path(name))
   if not run then
     return
   end
@@ -94,6 +94,14 @@ function targets.stream(input)
       end
     end
   end
+end
+
+function targets.stream(input)
+  load_recording("a.fgcap", input)
+end
+
+function targets.presentmon(input)
+  load_recording("a.csv", input)
 end
 
 function targets.textures(input)

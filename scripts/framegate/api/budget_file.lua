@@ -82,7 +82,7 @@ local function send_figures(path, measurement, device_name, run_name)
     or (measurement.shader_statistics or {}).problem
     or data.gaps.shader_waves
     or data.why_passes_end
-    or (data.left_out and run_warnings.left_out(data.left_out))
+    or (data.left_out and run_warnings.left_out(data.left_out, data.why_left_out))
     or tables.filter(measurement.warnings, program_faults.is_fault)[1]
   if problem then
     errors.unmeasured(("no limits can be taken from %s: %s"):format(measurement.name, problem))

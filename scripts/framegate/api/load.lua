@@ -19,6 +19,7 @@ local RULES = {
   against = options.boolean,
   start = options.table,
   profiler = options.integer(1, 65536),
+  swap_chain = options.name,
   process = {
     expects = "a process's name or id",
     accepts = function(value)
@@ -36,6 +37,7 @@ function load_run.load(source, given)
   local start = options.check("fg.load: start", own.start, { section = options.name })
   local work = recordings.new(script_file.path_of(source), {
     start = start.section,
+    swap_chain = own.swap_chain,
     profiler = own.profiler and math.floor(own.profiler),
     process = type(own.process) == "number" and math.floor(own.process) or own.process,
   })

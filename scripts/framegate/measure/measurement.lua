@@ -27,6 +27,7 @@ local measurement = {}
 ---@field calls CallCost[]
 ---@field memory MemoryDocument?
 ---@field origin Origin?
+---@field file LoadedFile?
 ---@field driver_memory DriverMemory?
 ---@field draws DrawTable? if the plan asked for them
 ---@field draws_problem string? why it has none, though the plan asked

@@ -43,6 +43,8 @@ local run_data = {}
 ---@field may_overlap boolean? its device overlaps small draws, and no section was timed alone
 ---@field alone table<string, TimeAlone>? by path
 ---@field left_out integer? a program's frames that were dropped for what they held
+---@field why_left_out string? if not for their sections
+---@field rounding table<string, number>? by metric: how far a loaded figure may be from the true one
 local RunData = {}
 RunData.__index = RunData
 

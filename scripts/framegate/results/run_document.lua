@@ -51,6 +51,7 @@ local TIMELINE_SPANS = 2000
 ---@field units table<string, Unit> of each metric
 ---@field setup Setup?
 ---@field origin Origin?
+---@field file LoadedFile?
 ---@field first_frame_ms number?
 ---@field calls CallCost[]
 ---@field memory MemoryDocument?
@@ -110,7 +111,10 @@ end
 ---@return integer worst
 local function median_and_worst_frames(data)
   local root = data.sections[1]
-  local metric = metrics.find(data.unavailable.gpu and "cpu" or "gpu") --[[@as Metric]]
+  local first = tables.filter({ "gpu", "cpu", "frame_time", "memory_driver" }, function(name)
+    return not data.unavailable[name]
+  end)[1]
+  local metric = metrics.find(first) --[[@as Metric]]
   local times = data:values(root, metric) --[[@as number[] ]]
   local sorted = stats.sorted(times)
   local median = tables.find(times, sorted[(#sorted + 1) // 2])
@@ -122,6 +126,9 @@ end
 ---@param always table<integer, boolean> frames to keep even beyond TIMELINE_SPANS
 ---@return Timeline[]
 local function timelines(data, always)
+  if data.unavailable.cpu then
+    return {} -- every span has CPU times
+  end
   local numbers, kept, room = {}, {}, TIMELINE_SPANS
   for number, section in ipairs(data.sections) do
     numbers[section.id] = number
@@ -203,6 +210,7 @@ function run_document.build(measurement)
     units = units,
     setup = measurement.setup,
     origin = measurement.origin,
+    file = measurement.file,
     first_frame_ms = measurement.first_frame_ms,
     calls = measurement.calls,
     draws = measurement.draws and without_shaders(measurement.draws),

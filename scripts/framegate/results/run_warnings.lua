@@ -49,11 +49,13 @@ end
 local LEFT_OUT = "the figures leave out "
 
 ---@param count integer of a program's frames that were dropped as incomplete
+---@param why string? if they were left out for another reason
 ---@return string
-function run_warnings.left_out(count)
-  return ("%s%s, perhaps the heaviest, whose sections were unbalanced or past a limit"):format(
+function run_warnings.left_out(count, why)
+  return ("%s%s, perhaps the heaviest, %s"):format(
     LEFT_OUT,
-    text.count(count, "frame")
+    text.count(count, "frame"),
+    why or "whose sections were unbalanced or past a limit"
   )
 end
 
@@ -153,13 +155,14 @@ function run_warnings.warnings(measurement, software)
     local lead = measurement.origin and "dropped: " or "dropped and measured again: "
     warnings[1] = lead .. run_warnings.count_drops(measurement.dropped)
   end
-  warnings[#warnings + 1] = data.left_out and run_warnings.left_out(data.left_out)
+  warnings[#warnings + 1] = data.left_out
+    and run_warnings.left_out(data.left_out, data.why_left_out)
   if not measurement.origin then
     warnings[#warnings + 1] = late_pipelines(data)
   end
   if data.unavailable.gpu then
     warnings[#warnings + 1] = "GPU time is unavailable: " .. data.unavailable.gpu
-  else
+  elseif measurement.timer ~= "none" then -- otherwise another tool gave the busy time
     warnings[#warnings + 1] = costly_boundaries(data)
     -- A scene on Vulkan sends a frame only when all of it is recorded.
     if not software and measurement.api ~= "vulkan" then

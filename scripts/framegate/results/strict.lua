@@ -18,6 +18,8 @@ local FORCED_TIMER = "^timer %a+ was forced, but "
 local UNCHECKED_DEVICE = "^device unchecked: "
 -- And from measure/stream_measurement.lua.
 local NOT_TIMED = "^not timed: "
+-- And from measure/recordings/presentmon.
+local ROUNDED = "^rounded: "
 
 ---A script that reads a figure or a fit's answer is taken to assert on it.
 ---@param test TestResult
@@ -48,11 +50,12 @@ local function doubts_of_run(run)
     return warning:find(FORCED_TIMER)
       or warning:find(UNCHECKED_DEVICE)
       or warning:find(NOT_TIMED)
+      or warning:find(ROUNDED)
       or run_warnings.is_left_out(warning)
       or program_faults.is_fault(warning)
   end)
   local origin = run.origin
-  if origin and not origin.timer_checked and not run.unavailable.gpu then
+  if origin and not origin.timer_checked and run.timer ~= "none" and not run.unavailable.gpu then
     table.insert(doubts, ("its timer is unchecked (%s on %s)"):format(origin.api, origin.renderer))
   end
   return doubts

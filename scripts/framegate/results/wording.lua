@@ -119,23 +119,53 @@ function wording.title(run)
   return apis.qualify(title, run)
 end
 
+local AGE_UNITS = { { "day", 86400 }, { "hour", 3600 }, { "minute", 60 } }
+
+---@param file LoadedFile
+---@return string
+local function age(file)
+  if file.age_seconds < -60 then
+    return "dated in the future"
+  end
+  for _, unit in ipairs(AGE_UNITS) do
+    if file.age_seconds >= 2 * unit[2] then
+      return text.count(math.floor(file.age_seconds / unit[2]), unit[1]) .. " old"
+    end
+  end
+  return text.count(math.floor(math.max(0, file.age_seconds)), "second") .. " old"
+end
+
+---How old each file was when the test loaded it. A stale one passes whatever has changed since.
+---@param test TestResult
+---@return string[]
+function wording.loaded_files(test)
+  local lines = {}
+  for _, run in ipairs(test.runs) do
+    local file = run.file
+    local line = file
+      and text.line(("loaded %s, %s (written %s)"):format(file.name, age(file), file.modified))
+    if line and not tables.find(lines, line) then
+      table.insert(lines, line)
+    end
+  end
+  return lines
+end
+
 ---@param run RunDocument
 ---@return string
 function wording.run(run)
   local title = wording.title(run)
   local size = run.size[1] > 0 and (" at %dx%d"):format(run.size[1], run.size[2]) or ""
   local api = run.origin and run.origin.api == "vulkan" and " on Vulkan" or ""
-  local line = ("%s: %s%s%s, timer %s"):format(
-    title,
-    text.count(run.frames, "frame"),
-    size,
-    api,
-    run.timer
-  )
-  if run.origin and not run.origin.timer_checked then
-    return line .. " (timer unchecked)"
+  local line = ("%s: %s%s%s"):format(title, text.count(run.frames, "frame"), size, api)
+  if run.origin and run.origin.api == "presentmon" then
+    line = ("%s of %s, by PresentMon"):format(line, text.line(run.origin.executable or "?"))
+  elseif run.origin and not run.origin.timer_checked then
+    line = ("%s, timer %s (timer unchecked)"):format(line, run.timer)
+  else
+    line = ("%s, timer %s"):format(line, run.timer)
   end
-  return line
+  return run.file and ("%s; the file is %s"):format(line, age(run.file)) or line
 end
 
 ---What was checked: "shadows" and "gpu median".

@@ -21,7 +21,16 @@ int main(void) {
 }
 ]]
 
+local PRESENTMON = [[
+Application,ProcessID,SwapChainAddress,TimeInMs,MsBetweenPresents,MsGPUBusy
+game.exe,70,0xA0,16.6001,16.6001,9.2501
+game.exe,70,0xA0,33.3002,16.7001,9.5001
+game.exe,70,0xA0,49.8003,16.5001,9.1001
+]]
+
 local FILES = {
+  ["game.csv"] = PRESENTMON,
+  ["perf/game.csv"] = PRESENTMON,
   ["game.c"] = GAME,
   -- An engine that links the C library. The variable spares it the timer check.
   game = ("#!/bin/sh\nFRAMEGATE_TIMER=serial exec %s 5"):format(

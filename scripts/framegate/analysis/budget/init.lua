@@ -269,7 +269,17 @@ local function judge(data, section, rule)
     allow_for_timer(check, data, section, rule)
   end
   if values and data.left_out then
-    left_out.allow_for(check, values, data.left_out)
+    left_out.allow_for(check, values, data.left_out, data.why_left_out)
+  end
+  local rounding = check.status == "passed" and (data.rounding or {})[metric.name]
+  if rounding and not bounds.share then
+    if
+      not (
+        limit.holds(bounds, math.max(0, value - rounding)) and limit.holds(bounds, value + rounding)
+      )
+    then
+      check.status, check.reason = "unmeasured", "the file's figures are too rounded to tell"
+    end
   end
   if check.status == "passed" and section.passes and data.why_passes_end then
     check.status, check.reason = "unmeasured", data.why_passes_end

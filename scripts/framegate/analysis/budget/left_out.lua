@@ -14,7 +14,8 @@ local ANY_AMOUNT = 1e30
 ---@param check Check
 ---@param values number[] of the frames that were measured
 ---@param count integer of those that were not
-function left_out.allow_for(check, values, count)
+---@param why string?
+function left_out.allow_for(check, values, count, why)
   if check.status ~= "passed" then
     return
   end
@@ -25,7 +26,7 @@ function left_out.allow_for(check, values, count)
     end
     local value = stats.compute(check.statistic, all) --[[@as number]]
     if not limit.holds({ low = check.low, high = check.high }, value) then
-      check.status, check.reason = "unmeasured", run_warnings.left_out(count)
+      check.status, check.reason = "unmeasured", run_warnings.left_out(count, why)
     end
   end
 end

@@ -212,6 +212,10 @@ local function compare_runs(base, new, document, gate, accepted)
   document.warnings[1] = WARNING
   document.shaders, document.warnings[2] =
     shader_statistics.changes(base.shader_statistics, new.shader_statistics)
+  if base.file and new.file and base.file.modified == new.file.modified then
+    local warning = "both sides loaded a file that was written at %s; is it the same recording?"
+    table.insert(document.warnings, warning:format(new.file.modified))
+  end
   verdict.describe(document, common, estimate, checks)
   pairing:describe(document, function(path)
     return mean_cost(new, after[path])

@@ -5,6 +5,7 @@ local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
+local presentmon = require "framegate.measure.recordings.presentmon"
 
 local recordings = {}
 
@@ -12,7 +13,7 @@ local recordings = {}
 ---@field name string for messages, such as "a capture"
 ---@field extension string in lower case; decides only when no format recognizes the content
 ---@field recognizes fun(head: string): boolean by the file's first bytes
----@field options table<string, boolean> those of fg.load's `start`, `profiler` and `process` that it takes
+---@field options table<string, boolean> the fields of a RecordingChoice that it takes
 ---@field measure fun(path: string, choice: RecordingChoice, plan: RunPlan): Measurement
 ---@field processes (fun(path: string): string[])? the lines of `framegate processes FILE`
 
@@ -20,10 +21,12 @@ local recordings = {}
 ---@field start string? a section, at whose first frame the warm-up begins
 ---@field profiler integer? from 1
 ---@field process (string|integer)? a name or an id
+---@field swap_chain string? an address
 
 ---@type RecordingFormat[]
 local FORMATS = {
   capture,
+  presentmon,
 }
 
 local HEAD_BYTES = 4096
@@ -60,7 +63,7 @@ Recording.__index = Recording
 ---@return Workload
 function recordings.new(path, choice)
   local format = recordings.format_of(path)
-  for _, option in ipairs { "start", "profiler", "process" } do
+  for _, option in ipairs { "start", "profiler", "process", "swap_chain" } do
     if choice[option] and not format.options[option] then
       errors.raise("fg.load: %s is read as %s, which takes no `%s`", path, format.name, option)
     end
@@ -70,8 +73,22 @@ function recordings.new(path, choice)
   return setmetatable(self, Recording)
 end
 
+---@class LoadedFile
+---@field name string
+---@field modified string in UTC
+---@field age_seconds integer when it was loaded
+
 function Recording:measure(plan)
-  return self.format.measure(self.path, self.choice, plan)
+  local measured = self.format.measure(self.path, self.choice, plan)
+  local modified = native.system.kind(self.path) == "file" and native.system.modified(self.path)
+  if modified then
+    measured.file = {
+      name = filepath.name(self.path),
+      modified = os.date("!%Y-%m-%dT%H:%M:%SZ", modified) --[[@as string]],
+      age_seconds = os.time() - modified,
+    }
+  end
+  return measured
 end
 
 ---It has no parameters.

@@ -41,7 +41,7 @@ local OF_EVERY_SECTION = { gpu = true, cpu = true, draw_calls = true }
 ---@field status Status
 ---@field exit_status integer? that it alone would give; a skipped test has none
 ---@field message string why it did not pass
----@field notes string[] on its comparisons: what was not compared, accepted or changed
+---@field notes string[] its loaded files, and on its comparisons: what was not compared, accepted or changed
 ---@field sections SectionBenchmark[]
 ---@field records RecordBenchmark[]
 
@@ -164,7 +164,7 @@ end
 ---@param test TestResult
 ---@return string[]
 local function notes_of(test)
-  local notes = {}
+  local notes = wording.loaded_files(test)
   for _, comparison in ipairs(changes.merge_uncompared(test.comparisons or {})) do
     local remarks = changes.remarks(comparison)
     if comparison.not_compared then

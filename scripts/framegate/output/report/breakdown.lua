@@ -11,9 +11,13 @@ local breakdown = {}
 local SHOWN_ELSEWHERE = { "gpu", "gpu_self", "cpu", "script", "entries" }
 
 ---@param run RunDocument
----@return "gpu"|"cpu" metric the one that ranks its sections and frames
+---@return "gpu"|"cpu"|"frame_time" metric the one that ranks its sections and frames
 function breakdown.timed(run)
-  return run.sections[1].metrics.gpu and "gpu" or "cpu"
+  local frame = run.sections[1].metrics
+  if frame.gpu then
+    return "gpu"
+  end
+  return not frame.cpu and frame.frame_time and "frame_time" or "cpu"
 end
 
 ---@param run RunDocument

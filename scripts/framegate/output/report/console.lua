@@ -192,7 +192,7 @@ function Console:test(test)
   end
   for number, run in ipairs(test.runs) do
     local draws = draw_list.lines(run)
-    if groups[number] or run.warnings[1] or draws[1] then
+    if groups[number] or run.warnings[1] or draws[1] or run.file then
       self:line(INDENT .. self:paint("dim", wording.run(run)))
       self:checks(groups[number] or {})
       for _, line in ipairs(draws) do

@@ -134,6 +134,7 @@ function findings.remarks(test)
   end)
   tables.append(lines, analyses.all_lines(test))
   tables.append(lines, tables.map(test.records, wording.record))
+  tables.append(lines, wording.loaded_files(test))
   tables.append(lines, findings.warnings(test))
   return lines
 end

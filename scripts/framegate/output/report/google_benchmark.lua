@@ -35,6 +35,9 @@ local function section_entry(section)
   for _, figure in ipairs(section.figures) do
     counters[figure.metric] = figure.value * (figure.unit == "ms" and NANOSECONDS_PER_MS or 1)
   end
+  if not counters.cpu then
+    return untimed_entry(section.name, "median", counters)
+  end
   local gpu, cpu = counters.gpu, counters.cpu
   counters.gpu, counters.cpu = nil, nil
   -- Another name, so that CPU time is never compared with an earlier GPU time.

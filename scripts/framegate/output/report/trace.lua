@@ -176,7 +176,9 @@ function trace.render(document)
   for _, test in ipairs(document.tests) do
     local device, distinct = document.invocations[test.invocation].device, names.distinct()
     local analysed, warnings = analyses.all_lines(test), findings.warnings(test)
+    local loaded = wording.loaded_files(test)
     process:start(names.test(document, test), {
+      files = loaded[1] and table.concat(loaded, "\n"),
       analyses = analysed[1] and table.concat(analysed, "\n"),
       warnings = warnings[1] and table.concat(warnings, "\n"),
       status = test.status,

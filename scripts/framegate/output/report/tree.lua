@@ -62,7 +62,7 @@ function tree.render(run)
     end
     local row = add_row(label, section, timed)
     local script, draws = section.metrics.script, section.metrics.draw_calls
-    row[6] = format.value(section.metrics.cpu.median, "ms")
+    row[6] = breakdown.cell(run, section, "cpu", "median")
     if script then
       row[7] = format.value(script.median, "ms")
     elseif draws then

@@ -145,7 +145,8 @@ function timeline.render(run)
   end
   local x = plot.axis(0, longest, LEFT, WIDTH - RIGHT, { unit = "ms", tight = true })
   -- At serial boundaries the CPU waits for the GPU, and its spans would show those waits as work.
-  local clocks = run.timer == "serial" and { breakdown.timed(run) } or { "gpu", "cpu" }
+  local clocks = run.timer == "serial" and { run.unavailable.gpu and "cpu" or "gpu" }
+    or { "gpu", "cpu" }
   local colors, shapes, y = sections.colors(run), {}, 0
   for number, frame in ipairs { median, worst } do
     local title = { number == 1 and "Median" or "Worst", " frame (", frame.frame, ")" }

@@ -154,6 +154,17 @@ local function add_warnings(page, document)
   page:fold("Warnings from " .. text.count(#entries, "test"), entries, "warning")
 end
 
+---@param page MarkdownPage
+---@param document Results
+local function add_loaded_files(page, document)
+  local entries = tables.filter_map(document.tests, function(test)
+    local lines = tables.map(wording.loaded_files(test), code)
+    return lines[1]
+      and ("%s: %s\n\n"):format(code(names.test(document, test)), table.concat(lines, "; "))
+  end)
+  page:fill(entries, "loaded file")
+end
+
 ---Those of checks that did not pass stand with their tests, above.
 ---@param page MarkdownPage
 ---@param document Results
@@ -198,6 +209,7 @@ function markdown.render(document)
   page:fill(faults, "failing test")
   table.insert(page.pieces, to_know) -- its room was set aside
   add_other_tests(page, document, runs ~= nil)
+  add_loaded_files(page, document)
   add_analyses(page, document)
   add_warnings(page, document)
   add_timer_notes(page, document)
