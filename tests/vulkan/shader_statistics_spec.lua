@@ -8,16 +8,17 @@ local CRASHING = "FRAMEGATE_RADV=" .. cli.quote(support.programs .. "/libvulkan_
 
 -- "sum" dispatches with a local array of `length` floats, "paint" draws, and "idle" does neither.
 local SCENE = [=[
+local SUM = [[
+  layout(local_size_x = 64) in;
+  layout(std430) buffer Data { float values[]; };
+  void main() {
+    float history[N];
+    for (int i = 0; i < N; i++) history[i] = sin(values[gl_LocalInvocationIndex + i]);
+    values[gl_LocalInvocationIndex] = history[int(values[0]) & 3];
+  }]]
 local function summing(length)
   return fg.scene { name = "sums", setup = function()
-    return { paint = tiny.setup(), data = gfx.buffer { size = 4096 }, sum = gfx.shader { label = "history", defines = { N = length }, compute = [[
-      layout(local_size_x = 64) in;
-      layout(std430) buffer Data { float values[]; };
-      void main() {
-        float history[N];
-        for (int i = 0; i < N; i++) history[i] = sin(values[gl_LocalInvocationIndex + i]);
-        values[gl_LocalInvocationIndex] = history[int(values[0]) & 3];
-      }]] } }
+    return { paint = tiny.setup(), data = gfx.buffer { size = 4096 }, sum = gfx.shader { label = "history", defines = { N = length }, compute = SUM } }
   end, frame = function(s)
     fg.section("work", function()
       fg.section("sum", function() gfx.dispatch { shader = s.sum, groups = { 1 }, uniforms = { Data = s.data } } end)
@@ -194,6 +195,37 @@ describe("shader statistics under --against", function()
     assert.same({ "regressed", 32, -10 }, { row.verdict, row.base, row.limit })
     assert.is_nil(against.row(comparison, "frame/paint", "shader_waves"))
     assert.equal(1, #comparison.shaders.rows)
+  end)
+
+  -- One section dispatches a shader for each length. They have labels if they are given by name.
+  local function beside(base, new)
+    local test = [[
+      quick.frames = 1
+      local lengths = NEW and %s or %s
+      fg.test("t", function() fg.run(fg.scene { name = "sums", setup = function()
+        local s = { data = gfx.buffer { size = 4096 } }
+        for key, length in pairs(lengths) do
+          table.insert(s, gfx.shader { label = not tonumber(key) and key or nil, defines = { N = length }, compute = SUM })
+        end
+        return s
+      end, frame = function(s)
+        local _ <close> = fg.section "work"
+        for _, sum in ipairs(s) do gfx.dispatch { shader = sum, groups = { 1 }, uniforms = { Data = s.data } } end
+      end }, quick) end)]]
+    return against.sides(test:format(new, base), cli.PRELUDE .. SCENE)
+  end
+  local NO_FEWER_WAVES = against.ANY_TIME .. "--gate shader_waves=+0%"
+
+  it("fail a light shader that loses waves beside a heavier one", function()
+    local folder <close> = beside("{ light = 4, heavy = 60 }", "{ light = 50, heavy = 60 }")
+    local tests = against.compare(folder, NO_FEWER_WAVES, 1, "the shader: light (compute)")
+    local row = against.row(tests.t.compared.sums, "frame/work", "shader_waves")
+    assert.same({ "regressed", 32 }, { row.verdict, row.base })
+  end)
+
+  it("pass a new shader that shifts the numbers of the others", function()
+    local folder <close> = beside("{ 4, 60 }", "{ 50, 4, 60 }")
+    against.compare(folder, NO_FEWER_WAVES, 0)
   end)
 
   it("pass more waves and fewer registers", function()

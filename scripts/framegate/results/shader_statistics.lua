@@ -113,11 +113,11 @@ end
 ---@field compiler string
 ---@field rows FigureChange[] those that lost the most waves first
 
----@param statistics ShaderStatistics
+---@param rows ShaderRow[]
 ---@return ShaderRow[] rows one for each stage of each shader, with the worst of its states
-local function by_stage(statistics)
+local function by_stage(rows)
   local firsts, worst = {}, {}
-  for _, row in ipairs(statistics.rows) do
+  for _, row in ipairs(rows) do
     local title = shader_statistics.title(row)
     if row.figures then
       firsts[#firsts + 1] = not worst[title] and row or nil
@@ -132,6 +132,20 @@ local function by_stage(statistics)
     end
     return tables.merge(first, { figures = figures })
   end)
+end
+
+---@param statistics ShaderStatistics?
+---@param path string
+---@return ShaderRow[] rows one for each stage of each shader that the section or its parts use
+function shader_statistics.of_section(statistics, path)
+  return by_stage(tables.filter(statistics and statistics.rows or {}, function(row)
+    for _, user in ipairs(row.sections) do
+      if user == path or user:sub(1, #path + 1) == path .. "/" then
+        return true
+      end
+    end
+    return false
+  end))
 end
 
 ---@param change FigureChange
@@ -170,10 +184,10 @@ function shader_statistics.changes(base, new)
       )
   end
   local before = {}
-  for _, row in ipairs(by_stage(base)) do
+  for _, row in ipairs(by_stage(base.rows)) do
     before[shader_statistics.title(row)] = row.figures
   end
-  local rows = tables.filter_map(by_stage(new), function(row)
+  local rows = tables.filter_map(by_stage(new.rows), function(row)
     local old = before[shader_statistics.title(row)]
     for name, value in pairs(row.figures) do
       if not old or old[name] ~= value then

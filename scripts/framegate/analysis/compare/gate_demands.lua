@@ -66,7 +66,7 @@ function gate_demands.of_run(all, gate, own)
   local of_frame, of_section = { gpu = gate.percent }, { gpu = gate.percent }
   for _, gated in ipairs(gate.metrics or {}) do
     of_frame[gated.metric] = gated.percent
-    -- The frame's figure is that of one shader, which would hide what happens to all the others.
+    -- A new shader counts only as a section's worst, and the frame's worst would hide it.
     if (metrics.find(gated.metric) or {}).compiled then
       of_section[gated.metric] = gated.percent
     end

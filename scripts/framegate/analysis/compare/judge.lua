@@ -1,5 +1,6 @@
 -- Checks a comparison's rounds against its limits, and decides whether another round is due.
 
+local metrics = require "framegate.results.metrics"
 local overlapping = require "framegate.analysis.compare.overlapping"
 local run_warnings = require "framegate.results.run_warnings"
 local series = require "framegate.analysis.compare.series"
@@ -47,6 +48,10 @@ function judge.checks(all, demands)
       check, state = verdict.check(demand, nil, overlapping.HIDDEN)
     elseif left_out and check.status == "passed" then
       check.status, check.reason = "unmeasured", run_warnings.left_out(left_out)
+    end
+    local metric = metrics.find(demand.metric)
+    if check.status == "failed" and metric and metric.compiled then
+      check.shader = all:shader_pair(demand.path, metric).shader
     end
     checks[at], states[state] = check, true
     if state == "failing" then

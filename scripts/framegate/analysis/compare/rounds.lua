@@ -7,6 +7,7 @@ local overlapping = require "framegate.analysis.compare.overlapping"
 local pass_pairing = require "framegate.analysis.compare.pass_pairing"
 local passes = require "framegate.results.passes"
 local series = require "framegate.analysis.compare.series"
+local shader_pairs = require "framegate.analysis.compare.shader_pairs"
 local shader_statistics = require "framegate.results.shader_statistics"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
@@ -220,6 +221,23 @@ function Rounds:shader_figures(path, metric)
   return figure("base", self.moved[path] or path), figure("new", path)
 end
 
+---The figures by which a section is judged: its own, or those of a shader that got worse by more.
+---@param path string
+---@param metric Metric a compiled one
+---@return ShaderPair?
+function Rounds:shader_pair(path, metric)
+  local base, new = self:shader_figures(path, metric.name)
+  if not (base and new) then
+    return nil
+  end
+  local function rows(side, common_path)
+    local own_path = self.pairing.own_paths[side][common_path] or common_path
+    return shader_statistics.of_section(self.list[1][side].shader_statistics, own_path)
+  end
+  local base_rows, new_rows = rows("base", self.moved[path] or path), rows("new", path)
+  return shader_pairs.worst(base_rows, new_rows, metric, { base = base, new = new })
+end
+
 ---Whether there is nothing to compare: the added passes are no section, and one with no shader has no waves.
 ---@param path string
 ---@param metric string
@@ -238,9 +256,10 @@ end
 ---@param metric string
 ---@return FrameValues?
 function Rounds:frame_values(round, path, metric)
-  if (metrics.find(metric) or {}).compiled then
-    local base, new = self:shader_figures(path, metric)
-    return base and new and { base = { base }, new = { new } }
+  local known = metrics.find(metric)
+  if known and known.compiled then
+    local pair = self:shader_pair(path, known)
+    return pair and { base = { pair.base }, new = { pair.new } }
   end
   local alone = self.overlaps[path] == "alone"
   local base = values_of(round.base, self.moved[path] or path, metric, alone)

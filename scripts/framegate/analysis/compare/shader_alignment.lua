@@ -21,9 +21,18 @@ end
 
 local text_of = shader_alignment.text_of
 
+---@param name string such as "shader 3", "pipeline 3" or "lit #2"
+---@return string stem the name without its number
+function shader_alignment.stem(name)
+  return name:match "^(shader) %d+$"
+    or name:match "^(pipeline) %d+$"
+    or name:match "^(.*) #%d+$"
+    or name
+end
+
 ---@class ShaderText
 ---@field name string
----@field stem string the name without its number, as in "shader 3" or "lit #2"
+---@field stem string
 ---@field lines table<string, true>
 ---@field count integer of the lines
 
@@ -36,8 +45,7 @@ local function split_texts(names, shaders)
     for line in text_of(shaders[name]):gmatch "%S[^\n]*" do
       count, lines[line] = count + (lines[line] and 0 or 1), true
     end
-    local stem = name:match "^(shader) %d+$" or name:match "^(.*) #%d+$" or name
-    return { name = name, stem = stem, lines = lines, count = count }
+    return { name = name, stem = shader_alignment.stem(name), lines = lines, count = count }
   end)
 end
 
