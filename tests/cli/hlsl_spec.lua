@@ -43,6 +43,38 @@ describe("HLSL", function()
     folder:expect("PATH=/nowhere " .. PROFILE, 3, "HLSL needs dxc or glslc")
   end)
 
+  it("runs on its own, as does SPIR-V, if it is a compute or a pixel shader", function()
+    local folder <close> = support.folder {
+      ["all.hlsl"] = [[
+        float gain;
+        RWTexture2D<float4> picture;
+        [numthreads(4, 4, 1)] void CS(uint2 id : SV_DispatchThreadID) { picture[id] = gain; }
+        float4 VS(float4 at : POSITION) : SV_Position { return at; }
+        float4 PS(float4 tint : COLOR, float2 uv : TEXCOORD) : SV_Target { return tint * gain * uv.x; }]],
+    }
+    local profile = "$FG profile --frames 2 --warmup 0 --size 8x8 "
+    for entry, section in pairs { CS = "compute", PS = "image" } do
+      local output = folder:expect(profile .. "all.hlsl --set gain=2 --set entry=" .. entry, 0)
+      assert.matches("\n +" .. section .. " ", output)
+      assert.not_matches("all zeros", output)
+    end
+    folder:expect(
+      profile .. "all.hlsl --set entry=VS",
+      2,
+      "VS has neither numthreads nor SV_Target"
+    )
+    folder:expect(
+      "glslc -fshader-stage=comp -fentry-point=CS -fauto-bind-uniforms all.hlsl -o cs.spv",
+      0
+    )
+    folder:expect(
+      profile .. "cs.spv",
+      0,
+      "compute",
+      "all zeros, so the shader may do less than in real use: gain"
+    )
+  end)
+
   -- No distribution here has dxc, so scripts stand in for it.
   it("goes to dxc if there is one", function()
     local folder <close> = project [[

@@ -2,6 +2,7 @@
 -- scene, a model, or a shader on its own.
 
 local check = require "framegate.scenes.support.check"
+local compiled = require "framegate.scene.shader.compiled"
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
@@ -26,11 +27,12 @@ for kind, extensions in pairs {
   model = "gltf glb obj fbx ply stl dae 3ds off",
   shader = "glsl frag fs fsh fragment shader shadertoy",
   compute = "comp csh compute",
+  compiled = "hlsl spv",
   ["a model that must first be exported, as to glTF"] = "blend max ma mb c4d 3mf usd usda usdc usdz abc x3d wrl step stp",
   ["a capture, for fg.load in a test"] = "fgcap",
   ["a vertex shader"] = "vert vs vsh",
   ["an image"] = "png jpg jpeg tga hdr bmp",
-  ["a shader in another language"] = "hlsl wgsl metal spv",
+  ["a shader in another language"] = "wgsl metal",
 } do
   for extension in extensions:gmatch "%S+" do
     KINDS[extension] = kind
@@ -40,17 +42,61 @@ end
 ---@param path string
 ---@param what string
 local function refuse(path, what)
-  errors.raise("%s is %s; give a scene, a GLSL fragment or compute shader, or a model", path, what)
+  errors.raise("%s is %s; give a scene, a fragment or compute shader, or a model", path, what)
+end
+
+---@return fg.ShaderOptions settings from --set, for assembling a shader
+---@return table<string, any> set
+local function shader_settings()
+  local set = tables.merge({ include_dir = "", defines = "", common = "" }, context.settings.set)
+  local include_dirs = { set.include_dir ~= "" and script_file.at(set.include_dir) or nil }
+  return { include_dirs = include_dirs, defines = check.defines(set, "defines") }, set
+end
+
+---@param shader fg.File HLSL or SPIR-V
+---@param settings fg.ShaderOptions
+---@return boolean
+local function has_compute_entry(shader, settings)
+  local entry = settings.entry --[[@as string?]]
+  if filepath.extension(shader.path) == "spv" then
+    local code = files.read(shader.path, compiled.MAX_BYTES) or ""
+    return native.glsl.outline("compute", { code = code, entry = entry }) ~= nil
+  end
+  local text = source.assemble(shader, "compute", settings).text
+  for name in text:gmatch "[Nn]um[Tt]hreads%s*%b()%s*%].-void%s+([%w_]+)" do
+    if name == (entry or "main") then
+      return true
+    end
+  end
+  return false
+end
+
+---@param path string HLSL or SPIR-V
+---@return fg.Scene
+local function from_compiled(path)
+  local shader, settings, set = script_file.at(path), shader_settings()
+  settings.entry = set.entry and set.entry ~= "" and tostring(set.entry) or nil
+  local stage = has_compute_entry(shader, settings) and "compute" or "fragment"
+  local assembled = compiled.assemble(tables.merge(settings, { [stage] = shader }), stage)
+  local spirv = assert(assembled.spirv)
+  -- glslc compiles any function as a pixel shader. The semantics that it keeps tell what it was.
+  local code = spirv.code:upper()
+  if
+    stage == "fragment"
+    and spirv.from_hlsl
+    and not (code:find "SV_TARGET" or code:find "SV_DEPTH")
+  then
+    local problem = "%s: %s has neither numthreads nor SV_Target; other stages need a scene"
+    errors.raise(problem, path, spirv.entry)
+  end
+  return standalone.scene(shader, stage, assembled, settings.include_dirs)
 end
 
 ---Its content decides what kind it is, since most names differ from tool to tool.
 ---@param path string
 ---@return fg.Scene
 local function from_shader(path)
-  local shader = script_file.at(path)
-  local set = tables.merge({ include_dir = "", defines = "", common = "" }, context.settings.set)
-  local include_dirs = { set.include_dir ~= "" and script_file.at(set.include_dir) or nil }
-  local settings = { include_dirs = include_dirs, defines = check.defines(set, "defines") }
+  local shader, settings, set = script_file.at(path), shader_settings()
   local text = source.assemble(shader, "fragment", settings).text
   local words, is_sure = glsl.words("fragment", text)
   if not words.main or words.mainImage and not glsl.line_of_main("fragment", text) then
@@ -74,7 +120,12 @@ local function from_shader(path)
     )
   end
   local stage = computes and "compute" or "fragment"
-  return standalone.scene(shader, stage, source.assemble(shader, stage, settings), include_dirs)
+  return standalone.scene(
+    shader,
+    stage,
+    source.assemble(shader, stage, settings),
+    settings.include_dirs
+  )
 end
 
 ---By its extension, or failing that by its content.
@@ -113,6 +164,8 @@ function scene_file.find(name)
     return scene.built_in "model" { file = script_file.at(name) }
   elseif kind == "shader" or kind == "compute" then
     return from_shader(name)
+  elseif kind == "compiled" then
+    return from_compiled(name)
   elseif kind ~= "script" then
     refuse(name, kind)
   end

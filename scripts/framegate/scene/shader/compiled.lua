@@ -15,7 +15,7 @@ local units = require "framegate.scene.shader.unit"
 
 local compiled = {}
 
-local MAX_BYTES = 64 << 20
+compiled.MAX_BYTES = 64 << 20
 
 local INEXPRESSIBLE = "#version 450\n#error GLSL cannot express this SPIR-V\n"
 -- Marks text as Vulkan's GLSL, so that a variant of it is linked as the SPIR-V is.
@@ -98,7 +98,7 @@ end
 ---@return Source
 local function from_spirv(given, stage)
   local path = parts_of(given[stage])[1].path
-  local bytes, problem = files.read(path, MAX_BYTES)
+  local bytes, problem = files.read(path, compiled.MAX_BYTES)
   if not bytes then
     errors.raise("gfx.shader: cannot read %s", problem)
   end

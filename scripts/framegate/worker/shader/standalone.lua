@@ -2,6 +2,7 @@
 -- scene's parameters.
 
 local check = require "framegate.scenes.support.check"
+local compiled = require "framegate.scene.shader.compiled"
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
@@ -11,7 +12,6 @@ local inputs = require "framegate.worker.shader.inputs"
 local native = require "framegate.native"
 local scene = require "framegate.scene"
 local setup_warnings = require "framegate.scene.setup_warnings"
-local shader_source = require "framegate.scene.shader.source"
 local tables = require "framegate.util.tables"
 local vertex_stage = require "framegate.worker.shader.vertex_stage"
 
@@ -19,6 +19,8 @@ local standalone = {}
 
 local MAX_GROUPS = 65535
 local AXES = { "x", "y", "z" }
+-- The block that glslc and dxc gather them in, as it is named in GLSL.
+local HLSL_GLOBALS = { _Global = true, type_Globals = true }
 
 -- Draws the image that a compute shader wrote, so that the run has a picture.
 local SHOW = [[
@@ -68,10 +70,10 @@ local function find_params(reflection)
     params[name] = reflection:has_unread(name) and "" or nil
   end
   for _, variable in ipairs(reflection.variables) do
-    local is_pushed = variable.storage == "push_constant"
-    for _, uniform in ipairs(is_pushed and variable.members or { variable }) do
+    local is_by_member = variable.storage == "push_constant" or HLSL_GLOBALS[variable.name]
+    for _, uniform in ipairs(is_by_member and variable.members or { variable }) do
       local automatic, plain_name = inputs.automatic(uniform.name)
-      local is_uniform = is_pushed or variable.storage == "uniform"
+      local is_uniform = is_by_member or variable.storage == "uniform"
       if is_uniform and plain_name == "mouse" then
         params.mouse_x, params.mouse_y = 0, 0
       elseif is_uniform and not automatic and not uniform.lengths[1] then
@@ -236,6 +238,9 @@ function standalone.scene(source, stage, assembled, include_dirs)
   local params = find_params(glsl.reflect(stage, assembled.text))
   params.include_dir = include_dirs[1] or ""
   params.defines = ""
+  if assembled.spirv then
+    params.entry = ""
+  end
   if stage == "compute" then
     params = tables.merge(params, { groups_x = 0, groups_y = 0, groups_z = 0 })
   end
@@ -246,7 +251,10 @@ function standalone.scene(source, stage, assembled, include_dirs)
       local state = { values = {}, uniforms = {} }
       local settings =
         { [stage] = parts, defines = check.defines(given, "defines"), include_dirs = include_dirs }
-      local whole = shader_source.assemble(parts, stage, settings)
+      if assembled.spirv and given.entry ~= "" then
+        settings.entry = { [stage] = given.entry }
+      end
+      local whole = compiled.assemble(settings, stage)
       local reflection = glsl.reflect(stage, whole.text)
       if stage == "fragment" then
         settings.vertex = vertex_stage.for_fragment(reflection, whole.version)
