@@ -3,7 +3,7 @@
 
 ---@alias fg.Limit number|string|table
 
----@alias fg.Requirement "compute"|"gpu"|"vulkan"|"indirect"|"indirect_count"|"geometry"|"tessellation"|"bc"|"pipeline_statistics"
+---@alias fg.Requirement "compute"|"gpu"|"vulkan"|"indirect"|"indirect_count"|"indirect_instance_id"|"geometry"|"tessellation"|"bc"|"pipeline_statistics"
 
 ---@class fg.TestOptions
 ---@field tags? string|string[]

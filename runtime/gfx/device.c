@@ -7,6 +7,7 @@
 const char *const fg_feature_names[FG_FEATURE_COUNT + 1] = {
     [FG_FEATURE_INDIRECT] = "indirect",
     [FG_FEATURE_INDIRECT_COUNT] = "indirect_count",
+    [FG_FEATURE_INDIRECT_INSTANCE_ID] = "indirect_instance_id",
     [FG_FEATURE_GEOMETRY] = "geometry",
     [FG_FEATURE_TESSELLATION] = "tessellation",
     [FG_FEATURE_BC] = "bc",
@@ -41,6 +42,7 @@ bool fg_device_require(const fg_device *device, fg_feature feature, fg_error *er
   static const char *const phrases[FG_FEATURE_COUNT] = {
       [FG_FEATURE_INDIRECT] = "indirect draws and dispatches",
       [FG_FEATURE_INDIRECT_COUNT] = "draw counts that come from a buffer",
+      [FG_FEATURE_INDIRECT_INSTANCE_ID] = "gl_InstanceID and SV_InstanceID in indirect draws",
       [FG_FEATURE_GEOMETRY] = "geometry shaders",
       [FG_FEATURE_TESSELLATION] = "tessellation shaders",
       [FG_FEATURE_BC] = "the compressed formats bc1 to bc7",

@@ -22,6 +22,7 @@ typedef struct fg_device_limits {
 typedef enum fg_feature {
   FG_FEATURE_INDIRECT,       // several draws in a call, each with a first instance; and dispatches
   FG_FEATURE_INDIRECT_COUNT, // the number of draws comes from a buffer
+  FG_FEATURE_INDIRECT_INSTANCE_ID, // gl_InstanceID leaves out the first instance
   FG_FEATURE_GEOMETRY,
   FG_FEATURE_TESSELLATION,
   FG_FEATURE_BC, // all of bc1 to bc7

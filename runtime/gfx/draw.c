@@ -83,6 +83,9 @@ static bool use_no_mesh(fg_gfx *gfx, const fg_draw_command *draw) {
 static bool choose_range(fg_gfx *gfx, const fg_draw_desc *desc, fg_draw_command *draw) {
   const fg_mesh *mesh = draw->mesh;
   if (desc->indirect.buffer) {
+    if (draw->shader->instances_from_zero &&
+        !fg_device_require(gfx->device, FG_FEATURE_INDIRECT_INSTANCE_ID, &gfx->error))
+      return false;
     fg_indirect_kind kind = mesh && mesh->indices ? FG_INDIRECT_INDEXED_DRAW : FG_INDIRECT_DRAW;
     return fg_indirect_describe(gfx, &desc->indirect, kind, &draw->indirect);
   }

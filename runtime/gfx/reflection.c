@@ -105,6 +105,7 @@ bool fg_reflect_program(fg_reflection *reflection, const fg_program *program) {
   fg_shader *shader = reflection->shader;
   shader->geometry_vertices = (int)program->geometry_vertices;
   shader->tessellated_vertices = (int)program->tessellated_vertices;
+  shader->instances_from_zero = program->instances_from_zero;
   for (size_t i = 0; i < program->resources.count; i++) {
     const fg_program_resource *resource = &program->resources.items[i];
     if (!add_resource(reflection, resource)) return false;

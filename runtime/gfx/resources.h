@@ -100,6 +100,7 @@ typedef struct fg_shader {
   // The backend fills these in: the vertices of each primitive that the geometry stage takes, and
   // of each that tessellation makes. 0 with no such stage.
   int geometry_vertices, tessellated_vertices;
+  bool instances_from_zero;      // as in fg_program, if it was linked as one
   FG_ARRAY(fg_uniform) uniforms; // those that take a resource come first
   size_t binding_count;
   fg_input inputs[FG_MAX_ATTRIBUTES];

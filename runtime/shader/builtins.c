@@ -47,10 +47,12 @@ static void flip_point_coordinate(fg_module *module) {
   fg_module_insert(module, start, SpvOpStore, 0, 0, FG_OPERANDS(variable->id, flipped));
 }
 
-// gl_InstanceID counts from 0, whatever an indirect draw's first instance is.
+bool fg_counts_instances_from_zero(const fg_unit *unit) {
+  return (unit->opengl || unit->from_hlsl) && find_input(&unit->module, SpvBuiltInInstanceIndex);
+}
+
 static void subtract_base_instance(fg_module *module) {
   const fg_instruction *variable = find_input(module, SpvBuiltInInstanceIndex);
-  if (!variable) return;
   fg_instruction *start = fg_module_start(module);
   uint32_t type = fg_type_pointee(module, variable)->id;
   const fg_instruction *own = find_input(module, SpvBuiltInBaseInstance);
@@ -111,6 +113,7 @@ static void default_point_size(fg_unit *unit, const fg_link_target *target) {
 
 void fg_adapt_builtins(fg_unit *unit, const fg_link_target *target, bool feeds_rasterizer) {
   if (unit->stage == FG_STAGE_FRAGMENT) flip_point_coordinate(&unit->module);
-  if (unit->opengl && target->draw_parameters) subtract_base_instance(&unit->module);
+  if (target->draw_parameters && fg_counts_instances_from_zero(unit))
+    subtract_base_instance(&unit->module);
   if (feeds_rasterizer) default_point_size(unit, target);
 }

@@ -121,3 +121,10 @@ bool fg_check_direct3d_layouts(const fg_unit *unit, fg_error *error) {
   return true;
 }
 // NOLINTEND(misc-no-recursion)
+
+void fg_use_direct3d_remainders(fg_unit *unit) {
+  FG_EACH_INSTRUCTION (at, &unit->module) {
+    if (at->op == SpvOpFMod) at->op = SpvOpFRem;
+    if (at->op == SpvOpSMod) at->op = SpvOpSRem;
+  }
+}

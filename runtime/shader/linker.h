@@ -47,6 +47,8 @@ __attribute__((format(printf, 2, 3))) bool fg_fail_link(fg_error *error, const c
 
 // builtins.c: gives built-in variables the meaning that they have on OpenGL.
 void fg_adapt_builtins(fg_unit *unit, const fg_link_target *target, bool feeds_rasterizer);
+// Whether it reads gl_InstanceID or SV_InstanceID, which leave out a draw's first instance.
+bool fg_counts_instances_from_zero(const fg_unit *unit);
 
 // varyings.c
 
@@ -90,5 +92,9 @@ bool fg_is_storage_block(const fg_module *module, const fg_instruction *variable
 fg_instruction *fg_value_variable(const fg_module *module, fg_value_block block);
 bool fg_gather_values(fg_linker *linker);
 
-// direct3d.c: fails if Direct3D would put a part of some buffer elsewhere.
+// direct3d.c
+
+// Gives % and fmod the sign of the dividend, as HLSL defines them. glslc takes the divisor's.
+void fg_use_direct3d_remainders(fg_unit *unit);
+// Fails if Direct3D would put a part of some buffer elsewhere.
 bool fg_check_direct3d_layouts(const fg_unit *unit, fg_error *error);

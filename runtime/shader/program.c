@@ -115,7 +115,7 @@ static bool finish_stage(const fg_unit *unit, fg_program *program, fg_error *err
       !fg_list_variables(unit, SpvStorageClassOutput, &program->outputs, error))
     return false;
   if (unit->stage == FG_STAGE_COMPUTE) describe_compute(&unit->module, program);
-  if (unit->stage == FG_STAGE_VERTEX) program->instances_from_zero = unit->opengl;
+  if (fg_counts_instances_from_zero(unit)) program->instances_from_zero = true;
   describe_primitives(unit, program);
   if (!list_capabilities(unit, program, error)) return false;
   fg_spirv *code = &program->stages[unit->stage];

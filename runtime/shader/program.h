@@ -80,7 +80,7 @@ typedef struct fg_program {
   // The vertices of each primitive that the geometry stage takes, and that tessellation makes; or
   // 0.
   uint32_t geometry_vertices, tessellated_vertices;
-  bool instances_from_zero;        // the vertex stage has OpenGL's gl_InstanceID
+  bool instances_from_zero;        // the vertex stage reads gl_InstanceID or SV_InstanceID
   FG_ARRAY(uint32_t) capabilities; // each SpvCapability that some stage declares
 } fg_program;
 

@@ -151,6 +151,7 @@ bool fg_unit_from_spirv(fg_unit *unit, const fg_spirv *spirv, fg_error *error) {
   const fg_instruction *source = fg_module_find(&unit->module, SpvOpSource);
   unit->from_hlsl = spirv->from_hlsl;
   unit->hlsl = spirv->from_hlsl || (source && source->operands[0] == SpvSourceLanguageHLSL);
+  if (unit->from_hlsl) fg_use_direct3d_remainders(unit);
   return run_passes(unit, PASSES, error);
 }
 

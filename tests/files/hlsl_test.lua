@@ -30,6 +30,29 @@ local function computes(expected, shader, uniforms)
   holds(uniforms.Out, "f32", expected)
 end
 
+test("HLSL's remainders have the sign of the dividend", function()
+  local body = "Out[0] = fmod(a, b); Out[1] = a % b; Out[2] = int(a) % int(b); Out[3] = b % a"
+  computes({ -1, -1, -1, 3 }, kernel("float a, b;", body), { a = -7, b = 3 })
+end)
+
+helpers.test("SV_InstanceID counts from 0", { requires = "indirect_instance_id" }, function()
+  local target, texture = helpers.sheet(1, 1)
+  local shader = gfx.shader {
+    vertex = [[
+      float4 main(uint id : SV_InstanceID, out float value : VALUE) : SV_Position {
+        value = id + 0.5;
+        return float4(0, 0, 0, 1);
+      }]],
+    fragment = "float4 main(float value : VALUE) : SV_Target { return value; }",
+    entry = "main",
+  }
+  local arguments = gfx.buffer { data = gfx.pack("u32", { 1, 2, 0, 5 }) }
+  gfx.pass({ target = target }, function()
+    gfx.draw { shader = shader, primitive = "points", blend = "add", indirect = arguments }
+  end)
+  holds(texture, "f32", { 2 })
+end)
+
 local SPRITE = [[
 #include "lib/common.hlsli"
 struct Vertex { float2 corner : POSITION; float shade : COLOR; };

@@ -8,6 +8,7 @@ local test, both_ways, holds, refuses =
   helpers.test, helpers.both_ways, helpers.holds, helpers.refuses
 
 local INDIRECT, COUNTED = { requires = "indirect" }, { requires = "indirect_count" }
+local NUMBERED = { requires = "indirect_instance_id" }
 
 local function words(values)
   return gfx.buffer { data = gfx.pack("u32", values) }
@@ -91,10 +92,7 @@ both_ways("with indices, each draw has a first index and a first vertex", INDIRE
   end
 end)
 
-test("gl_InstanceID counts from 0 whatever the first instance is", INDIRECT, function()
-  if fg.device().renderer:find "SwiftShader" then
-    fg.skip "this driver lacks shaderDrawParameters"
-  end
+test("gl_InstanceID counts from 0 whatever the first instance is", NUMBERED, function()
   local draw, texture = row(nil, "float(gl_InstanceID) + 0.5")
   draw(words { 1, 2, 0, 1 })
   holds(texture, "f32", { 2, 0, 0, 0 })

@@ -167,3 +167,15 @@ describe("commands with --api vulkan", function()
     assert.not_matches(" gl%u", calls)
   end)
 end)
+
+describe("a device without shaderDrawParameters", function()
+  it("refuses an indirect draw that would miscount gl_InstanceID", function()
+    local folder <close> = with_test [[
+      fg.test("t", function() fg.run(fg.scene { setup = function()
+        local shader = gfx.shader { vertex = "void main() { gl_Position = vec4(gl_InstanceID); }" }
+        gfx.draw { shader = shader, indirect = gfx.buffer { size = 16 } }
+      end, frame = function() end }, on "vulkan") end)]]
+    local command = support.SWIFTSHADER .. " $FG test --api vulkan"
+    folder:expect(command, 3, 'requires = "indirect_instance_id"')
+  end)
+end)

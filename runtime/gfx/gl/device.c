@@ -7,6 +7,7 @@
 
 static void read_features(const GladGLContext *gl, bool *features) {
   features[FG_FEATURE_INDIRECT] = gl->VERSION_4_3;
+  features[FG_FEATURE_INDIRECT_INSTANCE_ID] = features[FG_FEATURE_INDIRECT];
   features[FG_FEATURE_INDIRECT_COUNT] =
       gl->VERSION_4_6 || (gl->VERSION_4_3 && gl->ARB_indirect_parameters);
   features[FG_FEATURE_GEOMETRY] = true;

@@ -160,6 +160,8 @@ static bool describe(fg_vulkan_device *device, fg_error *error) {
 
 static void offer_features(const fg_vulkan_features *has, bool *features) {
   features[FG_FEATURE_INDIRECT] = has->v10.multiDrawIndirect && has->v10.drawIndirectFirstInstance;
+  features[FG_FEATURE_INDIRECT_INSTANCE_ID] =
+      features[FG_FEATURE_INDIRECT] && has->v11.shaderDrawParameters;
   features[FG_FEATURE_INDIRECT_COUNT] = features[FG_FEATURE_INDIRECT] && has->v12.drawIndirectCount;
   features[FG_FEATURE_GEOMETRY] = has->v10.geometryShader;
   features[FG_FEATURE_TESSELLATION] = has->v10.tessellationShader;

@@ -40,6 +40,7 @@ local REQUIREMENTS = {
 local FEATURES = {
   indirect = "indirect draws and dispatches",
   indirect_count = "draw counts that come from a buffer",
+  indirect_instance_id = "gl_InstanceID and SV_InstanceID in indirect draws",
   geometry = "geometry shaders",
   tessellation = "tessellation shaders",
   bc = "the compressed formats bc1 to bc7",
