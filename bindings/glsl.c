@@ -8,6 +8,7 @@
 #include "shader/dialect.h"
 #include "shader/glslang.h"
 #include "shader/translate.h"
+#include "shader/zeros.h"
 
 #define HOLDER "glslang's result"
 
@@ -47,6 +48,38 @@ static int compile(lua_State *L) {
   if (!*words && error.status != FG_INVALID) fgl_raise(L, &error);
   if (!*words) return fgl_push_failure(L, error.message);
   lua_pushlstring(L, *words, count * sizeof(uint32_t));
+  return 1;
+}
+
+static int push_rewritten(lua_State *L, char *(*rewrite)(fg_stage, const char *, fg_error *)) {
+  fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
+  const char *source = luaL_checkstring(L, 2);
+  void **text = new_holder(L);
+  fg_error error;
+  *text = rewrite(stage, source, &error);
+  if (!*text) fgl_raise(L, &error);
+  lua_pushstring(L, *text);
+  return 1;
+}
+
+// zero_variables(stage, preprocessed): the text of fg_glsl_zero_variables.
+static int zero_variables(lua_State *L) {
+  return push_rewritten(L, fg_glsl_zero_variables);
+}
+
+// modernize(stage, preprocessed): the text of fg_glsl_modernize.
+static int modernize(lua_State *L) {
+  return push_rewritten(L, fg_glsl_modernize);
+}
+
+// dialect(stage, preprocessed): "vulkan", "old" or "modern".
+static int dialect(lua_State *L) {
+  fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
+  const char *text = luaL_checkstring(L, 2);
+  if (fg_glsl_is_for_vulkan(text))
+    lua_pushliteral(L, "vulkan");
+  else
+    lua_pushstring(L, fg_glsl_is_old(stage, text) ? "old" : "modern");
   return 1;
 }
 
@@ -91,11 +124,10 @@ static int outline(lua_State *L) {
 }
 
 int fgl_open_glsl(lua_State *L) {
-  static const luaL_Reg functions[] = {{"preprocess", preprocess},
-                                       {"compile", compile},
-                                       {"original_name", original_name},
-                                       {"outline", outline},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"preprocess", preprocess}, {"compile", compile}, {"zero_variables", zero_variables},
+      {"modernize", modernize},   {"dialect", dialect}, {"original_name", original_name},
+      {"outline", outline},       {NULL, NULL}};
   fgl_define_class(L, HOLDER, (const luaL_Reg[]){{"__close", close_holder}, {NULL, NULL}});
   luaL_newlib(L, functions);
   return 1;

@@ -1,13 +1,12 @@
--- A shader with Shadertoy's `mainImage`, its inputs, its four channels and its buffer passes.
+-- A shader with Shadertoy's `mainImage`, its inputs, its four channels and its buffer passes; or a
+-- JSON export with all of those.
 
 local fg = require "framegate"
 local check = require "framegate.scenes.support.check"
-local patterns = require "framegate.scenes.support.patterns"
+local feedback = require "framegate.scenes.support.feedback"
 local shader_uniforms = require "framegate.scene.shader.uniforms"
+local toy_channels = require "framegate.scenes.support.toy_channels"
 local gfx = fg.gfx
-
-local BUFFERS = { "buffer_a", "buffer_b", "buffer_c", "buffer_d" }
-local NOISE_SIDE, CUBE_SIDE = 256, 64
 
 local INPUTS = {
   "vec3 iResolution",
@@ -23,7 +22,9 @@ local INPUTS = {
   "vec3 iChannelResolution[4]",
 }
 
-local PRECISION = "precision highp float;\nprecision highp int;"
+-- The pragma has unset variables start at zero.
+local PRECISION = "#pragma framegate_webgl\nprecision highp float;\nprecision highp int;\n"
+  .. "precision highp sampler3D;"
 
 local MAIN = [[
 out vec4 fg_color;
@@ -34,45 +35,18 @@ void main() {
 }
 ]]
 
----@class Channel
----@field texture fg.Texture? a buffer's changes with every frame
----@field buffer string?
----@field sampler string
-
----A channel's parameter is "noise", "cube", the name of a buffer, or an image file.
----@param params table<string, any>
----@param name string
----@return Channel
-local function make_channel(params, name)
-  local given = params[name]
-  local settings = { mipmaps = true, wrap = "repeat" }
-  if type(given) == "string" and given:find "^buffer_[a-d]$" then
-    check.file(params, given)
-    return { buffer = given, sampler = "sampler2D" }
-  elseif given == "noise" or given == "cube" then
-    local side = given == "cube" and CUBE_SIDE or NOISE_SIDE
-    settings.size = { side, side }
-    settings.cube = given == "cube"
-    settings.label = given
-    settings.data = patterns.noise(side * side * 4 * (settings.cube and 6 or 1))
-  else
-    settings.image = given
-  end
-  return {
-    texture = gfx.texture(settings),
-    sampler = settings.cube and "samplerCube" or "sampler2D",
-  }
-end
-
 ---Declares the inputs that the shader does not declare itself.
 ---@param declared table<string, string>
----@param channels Channel[]
+---@param channels table<integer, ToyInput>
 ---@return string
 local function header(declared, channels)
   local lines = { PRECISION }
   local inputs = table.move(INPUTS, 1, #INPUTS, 1, {})
-  for number, channel in ipairs(channels) do
-    inputs[#inputs + 1] = ("%s iChannel%d"):format(channel.sampler, number - 1)
+  for number = 0, 3 do
+    inputs[#inputs + 1] = ("%s iChannel%d"):format(
+      toy_channels.sampler_type(channels[number]),
+      number
+    )
   end
   for _, input in ipairs(inputs) do
     local name = input:match " (%w+)"
@@ -106,21 +80,32 @@ local function compile(settings)
 end
 
 ---@class ToyPass
+---@field name string
 ---@field shader fg.Shader
 ---@field declared table<string, string>
+---@field is_volume boolean[] then it is as deep as it is wide
+---@field channels (fg.Texture|string)[] a buffer's texture changes with every frame, so it has its name
 
 ---@param params table<string, any>
----@param name string the parameter with the pass's file
----@param channels Channel[]
+---@param tabs ToyTabs
+---@param name string
+---@param textures table<string, fg.Texture> that other passes have made
 ---@return ToyPass
-local function make_pass(params, name, channels)
-  local sources = { check.file(params, name) }
-  if params.common ~= "" then
-    table.insert(sources, 1, check.file(params, "common"))
+local function make_pass(params, tabs, name, textures)
+  local sources, inputs, channels = { tabs[name].code }, tabs[name].inputs, {}
+  if tabs.common then
+    table.insert(sources, 1, tabs.common.code)
+  end
+  local is_volume = {}
+  for number = 1, 4 do
+    local input = inputs[number - 1]
+    is_volume[number] = input.source == "volume"
+    channels[number] = toy_channels.is_buffer(input) and input.source
+      or toy_channels.texture(input, textures)
   end
   local defines = check.defines(params, "defines")
   defines.HW_PERFORMANCE = defines.HW_PERFORMANCE or 1
-  defines.FG_OPAQUE = name == "file" and 1 or 0 -- only buffers keep their alpha
+  defines.FG_OPAQUE = name == "image" and 1 or 0 -- only buffers keep their alpha
   local parts = { PRECISION, table.unpack(sources) }
   local settings = { fragment = parts, defines = defines, include_dirs = {} }
   if params.include_dir ~= "" then
@@ -128,19 +113,15 @@ local function make_pass(params, name, channels)
   end
   -- A file that was written for another tool may declare some inputs itself.
   local declared = shader_uniforms.declared_types(settings)
-  parts[1] = header(declared, channels)
+  parts[1] = header(declared, inputs)
   parts[#parts + 1] = MAIN
-  return { shader = compile(settings), declared = declared }
-end
-
----Each buffer has two of these, so that it can read its last frame while it draws the next.
----@param name string
----@param view { width: integer, height: integer }
----@return { texture: fg.Texture, target: fg.Target }
-local function make_surface(name, view)
-  local texture =
-    gfx.texture { size = { view.width, view.height }, format = "rgba32f", label = name }
-  return { texture = texture, target = gfx.target { color = texture } }
+  return {
+    name = name,
+    shader = compile(settings),
+    declared = declared,
+    channels = channels,
+    is_volume = is_volume,
+  }
 end
 
 ---@param state table
@@ -162,11 +143,12 @@ local function draw(state, pass, frame)
     iChannelTime = { time, time, time, time },
     iChannelResolution = {},
   }
-  for number, channel in ipairs(state.channels) do
-    local texture = channel.texture or state.buffers[channel.buffer].front.texture
+  for number, channel in ipairs(pass.channels) do
+    local texture = state.buffers[channel] and state.buffers[channel].front.texture or channel
+    ---@cast texture fg.Texture
     local width, height = texture:size()
     uniforms["iChannel" .. number - 1] = texture
-    uniforms.iChannelResolution[number] = { width, height, 1 }
+    uniforms.iChannelResolution[number] = { width, height, pass.is_volume[number] and width or 1 }
   end
   -- Other tools declare these two as vec2.
   for _, name in ipairs { "iResolution", "iMouse" } do
@@ -179,7 +161,7 @@ end
 
 return fg.scene {
   name = "shadertoy",
-  description = "A shader file with Shadertoy's mainImage",
+  description = "A shader file with Shadertoy's mainImage, or a JSON export",
   params = {
     file = "",
     common = "",
@@ -193,47 +175,45 @@ return fg.scene {
     buffer_b = "",
     buffer_c = "",
     buffer_d = "",
+    buffer_a_channels = "",
+    buffer_b_channels = "",
+    buffer_c_channels = "",
+    buffer_d_channels = "",
     mouse_x = 0,
     mouse_y = 0,
   },
 
   setup = function(params, view)
-    local state = { channels = {}, buffers = {} }
-    local shared = {} -- channels with the same value share a texture
-    for number = 1, 4 do
-      local name = "channel" .. number - 1
-      shared[params[name]] = shared[params[name]] or make_channel(params, name)
-      state.channels[number] = shared[params[name]]
-    end
-    state.image = make_pass(params, "file", state.channels)
-    for _, name in ipairs(BUFFERS) do
-      if params[name] ~= "" then
-        local pass = make_pass(params, name, state.channels)
-        state.buffers[name] =
-          { pass = pass, front = make_surface(name, view), back = make_surface(name, view) }
+    local tabs = toy_channels.read_tabs(params)
+    local state, textures = { passes = {}, buffers = {} }, {}
+    for _, name in ipairs(toy_channels.PASSES) do
+      if tabs[name] then
+        table.insert(state.passes, make_pass(params, tabs, name, textures))
+      end
+      if tabs[name] and name ~= "image" then
+        local settings = toy_channels.sampling_of(tabs, name)
+        settings.size, settings.label = { view.width, view.height }, name
+        state.buffers[name] = feedback.new(settings)
       end
     end
     return state
   end,
 
   frame = function(state, frame)
-    -- The first frame is repeated through the warm-up, and must find empty buffers each time.
     if frame.index == 1 then
       for _, buffer in pairs(state.buffers) do
-        gfx.pass { target = buffer.front.target, clear = { 0, 0, 0, 0 } }
+        buffer:clear()
       end
     end
-    for _, name in ipairs(BUFFERS) do
-      local buffer = state.buffers[name]
-      if buffer then
-        local _ <close> = fg.section(name)
-        gfx.pass({ target = buffer.back.target }, function()
-          draw(state, buffer.pass, frame)
+    for _, pass in ipairs(state.passes) do
+      local _ <close> = fg.section(pass.name)
+      if state.buffers[pass.name] then
+        state.buffers[pass.name]:advance(function()
+          draw(state, pass, frame)
         end)
-        buffer.front, buffer.back = buffer.back, buffer.front
+      else
+        draw(state, pass, frame)
       end
     end
-    local _ <close> = fg.section "image"
-    draw(state, state.image, frame)
   end,
 }

@@ -19,8 +19,13 @@ local ORDER = {
 }
 -- Not layers: the bindings, a library, and the built-in scenes, which are loaded like users' own.
 local OPEN_TO_ALL = { native = true, argparse = true, scenes = true }
--- The scene shadertoy must know which of its inputs a user's file declares itself.
-local OPEN_TO_SCENES = "framegate.scene.shader.uniforms"
+-- The scene shadertoy must know which of its inputs a user's file declares itself, reads exports,
+-- and warns of stand-ins.
+local OPEN_TO_SCENES = {
+  ["framegate.scene.setup_warnings"] = true,
+  ["framegate.scene.shader.toy_export"] = true,
+  ["framegate.scene.shader.uniforms"] = true,
+}
 
 local rank = {} ---@type table<string, integer>
 for position, layer in ipairs(ORDER) do
@@ -33,7 +38,7 @@ end
 local function judge_import(layer, module)
   local imported = module == "framegate" and "init" or module:match "^framegate%.([%w_]+)"
   if layer == "scenes" then
-    if imported ~= "init" and imported ~= "scenes" and module ~= OPEN_TO_SCENES then
+    if imported ~= "init" and imported ~= "scenes" and not OPEN_TO_SCENES[module] then
       return ("a built-in scene may use only the public interface, not %s"):format(module)
     end
   elseif not OPEN_TO_ALL[imported] then

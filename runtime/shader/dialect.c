@@ -1,9 +1,10 @@
 #include "shader/dialect.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "shader/tokens.h"
 
 #define RENAMED "fg_word_"
 
@@ -18,51 +19,20 @@ static const char VULKAN_TEXTURES[] = // also after an i or a u
     "texture3D textureBuffer textureCube textureCubeArray ";
 // Free for authors' use in the versions that are raised.
 static const char LATER_KEYWORDS[] = " buffer shared sample patch coherent readonly writeonly ";
+// Of WebGL 1. Later versions have all that they bring, and do not know their names.
+static const char OLD_EXTENSIONS[] =
+    " GL_OES_standard_derivatives GL_EXT_shader_texture_lod GL_EXT_frag_depth GL_EXT_draw_buffers ";
 
 static const struct {
   const char *old_names, *name;
 } OLD_FUNCTIONS[] = {
-    {" texture2D texture3D textureCube ", "texture"},
+    {" texture1D texture2D texture2DRect texture2DArray texture3D textureCube ", "texture"},
     {" texture2DLod texture3DLod textureCubeLod texture2DLodEXT textureCubeLodEXT ", "textureLod"},
     {" texture2DProj texture3DProj ", "textureProj"},
-    {" texture2DProjLod texture3DProjLod ", "textureProjLod"},
+    {" texture2DProjLod texture3DProjLod texture2DProjLodEXT ", "textureProjLod"},
     {" texture2DGradEXT textureCubeGradEXT ", "textureGrad"},
+    {" texture2DProjGradEXT ", "textureProjGrad"},
 };
-
-// A word, a number, a whole directive, or one other character.
-typedef struct token {
-  const char *start;
-  size_t length; // 0 at the end of the text
-} token;
-
-static bool is_word_character(char character) {
-  return isalnum((unsigned char)character) || character == '_';
-}
-
-static token token_at(const char *text) {
-  while (isspace((unsigned char)*text))
-    text++;
-  if (*text == '#') return (token){text, strcspn(text, "\n")};
-  size_t length = 0;
-  while (is_word_character(text[length]))
-    length++;
-  return (token){text, length || !*text ? length : 1};
-}
-
-static token after(token previous) {
-  return token_at(previous.start + previous.length);
-}
-
-static bool is(token word, const char *text) {
-  return strlen(text) == word.length && memcmp(text, word.start, word.length) == 0;
-}
-
-static bool is_among(token word, const char *list) {
-  for (token listed = token_at(list); listed.length; listed = after(listed))
-    if (listed.length == word.length && memcmp(listed.start, word.start, word.length) == 0)
-      return true;
-  return false;
-}
 
 static bool is_vulkan_type(token word) {
   if (is_among(word, VULKAN_TYPES)) return true;
@@ -106,6 +76,11 @@ const char *fg_glsl_original_name(const char *name) {
   return strncmp(name, RENAMED, strlen(RENAMED)) == 0 ? name + strlen(RENAMED) : name;
 }
 
+void fg_glsl_restore_names(char *path) {
+  for (char *at; (at = strstr(path, RENAMED));)
+    memmove(at, at + strlen(RENAMED), strlen(at) - strlen(RENAMED) + 1);
+}
+
 typedef struct rewriter {
   FILE *out;
   fg_stage stage;
@@ -138,13 +113,13 @@ static void declare_outputs(const rewriter *self) {
 
 static bool defines_function(const char *text, token name) {
   for (token type = token_at(text), at; (at = after(type)).length; type = at)
-    if (at.length == name.length && memcmp(at.start, name.start, at.length) == 0)
-      return is_word_character(*type.start) && !is(type, "return");
+    if (is_same(at, name)) return is_word_character(*type.start) && !is(type, "return");
   return false;
 }
 
 static const char *replacement_for(const rewriter *self, token word) {
   if (is(word, "attribute")) return "in";
+  if (is(word, "gl_FragDepthEXT")) return "gl_FragDepth";
   if (is(word, "varying")) return self->stage == FG_STAGE_VERTEX ? "out" : "in";
   for (size_t i = 0; i < sizeof OLD_FUNCTIONS / sizeof *OLD_FUNCTIONS; i++)
     if (is_among(word, OLD_FUNCTIONS[i].old_names) && is(after(word), "(") &&
@@ -162,6 +137,12 @@ static bool needs_renaming(const rewriter *self, token word) {
   return self->raised && is_among(word, LATER_KEYWORDS) && !is_word_character(*next.start);
 }
 
+static bool asks_for_old_extension(token at) {
+  if (*at.start != '#') return false;
+  token name = token_at(at.start + 1);
+  return is(name, "extension") && is_among(after(name), OLD_EXTENSIONS);
+}
+
 static void write_token(rewriter *self, token at) {
   bool is_word = is_word_character(*at.start);
   const char *replacement = is_word ? replacement_for(self, at) : NULL;
@@ -169,10 +150,19 @@ static void write_token(rewriter *self, token at) {
     fputs(replacement, self->out);
   } else if (*at.start == '#' && is(token_at(at.start + 1), "version")) {
     write_version(self, at);
-  } else {
+  } else if (!asks_for_old_extension(at)) {
     if (is_word && needs_renaming(self, at)) fputs(RENAMED, self->out);
     fwrite(at.start, 1, at.length, self->out);
   }
+}
+
+bool fg_glsl_is_old(fg_stage stage, const char *text) {
+  const rewriter self = {.stage = stage, .text = text};
+  for (token at = token_at(text); at.length; at = after(at))
+    if (is_word_character(*at.start) ? replacement_for(&self, at) != NULL
+                                     : asks_for_old_extension(at))
+      return true;
+  return false;
 }
 
 char *fg_glsl_modernize(fg_stage stage, const char *text, fg_error *error) {

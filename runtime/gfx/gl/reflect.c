@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "shader/dialect.h"
+
 enum { MAX_UNIFORM_NAME = 1024 };
 
 #define NAMED(type, name) \
@@ -54,9 +56,11 @@ static bool add_textures(const GladGLContext *gl, GLuint program, fg_reflection 
   for (int i = 0; i < elements; i++) {
     char element[MAX_UNIFORM_NAME + 16];
     snprintf(element, sizeof element, array ? "%s[%d]" : "%s", name, i);
+    GLint location = gl->GetUniformLocation(program, element);
+    fg_glsl_restore_names(element);
     int unit;
     if (!fg_reflect_texture(to, element, type, &unit)) return false;
-    gl->Uniform1i(gl->GetUniformLocation(program, element), unit);
+    gl->Uniform1i(location, unit);
   }
   return true;
 }
@@ -86,10 +90,13 @@ static bool add_uniforms(const GladGLContext *gl, GLuint program, fg_reflection 
     bool array = length > 3 && strcmp(name + length - 3, "[0]") == 0;
     if (array) name[length - 3] = 0;
     bool added;
-    if (group == TAKING_VALUES)
-      added = fg_reflect_value(to, name, type, elements, gl->GetUniformLocation(program, name));
-    else
+    if (group == TAKING_VALUES) {
+      GLint location = gl->GetUniformLocation(program, name);
+      fg_glsl_restore_names(name);
+      added = fg_reflect_value(to, name, type, elements, location);
+    } else {
       added = add_textures(gl, program, to, name, array, elements, type);
+    }
     if (!added) return false;
   }
   return true;
@@ -137,7 +144,7 @@ static bool add_inputs(const GladGLContext *gl, GLuint program, fg_reflection *t
     GLenum type = 0;
     gl->GetActiveAttrib(program, i, sizeof name, NULL, &elements, &type, name);
     if (strncmp(name, "gl_", 3) == 0) continue;
-    if (!fg_reflect_input(to, name, find_type(type), elements,
+    if (!fg_reflect_input(to, fg_glsl_original_name(name), find_type(type), elements,
                           gl->GetAttribLocation(program, name)))
       return false;
   }

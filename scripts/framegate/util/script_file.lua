@@ -47,6 +47,14 @@ function script_file.new(path)
   return script_file.at(filepath.join(script_file.script_folder(), (path:gsub("\\", "/"))))
 end
 
+---Text that is part of another file, as a pass is of a Shadertoy export.
+---@param path string what messages call it
+---@param text string
+---@return File
+function script_file.within(path, text)
+  return setmetatable({ path = path, text = text }, FILE)
+end
+
 ---@param value any
 ---@return boolean
 function script_file.is(value)

@@ -17,6 +17,7 @@ local script_file = require "framegate.util.script_file"
 local source = require "framegate.scene.shader.source"
 local standalone = require "framegate.worker.shader.standalone"
 local tables = require "framegate.util.tables"
+local toy_export = require "framegate.scene.shader.toy_export"
 local workload = require "framegate.measure.workload"
 
 local scene_file = {}
@@ -25,7 +26,8 @@ local scene_file = {}
 local KINDS = { lua = "script" }
 for kind, extensions in pairs {
   model = "gltf glb obj fbx ply stl dae 3ds off",
-  shader = "glsl frag fs fsh fragment shader shadertoy",
+  shader = "glsl frag fs fsh fragment shader shadertoy isf",
+  export = "json",
   compute = "comp csh compute",
   compiled = "hlsl spv",
   ["a model that must first be exported, as to glTF"] = "blend max ma mb c4d 3mf usd usda usdc usdz abc x3d wrl step stp",
@@ -89,7 +91,22 @@ local function from_compiled(path)
     local problem = "%s: %s has neither numthreads nor SV_Target; other stages need a scene"
     errors.raise(problem, path, spirv.entry)
   end
-  return standalone.scene(shader, stage, assembled, settings.include_dirs)
+  return standalone.scene(shader, stage, assembled, settings)
+end
+
+---ISF describes a shader by a JSON object in a comment.
+---@param path string
+---@return boolean
+local function has_isf_header(path)
+  local header = (files.read_source(path) or ""):match "/%*%s*({.-)%*/" or ""
+  for key in header:gmatch '"(%u+)"%s*:' do
+    if
+      tables.find({ "ISFVSN", "INPUTS", "PASSES", "CATEGORIES", "DESCRIPTION", "CREDIT" }, key)
+    then
+      return true
+    end
+  end
+  return false
 end
 
 ---Its content decides what kind it is, since most names differ from tool to tool.
@@ -98,6 +115,12 @@ end
 local function from_shader(path)
   local shader, settings, set = script_file.at(path), shader_settings()
   local text = source.assemble(shader, "fragment", settings).text
+  -- An ISF file that needs nothing from its host is also a plain shader.
+  if has_isf_header(path) and not glsl.reflect("fragment", text).module then
+    local problem = "%s is in ISF, the Interactive Shader Format, whose inputs and passes are not "
+      .. "read; declare its inputs as uniforms, with `time` and `resolution` for TIME and RENDERSIZE"
+    errors.raise(problem, path)
+  end
   local words, is_sure = glsl.words("fragment", text)
   if not words.main or words.mainImage and not glsl.line_of_main("fragment", text) then
     -- A macro in Shadertoy's Common tab may spell out mainImage.
@@ -120,12 +143,7 @@ local function from_shader(path)
     )
   end
   local stage = computes and "compute" or "fragment"
-  return standalone.scene(
-    shader,
-    stage,
-    source.assemble(shader, stage, settings),
-    settings.include_dirs
-  )
+  return standalone.scene(shader, stage, source.assemble(shader, stage, settings), settings)
 end
 
 ---By its extension, or failing that by its content.
@@ -139,6 +157,8 @@ local function kind_of(path)
   local content = files.read_source(path) or ""
   if content:find "\0" then
     return "a binary file of an unknown kind"
+  elseif toy_export.is_json(path) then
+    return "export"
   elseif content:find "void%s+main%w*%s*%(" and not load(content, "=", "t") then
     return "shader" -- a script may hold a shader in a string, but then it is valid Lua
   end
@@ -162,6 +182,8 @@ function scene_file.find(name)
   local kind = kind_of(name)
   if kind == "model" then
     return scene.built_in "model" { file = script_file.at(name) }
+  elseif kind == "export" then
+    return scene.built_in "shadertoy" { file = script_file.at(name) }
   elseif kind == "shader" or kind == "compute" then
     return from_shader(name)
   elseif kind == "compiled" then

@@ -12,6 +12,7 @@ local script_file = require "framegate.util.script_file"
 local source = require "framegate.scene.shader.source"
 local tables = require "framegate.util.tables"
 local units = require "framegate.scene.shader.unit"
+local webgl = require "framegate.scene.shader.webgl"
 
 local compiled = {}
 
@@ -139,7 +140,7 @@ end
 function compiled.assemble(given, stage)
   local language = language_of(given, stage)
   if language == "glsl" then
-    return source.assemble(given[stage], stage, given)
+    return webgl.adapt(source.assemble(given[stage], stage, given), stage)
   end
   return (language == "spv" and from_spirv or from_hlsl)(given, stage)
 end

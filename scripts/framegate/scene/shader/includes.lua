@@ -27,6 +27,13 @@ local INCLUDE_EXTENSIONS = {
   GL_ARB_shading_language_include = true,
 }
 
+-- What to do in the place of each.
+local EDITOR_DIRECTIVES = {
+  iChannel = "give the input with --set channel0=IMAGE, or --set buffer_a=FILE --set channel0=buffer_a",
+  iUniform = "make its variable a constant",
+  iKeyboard = "read the keys from --set channel0=keyboard",
+}
+
 ---@class Line
 ---@field code string
 ---@field unit GlslUnit?
@@ -299,6 +306,11 @@ function Expansion:add_unit(unit)
       self.version_line = self.version_line or line
     elseif name == "extension" and #self.branches == 1 and not is_dropped(name, rest) then
       self.extensions[#self.extensions + 1] = line
+    elseif EDITOR_DIRECTIVES[name] then
+      local problem =
+        "#%s is the dialect of VS Code's Shader Toy extension; remove the line, and %s"
+      line.code, line.problem = "#error dialect", problem:format(name, EDITOR_DIRECTIVES[name])
+      self:emit(line)
     elseif not name and has_stray_bytes(unit, number) then
       line.code, line.problem = "#error text", "GLSL allows only ASCII outside comments"
       self:emit(line)
@@ -313,7 +325,11 @@ function Expansion:add_unit(unit)
 end
 
 ---@param path string
-function Expansion:add_file(path)
+---@param content string? if it is no file of its own
+function Expansion:add_file(path, content)
+  if content then
+    return self:add_unit(units.new(content, path, path .. ":", filepath.folder(path)))
+  end
   local unit, problem = self:load(path)
   if not unit then
     errors.raise("gfx.shader: %s", problem)

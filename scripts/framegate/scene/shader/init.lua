@@ -8,6 +8,7 @@ local glsl = require "framegate.glsl"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
 local script_file = require "framegate.util.script_file"
+local setup_warnings = require "framegate.scene.setup_warnings"
 local source = require "framegate.scene.shader.source"
 local tables = require "framegate.util.tables"
 local uniforms = require "framegate.scene.shader.uniforms"
@@ -144,6 +145,11 @@ function shader.new(given)
   if mismatch or log then
     local problem = mismatch and "shader does not link: " .. mismatch or compiler_log.explain(log)
     errors.raise("%s%s", file_names(given), problem)
+  end
+  for _, assembled in pairs(stages) do
+    if assembled.warning then
+      setup_warnings.add("%s%s", file_names(given), assembled.warning)
+    end
   end
   catalog.add(number_or_log --[[@as integer]], given, stages)
   return made --[[@as fg.Shader]]

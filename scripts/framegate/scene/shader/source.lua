@@ -17,6 +17,8 @@ local LOOKS_LIKE_A_PATH = "^[^\n(){};#]+%.%a%w*$"
 ---@field text string for the driver
 ---@field lines Line[] of that text
 ---@field version string as it follows #version
+---@field has_own_version boolean?
+---@field warning string? for the run, if the driver takes the stage
 ---@field spirv native.Spirv? if the stage is not GLSL; compiled.lua gives these three
 ---@field reflection Reflection?
 ---@field main GlslUnit? the file that it is known by
@@ -68,7 +70,7 @@ function source.assemble(given, stage, settings)
   end
   for number, part in ipairs(parts) do
     if type(part) ~= "string" then
-      expansion:add_file(part.path)
+      expansion:add_file(part.path, rawget(part, "text"))
     elseif part:match(LOOKS_LIKE_A_PATH) then
       errors.raise('gfx.shader: %s takes source text; for a file, write fg.file "%s"', stage, part)
     else
@@ -87,6 +89,7 @@ function source.assemble(given, stage, settings)
     text = join(lines) .. "\n",
     lines = lines,
     version = version,
+    has_own_version = expansion.version ~= nil,
   }
 end
 

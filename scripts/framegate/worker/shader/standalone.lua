@@ -5,6 +5,7 @@ local check = require "framegate.scenes.support.check"
 local compiled = require "framegate.scene.shader.compiled"
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
+local feedback = require "framegate.scenes.support.feedback"
 local filepath = require "framegate.util.filepath"
 local gfx = require "framegate.scene.gfx"
 local glsl = require "framegate.glsl"
@@ -12,8 +13,11 @@ local inputs = require "framegate.worker.shader.inputs"
 local native = require "framegate.native"
 local scene = require "framegate.scene"
 local setup_warnings = require "framegate.scene.setup_warnings"
+local shader_source = require "framegate.scene.shader.source"
 local tables = require "framegate.util.tables"
 local vertex_stage = require "framegate.worker.shader.vertex_stage"
+local viewer_buffers = require "framegate.worker.shader.viewer_buffers"
+local webgl = require "framegate.scene.shader.webgl"
 
 local standalone = {}
 
@@ -60,14 +64,15 @@ local function default_of(uniform)
   end
 end
 
----The scene's parameters, from the uniforms that the source declares.
+---Adds a parameter for each uniform that the source declares.
+---@param params table<string, any> with their defaults
 ---@param reflection Reflection
----@return table<string, any> params with their defaults
-local function find_params(reflection)
-  local params = {}
+local function add_params(params, reflection)
   -- One command line can serve each value of `defines`, though some of them leave a uniform out.
   for name in pairs(context.settings.set) do
-    params[name] = reflection:has_unread(name) and "" or nil
+    if params[name] == nil and reflection:has_unread(name) then
+      params[name] = ""
+    end
   end
   for _, variable in ipairs(reflection.variables) do
     local is_by_member = variable.storage == "push_constant" or HLSL_GLOBALS[variable.name]
@@ -81,7 +86,6 @@ local function find_params(reflection)
       end
     end
   end
-  return params
 end
 
 ---Enough groups for an invocation for each pixel, unless the parameters say otherwise.
@@ -167,7 +171,12 @@ local function warn_of_other_size(name, image, view)
   end
 end
 
+---One pass.
 ---@class StandaloneState
+---@field name string of its section
+---@field buffers table<string, Feedback> of all passes, by the uniform that reads each
+---@field reads string[] those uniforms that this pass has
+---@field output Feedback? nil for the last pass
 ---@field shader fg.Shader
 ---@field values native.Uniform[] set in each frame
 ---@field uniforms table<string, any>
@@ -194,7 +203,9 @@ local function bind(state, reflection, params, view)
     local storage = uniform.kind == "storage" and "buffer" or "uniform"
     local declared = reflection:find(storage, name:match "^[%w_]*")
     local is_initialised = declared and declared.initial
-    if uniform.kind == "sampler" then
+    if state.buffers[name] and not given then
+      table.insert(state.reads, name)
+    elseif uniform.kind == "sampler" then
       state.uniforms[name] = inputs.sampled(uniform, view, given)
     elseif uniform.kind == "image" then
       state.uniforms[name] = inputs.stored(uniform, view, declared and declared.format, given)
@@ -227,20 +238,134 @@ local function bind(state, reflection, params, view)
   end
 end
 
+---Shaders for WebGL 1 have `#version 100`, or more often none. That version links only with itself,
+---and has no gl_VertexID, so they are compiled as a later one.
+---@param source fg.File
+---@param stage string
+---@param assembled Source
+---@return fg.ShaderSource
+local function parts_for(source, stage, assembled)
+  if stage ~= "fragment" or assembled.spirv then
+    return source
+  end
+  local words = not assembled.has_own_version and glsl.words(stage, assembled.text) or {}
+  if assembled.version == "100" or words.gl_FragColor or words.gl_FragData or words.precision then
+    return { "#version 330 core\n" .. webgl.PRAGMA, source }
+  end
+  return source
+end
+
+---@param pass StandaloneState
+---@param frame fg.Frame
+local function run_pass(pass, frame)
+  if pass.output then
+    local width, height = pass.output.back.texture:size()
+    frame = setmetatable({ width = width, height = height }, { __index = frame })
+  end
+  for _, uniform in ipairs(pass.values) do
+    pass.uniforms[uniform.name] = value_of(uniform, frame)
+  end
+  for _, name in ipairs(pass.reads) do
+    pass.uniforms[name] = pass.buffers[name].front.texture
+  end
+  local work = { shader = pass.shader, uniforms = pass.uniforms, groups = pass.groups }
+  native.gfx.section(pass.name, function()
+    if pass.output then
+      pass.output:advance(function()
+        gfx.draw(work)
+      end)
+    elseif pass.groups then
+      gfx.dispatch(work)
+    else
+      gfx.draw(work)
+    end
+  end)
+  if pass.show then
+    local _ <close> = native.gfx.section "show"
+    gfx.draw { shader = pass.show, uniforms = { picture = pass.picture } }
+  end
+end
+
+---@class StandalonePlan
+---@field settings fg.ShaderOptions
+---@field whole Source
+---@field buffer ViewerBuffer? that the pass draws
+
+---The passes that GLSL has with some defines: glslViewer's buffers, and then its own.
+---@param given fg.ShaderOptions
+---@param stage string
+---@return StandalonePlan[]
+local function plan_passes(given, stage)
+  local function plan(buffer)
+    local defines = tables.merge(given.defines or {}, buffer and { [buffer.macro] = true } or {})
+    local settings = tables.merge(given, { defines = defines })
+    local whole = shader_source.assemble(given[stage], stage, settings)
+    return { settings = settings, whole = whole, buffer = buffer }
+  end
+  local last = plan(nil)
+  local plans = tables.map(stage == "fragment" and viewer_buffers.find(last.whole) or {}, plan)
+  table.insert(plans, last)
+  return plans
+end
+
+---@param plans StandalonePlan[]
+---@param stage string
+---@param params table<string, any>
+---@param view { width: integer, height: integer }
+---@return StandaloneState[]
+local function make_passes(plans, stage, params, view)
+  local buffers = {}
+  for _, plan in ipairs(plans) do
+    local buffer = plan.buffer
+    if buffer then
+      buffers[buffer.uniform] =
+        feedback.new { size = viewer_buffers.size(buffer, view), label = buffer.name }
+    end
+  end
+  return tables.map(plans, function(plan)
+    local reflection = glsl.reflect(stage, plan.whole.text)
+    if stage == "fragment" then
+      plan.settings.vertex = vertex_stage.for_fragment(reflection, plan.whole.version)
+    end
+    if stage == "fragment" and not plan.whole.spirv then
+      viewer_buffers.warn_of_other_passes(plan.whole)
+    end
+    local pass = {
+      name = plan.buffer and plan.buffer.name or (stage == "compute" and "compute" or "image"),
+      shader = gfx.shader(plan.settings),
+      output = plan.buffer and buffers[plan.buffer.uniform],
+      buffers = buffers,
+      reads = {},
+      values = {},
+      uniforms = {},
+    }
+    bind(pass, reflection, params, view)
+    if pass.groups and pass.picture then
+      pass.show = gfx.shader { fragment = SHOW }
+    end
+    return pass
+  end)
+end
+
 ---@param source fg.File
 ---@param stage "fragment"|"compute"
----@param assembled Source with the defines of --set
----@param include_dirs fg.File[]
+---@param assembled Source with those settings
+---@param settings fg.ShaderOptions from --set
 ---@return fg.Scene
-function standalone.scene(source, stage, assembled, include_dirs)
-  -- GLSL ES 1.00 links only with itself, and has no gl_VertexID.
-  local parts = assembled.version == "100" and { "#version 330 core", source } or source
-  local params = find_params(glsl.reflect(stage, assembled.text))
-  params.include_dir = include_dirs[1] or ""
-  params.defines = ""
+function standalone.scene(source, stage, assembled, settings)
+  local include_dirs = settings.include_dirs or {}
+  local parts = parts_for(source, stage, assembled)
+  local params = {}
   if assembled.spirv then
     params.entry = ""
+    add_params(params, glsl.reflect(stage, assembled.text))
+  else
+    for _, plan in ipairs(plan_passes(tables.merge(settings, { [stage] = parts }), stage)) do
+      add_params(params, glsl.reflect(stage, plan.whole.text))
+    end
   end
+  params.include_dir = include_dirs[1] or ""
+  params.defines = ""
   if stage == "compute" then
     params = tables.merge(params, { groups_x = 0, groups_y = 0, groups_z = 0 })
   end
@@ -248,41 +373,23 @@ function standalone.scene(source, stage, assembled, include_dirs)
     name = filepath.name(source.path),
     params = params,
     setup = function(given, view)
-      local state = { values = {}, uniforms = {} }
-      local settings =
+      local own =
         { [stage] = parts, defines = check.defines(given, "defines"), include_dirs = include_dirs }
-      if assembled.spirv and given.entry ~= "" then
-        settings.entry = { [stage] = given.entry }
+      if not assembled.spirv then
+        return make_passes(plan_passes(own, stage), stage, given, view)
       end
-      local whole = compiled.assemble(settings, stage)
-      local reflection = glsl.reflect(stage, whole.text)
-      if stage == "fragment" then
-        settings.vertex = vertex_stage.for_fragment(reflection, whole.version)
-      end
-      state.shader = gfx.shader(settings)
-      bind(state, reflection, given, view)
-      if state.groups and state.picture then
-        state.show = gfx.shader { fragment = SHOW }
-      end
-      return state
+      own.entry = given.entry ~= "" and { [stage] = given.entry } or nil
+      local plan = { settings = own, whole = compiled.assemble(own, stage) }
+      return make_passes({ plan }, stage, given, view)
     end,
-    frame = function(state, frame)
-      for _, uniform in ipairs(state.values) do
-        state.uniforms[uniform.name] = value_of(uniform, frame)
+    frame = function(passes, frame)
+      for _, pass in ipairs(passes) do
+        if pass.output and frame.index == 1 then
+          pass.output:clear()
+        end
       end
-      local work = { shader = state.shader, uniforms = state.uniforms, groups = state.groups }
-      if state.groups then
-        native.gfx.section("compute", function()
-          gfx.dispatch(work)
-        end)
-      else
-        native.gfx.section("image", function()
-          gfx.draw(work)
-        end)
-      end
-      if state.show then
-        local _ <close> = native.gfx.section "show"
-        gfx.draw { shader = state.show, uniforms = { picture = state.picture } }
+      for _, pass in ipairs(passes) do
+        run_pass(pass, frame)
       end
     end,
   }
