@@ -29,7 +29,7 @@ uint32_t *fg_glsl_compile_any(fg_stage stage, const char *source, size_t *count,
   bool is_modern = starts_with_spirv_version(source);
   uint32_t *words =
       is_modern ? fg_glsl_compile(stage, source, FG_RULES_OPENGL, count, error) : NULL;
-  if (words) return words;
+  if (words || (is_modern && error->status != FG_INVALID)) return words;
   char *text = fg_glsl_preprocess(stage, source, FG_RULES_OPENGL, error);
   if (!text) return NULL;
   if (!strstr(text, VERSION))

@@ -13,6 +13,13 @@ package.loaded.remover = setmetatable({}, {
   end,
 })
 
+-- The shader compilers that are linked in allocate through C++'s `new`. Like a driver's, they crash
+-- the worker if that fails, which is "could not measure".
+do
+  local symbols <close> = assert(io.popen "nm --print-size /proc/$PPID/exe | grep ' _Znwm$'")
+  set_variable("UNWATCHED_CODE", symbols:read "a")
+end
+
 local function restart()
   collectgarbage()
   collectgarbage()

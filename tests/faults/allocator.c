@@ -1,7 +1,8 @@
 // Preloaded, this watches the allocations that the executable's own code makes, and not those of
 // Lua or the driver. While $ALLOCATION_LOG is set, it appends a character for each to that file:
 // + a new block, = a grown one, - a freed one, and ! the one that $FAIL_ALLOCATION had it fail,
-// which is counted from the start of the file.
+// which is counted from the start of the file. $UNWATCHED_CODE is the offset and the size, in
+// hexadecimal, of a function of the executable that is not its own.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
@@ -12,13 +13,14 @@
 
 enum { MOST_LIVE = 4096 };
 
-static uintptr_t code_start, code_end;
+static uintptr_t load_address, code_start, code_end;
 static void *live[MOST_LIVE];
 static int places_used; // every free searches these
 static long made;
 
 static int find_code(struct dl_phdr_info *executable, size_t size, void *unused) {
   (void)size, (void)unused;
+  load_address = executable->dlpi_addr;
   for (int i = 0; i < executable->dlpi_phnum; i++)
     if (executable->dlpi_phdr[i].p_type == PT_LOAD && (executable->dlpi_phdr[i].p_flags & PF_X)) {
       code_start = executable->dlpi_addr + executable->dlpi_phdr[i].p_vaddr;
@@ -31,9 +33,16 @@ __attribute__((constructor)) static void start(void) {
   dl_iterate_phdr(find_code, NULL);
 }
 
+static bool is_unwatched(uintptr_t caller) {
+  char *text = getenv("UNWATCHED_CODE");
+  if (!text) return false;
+  uintptr_t first = load_address + strtoul(text, &text, 16);
+  return caller >= first && caller < first + strtoul(text, NULL, 16);
+}
+
 static bool watched(const void *caller) {
   return (uintptr_t)caller >= code_start && (uintptr_t)caller < code_end &&
-         getenv("ALLOCATION_LOG");
+         getenv("ALLOCATION_LOG") && !is_unwatched((uintptr_t)caller);
 }
 
 static void note(char event) {
