@@ -58,6 +58,12 @@ describe("the library, built for Windows and run under Wine,", function()
     assert.matches("all checks passed", folder:read "test.log")
   end)
 
+  it("times a dispatch, and reads longer for 4 times the work", function()
+    local log = folder:read "test.log"
+    local light, heavy = log:match "a dispatch took (%S+) ms, and 4 times the work (%S+) ms"
+    assert(light and tonumber(heavy) > 1.5 * tonumber(light), log)
+  end)
+
   it("has its example gated through a capture", function()
     assert.matches("frame 32 .*local memory: .*non%-local memory", folder:read "example.log")
     local output = folder:expect("CAPTURE='../é 雪.fgcap' $FG test examples/d3d11_test.lua", 0)
