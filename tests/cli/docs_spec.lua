@@ -19,6 +19,7 @@ local EXCLUDED = {
   ["tests/programs/lake/"] = "needs the source tree; programs/walkthrough runs it",
   ["FROM debian"] = "installs packages",
   ["docker build"] = "needs Docker and a GPU; install/packages runs it on a stand-in",
+  ["logman start"] = "needs Windows",
   ["micromamba create"] = "installs packages",
 }
 

@@ -104,6 +104,18 @@ function targets.presentmon(input)
   load_recording("a.csv", input)
 end
 
+function targets.etl(input)
+  write("a.etl", input)
+  local path = native.system.real_path "a.etl"
+  try(require("framegate.measure.recordings.etl").processes, path)
+  local run = try(fg.load, path, { process = 1234 })
+  for _, metric in ipairs(run and { "memory_driver", "memory_budget" } or {}) do
+    for _, value in ipairs(run:has("frame", metric) and run:samples("frame", metric) or {}) do
+      assert(value >= 0, "a negative " .. metric)
+    end
+  end
+end
+
 function targets.textures(input)
   local found = native.assets.compressed(input)
   if found then

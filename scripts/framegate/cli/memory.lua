@@ -1,6 +1,9 @@
--- `framegate memory PID`: follows the GPU memory of a process that framegate did not start.
+-- `framegate memory PID`: follows the GPU memory of a process that framegate did not start, or prints
+-- it from a Windows event trace.
 
 local changes = require "framegate.measure.memory.changes"
+local errors = require "framegate.util.errors"
+local etl = require "framegate.measure.recordings.etl"
 local format = require "framegate.util.format"
 local native = require "framegate.native"
 local other_processes = require "framegate.measure.memory.other_processes"
@@ -15,7 +18,7 @@ local FDINFO_SECONDS, NVML_SECONDS = 0.05, 0.5
 
 function command.configure(parser)
   parser
-    :argument("pid", "A running process, as `framegate processes` lists it.")
+    :argument("pid", "A process, as `framegate processes` lists it.")
     :argname("PID")
     :convert(function(typed)
       local pid = typed:match "^0*[1-9]%d*$" and math.tointeger(tonumber(typed))
@@ -24,6 +27,7 @@ function command.configure(parser)
       end
       return pid
     end)
+  parser:argument("file", "An .etl trace to read it from."):argname("FILE"):args "?"
 end
 
 ---@param events MemoryEvent[]
@@ -35,7 +39,8 @@ local function show(events)
       event.adapter,
       event.segment,
       format.value(event.usage, "bytes"),
-      other_processes.regions(event)
+      event.budget and "budget " .. format.value(event.budget, "bytes")
+        or other_processes.regions(event)
     )
     return (line:gsub(" +$", ""))
   end))
@@ -84,7 +89,28 @@ local function follow(process, survey, memory)
   return 2 -- the output could not be written
 end
 
+---@param path string
+---@param pid integer
+---@return integer status
+local function show_traced(path, pid)
+  local processes, warnings = etl.with_id(path, pid)
+  for _, process in ipairs(processes) do
+    local heading = process.name and ("process %d, %s"):format(pid, process.name)
+    if respond.with_output { heading } ~= 0 or show(process.events) ~= 0 then
+      return 2
+    end
+    tables.append(warnings, process.warnings)
+  end
+  return respond.with_output(tables.map(warnings, function(warning)
+    return "warning: " .. warning
+  end))
+end
+
 function command.run(arguments)
+  if arguments.file then
+    local stop, status = errors.catch(show_traced, arguments.file, arguments.pid)
+    return stop and respond.with_stop(stop) or status
+  end
   native.process.catch_interruptions()
   local process = proc.status(arguments.pid)
   if not process or process.exited then

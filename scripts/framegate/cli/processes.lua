@@ -30,12 +30,7 @@ local function list_recorded(path)
     return respond.with_error(path .. " is neither a PresentMon CSV file nor an .etl trace")
   end
   local stop, lines = errors.catch(list, path)
-  if stop and stop.status == "unmeasured" then
-    return respond.unmeasured(stop.message)
-  elseif stop then
-    return respond.with_error(stop.message)
-  end
-  return respond.with_output(lines)
+  return stop and respond.with_stop(stop) or respond.with_output(lines)
 end
 
 ---In a container, NVML may know processes that /proc does not.

@@ -21,6 +21,15 @@ function respond.unmeasured(message)
   return 3
 end
 
+---@param stop Stop
+---@return integer status
+function respond.with_stop(stop)
+  if stop.status == "unmeasured" then
+    return respond.unmeasured(stop.message)
+  end
+  return respond.with_error(stop.message)
+end
+
 ---For output that is the command's whole result, so that losing it is an error.
 ---@param pieces string[]
 ---@param ending string? what follows each; a newline by default

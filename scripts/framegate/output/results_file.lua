@@ -65,12 +65,30 @@ local function test_is_consistent(document, test)
   return true
 end
 
+---Only a recording from Windows may lack these metrics, and it says why.
+---@param test TestResult
+---@return string? place of the first that is missing
+local function missing_metric(test)
+  for number, run in ipairs(test.runs) do
+    for position, section in ipairs(run.sections) do
+      for _, metric in ipairs { "cpu", "entries" } do
+        if not section.metrics[metric] and not (run.file and run.unavailable[metric]) then
+          return (".runs[%d].sections[%d].metrics.%s"):format(number - 1, position - 1, metric)
+        end
+      end
+    end
+  end
+end
+
 ---What a schema cannot say: that the parts agree with each other.
 ---@param document Results
 ---@return string? problem
 local function check_references(document)
   for number, test in ipairs(document.tests) do
-    if not test_is_consistent(document, test) then
+    local missing = missing_metric(test)
+    if missing then
+      return (".tests[%d]%s is missing"):format(number - 1, missing)
+    elseif not test_is_consistent(document, test) then
       return (".tests[%d] contradicts itself"):format(number - 1)
     end
   end

@@ -160,7 +160,9 @@ function run_warnings.warnings(measurement, software)
   if not measurement.origin then
     warnings[#warnings + 1] = late_pipelines(data)
   end
-  if data.unavailable.gpu then
+  if measurement.origin and measurement.origin.api == "etl" then
+    return warnings -- nobody expects times of it
+  elseif data.unavailable.gpu then
     warnings[#warnings + 1] = "GPU time is unavailable: " .. data.unavailable.gpu
   elseif measurement.timer ~= "none" then -- otherwise another tool gave the busy time
     warnings[#warnings + 1] = costly_boundaries(data)

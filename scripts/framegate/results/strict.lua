@@ -20,6 +20,8 @@ local UNCHECKED_DEVICE = "^device unchecked: "
 local NOT_TIMED = "^not timed: "
 -- And from measure/recordings/presentmon.
 local ROUNDED = "^rounded: "
+-- And from the reader of event traces.
+local INCOMPLETE_TRACE = "^the trace .* missing"
 
 ---A script that reads a figure or a fit's answer is taken to assert on it.
 ---@param test TestResult
@@ -51,6 +53,7 @@ local function doubts_of_run(run)
       or warning:find(UNCHECKED_DEVICE)
       or warning:find(NOT_TIMED)
       or warning:find(ROUNDED)
+      or warning:find(INCOMPLETE_TRACE)
       or run_warnings.is_left_out(warning)
       or program_faults.is_fault(warning)
   end)

@@ -160,6 +160,11 @@ function wording.run(run)
   local line = ("%s: %s%s%s"):format(title, text.count(run.frames, "frame"), size, api)
   if run.origin and run.origin.api == "presentmon" then
     line = ("%s of %s, by PresentMon"):format(line, text.line(run.origin.executable or "?"))
+  elseif run.origin and run.origin.api == "etl" then
+    line = ("%s: %s of GPU memory, from an event trace"):format(
+      title,
+      text.count(run.frames, "change")
+    )
   elseif run.origin and not run.origin.timer_checked then
     line = ("%s, timer %s (timer unchecked)"):format(line, run.timer)
   else

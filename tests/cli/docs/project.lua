@@ -1,6 +1,7 @@
 -- A scratch folder with the files that the docs' examples name.
 
 local support = require "tests.cli.support"
+local traces = require "tests.files.traces"
 
 local BUILD = os.getenv "FRAMEGATE_BUILD" or support.framegate:match "(.*)/"
 
@@ -31,6 +32,8 @@ game.exe,70,0xA0,49.8003,16.5001,9.1001
 local FILES = {
   ["game.csv"] = PRESENTMON,
   ["perf/game.csv"] = PRESENTMON,
+  ["game.etl"] = traces.file(traces.GAME),
+  ["perf/game.etl"] = traces.file(traces.GAME),
   ["game.c"] = GAME,
   -- An engine that links the C library. The variable spares it the timer check.
   game = ("#!/bin/sh\nFRAMEGATE_TIMER=serial exec %s 5"):format(

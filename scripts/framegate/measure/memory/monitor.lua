@@ -22,7 +22,7 @@ local NO_VULKAN_BUDGET = "it needs a GPU whose driver has VK_EXT_memory_budget"
 ---@field free_after integer?
 
 ---@class DriverMemory
----@field source ("fdinfo"|"nvml"|"vulkan")?
+---@field source ("fdinfo"|"nvml"|"vulkan"|"etl")?
 ---@field events MemoryEvent[]
 ---@field device_wide DeviceWideMemory? of every process together
 ---@field clocks { before: GpuClocks, after: GpuClocks }?

@@ -2,6 +2,7 @@
 
 local capture = require "framegate.measure.recordings.capture"
 local errors = require "framegate.util.errors"
+local etl = require "framegate.measure.recordings.etl"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
@@ -26,6 +27,7 @@ local recordings = {}
 ---@type RecordingFormat[]
 local FORMATS = {
   capture,
+  etl,
   presentmon,
 }
 

@@ -23,6 +23,9 @@ end
 function tree.render(run)
   local timed = breakdown.timed(run)
   local root = run.sections[1]
+  if not root.metrics.entries then
+    return {} -- an event trace has no sections
+  end
   local last = "" -- the last column's heading; a program has no script
   if root.metrics.script then
     last = "script"

@@ -59,9 +59,10 @@ function frames.plot(run, section, metrics, run_checks)
       end
     end
   end
+  local sample = run.origin and run.origin.api == "etl" and "change" or "frame"
   return plot.lines {
-    label = table.concat(metrics, ", ") .. " in each frame",
-    x = { title = "frame", whole = true, tight = true },
+    label = table.concat(metrics, ", ") .. " in each " .. sample,
+    x = { title = sample, whole = true, tight = true },
     y = { unit = run.units[metrics[1]] },
     series = tables.filter_map(metrics, function(metric)
       return series_of(run, section, metric)

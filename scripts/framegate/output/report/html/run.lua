@@ -158,6 +158,10 @@ end
 ---@param checks Check[] its own
 ---@return Content
 function run_view.render(run, checks)
+  if run.origin and run.origin.api == "etl" then
+    local metrics = { "memory_driver", "memory_budget" }
+    return panel("GPU memory", frames.plot(run, run.sections[1], metrics, checks))
+  end
   local memory = frames.plot(run, run.sections[1], { "memory", "memory_driver" }, checks)
   return {
     overview(run),
