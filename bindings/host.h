@@ -120,6 +120,7 @@ int fgl_open_system(lua_State *L);
 int fgl_open_timer_check(lua_State *L);
 int fgl_open_breadcrumbs(lua_State *L);
 int fgl_open_window(lua_State *L);
+int fgl_open_vertices(lua_State *L);
 int fgl_open_world(lua_State *L);
 
 // Destroys the devices that are open. Every scene must be closed by then.

@@ -31,6 +31,7 @@ static int open_native(lua_State *L) {
       {"system", fgl_open_system},
       {"timer_check", fgl_open_timer_check},
       {"window", fgl_open_window},
+      {"vertices", fgl_open_vertices},
       {"world", fgl_open_world},
       {NULL, NULL},
   };

@@ -168,6 +168,14 @@
 ---@field components integer
 ---@field block_size integer
 
+---@class native.Vertices
+---@field read fun(bytes: string, offset: integer, stride: integer, count: integer, components: integer, type: integer, form: string): string?
+---@field list fun(mode: integer, indices: string?, vertex_count: integer): string?
+---@field transform_uvs fun(uvs: string, rows: number[]): string
+---@field widen fun(low: number[], high: number[], positions: string, matrix: number[]): boolean
+---@field meshopt fun(bytes: string, count: integer, stride: integer, mode: string, filter: string): string?, string?
+---@field draco fun(bytes: string): any, string?
+
 ---@class native.Assets
 ---@field image fun(bytes: string, format: string?): table?, string?
 ---@field compressed fun(bytes: string, levels: integer?): table?, string? neither, for another kind of file
@@ -289,6 +297,7 @@
 ---@field version string
 ---@field adapter native.Adapter
 ---@field assets native.Assets
+---@field vertices native.Vertices
 ---@field canvas { new: function }
 ---@field counters native.Counters
 ---@field csv { each_row: fun(text: string, delimiter: string, on_row: fun(cells: string[], number: integer, has_newline: boolean)): integer? }

@@ -56,8 +56,17 @@ foreach(font DejaVuSans.ttf DejaVuSans-Bold.ttf)
 endforeach()
 fg_embed(fg_render fg_render_files ${render_files})
 
-# Assimp is loaded at run time, so only its headers are needed here.
-add_library(fg_assets STATIC assets/image.c assets/compressed.c)
+# Assimp and meshoptimizer are loaded at run time, so only their headers are needed here.
+add_library(fg_assets STATIC assets/image.c assets/compressed.c assets/meshopt.c assets/vertices.c)
+fg_add_cpp(fg_assets assets/draco.cpp)
+find_library(FG_ARCHIVE_draco libdraco.a REQUIRED)
+find_library(FG_ARCHIVE_webp libwebp.a REQUIRED)
+find_library(FG_MESHOPT meshoptimizer REQUIRED)
+execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${FG_MESHOPT}" OUTPUT_VARIABLE meshopt_headers)
+string(REGEX MATCH "libmeshoptimizer\\.so[.0-9a-z]*\n" meshopt_soname "${meshopt_headers}")
+string(STRIP "${meshopt_soname}" meshopt_soname)
+target_compile_definitions(fg_assets PRIVATE FG_MESHOPT_LIBRARY="${meshopt_soname}")
+target_link_libraries(fg_assets PRIVATE "${FG_ARCHIVE_draco}" "${FG_ARCHIVE_webp}" fg_shader_compilers) # the last for its C++ library
 fg_use_headers(fg_assets PUBLIC assets)
 target_link_libraries(fg_assets PUBLIC fg_gfx PRIVATE PkgConfig::STB)
 if(FG_ASSIMP)

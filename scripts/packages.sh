@@ -6,7 +6,7 @@ build_packages=(
   lua5.4 liblua5.4-dev lua-argparse lua-expat libjansson-dev libcglm-dev libstb-dev fonts-dejavu-core
   libglfw3-dev libsdl2-dev
   libsqlite3-dev libcsv-dev libvulkan-dev
-  libassimp-dev
+  libassimp-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
   g++ glslang-dev spirv-tools spirv-cross libspirv-cross-c-shared-dev
   libegl1 libegl-mesa0 libgl1-mesa-dri
 )
@@ -20,7 +20,7 @@ test_packages=(
   glmark2-x11 glmark2-es2-x11 mesa-utils apitrace libgles-dev
   weston glmark2-wayland godot3
   qml-qt6 qml6-module-qtquick qml6-module-qtquick-window qml6-module-qtqml-workerscript qt6-qpa-plugins
-  assimp-testmodels python3-pil
+  assimp-testmodels gltfpack python3-pil
   curl dpkg-dev file zsh fish
   libegl-dev libgl-dev libopengl-dev glslang-tools glslc vulkan-validationlayers
   vulkan-tools mpv vkd3d-demos gfxreconstruct

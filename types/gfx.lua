@@ -43,7 +43,7 @@
 ---@field label? string
 
 ---@class fg.TextureOptions
----@field image? string|fg.File a PNG, JPEG, TGA, HDR, BMP, DDS or KTX2 file, instead of `size` and `data`
+---@field image? string|fg.File a PNG, JPEG, WebP, TGA, HDR, BMP, DDS or KTX2 file, instead of `size` and `data`
 ---@field size? integer[] { width, height }, or with a depth for a 3D texture
 ---@field layers? integer
 ---@field cube? boolean

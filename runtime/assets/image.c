@@ -1,7 +1,9 @@
 #include "assets/image.h"
 
 #include <stb_image.h>
+#include <stdlib.h>
 #include <string.h>
+#include <webp/decode.h>
 
 #include "base/half.h"
 
@@ -42,15 +44,38 @@ static int at_end(void *context) {
 static const char *name_of_unread_kind(const uint8_t *file, size_t size) {
   static const struct {
     const char *name, *magic;
-  } kinds[] = {{"WebP", "RIFF"},       {"DDS", "DDS "}, {"KTX", "\xABKTX"},
-               {"OpenEXR", "v/1\x01"}, {"TIFF", "II*"}, {"TIFF", "MM\0*"}};
+  } kinds[] = {{"DDS", "DDS "},
+               {"KTX", "\xABKTX"},
+               {"OpenEXR", "v/1\x01"},
+               {"TIFF", "II*"},
+               {"TIFF", "MM\0*"}};
   for (size_t i = 0; size >= 4 && i < sizeof kinds / sizeof *kinds; i++)
     if (memcmp(file, kinds[i].magic, 4) == 0) return kinds[i].name;
   return NULL;
 }
 
+static bool is_webp(const fg_image *image) {
+  return image->file_size >= 12 && memcmp(image->file, "RIFF", 4) == 0 &&
+         memcmp(image->file + 8, "WEBP", 4) == 0;
+}
+
+// The format's own limit on a side is under ours.
+static bool open_webp(fg_image *image, fg_error *error) {
+  WebPBitstreamFeatures features;
+  if (WebPGetFeatures(image->file, image->file_size, &features) != VP8_STATUS_OK)
+    return fg_fail(error, FG_INVALID, "is a WebP file whose header is cut short or damaged");
+  if (features.has_animation) return fg_fail(error, FG_INVALID, "is an animated WebP file");
+  if (features.width > FG_IMAGE_MAX_SIDE || features.height > FG_IMAGE_MAX_SIDE)
+    return fg_fail(error, FG_INVALID, "is damaged (its size)");
+  image->width = features.width;
+  image->height = features.height;
+  image->format = FG_RGBA8;
+  return true;
+}
+
 bool fg_image_open(fg_image *image, const void *file, size_t size, fg_error *error) {
   *image = (fg_image){.file = file, .file_size = size};
+  if (is_webp(image)) return open_webp(image, error);
   int channels;
   int length = size <= INT32_MAX ? (int)size : 0;
   const char *kind = name_of_unread_kind(file, size);
@@ -59,7 +84,7 @@ bool fg_image_open(fg_image *image, const void *file, size_t size, fg_error *err
   if (!stbi_info_from_memory(file, length, &image->width, &image->height, &channels) ||
       image->width < 1 || image->height == 0)
     return fg_fail(error, FG_INVALID,
-                   "is not a PNG, JPEG, TGA, HDR or BMP image, or its header is damaged");
+                   "is not a PNG, JPEG, WebP, TGA, HDR or BMP image, or its header is damaged");
   if (image->height < 0) image->height = -image->height; // a BMP that starts with its top row
   if (image->width > FG_IMAGE_MAX_SIDE || image->height > FG_IMAGE_MAX_SIDE)
     return fg_fail(error, FG_INVALID, "is %dx%d, past the limit of %d a side", image->width,
@@ -129,15 +154,30 @@ static void *decode_samples(reader *from, int *width, int *height) {
   return stbi_load_from_callbacks(&callbacks, from, width, height, &channels, 4);
 }
 
+static void convert(const fg_image *image, const void *samples, fg_format format, uint8_t *texels) {
+  size_t row_size = (size_t)image->width * fg_formats[format].bytes;
+  size_t rows = (size_t)image->height;
+  for (size_t row = 0; row < rows; row++)
+    convert_row(image, samples, row, format, texels + (rows - 1 - row) * row_size);
+}
+
+static bool decode_webp(const fg_image *image, fg_format format, void *texels, fg_error *error) {
+  size_t size = (size_t)image->width * (size_t)image->height * 4;
+  uint8_t *samples = malloc(size);
+  if (!samples) return fg_fail_memory(error);
+  bool whole = WebPDecodeRGBAInto(image->file, image->file_size, samples, size, image->width * 4);
+  if (whole) convert(image, samples, format, texels);
+  free(samples);
+  return whole || fg_fail(error, FG_INVALID, "is cut short or damaged");
+}
+
 bool fg_image_decode(const fg_image *image, fg_format format, void *texels, fg_error *error) {
+  if (is_webp(image)) return decode_webp(image, format, texels, error);
   reader from = {.image = image};
   int width, height;
   void *samples = decode_samples(&from, &width, &height);
   bool whole = samples && !from.cut && width == image->width && height == image->height;
-  size_t row_size = (size_t)image->width * fg_formats[format].bytes;
-  size_t rows = (size_t)image->height;
-  for (size_t row = 0; whole && row < rows; row++)
-    convert_row(image, samples, row, format, (uint8_t *)texels + (rows - 1 - row) * row_size);
+  if (whole) convert(image, samples, format, texels);
   stbi_image_free(samples);
   if (whole) return true;
   const char *reason = samples ? NULL : stbi_failure_reason();

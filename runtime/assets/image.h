@@ -1,4 +1,4 @@
-// Image files as texture data: PNG, JPEG, TGA, HDR and BMP.
+// Image files as texture data: PNG, JPEG, WebP, TGA, HDR and BMP.
 #pragma once
 
 #include <stdint.h>

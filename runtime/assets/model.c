@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "assets/importer.h"
+#include "assets/vertices.h"
 
 enum { MAX_PARTS = 1000000 };
 
@@ -91,15 +92,8 @@ static bool add_part(fg_model *model, size_t index, mat4 matrix, fg_error *error
     return fg_fail(error, FG_INVALID, "it has more than the limit of %d parts", MAX_PARTS);
   const fg_model_mesh *mesh = &model->meshes.items[index];
   if (!mesh->vertex_count) return true;
-  for (size_t i = 0; i < mesh->vertex_count; i++) {
-    vec3 point;
-    memcpy(point, mesh->positions + 3 * i, sizeof point);
-    glm_mat4_mulv3(matrix, point, 1, point);
-    if (!isfinite(point[0] + point[1] + point[2]))
-      return fg_fail(error, FG_INVALID, "a node's transform is infinite, or not a number");
-    glm_vec3_minv(model->bounds.low, point, model->bounds.low);
-    glm_vec3_maxv(model->bounds.high, point, model->bounds.high);
-  }
+  if (!fg_bounds_add(&model->bounds, mesh->positions, mesh->vertex_count, (const float *)matrix))
+    return fg_fail(error, FG_INVALID, "a node's transform is infinite, or not a number");
   fg_model_part part = {.mesh = index};
   memcpy(part.matrix, matrix, sizeof part.matrix);
   return FG_PUSH(model->parts, part) || fg_fail_memory(error);

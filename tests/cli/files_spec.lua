@@ -259,6 +259,12 @@ describe("profile with a model", function()
     assert.is_true(red_pixels "large.obj --set yaw=85" < area / 2)
   end)
 
+  it("warns of a glTF extension that it draws without", function()
+    local folder <close> = support.folder()
+    local file = MODELS .. "glTF2/ClearCoat-glTF/ClearCoatTest.gltf"
+    profile(folder, "--set shadow_size=16 " .. file, "without KHR_materials_clearcoat")
+  end)
+
   it("reads Collada in UTF-16 as in UTF-8", function()
     local folder <close> = support.folder()
     local command = "--set shadow_size=64 " .. MODELS .. "Collada/cube_%s.dae"

@@ -134,7 +134,9 @@ test("what is no image, or makes no sense with one, is refused", function()
     scratch.folder { ["page.png"] = "<html>404</html>", ["a.png"] = "RIFF1234WEBP" }
   local dot = folder:write("dot.tga", scratch.tga(1, 1, "\0\0\0\0"))
   for words, settings in pairs {
-    ["page.png is not a PNG, JPEG, TGA, HDR or BMP image"] = { image = folder:file "page.png" },
+    ["page.png is not a PNG, JPEG, WebP, TGA, HDR or BMP image"] = {
+      image = folder:file "page.png",
+    },
     ["a.png is a WebP file"] = { image = folder:file "a.png" },
     ["tests/files/gone.png: No such file"] = { image = "gone.png" },
     ["give either image or size"] = { image = dot, size = { 1, 1 } },

@@ -1,3 +1,4 @@
+local containers = require "containers"
 local fg = require "framegate"
 local helpers = require "gfx_support"
 local scratch = require "scratch"
@@ -244,6 +245,68 @@ test("emissive, normal and metallic-roughness textures take effect", function()
   sun:set { direction = { 0, 0, -1 } }
   local mixed = '"pbrMetallicRoughness": { "metallicRoughnessTexture": { "index": 0 } }'
   equal(alone(world, folder:write("mixed.gltf", gltf { material = mixed })), "111 000 111 000")
+end)
+
+test("gltfpack's output looks as its input does, and every instance counts", function()
+  local folder <close>, world = project(), plain_world()
+  folder:write("a.glb", glb())
+  local row = '{ "children": [1, 2, 3] }' .. (', { "mesh": 0, "translation": [%d, 0, 0] }'):rep(3)
+  folder:write("row.gltf", gltf { nodes = row:format(0, 3, 6) })
+  local function packed(input, flags)
+    local name = flags .. input .. ".glb"
+    local command = "cd '%s' && gltfpack -i %s -o ./%s %s >/dev/null"
+    assert(os.execute(command:format(folder.path, input, name, flags)))
+    return folder:file(name)
+  end
+  for _, flags in ipairs { "-kn", "-c", "-cc" } do
+    equal(flags .. alone(world, packed("a.glb", flags)), flags .. UPRIGHT)
+  end
+  local model = world:model { file = packed("row.gltf", "-mi") }
+  equal(model.triangles, 6)
+  helpers.holds(gfx.pack("f32", model.bounds.high), "f32", { 7, 1, 0 }, 1e-3)
+end)
+
+test("glTF's sparse arrays, Draco and WebP are read, and an unknown extension is not", function()
+  local folder <close>, world = project(), plain_world()
+  local script = "from PIL import Image; Image.open('my map.tga').save('a.webp', lossless=True)"
+  assert(os.execute(("cd '%s' && /usr/bin/python3 -c \"%s\""):format(folder.path, script)))
+  local webp = gltf({ image = '"uri": "a.webp"' }):gsub(
+    '"source": 0',
+    '"extensions": { "EXT_texture_webp": { %0 } }'
+  )
+  equal(alone(world, folder:write("webp.gltf", webp)), UPRIGHT)
+  -- Index 2 stands at byte 84, and the floats at byte 48 are 0, 1 and 1.
+  local sparse = '"sparse": { "count": 1, "values": { "bufferView": 0, "byteOffset": 48 },'
+    .. '"indices": { "bufferView": 0, "byteOffset": 84, "componentType": 5123 } }, "min"'
+  local moved = folder:write("sparse.gltf", (gltf():gsub('"min"', sparse)))
+  equal(world:model({ file = moved }).bounds.high[3], 1.0)
+  local engine = "/usr/share/assimp/models/glTF2/draco/2CylinderEngine.gltf"
+  assert(world:model({ file = engine }).triangles > 100000)
+  local unknown = gltf():gsub('"extensionsUsed": %[', '"extensionsRequired": ["EXT_fur", ')
+  refuses("requires EXT_fur,", world.model, world, { file = folder:write("fur.gltf", unknown) })
+end)
+
+test("a KTX2 texture is drawn upright, and a Basis one is refused", { requires = "bc" }, function()
+  local folder <close>, world = project(), plain_world()
+  local blocks = string.pack(("<I8"):rep(4), 0xF800, 0x07E0, 0x001F, 0xFFFF)
+  local file = containers.ktx2 { width = 8, height = 8, levels = 1, block = 8, format = 131 }
+  file = file:sub(1, -#blocks - 1) .. blocks
+  local source = gltf { image = '"uri": "a.ktx2"' }
+  folder:write("a.ktx2", file)
+  equal(alone(world, folder:write("bc.gltf", source)), UPRIGHT)
+  folder:write("a.ktx2", file:sub(1, 44) .. "\1" .. file:sub(46))
+  source = source:gsub('"source": 0', '"extensions": { "KHR_texture_basisu": { %0 } }')
+  refuses("BasisLZ", world.model, world, { file = folder:write("basis.gltf", source) })
+end)
+
+test("OBJ may have .5 and several libraries, and MTL unknown keys and map options", function()
+  local folder <close>, world = project(), plain_world()
+  folder:write("other.mtl", "newmtl other\nKd .5 .5 .5\n")
+  local obj = OBJ:gsub("mtllib ", "%0other.mtl "):gsub("v %-1 %-1 0", "v -1 -1 .0")
+  for index, flags in ipairs { "-s 1 1", "-o 0 -clamp on -mm 0 1", "-bm .5 -s 1 1 1" } do
+    folder:write("my square.mtl", MTL:format(flags .. " my map.tga") .. "aniso 0\nanisor 0\n")
+    equal(flags .. alone(world, folder:write(index .. ".obj", obj)), flags .. UPRIGHT)
+  end
 end)
 
 test("an FBX file with z up is stood upright", function()

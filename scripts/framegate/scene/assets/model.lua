@@ -1,9 +1,10 @@
 -- Reads a model file, and makes its meshes, textures and materials in a world.
--- Assimp does the parsing, in C, and asks this module for each file that it needs.
+-- gltf/ parses glTF 2, and Assimp the other formats. Both ask this module for each file that they need.
 
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
+local gltf = require "framegate.scene.assets.gltf"
 local image = require "framegate.scene.assets.image"
 local model_text = require "framegate.scene.assets.model_text"
 local native = require "framegate.native"
@@ -17,11 +18,11 @@ local MAX_BYTES = 1 << 30
 local INDEX_BYTES_PER_TRIANGLE = 12
 
 -- Colours are saved in sRGB, and directions and amounts as they are.
-local MAP_FORMATS = {
-  texture = "srgba8",
-  emissive_texture = "srgba8",
-  normal_texture = "rgba8",
-  metallic_roughness_texture = "rgba8",
+local MAPS = {
+  { key = "texture", format = "srgba8" },
+  { key = "emissive_texture", format = "srgba8" },
+  { key = "normal_texture", format = "rgba8" },
+  { key = "metallic_roughness_texture", format = "rgba8" },
 }
 local COMPONENTS = { position = 3, normal = 3, uv = 2, color = 3 }
 
@@ -81,8 +82,18 @@ local function import(path)
     errors.raise("cannot read the model %s", problem)
   end
   ---@cast model_bytes string
-  -- Assimp gets a bare name, and so asks for other files as the model spells them.
   local folder, bare = filepath.folder(path), filepath.name(path)
+  local as_gltf = gltf.read(path, model_bytes, function(uri)
+    local found = locate(folder, uri)
+    if not found then
+      return nil, ('cannot find "%s"'):format(uri)
+    end
+    return read_prepared(found)
+  end)
+  if as_gltf then
+    return as_gltf
+  end
+  -- Assimp gets a bare name, and so asks for other files as the model spells them.
   local contents = { [bare] = model_bytes } ---@type table<string, string|false>
   local missing = {}
   local imported, fault = native.assets.model(bare, function(name)
@@ -101,11 +112,6 @@ local function import(path)
     return contents[name]
   end)
   if not imported then
-    -- Assimp says of broken JSON only that it has no reader for it.
-    if filepath.extension(path) == "gltf" then
-      local _, json_problem = native.json.decode(model_bytes)
-      fault = json_problem or fault
-    end
     errors.raise("cannot read the model %s: %s", path, text.line(fault or ""):sub(1, 300))
   end
   for _, name in ipairs(tables.keys(missing)) do
@@ -125,7 +131,7 @@ end
 ---@param path string the model's
 ---@param map native.ModelMap
 ---@param format string
----@return fg.Texture|false texture false if its file is missing
+---@return { texture: fg.Texture, top_first: boolean }|false loaded false if its file is missing
 local function load_texture(path, map, format)
   local name = map.name
   local bytes = map.embedded
@@ -145,7 +151,16 @@ local function load_texture(path, map, format)
       errors.raise("%s: cannot read the texture %s", path, problem)
     end
   end
-  local decoded, fault = native.assets.image(bytes --[[@as string]], format)
+  ---@cast bytes string
+  local decoded, fault = native.assets.compressed(bytes)
+  local top_first = decoded ~= nil -- blocks cannot be turned over
+  if decoded and (decoded.cube or decoded.layers) then
+    decoded, fault = nil, "is a cube or an array"
+  elseif decoded and format == "srgba8" and decoded.format:find "^bc[1237]$" then
+    decoded.format = decoded.format .. "_srgb"
+  elseif not decoded and not fault then
+    decoded, fault = native.assets.image(bytes, format)
+  end
   if not decoded then
     errors.raise("%s: the %stexture %s %s", path, map.embedded and "embedded " or "", name, fault)
   end
@@ -153,9 +168,8 @@ local function load_texture(path, map, format)
   if map.embedded then
     label = filepath.name(path) .. " textures"
   end
-  return native.gfx.texture(
-    tables.merge(decoded, { mipmaps = true, wrap = map.wrap, label = label })
-  )
+  local settings = tables.merge({ mipmaps = true, wrap = map.wrap, label = label }, decoded)
+  return { texture = native.gfx.texture(settings), top_first = top_first }
 end
 
 ---Wraps `make` so that it is called once for each key, and its result is reused.
@@ -173,8 +187,12 @@ end
 
 ---@param from native.ModelMesh
 ---@param label string
+---@param top_first boolean? its material's images start with their top row
 ---@return fg.Mesh
-local function make_mesh(from, label)
+local function make_mesh(from, label, top_first)
+  if top_first and from.uv then
+    from.uv = native.vertices.transform_uvs(from.uv, { 1, 0, 0, 0, -1, 1 })
+  end
   local attributes = {}
   for name, components in pairs(COMPONENTS) do
     if from[name] then
@@ -200,9 +218,20 @@ function model.load(world, path)
   end)
   local material_of = memoize(function(_, from, colored)
     local settings = tables.merge(from, { vertex_colors = colored })
-    for key, format in pairs(MAP_FORMATS) do
-      local map = from[key]
-      settings[key] = map and texture_of(format .. map.wrap .. map.name, map, format)
+    local top_first
+    for _, kind in ipairs(MAPS) do
+      local map = from[kind.key]
+      local found = map and texture_of(kind.format .. map.wrap .. map.name, map, kind.format)
+      settings[kind.key] = found and found.texture
+      if found and top_first == nil then
+        top_first = found.top_first
+      end
+      if
+        found and (found.top_first ~= top_first or (top_first and kind.key == "normal_texture"))
+      then
+        local warning = '%s: the texture "%s" is sampled, but DDS or KTX2 makes it look wrong'
+        setup_warnings.add(warning, path, map.name)
+      end
     end
     if from.emissive_texture and not settings.emissive_texture then
       settings.emissive = nil -- it would glow all over
@@ -210,7 +239,7 @@ function model.load(world, path)
     if settings.texture and math.max(table.unpack(from.color)) == 0 then
       settings.color = { 1, 1, 1 } -- some exporters mean the texture to replace the colour
     end
-    return world:material(settings)
+    return { material = world:material(settings), top_first = top_first }
   end)
   local mesh_of = memoize(make_mesh)
 
@@ -218,13 +247,11 @@ function model.load(world, path)
   for index, part in ipairs(imported.parts) do
     local mesh = imported.meshes[part.mesh]
     local colored = mesh.color ~= nil
+    local made =
+      material_of(mesh.material .. tostring(colored), imported.materials[mesh.material], colored)
     loaded.parts[index] = {
-      mesh = mesh_of(mesh, filepath.name(path)),
-      material = material_of(
-        mesh.material .. tostring(colored),
-        imported.materials[mesh.material],
-        colored
-      ),
+      mesh = mesh_of(mesh, filepath.name(path), made.top_first),
+      material = made.material,
       matrix = part.matrix,
     }
     if mesh.primitive == "triangles" then

@@ -2,6 +2,7 @@
 -- ways in which they are saved, and would take a truncated file for a smaller model.
 
 local text = require "framegate.util.text"
+local wavefront = require "framegate.scene.assets.wavefront"
 
 local model_text = {}
 
@@ -176,9 +177,8 @@ function model_text.prepare(bytes, extension)
       return nil, problem
     end
     -- Assimp skips an indented statement, and may take trailing blanks for part of a name.
-    -- It also refuses a file of no bytes, which exporters write for a model with no materials.
     source = ("# as read by framegate\n" .. source .. "\n"):gsub("\n[ \t]+", "\n")
-    return (source:gsub("[ \t]+\n", "\n"))
+    return wavefront[extension]((source:gsub("[ \t]+\n", "\n")))
   elseif extension == "gltf" or (extension == "fbx" and not bytes:find(BINARY_FBX)) then
     return text.decode(bytes)
   elseif extension == "dae" then

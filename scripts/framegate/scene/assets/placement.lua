@@ -2,6 +2,7 @@
 -- This is the object that a script holds; model.lua reads the file.
 
 local errors = require "framegate.util.errors"
+local matrices = require "framegate.scene.assets.matrices"
 local model = require "framegate.scene.assets.model"
 local native = require "framegate.native"
 local options = require "framegate.util.options"
@@ -30,7 +31,7 @@ local DEFAULTS = {
   position = { 0, 0, 0 },
   rotation = { 0, 0, 0 },
   scale = 1,
-  matrix = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 },
+  matrix = matrices.IDENTITY,
   visible = true,
   casts_shadow = true,
 }
@@ -44,23 +45,6 @@ local state_of = setmetatable({}, { __mode = "k" })
 
 local Model = {}
 local MODEL = options.strict("model", Model)
-
----The product of two 4x4 matrices, which are stored column by column.
----@param a number[]
----@param b number[]
----@return number[]
-local function multiply(a, b)
-  local product = {}
-  for column = 0, 12, 4 do
-    for row = 1, 4 do
-      product[column + row] = a[row] * b[column + 1]
-        + a[row + 4] * b[column + 2]
-        + a[row + 8] * b[column + 3]
-        + a[row + 12] * b[column + 4]
-    end
-  end
-  return product
-end
 
 ---In the order of an object's: scale, rotation about x, y and z, position, matrix.
 ---@param settings table
@@ -82,7 +66,7 @@ local function matrix_of(settings)
     end
   end
   table.move(settings.position, 1, 3, 13, matrix)
-  return multiply(settings.matrix, matrix)
+  return matrices.multiply(settings.matrix, matrix)
 end
 
 ---Raises unless `self` is a model that is still in its world.
@@ -109,7 +93,7 @@ function Model:set(given)
   local matrix = matrix_of(settings)
   for index, object in ipairs(state.objects) do
     object:set {
-      matrix = multiply(matrix, state.loaded.parts[index].matrix),
+      matrix = matrices.multiply(matrix, state.loaded.parts[index].matrix),
       visible = settings.visible,
       casts_shadow = settings.casts_shadow,
     }
