@@ -61,7 +61,8 @@ add_library(fg_assets STATIC assets/image.c assets/compressed.c assets/meshopt.c
 fg_add_cpp(fg_assets assets/draco.cpp)
 find_library(FG_ARCHIVE_draco libdraco.a REQUIRED)
 find_library(FG_ARCHIVE_webp libwebp.a REQUIRED)
-find_library(FG_MESHOPT meshoptimizer REQUIRED)
+# In a static build, find_library sees only archives.
+find_file(FG_MESHOPT libmeshoptimizer.so REQUIRED PATHS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} /usr/local/lib)
 execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${FG_MESHOPT}" OUTPUT_VARIABLE meshopt_headers)
 string(REGEX MATCH "libmeshoptimizer\\.so[.0-9a-z]*\n" meshopt_soname "${meshopt_headers}")
 string(STRIP "${meshopt_soname}" meshopt_soname)
