@@ -62,7 +62,11 @@ describe("framegate view", function()
 
   local function view(folder, arguments, title, driver)
     screen:xdotool "mousemove 600 20"
-    local command = ("%s %s $FG view %s"):format(screen.display, driver or support.LLVMPIPE, arguments)
+    local command = ("%s %s $FG view %s"):format(
+      screen.display,
+      driver or support.LLVMPIPE,
+      arguments
+    )
     local job = background.start(folder, command)
     local shown, problem = pcall(screen.expect_title, screen, title)
     local _ <close> = not shown and job

@@ -29,13 +29,13 @@ describe("a regression in a compiled engine", function()
   it("is looked for in the one frame that has it", function()
     local folder <close> = cli.folder()
     local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")
-    local hitch = "s/draw_quad(lake.*/for (int i = 0; i < (frame == 4 ? 12 : 1); i++) &/' engine.c"
+    local hitch = "s/draw_quad(lake.*/for (int i = 0; i < (frame == 4 ? 30 : 1); i++) &/' engine.c"
     local command = COMMAND:format(script):gsub("s/WAVES.*water.frag", hitch)
     folder:expect(command, 1, "the draws of opaque at frame 3,")
     local added = 0
     for _, change in ipairs(folder:json("r.json").tests[1].comparisons[1].draws.changes) do
       added = added + (change.change == "added" and change.shader == "water" and 1 or 0)
     end
-    assert.equal(11, added)
+    assert.equal(29, added)
   end)
 end)
