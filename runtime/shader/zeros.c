@@ -9,6 +9,7 @@
 #include "shader/tokens.h"
 
 enum { MAX_STRUCTS = 1024, MAX_RANK = 8, MAX_PATH = 1024, MAX_DEPTH = 16, MAX_STEPS = 1 << 20 };
+enum { MAX_NESTING = 64 }; // of statements
 
 static const char PLAIN_QUALIFIERS[] = " highp mediump lowp precise ";
 static const char OTHER_QUALIFIERS[] =
@@ -40,8 +41,9 @@ typedef struct parser {
   struct {
     token name, members;
     int depth;
-  } structs[MAX_STRUCTS]; // those in scope
-  int struct_count, depth, steps;
+  } structs[MAX_STRUCTS];       // those in scope
+  token loop_ends[MAX_NESTING]; // of the loops whose added block is still open
+  int struct_count, loop_count, depth, steps;
   bool is_too_large;
 } parser;
 
@@ -210,12 +212,72 @@ static void zero_declaration(parser *self, variable *each, bool heads_loop) {
         write_constructor(self, self->out, each);
       } else if (self->depth == 0) {
         write_statements(self, self->globals, each, "", 0);
-      } else if (!heads_loop) {
+      } else {
         zero_by_statements(self, each);
       }
     }
     token end = end_of_item(each->end);
     if (!is(end, ",") || !read_name(each, after(end))) return;
+  }
+}
+
+static token skip_directives(token at) {
+  while (*at.start == '#')
+    at = after(at);
+  return at;
+}
+
+// The last token of the statement that starts here.
+// NOLINTNEXTLINE(misc-no-recursion): up to MAX_NESTING
+static token end_of_statement(parser *self, token at, int depth) {
+  self->is_too_large |= depth > MAX_NESTING;
+  for (at = skip_directives(at); !self->is_too_large; at = skip_directives(after(at))) {
+    if (is_among(at, " for while switch ")) {
+      at = end_of(after(at));
+    } else if (is(at, "if")) {
+      token end = end_of_statement(self, after(end_of(after(at))), depth + 1);
+      at = skip_directives(after(end));
+      if (!is(at, "else")) return end;
+    } else {
+      break;
+    }
+  }
+  if (self->is_too_large || is(at, "{")) return end_of(at);
+  if (is(at, "do")) at = after(end_of_statement(self, after(at), depth + 1));
+  while (at.length && !is(at, ";"))
+    at = after(end_of(at));
+  return at;
+}
+
+static bool needs_statements(parser *self, variable each) {
+  for (;;) {
+    if (is_among(each.end, " , ; ") && !has_constructor(self, &each, 0)) return true;
+    token end = end_of_item(each.end);
+    if (!is(end, ",") || !read_name(&each, after(end))) return false;
+  }
+}
+
+// A loop's head has no room for statements, so `for (A; B; C) D` becomes `{ A; for (; B; C) D }`.
+static void zero_before_loop(parser *self, token loop, variable *first) {
+  token bracket = after(loop), end = end_of_statement(self, loop, 0);
+  token semicolon = end_of_statement(self, after(bracket), 0);
+  self->is_too_large |= self->loop_count == MAX_NESTING;
+  if (self->is_too_large || !end.length || !semicolon.length) return;
+  self->loop_ends[self->loop_count++] = end;
+  copy_up_to(self, loop.start);
+  fputc('{', self->out);
+  self->copied = loop.start + loop.length;
+  copy_up_to(self, bracket.start);
+  self->copied = bracket.start + 1;
+  zero_declaration(self, first, false);
+  copy_up_to(self, semicolon.start + 1);
+  fputs(" for (;", self->out);
+}
+
+static void close_loops(parser *self, token at) {
+  while (self->loop_count && self->loop_ends[self->loop_count - 1].start <= at.start) {
+    copy_up_to(self, self->loop_ends[--self->loop_count].start + 1);
+    fputs(" }", self->out);
   }
 }
 
@@ -245,13 +307,19 @@ static void leave_scope(parser *self) {
 }
 
 static void walk(parser *self) {
-  token previous = {"", 0};
+  token previous = {"", 0}, loop = previous;
   bool starts_statement = true, heads_loop = false;
   for (token at = token_at(self->text); at.length; previous = at, at = after(at)) {
     if (*at.start == '#') continue;
     variable first;
-    if (starts_statement && read_first(self, &first, at) && !is(first.end, "("))
-      zero_declaration(self, &first, heads_loop);
+    if (starts_statement && read_first(self, &first, at) && !is(first.end, "(")) {
+      if (heads_loop && needs_statements(self, first))
+        zero_before_loop(self, loop, &first);
+      else
+        zero_declaration(self, &first, heads_loop);
+    }
+    close_loops(self, at);
+    if (is(at, "for")) loop = at;
     if (is(at, "struct")) note_struct(self, after(at));
     if (self->depth == 0 && is(at, "(")) zero_parameters(self, at);
     // Only these start a scope. Other braces hold members, or the values of an initialiser.
@@ -307,7 +375,8 @@ char *fg_glsl_zero_variables(fg_stage stage, const char *text, fg_error *error) 
   bool ok = close_stream(self.out);
   ok = close_stream(self.globals) && ok && code && statements;
   if (self.is_too_large)
-    fg_fail(error, FG_INVALID, "the %s shader's structs are too many or too deep to start at zero",
+    fg_fail(error, FG_INVALID,
+            "the %s shader's structs or loops are too many or too deep to start at zero",
             fg_stage_names[stage]);
   else if (!ok || !(result = call_from_main(code, statements)))
     fg_fail_memory(error);

@@ -25,6 +25,14 @@ void mainImage(out vec4 o, vec2 p) {
     path.hits[1].uv.y = 9.0;
     measure(0.0, a, path);
     seen[2] += a + last.hits[0].t + first.uv.x;
+    if (i > 0.0)
+      for (float sums[N], k = sums[0]; k++ < 1.0;)
+        for (Path walk; !walk.done; walk.done = true)
+          if (k < 0.0) do total++; while (false);
+          else if (k > 0.0) { total += sums[1]++ + walk.hits[0].t++ - 1.0; }
+          else total++;
+    else total++;
+    total++;
   }
   o += vec4(total, seen[2], 5, 0) / 255.0;
 }]]
