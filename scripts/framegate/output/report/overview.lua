@@ -36,9 +36,23 @@ local function rows_with(comparison, verdict)
   end)
 end
 
+---A figure that one side lacks has a check, but no row.
+---@param test TestResult
+---@param comparison ComparisonDocument
+---@return boolean
+local function has_unmeasured_check(test, comparison)
+  for _, check in ipairs(test.checks) do
+    if check.status == "unmeasured" and test.comparisons[check.comparison] == comparison then
+      return true
+    end
+  end
+  return false
+end
+
+---@param test TestResult
 ---@param comparison ComparisonDocument
 ---@return string one of OUTCOMES or UNCOMPARED
-local function outcome_of(comparison)
+local function outcome_of(test, comparison)
   for _, verdict in ipairs { "regressed", "inconclusive" } do
     if rows_with(comparison, verdict)[1] then
       return verdict
@@ -49,6 +63,9 @@ local function outcome_of(comparison)
   local has_change = rows_with(comparison, "accepted")[1] or comparison.removed[1]
   if comparison.accepted and (has_change or uncompared == "problem") then
     return "accepted"
+  end
+  if not uncompared and has_unmeasured_check(test, comparison) then
+    return "problem"
   end
   return uncompared or "within the limits"
 end
@@ -63,7 +80,7 @@ function overview.tally(document, quote)
     return nil
   end
   for _, entry in ipairs(entries) do
-    local outcome = outcome_of(entry.comparison)
+    local outcome = outcome_of(entry.test, entry.comparison)
     counts[outcome] = (counts[outcome] or 0) + 1
   end
   local parts = {}
