@@ -259,6 +259,22 @@ describe("profile with a model", function()
     assert.is_true(red_pixels "large.obj --set yaw=85" < area / 2)
   end)
 
+  it("warns of an OBJ material that no library has", function()
+    local folder <close> = support.folder {
+      ["a.obj"] = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl old oak\nf 1 2 3\nusemtl ash\nf 3 2 1\n",
+      ["a.mtl"] = "newmtl old oak\nKd 1 0 0\n",
+    }
+    local run = profile(folder, "--set shadow_size=16 a.obj", 'cannot find the material "ash"')
+    assert.no.matches("oak", table.concat(run.warnings))
+  end)
+
+  it("warns of the empty image that gltfpack writes for a missing file", function()
+    local folder <close> = support.folder()
+    local file = MODELS .. "glTF2/BoxTextured-glTF-Embedded/BoxTextured.gltf"
+    folder:expect(("sed '/data:image/d' %s > a.gltf"):format(file), 0)
+    profile(folder, "--set shadow_size=16 a.gltf", "textures[0] has no image that can be read")
+  end)
+
   it("warns of a glTF extension that it draws without", function()
     local folder <close> = support.folder()
     local file = MODELS .. "glTF2/ClearCoat-glTF/ClearCoatTest.gltf"

@@ -11,6 +11,7 @@ local native = require "framegate.native"
 local setup_warnings = require "framegate.scene.setup_warnings"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
+local wavefront = require "framegate.scene.assets.wavefront"
 
 local model = {}
 
@@ -73,6 +74,23 @@ local function read_prepared(path)
   return bytes
 end
 
+---@param path string of an OBJ file
+---@param contents table<string, string|false> it and its libraries, by name
+local function warn_of_undefined_materials(path, contents)
+  local bare = filepath.name(path)
+  local libraries = tables.filter_map(tables.keys(contents), function(name)
+    return name ~= bare and contents[name] or nil
+  end)
+  -- With no library, the file is meant as bare geometry.
+  if not libraries[1] then
+    return
+  end
+  local obj = contents[bare] --[[@as string]]
+  for _, name in ipairs(wavefront.undefined_materials(obj, table.concat(libraries))) do
+    setup_warnings.add('%s: cannot find the material "%s", and so goes without it', path, name)
+  end
+end
+
 ---Parses the model and the files that it refers to, apart from textures. Raises if it cannot.
 ---@param path string
 ---@return native.Model
@@ -116,6 +134,9 @@ local function import(path)
   end
   for _, name in ipairs(tables.keys(missing)) do
     setup_warnings.add('%s: cannot find "%s", and so goes without it', path, name)
+  end
+  if filepath.extension(path) == "obj" and not next(missing) then
+    warn_of_undefined_materials(path, contents)
   end
   return imported --[[@as native.Model]]
 end

@@ -1,6 +1,8 @@
 -- Rewrites OBJ and MTL files in the few forms that Assimp reads right. tinyobjloader is no way out:
 -- it too takes a map's file name for the third number of "-s 2 2".
 
+local tables = require "framegate.util.tables"
+
 local wavefront = {}
 
 -- The statements that a world's materials use, by their lower case. Assimp would take an unknown
@@ -82,6 +84,22 @@ function wavefront.obj(source)
       return (line:gsub('(%.[Mm][Tt][Ll]"?)[ \t]+([^#%s])', "%1\nmtllib %2"))
     end)
   )
+end
+
+---Assimp makes such a material plain grey, and says nothing.
+---@param obj string as `wavefront.obj` gave it
+---@param libraries string as `wavefront.mtl` gave them, joined
+---@return string[] names of the materials that are used, but in no library
+function wavefront.undefined_materials(obj, libraries)
+  local undefined = {}
+  for name in obj:gmatch "\nusemtl[ \t]+([^\n]+)" do
+    undefined[name] = true
+  end
+  undefined["(null)"] = nil -- Blender's word for none
+  for name in libraries:gmatch "\nnewmtl ([^\n]+)" do
+    undefined[name] = nil
+  end
+  return tables.keys(undefined)
 end
 
 return wavefront

@@ -1,4 +1,4 @@
--- Reads glTF 2. Assimp misreads most of what an optimiser writes, and tinygltf refuses meshopt files.
+-- Reads glTF 2. Assimp misreads most of what an optimiser writes, and tinygltf 2.7 has no meshopt.
 
 local Data = require "framegate.scene.assets.gltf.data"
 local Json = require "framegate.scene.assets.gltf.json"

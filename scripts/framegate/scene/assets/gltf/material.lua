@@ -24,11 +24,13 @@ local function image_of(texture)
     setup_warnings.add(warning, texture.path)
   end
   source = source or texture
-  if not source:has "source" then
+  local image = source:has "source" and source:follow("source", "images")
+  -- gltfpack writes an empty image for a file that it could not find.
+  if not image or not (image:has "uri" or image:has "bufferView") then
     setup_warnings.add("%s: %s has no image that can be read", texture.path, texture.place)
     return nil
   end
-  return source:follow("source", "images")
+  return image
 end
 
 ---@param data gltf.Data
