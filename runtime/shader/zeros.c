@@ -185,14 +185,26 @@ static bool may_be_read(const parser *self, token name) {
   return false;
 }
 
+// A struct that has no name gets one from its place.
+static void write_type(parser *self, token type) {
+  if (is(type, "{"))
+    fprintf(self->out, " fg_struct%td ", type.start - self->text);
+  else
+    fprintf(self->out, " %.*s", (int)type.length, type.start);
+}
+
 // Ends the declaration after this variable, since the next one's initialiser may read it.
 static void zero_by_statements(parser *self, const variable *local) {
+  if (is(local->type, "{") && self->copied <= local->type.start) {
+    copy_up_to(self, local->type.start);
+    write_type(self, local->type);
+  }
   copy_up_to(self, local->end.start);
   self->copied = local->end.start + 1;
   fputc(';', self->out);
   write_statements(self, self->out, local, "", 0);
   if (!is(local->end, ",")) return;
-  fprintf(self->out, " %.*s", (int)local->type.length, local->type.start);
+  write_type(self, local->type);
   if (local->type_rank)
     write_on_one_line(self->out, local->lengths[0].start, local->type_end.start);
   fputc(' ', self->out);

@@ -20,6 +20,8 @@ void mainImage(out vec4 o, vec2 p) {
     Hit hit;
     Path path;
     struct Own { mat2 m; } own;
+    struct { float t; } left, right;
+    total += left.t++ + right.t++;
     total += a + b + c + pair[0] + other[1] + hit.st.x + path.hits[1].t + own.m[1][1];
     a = c = row[1] = pair[0] = other[1] = hit.st.x = path.hits[1].t = own.m[1][1] = 9.0;
     path.hits[1].uv.y = 9.0;
