@@ -14,11 +14,10 @@ local series_wording = {}
 function series_wording.run(one)
   local row = one.row
   local run = (text.line(row.run) .. " " .. wording.params(native.json.decode(row.params)))
-  return ("%s%s at %dx%d, timer %s, on %s%s"):format(
+  return ("%s%s%s, timer %s, on %s%s"):format(
     run:gsub(" $", ""),
     one.repetition > 1 and (" (repeat %d)"):format(one.repetition) or "",
-    row.width,
-    row.height,
+    row.width > 0 and (" at %dx%d"):format(row.width, row.height) or "",
     text.line(row.timer),
     text.line(row.device or "an unknown device"),
     row.compiled_for and ", compiled for " .. text.line(row.compiled_for) or ""
