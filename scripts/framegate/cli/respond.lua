@@ -10,14 +10,15 @@ local respond = {}
 ---@param problem string?
 ---@return integer status for wrong usage
 function respond.with_error(problem)
-  io.stderr:write("error: ", text.lines(problem or ""), "\n")
+  io.stderr:write("error: ", text.without_commands(text.lines(problem or "")), "\n")
   return 2
 end
 
 ---@param message string
 ---@return integer status for "could not measure"
 function respond.unmeasured(message)
-  io.stderr:write(wording.stop { status = "unmeasured", message = message }, "\n")
+  local shown = wording.stop { status = "unmeasured", message = message }
+  io.stderr:write(text.without_commands(shown), "\n")
   return 3
 end
 

@@ -12,6 +12,7 @@ local output_options = require "framegate.cli.options.outputs"
 local report = require "framegate.output.report"
 local respond = require "framegate.cli.respond"
 local results = require "framegate.results"
+local shard_inputs = require "framegate.cli.shard_inputs"
 local suite = require "framegate.supervisor.suite"
 local supervisor_setup = require "framegate.cli.supervisor_setup"
 local tables = require "framegate.util.tables"
@@ -178,6 +179,9 @@ function command.run(arguments)
     opened, refusal, status = open_base(supervisor, paths, arguments)
   end
   local base <close> = opened
+  if selection.shard then
+    selection.shard.inputs = shard_inputs.digests(arguments, paths, base)
+  end
   if status == "unmeasured" then
     -- The reports are still written, or those of an earlier pass would stay in their place.
     supervisor.invocation.shard = selection.shard

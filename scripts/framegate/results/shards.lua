@@ -12,11 +12,28 @@ local MOST_LISTED = 20
 ---@field count integer
 ---@field suite string? a digest of all the selected tests, this shard's or not, and their API
 ---@field unused_sets string[]? parameters of --set that none of its scenes had
+---@field inputs table<string, string>? digests of its files, its options and its tree
 
----Shards belong together if they split the same tests of the same commit in the same way.
 ---@param invocations Invocation[]
+---@return table<string, string> disputed the first digest of each input in which shards differ
+local function disputed_inputs(invocations)
+  local first, disputed = {}, {}
+  for _, invocation in ipairs(invocations) do
+    for name, digest in pairs(invocation.shard and invocation.shard.inputs or {}) do
+      first[name] = first[name] or digest
+      if first[name] ~= digest then
+        disputed[name] = first[name]
+      end
+    end
+  end
+  return disputed
+end
+
+---Shards belong together if they split the same tests in the same way, with the same inputs.
+---@param invocations Invocation[]
+---@param disputed table<string, string>
 ---@return Invocation[][]
-local function group_shards(invocations)
+local function group_shards(invocations, disputed)
   local by_key, some_suite = {}, nil
   for _, invocation in ipairs(invocations) do
     if invocation.shard and not some_suite then
@@ -31,6 +48,10 @@ local function group_shards(invocations)
         shard.suite or some_suite, -- it stopped before listing the tests, and says why
         invocation.commit and invocation.commit.id
       )
+      for _, name in ipairs(tables.keys(disputed)) do
+        -- Release 0.1.0 recorded no inputs, and a runner without git cannot tell its changes.
+        key = key .. " " .. ((shard.inputs or {})[name] or disputed[name])
+      end
       by_key[key] = by_key[key] or {}
       table.insert(by_key[key], invocation)
     end
@@ -82,7 +103,8 @@ end
 ---@param invocations Invocation[]
 ---@return Stop[]
 function shards.problems(invocations)
-  local problems, all = {}, group_shards(invocations)
+  local disputed = disputed_inputs(invocations)
+  local problems, all = {}, group_shards(invocations, disputed)
   for _, group in ipairs(all) do
     local absent = missing(group)
     if absent[1] then
@@ -90,7 +112,9 @@ function shards.problems(invocations)
         table.concat(absent, ", "),
         group[1].shard.count
       )
-      if #all > 1 then
+      if next(disputed) then
+        message = message .. "; the shards differ in " .. table.concat(tables.keys(disputed), ", ")
+      elseif #all > 1 then
         message = message
           .. "; the shards differ in their count, their commit, their API or their list of tests"
       end

@@ -151,12 +151,13 @@ local EVENTS = {
 
 ---@return Worker
 function Supervisor:start_worker()
+  local filters = { stdout = text.command_filter(), stderr = text.command_filter() }
   return worker_handle.start(self.settings, {
     event = function(kind, value)
       EVENTS[kind](self, value)
     end,
     output = function(stream, bytes)
-      self.console:pass_on(stream, bytes)
+      self.console:pass_on(stream, filters[stream](bytes))
       if self.current then
         self.current.output = ((self.current.output or "") .. bytes):sub(-KEPT_OUTPUT)
       end

@@ -120,14 +120,21 @@ function files.read(path, limit)
   if not file then
     return nil, problem
   end
-  local pieces, size = {}, 0
+  local too_large = ("%s: larger than the limit of %d MiB"):format(path, limit >> 20)
+  if system.kind(path) == "file" then
+    if (file:seek "end" or 0) > limit then
+      return nil, too_large
+    end
+    file:seek "set"
+  end
+  local pieces, size = {}, 0 -- a pipe has no size, and a file may grow
   repeat
     local piece, cause = file:read(1 << 20)
     size = size + #(piece or "")
     if cause then
       return nil, ("%s: %s"):format(path, cause)
     elseif size > limit then
-      return nil, ("%s: larger than the limit of %d MiB"):format(path, limit >> 20)
+      return nil, too_large
     end
     pieces[#pieces + 1] = piece
   until not piece

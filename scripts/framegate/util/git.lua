@@ -231,7 +231,7 @@ function git.commit(folder)
     return { id = id }
   elseif problem and git.is_in_checkout(folder) then
     local warning = "warning: the results will name no commit, unless --commit gives one; %s\n"
-    io.stderr:write(warning:format(text.lines(problem)))
+    io.stderr:write(warning:format(text.without_commands(text.lines(problem))))
   end
 end
 

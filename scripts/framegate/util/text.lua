@@ -43,13 +43,41 @@ function text.line(value)
   return (text.lines(value):gsub("[\t\n]", spell_out))
 end
 
+---@param value string
+---@return string shown with no tag that asks a reader of JUnit XML to attach a file
+function text.without_attachments(value)
+  return (value:gsub("%[%[ATTACHMENT", "[\\x5BATTACHMENT"))
+end
+
+-- GitHub also ends a line at a carriage return, and trims Unicode's spaces, whose bytes these are.
+local LEADING_COLONS = "([\r\n][ \t\v\f\x80-\x8A\x9A\x9F\xA0\xA8\xA9\xAF\xC2\xE1-\xE3]*)::"
+
 ---CI services obey `::` at the start of a log's line, and `##[`, `##vso[`, `##teamcity[` and
 ---`[[ATTACHMENT|` anywhere in it. This spells out one character of each.
 ---@param value string
 ---@return string
 function text.without_commands(value)
-  local shown = ("\n" .. value):gsub("(\n *):(:)", "%1\\x3A%2"):gsub("##(%a*)%[", "##%1\\x5B")
-  return (shown:gsub("%[%[ATTACHMENT", "[\\x5BATTACHMENT"):sub(2))
+  local shown = ("\n" .. value):gsub(LEADING_COLONS, "%1\\x3A:"):gsub("##(%a*)%[", "##%1\\x5B")
+  return text.without_attachments(shown):sub(2)
+end
+
+---`without_commands` for output that comes in pieces, where a command may lie across two.
+---@return fun(piece: string): string
+function text.command_filter()
+  local tail = ""
+  return function(piece)
+    local joined, seam = tail .. piece, #tail
+    tail = joined:sub(-16)
+    for _, command in ipairs { "::", "##%a*%[", "%[%[ATTACHMENT" } do
+      for start = 1, seam do
+        local _, last = joined:find("^" .. command, start)
+        if last and last > seam then
+          return spell_out(piece:sub(1, 1)) .. text.without_commands(piece:sub(2))
+        end
+      end
+    end
+    return text.without_commands(piece)
+  end
 end
 
 ---Removes the sequences by which a program's output colours a terminal, or moves its cursor.

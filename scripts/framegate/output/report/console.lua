@@ -220,7 +220,7 @@ end
 
 ---@param problem Stop
 function Console:problem(problem)
-  self:pass_on("stderr", wording.stop(problem) .. "\n")
+  self:pass_on("stderr", text.without_commands(wording.stop(problem)) .. "\n")
 end
 
 ---@param document Results

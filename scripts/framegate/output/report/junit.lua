@@ -80,18 +80,18 @@ end
 ---@param invocation Invocation?
 ---@return string
 local function output_of(test, invocation)
-  local lines = findings.remarks(test)
+  local lines = tables.map(findings.remarks(test), text.without_attachments)
   for _, check in ipairs(test.checks) do
     local images = check.images or {}
     local image = images.difference or images.actual
     if image then
       lines[#lines + 1] = ("[[ATTACHMENT|%s]]"):format(
-        text.line(attachment_path(image, invocation))
+        text.without_attachments(text.line(attachment_path(image, invocation)))
       )
     end
   end
   if test.output then
-    lines[#lines + 1] = test.output:gsub("\r\n", "\n")
+    lines[#lines + 1] = text.without_attachments((test.output:gsub("\r\n", "\n")))
   end
   return table.concat(lines, "\n")
 end
@@ -203,7 +203,7 @@ local function notes_suite(name, lines)
   if not lines[1] then
     return {}
   end
-  local output = element("system-out", {}, table.concat(lines, "\n"))
+  local output = element("system-out", {}, text.without_attachments(table.concat(lines, "\n")))
   return { element("testsuite", tables.merge(totals {}, { name = name }), { output }) }
 end
 

@@ -1,0 +1,58 @@
+local support = require "tests.cli.support"
+
+local TWO = 'for i = 1, 2 do fg.test("t" .. i, function() fg.record("x", 1, { limit = 2 }) end) end'
+local FIRST = "$FG test --shard 1/2 --json 1.json "
+local SECOND = "$FG test --shard 2/2 --json 2.json "
+local MERGE = "$FG report 1.json 2.json"
+
+describe("shards make no whole", function()
+  it("with other options, though the runner's own may differ", function()
+    local folder <close> = support.with_test(TWO)
+    folder:expect(FIRST .. "&& " .. SECOND .. "--timeout 50 && " .. MERGE, 0, "2 passed")
+    folder:expect(SECOND .. "--frames 3 --against .; " .. MERGE, 3, "differ in --against, --frames")
+  end)
+
+  it("with files of one name in another order, though the checkout may move", function()
+    local folder <close> = support.with_test(TWO)
+    folder:expect("mkdir -p x/a x/b && cp *_test.lua x/a && cp *_test.lua x/b && cp -r x y", 0)
+    folder:expect(FIRST .. "x/a x/b && " .. SECOND .. "y/a y/b && " .. MERGE, 0, "4 passed")
+    folder:expect(SECOND .. "x/b x/a && " .. MERGE, 3, "differ in test files")
+  end)
+
+  it("with other uncommitted changes, unless one recorded no inputs", function()
+    local folder <close> = support.with_test(TWO)
+    folder:expect(
+      "echo 1 >n && git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a",
+      0
+    )
+    folder:expect("echo 2 >n && " .. FIRST .. "&& " .. SECOND .. "&& " .. MERGE, 0)
+    folder:expect("echo 3 >n && " .. SECOND .. "&& " .. MERGE, 3, "differ in uncommitted changes")
+    folder:expect([[sed -i -E 's/"inputs": ?\{[^}]*\},//' 1.json && ]] .. MERGE, 0, "2 passed")
+  end)
+end)
+
+describe("what a script prints or records", function()
+  it("is no command to a CI service, and no attachment", function()
+    local folder <close> = support.with_test [=[fg.test("t", function()
+      print "::error::a\n\t::error::b\r::error::c\n\u{A0}::error::d ##[error]e"
+      io.stderr:write "::error::f\n"
+      os.execute "printf :; sleep 0.1; printf ':error::g #'; sleep 0.1; echo '#[error]h'"
+      print "[[ATTACHMENT|printed]]"
+      fg.record("[[ATTACHMENT|recorded]]", 1)
+    end)]=]
+    local output =
+      folder:expect("$FG test --junit j.xml && cat j.xml >&2", 0, "error::f", "error]h")
+    assert.not_matches("[[ATTACHMENT", output, 1, true)
+    local log = folder:expect("$FG test", 0, "error::g")
+    assert.not_matches("::error", log, 1, true)
+    assert.not_matches("##[", log, 1, true)
+  end)
+end)
+
+describe("an oversized file", function()
+  it("is refused before it is read", function()
+    local folder <close> = support.with_test(TWO)
+    -- Reading up to the limit takes several seconds of CPU time.
+    folder:expect("truncate -s 3G big; ulimit -t 1; $FG report big", 2, "larger than the limit")
+  end)
+end)
