@@ -262,6 +262,7 @@
 ---@field keep_x_server_from_resetting fun()
 ---@field real_path fun(path: string): string?, string?
 ---@field sync fun(file: file*): boolean?, string?
+---@field write fun(descriptor: integer, bytes: string, seconds: number): integer?, string?
 ---@field terminal_width fun(descriptor: integer): integer?
 
 ---@class native.Database

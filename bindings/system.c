@@ -128,6 +128,17 @@ static int sync_file(lua_State *L) {
   return luaL_fileresult(L, fg_file_sync(stream->f), NULL);
 }
 
+// write(1 or 2, bytes, seconds): how many of them the reader took in that time.
+static int write_some(lua_State *L) {
+  int descriptor = (int)luaL_checkinteger(L, 1);
+  size_t size;
+  const char *bytes = luaL_checklstring(L, 2, &size);
+  ssize_t written = fg_descriptor_write(descriptor, bytes, size, luaL_checknumber(L, 3));
+  if (written < 0) return luaL_fileresult(L, 0, NULL);
+  lua_pushinteger(L, written);
+  return 1;
+}
+
 // terminal_width(1 or 2): the columns of stdout or stderr, or nothing if it is no terminal.
 static int terminal_width(lua_State *L) {
   int width = fg_terminal_width((int)luaL_checkinteger(L, 1));
@@ -153,6 +164,7 @@ int fgl_open_system(lua_State *L) {
       {"real_path", real_path},
       {"keep_x_server_from_resetting", keep_x_server_from_resetting},
       {"sync", sync_file},
+      {"write", write_some},
       {"terminal_width", terminal_width},
       {NULL, NULL}};
   fgl_define_class(L, FOLDER, (const luaL_Reg[]){{"__close", close_folder}, {NULL, NULL}});

@@ -13,6 +13,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 enum { DEFAULT_TERMINAL_WIDTH = 80 };
 
 void fg_descriptor_close(int *descriptor) {
@@ -49,6 +51,22 @@ bool fg_descriptor_send(int descriptor, const void *bytes, size_t size) {
     if (sent > 0) done += (size_t)sent;
   }
   return true;
+}
+
+ssize_t fg_descriptor_write(int descriptor, const void *bytes, size_t size, double seconds) {
+  uint64_t began = fg_now();
+  size_t done = 0;
+  while (done < size) {
+    struct pollfd watched = {.fd = descriptor, .events = POLLOUT};
+    double milliseconds = seconds * 1000 - (double)(fg_now() - began) / 1e6;
+    if (poll(&watched, 1, (int)fmin(fmax(milliseconds, 0), INT_MAX)) <= 0) break;
+    // A pipe that is ready has room for PIPE_BUF bytes, and might block on more.
+    size_t piece = size - done < PIPE_BUF ? size - done : PIPE_BUF;
+    ssize_t written = write(descriptor, (const char *)bytes + done, piece);
+    if (written < 0) return errno == EINTR || errno == EAGAIN ? (ssize_t)done : -1;
+    done += (size_t)written;
+  }
+  return (ssize_t)done;
 }
 
 void fg_descriptor_wait(const int *descriptors, bool *ready, size_t count, double seconds) {

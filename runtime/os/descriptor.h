@@ -27,6 +27,10 @@ size_t fg_descriptor_read(int descriptor, void *bytes, size_t room);
 // Writes all the bytes to a socket. A reader that has gone is a failure, and raises no SIGPIPE.
 bool fg_descriptor_send(int descriptor, const void *bytes, size_t size);
 
+// Writes as many of the bytes as the reader takes within `seconds`, and returns how many, or -1.
+// The descriptor stays blocking, since other processes share that setting.
+ssize_t fg_descriptor_write(int descriptor, const void *bytes, size_t size, double seconds);
+
 // Waits until one of at most FG_MAX_WAITED descriptors can be read or has reached its end, and
 // marks those in `ready`. A signal ends the wait early. FG_CLOSED is never ready.
 void fg_descriptor_wait(const int *descriptors, bool *ready, size_t count, double seconds);

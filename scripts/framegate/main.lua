@@ -10,7 +10,9 @@ function main.run(arguments)
   elseif arguments[1] == "--check-vulkan" then
     return require("framegate.measure.vulkan_check").serve(arguments[2])
   end
-  return require("framegate.cli").run(arguments)
+  local status = require("framegate.cli").run(arguments)
+  require("framegate.util.standard_streams").flush()
+  return status
 end
 
 return main

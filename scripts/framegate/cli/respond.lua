@@ -2,6 +2,7 @@
 
 local report = require "framegate.output.report"
 local results = require "framegate.results"
+local standard_streams = require "framegate.util.standard_streams"
 local text = require "framegate.util.text"
 local wording = require "framegate.results.wording"
 
@@ -10,7 +11,8 @@ local respond = {}
 ---@param problem string?
 ---@return integer status for wrong usage
 function respond.with_error(problem)
-  io.stderr:write("error: ", text.without_commands(text.lines(problem or "")), "\n")
+  local shown = text.without_commands(text.lines(problem or ""))
+  standard_streams.write("stderr", "error: " .. shown .. "\n")
   return 2
 end
 
@@ -18,7 +20,7 @@ end
 ---@return integer status for "could not measure"
 function respond.unmeasured(message)
   local shown = wording.stop { status = "unmeasured", message = message }
-  io.stderr:write(text.without_commands(shown), "\n")
+  standard_streams.write("stderr", text.without_commands(shown) .. "\n")
   return 3
 end
 
@@ -36,6 +38,7 @@ end
 ---@param ending string? what follows each; a newline by default
 ---@return integer status
 function respond.with_output(pieces, ending)
+  standard_streams.flush()
   local written, cause = true, nil ---@type any, string?
   for _, piece in ipairs(pieces) do
     written, cause = io.stdout:write(piece, ending or "\n")
@@ -60,8 +63,8 @@ local FAILURES = { "failed", "error", "could not measure" }
 ---@return integer status the same
 function respond.with_verdict(status)
   if FAILURES[status] then
-    io.stdout:write(("result: %s (exit status %d)\n"):format(FAILURES[status], status))
-    io.stdout:flush()
+    local verdict = ("result: %s (exit status %d)\n"):format(FAILURES[status], status)
+    standard_streams.write("stdout", verdict)
   end
   return status
 end

@@ -9,6 +9,7 @@ local measure_options = require "framegate.cli.options.measure"
 local native = require "framegate.native"
 local option_types = require "framegate.cli.options.types"
 local output_options = require "framegate.cli.options.outputs"
+local partial = require "framegate.output.report.partial"
 local report = require "framegate.output.report"
 local respond = require "framegate.cli.respond"
 local results = require "framegate.results"
@@ -168,6 +169,9 @@ function command.run(arguments)
   }
   if arguments.list then
     return respond.with_verdict(list(supervisor, paths, selection, arguments.json))
+  end
+  if not arguments.watch then
+    supervisor.partial = partial.start(supervisor.document, arguments)
   end
   local function conclude(current)
     local document = current:finish()

@@ -13,6 +13,8 @@ local supervisor = {}
 
 supervisor.DEFAULT_TIMEOUT = 300
 local KEPT_OUTPUT = 16384
+-- Of checks, of records and so on, so that a script's endless loop cannot use up the memory.
+local MOST_PER_TEST = 50000
 
 ---@class Supervisor
 ---@field document Results
@@ -23,6 +25,7 @@ local KEPT_OUTPUT = 16384
 ---@field began number
 ---@field sets_used table<string, boolean>
 ---@field current TestResult?
+---@field partial PartialResults?
 ---@field listeners table<string, fun(value: any)> for events that are no part of the results
 local Supervisor = {}
 Supervisor.__index = Supervisor
@@ -49,12 +52,15 @@ function supervisor.new(command, settings, console, timeout)
 end
 
 ---@param list string a field of TestResult
----@return fun(self: Supervisor, value: any)
+---@return fun(self: Supervisor, value: any): string?
 local function add_to_test(list)
   return function(self, value)
-    if self.current then -- a script may also measure outside its tests
-      table.insert(self.current[list], value)
+    if not self.current then
+      return nil -- a script may also measure outside its tests
+    elseif #self.current[list] >= MOST_PER_TEST then
+      return ("stopped at the limit of %d %s in one test"):format(MOST_PER_TEST, list)
     end
+    table.insert(self.current[list], value)
   end
 end
 
@@ -104,7 +110,7 @@ local function tell_listener(kind)
 end
 
 ---Every kind of event that a worker sends with context.emit, and what becomes of it.
----@type table<string, fun(self: Supervisor, value: any)>
+---@type table<string, fun(self: Supervisor, value: any): string?>
 local EVENTS = {
   run = add_to_test "runs",
   check = add_to_test "checks",
@@ -154,10 +160,10 @@ function Supervisor:start_worker()
   local filters = { stdout = text.command_filter(), stderr = text.command_filter() }
   return worker_handle.start(self.settings, {
     event = function(kind, value)
-      EVENTS[kind](self, value)
+      return EVENTS[kind](self, value)
     end,
     output = function(stream, bytes)
-      self.console:pass_on(stream, filters[stream](bytes))
+      self.console:script_output(stream, filters[stream](bytes))
       if self.current then
         self.current.output = ((self.current.output or "") .. bytes):sub(-KEPT_OUTPUT)
       end
@@ -232,6 +238,15 @@ function Supervisor:record_test(identity, work)
   test.seconds, test.status = now() - began, results.status_of(test)
   table.insert(self.document.tests, test)
   return test
+end
+
+---Saves and prints a test that is final.
+---@param test TestResult
+function Supervisor:publish(test)
+  if self.partial then
+    self.partial:update()
+  end
+  self.console:test(test)
 end
 
 ---@return Results

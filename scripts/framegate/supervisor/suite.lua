@@ -198,7 +198,7 @@ local function each_test(supervisor, paths, selection, visit)
       loaded[real_path] = false
       if deal(path, "") then
         local identity = { file = path, name = "(loading the file)", position = #titles }
-        supervisor.console:test(supervisor:record_test(identity, function()
+        supervisor:publish(supervisor:record_test(identity, function()
           return stop
         end))
       end
@@ -341,7 +341,7 @@ function suite.run(supervisor, paths, selection, against)
     if update then
       update:finish_test(test, index, declared.timeout)
     end
-    supervisor.console:test(test)
+    supervisor:publish(test)
   end)
   if update then
     update:finish()

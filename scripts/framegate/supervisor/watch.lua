@@ -4,6 +4,7 @@
 local file_changes = require "framegate.util.file_changes"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
+local standard_streams = require "framegate.util.standard_streams"
 local suite = require "framegate.supervisor.suite"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -224,6 +225,7 @@ function watch.run(roots, paths, command)
     self:discount_outputs(round, screen)
     self:await_missing_files()
     screen:line(screen:paint("dim", "watching for changes; Ctrl+C stops"))
+    standard_streams.flush()
     due, causes = self:wait()
   end
   return status

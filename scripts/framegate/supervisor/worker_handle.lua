@@ -6,6 +6,7 @@ local native = require "framegate.native"
 local poll = require "framegate.util.poll"
 local process = require "framegate.util.process"
 local section_paths = require "framegate.results.section_paths"
+local standard_streams = require "framegate.util.standard_streams"
 local tables = require "framegate.util.tables"
 
 local interrupted, now = native.process.interrupted, native.system.now
@@ -18,7 +19,7 @@ local GRACE_SECONDS = 1
 local CHECK_SECONDS = 0.1
 
 ---@class Listener
----@field event fun(kind: string, value: any)
+---@field event fun(kind: string, value: any): string? gives a cause to abandon the request
 ---@field output fun(stream: "stdout"|"stderr", bytes: string)
 
 ---@class Worker
@@ -176,6 +177,7 @@ function Worker:await()
   local deadline = now() + self.timeout
   local remaining -- while the worker has stopped the test's clock
   while true do
+    standard_streams.drain(0)
     poll.dispatch(self.inputs, CHECK_SECONDS)
     local messages = self.channel.messages
     self.channel.messages = {}
@@ -192,7 +194,10 @@ function Worker:await()
       elseif message.restart_clock then
         deadline, remaining = now() + remaining, nil
       else
-        self.listener.event(message.event, message.value)
+        local cause = self.listener.event(message.event, message.value)
+        if cause then
+          return self:abandon(cause)
+        end
       end
     end
     if self.hung_up then

@@ -193,12 +193,18 @@ function files.temporary_folder(prefix)
   return folder
 end
 
+---@param path string
+---@return boolean is_stream it names a device or a pipe
+function files.is_stream(path)
+  return system.kind(path) == "other" or path:match "^/dev/std%a+$" ~= nil
+end
+
 ---A device or a pipe is written in place. Anything else is written beside itself, then renamed.
 ---@param path string
 ---@return string destination
 ---@return string? draft
 local function plan_write(path)
-  if system.kind(path) == "other" or path:match "^/dev/std%a+$" then
+  if files.is_stream(path) then
     return path
   end
   local destination = system.real_path(path) or path

@@ -6,6 +6,7 @@ local columns = require "framegate.util.columns"
 local native = require "framegate.native"
 local overview = require "framegate.output.report.overview"
 local results = require "framegate.results"
+local standard_streams = require "framegate.util.standard_streams"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local timer_notes = require "framegate.results.timer_notes"
@@ -31,6 +32,7 @@ local PASSES_SHOWN = 8
 ---@field live boolean whether it may redraw a line
 ---@field colored boolean
 ---@field bar_shown integer? the width of the progress bar on the screen
+---@field leaving_out boolean? a script's output is being dropped
 ---@field mid_line boolean? a script's output has not ended its line
 local Console = {}
 Console.__index = Console
@@ -56,12 +58,10 @@ end
 ---@param bytes string
 function Console:pass_on(stream, bytes)
   if self.bar_shown then
-    io.stdout:write("\r", (" "):rep(self.bar_shown), "\r")
-    io.stdout:flush()
+    standard_streams.write("stdout", "\r" .. (" "):rep(self.bar_shown) .. "\r")
     self.bar_shown = nil
   end
-  io[stream]:write(bytes)
-  io[stream]:flush()
+  standard_streams.write(stream, bytes)
   if stream == "stdout" then
     self.mid_line = bytes:sub(-1) ~= "\n"
   end
@@ -70,6 +70,22 @@ end
 ---@param line string
 function Console:line(line)
   self:pass_on("stdout", (self.mid_line and "\n" or "") .. text.without_commands(line) .. "\n")
+end
+
+---Passes on what a script prints, unless too much is waiting for the reader.
+---@param stream "stdout"|"stderr"
+---@param bytes string
+function Console:script_output(stream, bytes)
+  local backed_up = standard_streams.is_backed_up()
+  if not backed_up then
+    -- After a gap, the middle of a line must not come to start one, where CI reads commands.
+    self:pass_on(stream, self.leaving_out and "..." .. bytes or bytes)
+  elseif not self.leaving_out then
+    self:line(
+      self:paint("warning", "warning: some output is left out, since it was not being read")
+    )
+  end
+  self.leaving_out = backed_up
 end
 
 ---@param name string

@@ -6,6 +6,7 @@
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
+local standard_streams = require "framegate.util.standard_streams"
 local tables = require "framegate.util.tables"
 
 local report = {}
@@ -142,12 +143,31 @@ local function render(name, document, options)
   return content
 end
 
+---@param path string
+---@return boolean
+local function is_job_summary(path)
+  local summary = os.getenv "GITHUB_STEP_SUMMARY"
+  return summary ~= nil and canonical(path) == canonical(summary)
+end
+
+---The outputs that can be written more than once.
+---@param arguments table
+---@return ReportFile[]
+function report.replaceable_files(arguments)
+  local seen = {}
+  return tables.filter(wanted(arguments), function(file)
+    local path = canonical(file.path)
+    local is_repeat = seen[path]
+    seen[path] = true
+    return not (is_repeat or files.is_stream(file.path) or is_job_summary(file.path))
+  end)
+end
+
 ---GitHub's job summary also holds what the step's earlier commands wrote.
 ---@param path string
 ---@return string? content to keep, with a blank line after it
 local function earlier_summary(path)
-  local summary = os.getenv "GITHUB_STEP_SUMMARY"
-  if not summary or native.system.kind(path) ~= "file" or canonical(path) ~= canonical(summary) then
+  if native.system.kind(path) ~= "file" or not is_job_summary(path) then
     return nil
   end
   local content = files.read(path, 64 << 20) or ""
@@ -157,10 +177,13 @@ end
 ---@param file ReportFile
 ---@param document Results
 ---@return string? problem
-local function write_file(file, document)
+function report.write_file(file, document)
   local content, problem = render(file.output.name, document)
   if not content then
     return problem
+  end
+  if files.is_stream(file.path) then
+    standard_streams.flush() -- it may be the same stream
   end
   local _, write_problem = files.write(file.path, (file.earlier or "") .. content)
   return write_problem
@@ -185,7 +208,7 @@ function report.write(document, arguments)
   local problems, written = {}, {}
   for _, file in ipairs(wanted(arguments)) do
     file.earlier = file.output.name == "markdown" and earlier_summary(file.path) or nil
-    local problem = write_file(file, document)
+    local problem = report.write_file(file, document)
     if problem then
       table.insert(problems, problem)
     elseif native.system.kind(file.path) == "file" then
@@ -199,13 +222,13 @@ function report.write(document, arguments)
     -- The command now fails, so the reports that were written must not say that it passed.
     document = with_errors(document, problems)
     for _, file in ipairs(written) do
-      problems[#problems + 1] = write_file(file, document)
+      problems[#problems + 1] = report.write_file(file, document)
     end
   end
   if os.getenv "GITHUB_ACTIONS" == "true" then
     local folders = { workspace = os.getenv "GITHUB_WORKSPACE", current = os.getenv "PWD" }
     local content, problem = render("annotations", document, folders)
-    io.stdout:write(content or "")
+    standard_streams.write("stdout", content or "")
     problems[#problems + 1] = problem
   end
   return problems
