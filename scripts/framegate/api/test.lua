@@ -134,6 +134,20 @@ function test.skip(reason)
   errors.skip(reason)
 end
 
+local MANY_TESTS = 100
+local kib_after_collection = 0
+
+---Keeps the next test's frames from paying for this one's garbage. A collection visits every
+---declared test, so among many of them, one that ran nothing and left little goes without.
+---@param ran boolean
+local function collect_garbage(ran)
+  local grew = collectgarbage "count" > 1.1 * kib_after_collection
+  if ran or grew or #test.declared < MANY_TESTS then
+    collectgarbage()
+    kib_after_collection = collectgarbage "count"
+  end
+end
+
 ---Runs `fn` as a test.
 ---@param title string
 ---@param fn function
@@ -151,8 +165,9 @@ function test.attempt(title, fn)
   errors.first_unmeasured = nil
   native.breadcrumbs.mark()
   local stop, listed = errors.catch(fn), context.test.listed
+  local ran = listed[1] ~= nil or context.test.run_count > 0
   context.test = nil
-  collectgarbage() -- or the next test's frames would pay for this one's garbage
+  collect_garbage(ran)
   if not stop or stop.status == "skipped" then
     -- Catching a "could not measure" does not make the test pass.
     return errors.first_unmeasured or stop, listed
