@@ -55,7 +55,8 @@ bool fg_folder_make_temporary(const char *prefix, char path[PATH_MAX]) {
   char parent[PATH_MAX];
   if (!realpath(given && *given ? given : "/tmp", parent)) return false;
   if (strcmp(parent, "/") == 0) parent[0] = 0;
-  if (snprintf(path, PATH_MAX, "%s/%s.XXXXXX", parent, prefix) >= PATH_MAX) {
+  // By "locked", util/files.lua knows the folders that are abandoned if nobody holds their lock.
+  if (snprintf(path, PATH_MAX, "%s/%s.lockedXXXXXX", parent, prefix) >= PATH_MAX) {
     errno = ENAMETOOLONG;
     return false;
   }

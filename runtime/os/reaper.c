@@ -33,7 +33,8 @@ static _Noreturn void become_program(char **words) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, NULL);
-  setpgid(0, 0); // a script that signals its own group must not end the reaper
+  prctl(PR_SET_PDEATHSIG, SIGKILL); // in case the reaper itself is killed
+  setpgid(0, 0);                    // a script that signals its own group must not end the reaper
   if (chdir(words[0]) != 0) fail_to_start(words[0]);
   char **word = words + 1;
   for (; strcmp(*word, "--") != 0; word++)
@@ -93,13 +94,19 @@ static void signal_descendants(int number) {
   free(family.items);
 }
 
+// One more step of the wait for descendants that had their SIGTERM at `began`. Returns false when
+// the time is up.
+static bool wait_for_descendants(uint64_t began) {
+  if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
+  fg_sleep(1000000);
+  return fg_now() - began < 2 * GRACE_NS;
+}
+
 static void end_all(pid_t program) {
   signal_descendants(SIGTERM);
   shutdown(FG_REAPER_CONTROL, SHUT_WR);
   uint64_t began = fg_now();
-  while (reap(program) && fg_now() - began < 2 * GRACE_NS) {
-    if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
-    fg_sleep(1000000);
+  while (reap(program) && wait_for_descendants(began)) {
   }
 }
 
@@ -144,4 +151,62 @@ int fg_reaper_main(char **words) {
     }
   }
   return 0;
+}
+
+typedef struct guarded {
+  pid_t pid; // 0 once it has ended
+  int status;
+} guarded;
+
+// Collects the children that have ended. Returns whether any is left.
+static bool collect(guarded *child) {
+  int status;
+  pid_t ended;
+  while ((ended = waitpid(-1, &status, WNOHANG)) > 0)
+    if (ended == child->pid) *child = (guarded){0, status};
+  return ended == 0;
+}
+
+static _Noreturn void end_as(int status) {
+  if (WIFEXITED(status)) _exit(WEXITSTATUS(status));
+  prctl(PR_SET_DUMPABLE, 0); // the core dump that matters is the child's
+  sigset_t none;
+  sigemptyset(&none);
+  signal(WTERMSIG(status), SIG_DFL);
+  raise(WTERMSIG(status));
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  _exit(127);
+}
+
+void fg_reaper_guard_worker(void) {
+  sigset_t watched, before;
+  sigemptyset(&watched);
+  const int numbers[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1};
+  for (size_t i = 0; i < FG_COUNT(numbers); i++)
+    sigaddset(&watched, numbers[i]);
+  sigprocmask(SIG_BLOCK, &watched, &before);
+  signal(SIGCHLD, SIG_DFL); // if it were ignored, no child's end would be told
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  guarded worker = {fork(), SIGKILL};
+  if (worker.pid <= 0) { // without a second process, the worker runs unguarded
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return;
+  }
+  close(FG_REAPER_CONTROL); // the worker's channel, which must end when the worker does
+
+  while (collect(&worker) && worker.pid) {
+    int number = sigwaitinfo(&watched, NULL);
+    if (number == SIGUSR1) {
+      kill(worker.pid, SIGUSR1);
+    } else if (number > 0 && number != SIGCHLD) {
+      kill(worker.pid, SIGKILL);
+      break;
+    }
+  }
+  if (collect(&worker)) signal_descendants(SIGTERM);
+  uint64_t began = fg_now();
+  while (collect(&worker) && wait_for_descendants(began)) {
+  }
+  end_as(worker.status);
 }

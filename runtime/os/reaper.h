@@ -11,3 +11,8 @@ enum { FG_REAPER_CONTROL = 3 };
 // `words` are the folder to work in, any number of NAME=VALUE, "--", and the command.
 // Returns when no descendant is left.
 int fg_reaper_main(char **words);
+
+// The same for what a script starts. It forks, and returns in the child, which becomes the worker.
+// The parent passes SIGUSR1 on. When the worker ends, on SIGTERM, or when the supervisor dies, it
+// ends all its descendants, and then itself with the worker's status.
+void fg_reaper_guard_worker(void);

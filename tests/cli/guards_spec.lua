@@ -56,3 +56,38 @@ describe("an oversized file", function()
     folder:expect("truncate -s 3G big; ulimit -t 1; $FG report big", 2, "larger than the limit")
   end)
 end)
+
+describe("nothing outlives a run:", function()
+  -- The daemon leaves the worker's group and session, and holds a lock for as long as it lives.
+  local DAEMON = [[os.execute "setsid flock held sh -c 'touch ready; sleep 20' >/dev/null 2>&1 &"
+    os.execute "until [ -e ready ]; do sleep 0.02; done"]]
+  local WHEN_READY = " & until [ -e ready ]; do sleep 0.02; done; "
+
+  for name, case in pairs {
+    ["a pass"] = { 'fg.record("x", 1)', 0 },
+    ["a crash"] = { 'os.execute "kill -SEGV $PPID"', 3 },
+    ["a time-out"] = { "while true do end", 3 },
+  } do
+    it("no script's process after " .. name, function()
+      local test = 'fg.test("t", { timeout = "1s" }, function() %s %s end)'
+      local folder <close> = support.with_test(test:format(DAEMON, case[1]))
+      folder:expect("$FG test", case[2])
+      folder:expect("test -e ready && flock -n held true", 0)
+    end)
+  end
+
+  it("no process, base copy or draft after SIGKILL and the next run", function()
+    local test = 'fg.test("t", function() %s while true do end end)'
+    local folder <close> = support.with_test(test:format(DAEMON))
+    folder:expect(
+      "git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a",
+      0
+    )
+    folder:expect("mkdir -p tmp/framegate-base.backup && touch r.json.99999999.tmp r.json.1.tmp", 0)
+    local list = "$FG test --list --json r.json >/dev/null; ls tmp | wc -l; "
+    local start = "export TMPDIR=$PWD/tmp; $FG test --against HEAD >/dev/null" .. WHEN_READY
+    local kill = "kill -KILL $!; wait $! 2>/dev/null; flock -w 5 held echo ended; "
+    assert.equal("2\nended\n1\n", folder:expect(start .. list .. kill .. list, 0))
+    assert.equal("r.json.1.tmp\n", folder:expect("ls *.tmp", 0))
+  end)
+end)

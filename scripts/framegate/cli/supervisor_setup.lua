@@ -2,6 +2,7 @@
 
 local console = require "framegate.output.report.console"
 local filepath = require "framegate.util.filepath"
+local files = require "framegate.util.files"
 local git = require "framegate.util.git"
 local native = require "framegate.native"
 local report = require "framegate.output.report"
@@ -13,6 +14,7 @@ local supervisor_setup = {}
 ---@param subject string? a file under test, whose commit the results name
 ---@return Supervisor
 function supervisor_setup.new(arguments, subject)
+  files.remove_abandoned_folders()
   local screen = console.new()
   local set = native.json.object {}
   for _, pair in ipairs(arguments.set or {}) do

@@ -15,6 +15,8 @@ local worker_handle = {}
 
 -- How long a worker gets to note its line, or to shut its driver down, before it is killed.
 local GRACE_SECONDS = 1
+-- How long its reaper (runtime/os/reaper.h) gets to end all that the worker started.
+local REAPER_SECONDS = 3
 -- How often a silent worker is checked for its time-out.
 local CHECK_SECONDS = 0.1
 
@@ -96,11 +98,19 @@ function worker_handle.start(settings, listener, unset)
   return self
 end
 
+---@param child native.Child
+---@return string how it ended
+local function end_with_descendants(child)
+  child:terminate()
+  child:wait(REAPER_SECONDS)
+  return (child:finish())
+end
+
 ---Waits a little for the worker to exit, then ends it and whatever it started.
 ---@return string how it ended
 function Worker:reap()
   self.child:wait(GRACE_SECONDS)
-  local ending = self.child:finish()
+  local ending = end_with_descendants(self.child)
   poll.dispatch(self.inputs, 0)
   return ending
 end
@@ -123,7 +133,7 @@ Worker.__close = Worker.stop
 ---For a worker with nothing to lose: shutting a driver down takes longer than a round's frames.
 function Worker:kill()
   if self.child then
-    self.child:finish()
+    end_with_descendants(self.child)
     self:release()
   end
 end

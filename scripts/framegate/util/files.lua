@@ -1,6 +1,7 @@
 -- Finding files, reading them, and writing that never leaves half a file.
 
 local filepath = require "framegate.util.filepath"
+local lock = require "framegate.util.lock"
 local native = require "framegate.native"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -171,11 +172,15 @@ end
 
 ---@class TemporaryFolder
 ---@field path string its real path
+---@field package held native.Descriptor? its lock, which tells other runs that it is in use
 local TemporaryFolder = {}
 TemporaryFolder.__index = TemporaryFolder
 
 function TemporaryFolder:close()
   system.remove_folder(self.path)
+  if self.held then
+    self.held:close()
+  end
 end
 
 TemporaryFolder.__close = TemporaryFolder.close
@@ -189,7 +194,11 @@ function files.temporary_folder(prefix)
   if not path then
     return nil, problem
   end
-  local folder = setmetatable({ path = path }, TemporaryFolder)
+  local held, cannot_lock = lock.try(path, "shared")
+  if not held and not cannot_lock then -- another run has just taken it for abandoned
+    return files.temporary_folder(prefix)
+  end
+  local folder = setmetatable({ path = path, held = held }, TemporaryFolder)
   return folder
 end
 
@@ -197,6 +206,18 @@ end
 ---@return boolean is_stream it names a device or a pipe
 function files.is_stream(path)
   return system.kind(path) == "other" or path:match "^/dev/std%a+$" ~= nil
+end
+
+---Removes the temporary folders of runs that were killed.
+function files.remove_abandoned_folders()
+  local parent = (os.getenv "TMPDIR" or ""):match ".+" or "/tmp"
+  for _, name in ipairs(system.list(parent) or {}) do
+    local path = name:find "^framegate%-%a+%.locked%w%w%w%w%w%w$" and filepath.join(parent, name)
+    local held <close> = path and system.kind(path) == "folder" and lock.try(path, "exclusive")
+    if path and held then
+      system.remove_folder(path)
+    end
+  end
 end
 
 ---A device or a pipe is written in place. Anything else is written beside itself, then renamed.
@@ -239,15 +260,28 @@ local function open_draft(path, draft)
   return file
 end
 
----Whether `files.write` could succeed. It makes the folders, and leaves the file as it is.
+---@param destination string
+local function remove_abandoned_drafts(destination)
+  local folder = filepath.folder(destination)
+  for _, name in ipairs(system.list(folder) or {}) do
+    local target, pid = name:match "^(.*)%.(%d+)%.tmp$"
+    if target == filepath.name(destination) and not system.kind("/proc/" .. pid) then
+      os.remove(filepath.join(folder, name))
+    end
+  end
+end
+
+---Whether `files.write` could succeed. It makes the folders, removes the drafts that killed runs
+---left of the file, and leaves the file as it is.
 ---@param path string
 ---@return boolean? writable
 ---@return string? problem
 function files.check_writable(path)
-  local _, draft = plan_write(path)
+  local destination, draft = plan_write(path)
   if not draft then
     return true
   end
+  remove_abandoned_drafts(destination)
   local file <close>, problem = open_draft(path, draft)
   os.remove(draft)
   return file and true, problem

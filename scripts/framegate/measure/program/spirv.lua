@@ -100,7 +100,7 @@ end
 ---@param module string
 ---@return string
 local function disassemble(module)
-  local folder <close>, problem = files.temporary_folder "spirv"
+  local folder <close>, problem = files.temporary_folder "framegate-spirv"
   local path = folder and folder.path .. "/shader.spv"
   if path and files.write(path, module) then
     local result = process.run { argv = { "spirv-dis", "--no-header", path }, timeout = SECONDS }

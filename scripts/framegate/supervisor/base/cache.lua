@@ -7,7 +7,7 @@
 local export = require "framegate.supervisor.base.export"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
-local lock = require "framegate.supervisor.base.lock"
+local lock = require "framegate.util.lock"
 local native = require "framegate.native"
 local text = require "framegate.util.text"
 

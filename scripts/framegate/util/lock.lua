@@ -1,4 +1,4 @@
--- Locks on folders, so that shards which share a machine do not build the same base at once.
+-- Locks on folders, so that runs which share a machine keep out of each other's way.
 -- The kernel drops a lock when its process ends, however it ends.
 
 local native = require "framegate.native"
