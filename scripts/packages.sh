@@ -7,7 +7,7 @@ build_packages=(
   libglfw3-dev libsdl2-dev
   libsqlite3-dev libcsv-dev libvulkan-dev
   libassimp-dev libdraco-dev libmeshoptimizer-dev libwebp-dev
-  g++ glslang-dev spirv-tools spirv-cross libspirv-cross-c-shared-dev
+  g++ glslang-dev spirv-headers spirv-tools spirv-cross libspirv-cross-c-shared-dev
   libegl1 libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(
