@@ -102,8 +102,11 @@ local function run_lua(chosen)
     -- A missed budget lets a test go on. An error, a false assert, a skip or a crash stops it.
     assert(not test.stop, test.name .. ": " .. json.encode(test.stop))
     for _, limit in ipairs(test.checks) do
-      -- A software renderer has no GPU memory, and a short comparison may stay open.
-      local may_be_unmeasured = limit.metric == "memory_driver" or limit.interval
+      -- A software renderer has no GPU memory, a short comparison may stay open, and a figure may
+      -- fall within the timer's error of its limit.
+      local may_be_unmeasured = limit.metric == "memory_driver"
+        or limit.interval
+        or (limit.note or ""):find "too short for the timer"
       assert(
         limit.status ~= "unmeasured" or may_be_unmeasured,
         test.name .. ": " .. json.encode(limit)

@@ -21,8 +21,9 @@ local function holders(meanwhile)
   return ([[
     for i = 1, 4 do
       fg.test("holds " .. i, function()
-        local parent = io.open("/proc/self/stat"):read("a"):match "%%) . (%%d+)"
-        local device = io.open("/proc/" .. parent .. "/cmdline"):read("a"):match "%%-%%-device\0(%%d+)"
+        local function parent(pid) return io.open("/proc/" .. pid .. "/stat"):read("a"):match "%%) . (%%d+)" end
+        local supervisor = parent(parent "self") -- the worker's reaper is between them
+        local device = io.open("/proc/" .. supervisor .. "/cmdline"):read("a"):match "%%-%%-device\0(%%d+)"
         assert(os.execute("mkdir busy" .. device), "the device is shared")
         fg.run(tiny, quick)
         assert(os.execute(("touch used%%s && %s && rmdir busy%%s"):format(device, device)))
