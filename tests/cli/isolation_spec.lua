@@ -2,13 +2,7 @@ local support = require "tests.cli.support"
 
 local PASS = 'fg.test("passes", function() fg.run(tiny, quick):budget { shadows = "10s" } end)\n'
 
-local function outcomes(document)
-  local list = {}
-  for index, test in ipairs(document.tests) do
-    list[index] = test.name .. " " .. test.status
-  end
-  return list
-end
+local outcomes = support.outcomes
 
 describe("a worker's fault", function()
   it("costs one test, and is reported at its line", function()

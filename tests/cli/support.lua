@@ -31,6 +31,15 @@ fg.test("passes", function() fg.run(tiny, quick):budget { shadows = "10s" } end)
 
 support.AWKWARD = '<b>"it\'s" & ]]> `a|b` *c* %0A::x, \1\27[0m\n\xFF é'
 
+--- "NAME STATUS" for each test of a result document.
+function support.outcomes(document)
+  local list = {}
+  for index, test in ipairs(document.tests) do
+    list[index] = test.name .. " " .. test.status
+  end
+  return list
+end
+
 function support.quote(word)
   return "'" .. word:gsub("'", [['\'']]) .. "'"
 end

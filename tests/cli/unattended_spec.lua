@@ -4,13 +4,7 @@ local cli = require "tests.cli.support"
 
 local PASS = 'fg.test("passes", function() fg.record("x", 1, { limit = 2 }) end)\n'
 
-local function outcomes(document)
-  local list = {}
-  for at, test in ipairs(document.tests) do
-    list[at] = test.name .. " " .. test.status
-  end
-  return list
-end
+local outcomes = cli.outcomes
 
 describe("a run that is killed", function()
   local KILL = 'if os.getenv "KILL" then os.execute "kill -KILL $(cat pid)" end'
