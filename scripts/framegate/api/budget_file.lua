@@ -17,6 +17,8 @@ local text = require "framegate.util.text"
 
 local api = {}
 
+local MOST_LISTED = 5
+
 ---@class BudgetUse One call of run:budget with a file, in one round of --update-budgets.
 ---@field path integer[] as bytes, since JSON would mend a name that is not UTF-8
 ---@field device string
@@ -83,7 +85,7 @@ local function send_figures(path, measurement, device_name, run_name)
     or data.gaps.shader_waves
     or data.why_passes_end
     or (data.left_out and run_warnings.left_out(data.left_out, data.why_left_out))
-    or tables.filter(measurement.warnings, program_faults.is_fault)[1]
+    or tables.first(measurement.warnings, program_faults.is_fault)
   if problem then
     errors.unmeasured(("no limits can be taken from %s: %s"):format(measurement.name, problem))
   end
@@ -153,8 +155,10 @@ local function judge(path, entry, data, chooser)
 
   local function fail(keys, problem)
     if keys[1] then
-      local shown = '"' .. table.concat(keys, '", "', 1, math.min(#keys, 5)) .. '"'
-      shown = shown .. (#keys > 5 and (" and %d more"):format(#keys - 5) or "")
+      local quoted = tables.map(keys, function(key)
+        return '"' .. key .. '"'
+      end)
+      local shown = text.list(quoted, MOST_LISTED)
       local reason = problem:format(path, shown) .. "; if that is meant, run: " .. update_command()
       table.insert(checks, { name = "sections", status = "failed", reason = reason })
     end

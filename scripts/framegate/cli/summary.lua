@@ -1,5 +1,6 @@
 -- `framegate summary`: lists a run store's invocations, and shows one recording in full.
 
+local check_wording = require "framegate.results.check_wording"
 local columns = require "framegate.util.columns"
 local connection = require "framegate.output.store.connection"
 local option_types = require "framegate.cli.options.types"
@@ -61,7 +62,7 @@ local function describe(test)
   end
   for _, check in ipairs(test.checks) do
     if check.status ~= "passed" then
-      details[#details + 1] = wording.check(check)
+      details[#details + 1] = check_wording.line(check)
     end
   end
   for _, warning in ipairs(test.warnings or {}) do

@@ -140,11 +140,9 @@ local by_chip = {}
 ---@return string version of the compiler, or why it did not start
 function radv.compile(chip, descriptions)
   by_chip[chip] = by_chip[chip] or { pipelines = {} }
-  local known, seen = by_chip[chip], {}
-  local due = tables.filter(descriptions, function(description)
-    local is_new = not (known.pipelines[description] or seen[description])
-    seen[description] = true
-    return is_new
+  local known = by_chip[chip]
+  local due = tables.filter(tables.unique(descriptions), function(description)
+    return not known.pipelines[description]
   end)
   while due[1] or not known.version do
     local answer = ask(chip, due)

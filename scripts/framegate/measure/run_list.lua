@@ -97,7 +97,7 @@ function run_list.note_measured(listed, measured)
   listed.measured, measured.listed = true, listed
   local data = measured.data
   local times = data:values(data.sections[1], metrics.require("fg.run", "frame_time"))
-  listed.frame_time = times and stats.percentile(stats.sorted(times), 25)
+  listed.frame_time = times and stats.lower_quartile(times)
   return measured
 end
 

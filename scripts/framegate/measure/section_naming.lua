@@ -278,9 +278,9 @@ end
 ---Whether any stored frame had a pass.
 ---@return boolean
 function SectionNaming:has_passes()
-  return tables.filter(self.nodes, function(node)
+  return tables.first(self.nodes, function(node)
     return node.entries
-  end)[1] ~= nil
+  end) ~= nil
 end
 
 ---Gives each section the picture of its last pass.

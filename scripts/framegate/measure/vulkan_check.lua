@@ -71,9 +71,9 @@ end
 ---@param wanted SourceDevice
 ---@return VulkanDevice?
 local function find_in(devices, wanted)
-  return tables.filter(devices, function(device)
+  return tables.first(devices, function(device)
     return device.renderer == wanted.renderer and device.version == wanted.version
-  end)[1]
+  end)
 end
 
 ---Checks a device once for each invocation: the supervisor passes the result on to later workers.

@@ -71,11 +71,10 @@ end
 local TESTS = {}
 
 function TESTS.label(wanted, pass)
-  return matches_label(wanted, pass.label)
-    or tables.filter(pass.shaders, function(shader)
-        return matches_label(wanted, shader.label)
-      end)[1]
-      ~= nil
+  local shader = tables.first(pass.shaders, function(shader)
+    return matches_label(wanted, shader.label)
+  end)
+  return shader ~= nil or matches_label(wanted, pass.label)
 end
 
 function TESTS.size(wanted, pass)

@@ -41,14 +41,6 @@ function passes.target(pass)
   return words[1] and text.line(table.concat(words, " ")) or "no attachments"
 end
 
----@param words string[]
----@param most integer
----@return string
-local function first_few(words, most)
-  local more = #words > most and (" and %d more"):format(#words - most) or ""
-  return text.line(table.concat(words, ", ", 1, math.min(#words, most)) .. more)
-end
-
 ---@param pass Pass
 ---@return string
 function passes.shaders(pass)
@@ -56,13 +48,13 @@ function passes.shaders(pass)
     local hash = shader.hash:sub(1, HASH_DIGITS)
     return shader.label and ('"%s" %s'):format(shader.label, hash) or hash
   end)
-  return first_few(names, MOST_SHADERS)
+  return text.line(text.list(names, MOST_SHADERS))
 end
 
 ---@param pass Pass
 ---@return string
 function passes.uniforms(pass)
-  return first_few(pass.uniforms, MOST_UNIFORMS)
+  return text.line(text.list(pass.uniforms, MOST_UNIFORMS))
 end
 
 ---@param pass Pass

@@ -62,12 +62,8 @@ local function gather(items, field)
   if not names[1] then
     return nil
   end
-  local sections = table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
-  if #names > MOST_NAMED then
-    sections = ("%s and %d more"):format(sections, #names - MOST_NAMED)
-  end
   local low, high = format.value(least, "ms"), format.value(most, "ms")
-  return sections, low == high and low or low .. " to " .. high
+  return text.list(names, MOST_NAMED), low == high and low or low .. " to " .. high
 end
 
 local KINDS = {

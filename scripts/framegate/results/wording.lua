@@ -1,12 +1,11 @@
--- The wording that reports, comparisons and the window share. It is plain text, which each escapes.
+-- Devices, runs and outcomes in the words that reports, comparisons and the window share. It is plain
+-- text, which each escapes. check_wording.lua has the same for checks.
 
 local apis = require "framegate.results.apis"
 local format = require "framegate.util.format"
 local results = require "framegate.results"
-local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
-local timer_notes = require "framegate.results.timer_notes"
 
 local wording = {}
 
@@ -21,11 +20,7 @@ local MOST_LISTED = 5
 ---@param separator string? a comma by default
 ---@return string
 function wording.list(items, separator)
-  local shown = table.concat(items, separator or ", ", 1, math.min(#items, MOST_LISTED))
-  if #items > MOST_LISTED then
-    return ("%s and %d more"):format(shown, #items - MOST_LISTED)
-  end
-  return shown
+  return text.list(items, MOST_LISTED, separator)
 end
 
 ---@param test { file: string, line: integer? }
@@ -139,16 +134,11 @@ end
 ---@param test TestResult
 ---@return string[]
 function wording.loaded_files(test)
-  local lines = {}
-  for _, run in ipairs(test.runs) do
+  return tables.unique(tables.filter_map(test.runs, function(run)
     local file = run.file
-    local line = file
+    return file
       and text.line(("loaded %s, %s (written %s)"):format(file.name, age(file), file.modified))
-    if line and not tables.find(lines, line) then
-      table.insert(lines, line)
-    end
-  end
-  return lines
+  end))
 end
 
 ---@param run RunDocument
@@ -171,190 +161,6 @@ function wording.run(run)
     line = ("%s, timer %s"):format(line, run.timer)
   end
   return run.file and ("%s; the file is %s"):format(line, age(run.file)) or line
-end
-
----What was checked: "shadows" and "gpu median".
----@param check Check
----@return string subject
----@return string measure
-function wording.subject(check)
-  local subject = check.name or ""
-  if check.path then
-    subject = section_paths.short(check.path)
-  end
-  local measure = ""
-  if check.metric then
-    measure = check.metric .. (check.share and " share " or " ") .. check.statistic
-  end
-  return text.line(subject), text.line(measure)
-end
-
----@param check Check
----@return string
-local function limit_of(check)
-  local low = check.low and format.value(check.low, check.unit)
-  local high = check.high and format.value(check.high, check.unit)
-  if low and high and low ~= high then
-    return text.line(low .. " to " .. high)
-  end
-  return text.line(high or low or "")
-end
-
----@param ends number[]? in percent
----@return string
-function wording.interval(ends)
-  return ends and ("[%s, %s]"):format(format.change(ends[1]), format.change(ends[2])) or ""
-end
-
----@param value string
----@return string
-local function trim(value)
-  return value:match "^%s*(.-)%s*$"
-end
-
-local CHANGE_RELATIONS = { passed = "<=", failed = ">", unmeasured = "~" }
-local FALL_RELATIONS = { passed = ">=", failed = "<", unmeasured = "~" }
-
----@param check Check of a comparison
----@param key string
----@return string[]
-local function cells_of_change(check, key)
-  local why = text.line(check.reason or check.note or "")
-  local remarks = { wording.interval(check.interval), why, key }
-  local remark = table.concat(remarks, "  "):gsub("   +", "  ")
-  return {
-    check.value and format.change(check.value) or "?",
-    (check.high and CHANGE_RELATIONS or FALL_RELATIONS)[check.status],
-    format.change(check.high or check.low --[[@as number]]),
-    trim(remark),
-  }
-end
-
----@param check Check
----@return string? note nil for one only on the timer, which reports give once for all their checks
-function wording.own_note(check)
-  return check.note ~= timer_notes.note(check.timer_doubt or {}) and check.note or nil
-end
-
----@param check Check
----@param key string
----@return string[]
-local function cells_of_pass(check, key)
-  local relation = "<="
-  if check.low == check.high then
-    relation = "="
-  elseif check.low and check.high then
-    relation = "in"
-  elseif check.low then
-    relation = ">="
-  end
-  local remark = key
-  if wording.own_note(check) then
-    remark = trim(("%s (%s)"):format(key, text.line(check.note)))
-  end
-  return { text.line(format.value(check.value, check.unit)), relation, limit_of(check), remark }
-end
-
----@param check Check
----@param key string
----@return string[]
-local function cells_of_failure(check, key)
-  local over = check.high and check.value > check.high
-  local bound = over and check.high or check.low --[[@as number]]
-  local value, limit = format.apart(check.value, bound, check.unit)
-  local gap = ""
-  if bound > 0 then
-    gap = "(" .. format.change(100 * (check.value / bound - 1)) .. ")"
-  end
-  if not check.metric and check.note then
-    key = text.line(check.note)
-  end
-  return { text.line(value), over and ">" or "<", text.line(limit), trim(gap .. "  " .. key) }
-end
-
----The figure, how it stands to the limit, the limit, and a remark: "5.31 ms", ">", "4.00 ms", "(+33%)".
----@param check Check
----@return string[]
-function wording.comparison(check)
-  local key = check.key and ("[%s]"):format(text.line(check.key)) or ""
-  if check.statistic == "change" then
-    return cells_of_change(check, key)
-  elseif not check.value then
-    local unknown = check.status == "failed" and "" or "?" -- what was removed has no figure
-    return { unknown, "", limit_of(check), text.line(check.reason or "") }
-  elseif check.status == "passed" then
-    return cells_of_pass(check, key)
-  elseif check.status == "unmeasured" then
-    local value = text.line(format.value(check.value, check.unit))
-    return { value, "~", limit_of(check), trim(text.line(check.reason or "") .. "  " .. key) }
-  end
-  return cells_of_failure(check, key)
-end
-
----@param check Check
----@return string?
-function wording.parts(check)
-  local parts = tables.map(check.parts or {}, function(part)
-    return text.line(part.name) .. "  " .. format.value(part.value, part.unit)
-  end)
-  local said = {}
-  if check.pass and check.status == "failed" then
-    said[1] = "the pass: " .. text.line(check.pass)
-  end
-  said[#said + 1] = check.shader and "the shader: " .. text.line(check.shader)
-  said[#said + 1] = parts[1] and "largest parts: " .. table.concat(parts, ", ")
-  return said[1] and table.concat(said, "; ")
-end
-
----@param check Check
----@return string
-function wording.check(check)
-  local cells = { wording.subject(check) }
-  tables.append(cells, wording.comparison(check))
-  local filled = tables.filter(cells, function(cell)
-    return cell ~= ""
-  end)
-  return table.concat(filled, "  ")
-end
-
----Takes a reason that several checks share out of them, so that it is said once.
----@param checks Check[]
----@return Check[] checks in the same order
----@return string[] lines one for each shared reason
-function wording.share_reasons(checks)
-  local counts, lines = {}, {}
-  for _, check in ipairs(checks) do
-    if check.reason then
-      counts[check.reason] = (counts[check.reason] or 0) + 1
-    end
-  end
-  local stripped = tables.map(checks, function(check)
-    local count = counts[check.reason]
-    if not count or count == 1 then
-      return check
-    end
-    local line = ("for %d checks: %s"):format(count, text.line(check.reason))
-    if not tables.find(lines, line) then
-      table.insert(lines, line)
-    end
-    local copy = tables.merge(check)
-    copy.reason = nil
-    return copy
-  end)
-  return stripped, lines
-end
-
----@param checks Check[]
----@return string[] warnings about their limits, each once
-function wording.limit_warnings(checks)
-  local lines = {}
-  for _, check in ipairs(checks) do
-    local line = check.warning and "warning: " .. text.line(check.warning)
-    if line and not tables.find(lines, line) then
-      table.insert(lines, line)
-    end
-  end
-  return lines
 end
 
 ---@param record Record
@@ -402,13 +208,10 @@ function wording.warnings(document)
   local lines = {}
   for _, invocation in ipairs(document.invocations) do
     for _, warning in ipairs(invocation.warnings or {}) do
-      local line = "warning: " .. text.line(warning)
-      if not tables.find(lines, line) then
-        table.insert(lines, line)
-      end
+      table.insert(lines, "warning: " .. text.line(warning))
     end
   end
-  return lines
+  return tables.unique(lines)
 end
 
 ---@param document Results

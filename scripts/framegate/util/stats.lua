@@ -34,6 +34,13 @@ function stats.median(values)
   return stats.percentile(stats.sorted(values), 50)
 end
 
+---Another process can only add to a time, so this is steadier than the median.
+---@param values number[]
+---@return number? nil if there are none
+function stats.lower_quartile(values)
+  return values[1] and stats.percentile(stats.sorted(values), 25)
+end
+
 ---The value with half of the weight on each side. With equal weights it is the median.
 ---@param values number[]
 ---@param weights number[] all above 0

@@ -56,6 +56,33 @@ function tables.filter(list, keep)
   return kept
 end
 
+---The first item that `test` accepts.
+---@generic T
+---@param list T[]
+---@param test fun(item: T): any
+---@return T?
+function tables.first(list, test)
+  for _, item in ipairs(list) do
+    if test(item) then
+      return item
+    end
+  end
+  return nil
+end
+
+---Each item once, where it first came.
+---@generic T
+---@param list T[]
+---@return T[]
+function tables.unique(list)
+  local seen = {}
+  return tables.filter(list, function(item)
+    local is_new = not seen[item]
+    seen[item] = true
+    return is_new
+  end)
+end
+
 ---Like `map`, but an item for which `transform` gives nil is left out.
 ---@generic T
 ---@param list T[]

@@ -172,4 +172,17 @@ function text.count(count, noun)
   return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
 end
 
+---The first few, and how many more there are: "a, b and 3 more".
+---@param items string[]
+---@param most integer
+---@param separator string? a comma by default
+---@return string
+function text.list(items, most, separator)
+  local shown = table.concat(items, separator or ", ", 1, math.min(#items, most))
+  if #items > most then
+    return ("%s and %d more"):format(shown, #items - most)
+  end
+  return shown
+end
+
 return text

@@ -1,6 +1,7 @@
 -- Writes the self-test's report, machine.md, from the results in the folder that RESULTS names. It
 -- is a test file because a bare runner has no other Lua. It opens no device, so it works after a crash.
 
+local check_wording = require "framegate.results.check_wording"
 local fg = require "framegate"
 local files = require "framegate.util.files"
 local format = require "framegate.util.format"
@@ -84,7 +85,8 @@ local function why_not_passed(test)
   local failed = tables.filter(test.checks, function(check)
     return check.status ~= "passed"
   end)
-  local reason = test.stop and wording.stop(test.stop) or failed[1] and wording.check(failed[1])
+  local reason = test.stop and wording.stop(test.stop)
+    or failed[1] and check_wording.line(failed[1])
   return markup.code(reason or test.status)
 end
 

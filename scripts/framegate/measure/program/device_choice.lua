@@ -31,9 +31,9 @@ local LAVAPIPE = "10005:0" -- its vendor and device ids
 ---@param description Program
 ---@return string? name of a variable in its `env` by which it chooses a device itself
 local function own_steering(description)
-  return tables.filter(STEERING, function(name)
+  return tables.first(STEERING, function(name)
     return description.env[name] ~= nil
-  end)[1]
+  end)
 end
 
 ---@param listing native.DeviceListing

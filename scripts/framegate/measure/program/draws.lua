@@ -124,12 +124,6 @@ local function calls_of(frame, names, found)
   return calls
 end
 
----@param values number[]
----@return number?
-local function lower_quartile(values)
-  return values[1] and stats.percentile(stats.sorted(values), 25)
-end
-
 ---@param frames FrameDetails[]
 ---@return DrawTable
 local function table_of(frames)
@@ -142,9 +136,9 @@ local function table_of(frames)
   local all, by_section = {}, {}
   for path, times in pairs(found.boundaries) do
     tables.append(all, times)
-    by_section[path] = lower_quartile(times)
+    by_section[path] = stats.lower_quartile(times)
   end
-  local usual = lower_quartile(all)
+  local usual = stats.lower_quartile(all)
   for _, calls in ipairs(usual and lists or {}) do
     for _, call in ipairs(calls) do
       call.gpu = call.gpu and math.max(0, call.gpu - (by_section[call.section] or usual))

@@ -101,9 +101,9 @@ end
 ---@param paths string[]
 ---@return AlterationEntry?
 local function first_unmatched(entries, paths)
-  return tables.filter(entries, function(entry)
-    return not tables.filter(paths, entry.covers)[1]
-  end)[1]
+  return tables.first(entries, function(entry)
+    return not tables.first(paths, entry.covers)
+  end)
 end
 
 ---Starts the program, unaltered and untimed, to see its sections.

@@ -35,9 +35,9 @@ local function choose_frames(data, only_last)
   for _, section in ipairs(data.sections) do
     local own = data:positions(section)
     local is_met = #own == data.frames
-      or tables.filter(positions, function(position)
+      or tables.first(positions, function(position)
         return tables.find(own, position)
-      end)[1]
+      end)
     positions[#positions + 1] = not is_met and own[1] or nil
   end
   local least = #positions
@@ -108,9 +108,9 @@ local function boundary_costs(logged)
     end
   end
   for target, times in pairs(by_target) do
-    by_target[target] = stats.percentile(stats.sorted(times), 25)
+    by_target[target] = stats.lower_quartile(times)
   end
-  return by_target, all[1] and stats.percentile(stats.sorted(all), 25)
+  return by_target, stats.lower_quartile(all)
 end
 
 ---@param running Instance

@@ -34,7 +34,7 @@ function overdraw.measure(scene, experiments, plan, path)
   local problem = altered:outcomes()[1].problem
   if counted and not problem then
     return counted
-  elseif not tables.filter(altered.paths, altered.entries[1].covers)[1] then
+  elseif not tables.first(altered.paths, altered.entries[1].covers) then
     return nil, section_paths.explain_no_match(path, altered.paths)
   end
   return nil, problem or "the section has no draws"

@@ -2,6 +2,7 @@
 -- bencher.lua, google_benchmark.lua and action_benchmark.lua each write this list in their format.
 
 local changes = require "framegate.output.report.changes"
+local check_wording = require "framegate.results.check_wording"
 local findings = require "framegate.output.report.findings"
 local metrics = require "framegate.results.metrics"
 local names = require "framegate.output.report.names"
@@ -145,7 +146,7 @@ local function changes_of(test, test_name, name_of)
     tables.append(rows, comparison.others or {})
     for _, row in ipairs(rows) do
       local measure = row.metric and text.line(row.metric) .. " change" or "change"
-      local remark = { wording.interval(row.interval), row.verdict, row.added_in }
+      local remark = { check_wording.interval(row.interval), row.verdict, row.added_in }
       if row.change then
         list[#list + 1] = {
           name = name_of(test_name, text.line(comparison.name), text.line(row.path), measure),

@@ -1,6 +1,7 @@
 -- A comparison in words, for every report: its heading, the rows of its table, and its remarks.
 -- All is plain text, unless a report passes a Quote that sets users' text apart in its own way.
 
+local check_wording = require "framegate.results.check_wording"
 local format = require "framegate.util.format"
 local passes = require "framegate.results.passes"
 local section_paths = require "framegate.results.section_paths"
@@ -140,7 +141,7 @@ local COLUMNS = {
     name = "interval",
     alignment = "l",
     cell = function(row)
-      return wording.interval(row.interval)
+      return check_wording.interval(row.interval)
     end,
   },
   {

@@ -1,6 +1,7 @@
 -- Results as they come in: colour and a progress bar on a terminal, plain lines in a log.
 
 local analyses = require "framegate.output.report.analyses"
+local check_wording = require "framegate.results.check_wording"
 local draw_list = require "framegate.output.report.draw_list"
 local columns = require "framegate.util.columns"
 local native = require "framegate.native"
@@ -118,7 +119,7 @@ end
 ---@param check Check
 ---@return boolean
 local function has_own_note(check)
-  return wording.own_note(check) ~= nil
+  return check_wording.own_note(check) ~= nil
 end
 
 ---@param checks Check[]
@@ -144,10 +145,10 @@ end
 
 ---@param checks Check[]
 function Console:checks(checks)
-  local shown, reasons = wording.share_reasons(worth_showing(checks))
+  local shown, reasons = check_wording.share_reasons(worth_showing(checks))
   local rows = tables.map(shown, function(check)
-    local row = { wording.subject(check) }
-    tables.append(row, wording.comparison(check))
+    local row = { check_wording.subject(check) }
+    tables.append(row, check_wording.cells(check))
     return row
   end)
   for at, line in ipairs(columns.align(rows, "llrlrl")) do
@@ -156,8 +157,8 @@ function Console:checks(checks)
     for _, role in ipairs(tables.keys(check.images or {})) do
       self:line(INDENT .. text.line(role .. ": " .. check.images[role]))
     end
-    if wording.parts(check) then
-      self:line(INDENT .. wording.parts(check))
+    if check_wording.parts(check) then
+      self:line(INDENT .. check_wording.parts(check))
     end
   end
   for _, reason in ipairs(reasons) do
@@ -169,7 +170,7 @@ function Console:checks(checks)
   for _, note in ipairs(timer_notes.lines(checks)) do
     self:line(INDENT .. note)
   end
-  for _, warning in ipairs(wording.limit_warnings(checks)) do
+  for _, warning in ipairs(check_wording.limit_warnings(checks)) do
     self:line(INDENT .. self:paint("warning", warning))
   end
 end

@@ -1,6 +1,7 @@
 -- The draws and shaders behind a regression, in words, for every report.
 
 local changes = require "framegate.output.report.changes"
+local check_wording = require "framegate.results.check_wording"
 local columns = require "framegate.util.columns"
 local draws = require "framegate.results.draws"
 local format = require "framegate.util.format"
@@ -63,7 +64,7 @@ function draw_changes.table(found)
       draw = change.name,
       base = time(change.base),
       new = time(change.new),
-      interval = change.interval and wording.interval(change.interval),
+      interval = change.interval and check_wording.interval(change.interval),
       section = not is_the_section and section_paths.short(change.section),
       shader = change.shader,
       source = change.source,

@@ -2,6 +2,7 @@
 
 local analyses = require "framegate.output.report.analyses"
 local changes = require "framegate.output.report.changes"
+local check_wording = require "framegate.results.check_wording"
 local draw_changes = require "framegate.output.report.draw_changes"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -43,7 +44,7 @@ local function check_lines(test, wanted)
     end
     return wanted(check)
   end)
-  local checks, reasons = wording.share_reasons(listed)
+  local checks, reasons = check_wording.share_reasons(listed)
   for _, check in ipairs(checks) do
     local owner = test.runs[check.run] or (test.comparisons or {})[check.comparison]
     if owner ~= titled then
@@ -51,8 +52,8 @@ local function check_lines(test, wanted)
     end
     titled = owner
     local indent = owner and "  " or ""
-    lines[#lines + 1] = indent .. wording.check(check)
-    local parts = wording.parts(check)
+    lines[#lines + 1] = indent .. check_wording.line(check)
+    local parts = check_wording.parts(check)
     if parts then
       lines[#lines + 1] = indent .. parts
     end
@@ -80,7 +81,7 @@ function findings.faults(test, is_shown)
   local lines = check_lines(test, function(check)
     return check.status ~= "passed" and not (is_shown and is_shown(test, check))
   end)
-  tables.append(lines, wording.limit_warnings(at_fault))
+  tables.append(lines, check_wording.limit_warnings(at_fault))
   if test.stop then
     lines[#lines + 1] = wording.stop(test.stop)
   end
@@ -95,7 +96,7 @@ function findings.cause(test)
   for _, check in ipairs(test.checks) do
     if check.status == test.status and check.status ~= "passed" then
       local lead = check.status == "unmeasured" and "could not measure: " or ""
-      return lead .. wording.check(check), check.place
+      return lead .. check_wording.line(check), check.place
     end
   end
   if not test.stop then
@@ -107,7 +108,7 @@ end
 ---@param test TestResult
 ---@return string[]
 function findings.warnings(test)
-  local lines = wording.limit_warnings(test.checks)
+  local lines = check_wording.limit_warnings(test.checks)
   local function add(warning)
     local line = "warning: " .. text.line(warning)
     if not tables.find(lines, line) then

@@ -1,5 +1,6 @@
 -- Sweeps and fits as a heading, a table and remarks: the `Analysis` of analyses.lua.
 
+local check_wording = require "framegate.results.check_wording"
 local format = require "framegate.util.format"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
@@ -107,7 +108,7 @@ function what_if.fit(fit)
     return {
       tostring(probe.value),
       probe.fits and "fits" or "does not fit",
-      probe.check and wording.check(probe.check) or text.line(probe.problem or ""),
+      probe.check and check_wording.line(probe.check) or text.line(probe.problem or ""),
     }
   end)
   local answer = "no value fits"
@@ -118,7 +119,7 @@ function what_if.fit(fit)
   local checks = tables.filter_map(fit.probes, function(probe)
     return probe.check
   end)
-  local remarks = wording.limit_warnings(checks)
+  local remarks = check_wording.limit_warnings(checks)
   tables.append(remarks, timer_notes.lines(checks))
   table.insert(remarks, 1, text.line(answer))
   return {

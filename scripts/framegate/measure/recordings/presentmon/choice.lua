@@ -41,10 +41,7 @@ end
 ---@param names string[]
 ---@return string
 local function listed(names)
-  local shown = table.concat(names, ", ", 1, math.min(#names, MOST_NAMED))
-  return text.line(
-    shown .. (#names > MOST_NAMED and (" and %d more"):format(#names - MOST_NAMED) or "")
-  )
+  return text.line(text.list(names, MOST_NAMED))
 end
 
 ---@param chains PresentMonChain[]

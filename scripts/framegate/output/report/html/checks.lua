@@ -1,5 +1,6 @@
 -- A test's checks, each as a bar against its limit.
 
+local check_wording = require "framegate.results.check_wording"
 local markup = require "framegate.output.report.html.markup"
 local plot = require "framegate.output.report.html.plot"
 local results = require "framegate.results"
@@ -64,9 +65,9 @@ end
 ---@return Markup?
 local function table_of(list)
   local rows = tables.map(list, function(check)
-    local subject, measure = wording.subject(check)
-    local value, relation, limit, remark = table.unpack(wording.comparison(check))
-    local parts = wording.parts(check)
+    local subject, measure = check_wording.subject(check)
+    local value, relation, limit, remark = table.unpack(check_wording.cells(check))
+    local parts = check_wording.parts(check)
     return {
       checks.badge(check.status),
       { h("b", { title = check.place, subject }), " ", measure, parts and h("div.note", parts) },
@@ -89,15 +90,15 @@ local function pictures(check)
     local path = check.images and check.images[kind]
     return markup.picture(check.pictures[kind], kind .. (path and ": " .. text.line(path) or ""))
   end)
-  return markup.panel(wording.subject(check), h("div.pictures", figures))
+  return markup.panel(check_wording.subject(check), h("div.pictures", figures))
 end
 
 ---@param list Check[]
 ---@return Content
 function checks.render(list)
-  local ranked, notes = wording.share_reasons(checks.ranked(list))
+  local ranked, notes = check_wording.share_reasons(checks.ranked(list))
   tables.append(notes, timer_notes.lines(list))
-  tables.append(notes, wording.limit_warnings(list))
+  tables.append(notes, check_wording.limit_warnings(list))
   local rest = table.move(ranked, SHOWN + 1, #ranked, 1, {})
   local unpassed = tables.filter(rest, function(check)
     return check.status ~= "passed"

@@ -1,12 +1,12 @@
 -- A run's figures from frame to frame, and their distributions.
 
 local breakdown = require "framegate.output.report.breakdown"
+local check_wording = require "framegate.results.check_wording"
 local checks = require "framegate.output.report.html.checks"
 local format = require "framegate.util.format"
 local markup = require "framegate.output.report.html.markup"
 local plot = require "framegate.output.report.html.plot"
 local tables = require "framegate.util.tables"
-local wording = require "framegate.results.wording"
 
 local frames = {}
 
@@ -49,7 +49,7 @@ function frames.plot(run, section, metrics, run_checks)
   local limits = {}
   for _, check in ipairs(run_checks) do
     if is_level(check) and check.path == section.path and tables.find(metrics, check.metric) then
-      local _, measure = wording.subject(check)
+      local _, measure = check_wording.subject(check)
       for _, bound in ipairs { "high", "low" } do
         local value = check[bound]
         if value then
@@ -120,7 +120,7 @@ function frames.render(run, run_checks)
       ---@cast metric string
       seen[check.path .. " " .. metric] = true
       room = room - 1
-      local name = wording.subject(check) .. ": "
+      local name = check_wording.subject(check) .. ": "
       panels = {
         panels,
         markup.panel(

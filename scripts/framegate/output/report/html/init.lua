@@ -1,5 +1,6 @@
 -- The result document as one self-contained page, with no scripts: verdicts first, then each test.
 
+local check_wording = require "framegate.results.check_wording"
 local checks = require "framegate.output.report.html.checks"
 local invocation_view = require "framegate.output.report.html.invocation"
 local markup = require "framegate.output.report.html.markup"
@@ -42,7 +43,7 @@ local function cause(test)
     return check.status ~= "passed"
   end)
   local more = #faults > 1 and (", and %d more"):format(#faults - 1) or ""
-  return faults[1] and wording.check(faults[1]) .. more
+  return faults[1] and check_wording.line(faults[1]) .. more
 end
 
 ---@param document Results

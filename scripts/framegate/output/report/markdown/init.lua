@@ -2,6 +2,7 @@
 -- a reviewer must know, and the rest folded away.
 
 local analyses = require "framegate.output.report.analyses"
+local check_wording = require "framegate.results.check_wording"
 local comparisons = require "framegate.output.report.markdown.comparisons"
 local findings = require "framegate.output.report.findings"
 local format = require "framegate.util.format"
@@ -44,7 +45,7 @@ local function headline(test)
   end
   local gpu = test.runs[1] and test.runs[1].sections[1].metrics.gpu
   if closest then
-    return wording.check(closest)
+    return check_wording.line(closest)
   elseif test.records[1] then
     return wording.record(test.records[1])
   elseif gpu then

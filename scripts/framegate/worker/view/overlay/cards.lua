@@ -1,6 +1,7 @@
 -- The right column: parameters, budgets, driver time and memory. Each card is first made as a list of
 -- lines, so that its height is known before it is drawn.
 
+local check_wording = require "framegate.results.check_wording"
 local filepath = require "framegate.util.filepath"
 local format = require "framegate.util.format"
 local graph = require "framegate.worker.view.overlay.graph"
@@ -9,7 +10,6 @@ local parameters = require "framegate.worker.view.parameters"
 local pens = require "framegate.worker.view.overlay.pen"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
-local wording = require "framegate.results.wording"
 
 local COLORS, ROW, PADDING, MARGIN = pens.COLORS, pens.ROW, pens.PADDING, pens.MARGIN
 
@@ -116,8 +116,8 @@ end
 local function check_line(pen, check)
   local color = STATUS_COLORS[check.status] or COLORS.warning
   local function draw(x, y)
-    local subject, measure = wording.subject(check)
-    local value, relation, limit = table.unpack(wording.comparison(check))
+    local subject, measure = check_wording.subject(check)
+    local value, relation, limit = table.unpack(check_wording.cells(check))
     local verdict = "unavailable"
     if check.value then
       verdict = ("%s %s %s"):format(value:gsub(" ms$", ""), relation:gsub("<=", "≤"), limit)
