@@ -198,14 +198,16 @@ describe("shader statistics under --against", function()
   end)
 
   -- One section dispatches a shader for each length. They have labels if they are given by name.
+  -- A word in place of a length gives an unrelated shader.
   local function beside(base, new)
     local test = [[
       quick.frames = 1
+      local OTHER = "layout(local_size_x = 1) in; buffer Data { uint n; }; void main() { atomicAdd(n, 1u); }"
       local lengths = NEW and %s or %s
       fg.test("t", function() fg.run(fg.scene { name = "sums", setup = function()
         local s = { data = gfx.buffer { size = 4096 } }
         for key, length in pairs(lengths) do
-          table.insert(s, gfx.shader { label = not tonumber(key) and key or nil, defines = { N = length }, compute = SUM })
+          table.insert(s, gfx.shader { label = not tonumber(key) and key or nil, defines = { N = length }, compute = tonumber(length) and SUM or OTHER })
         end
         return s
       end, frame = function(s)
@@ -226,6 +228,24 @@ describe("shader statistics under --against", function()
   it("pass a new shader that shifts the numbers of the others", function()
     local folder <close> = beside("{ 4, 60 }", "{ 50, 4, 60 }")
     against.compare(folder, NO_FEWER_WAVES, 0)
+  end)
+
+  it("fail an unlabelled shader that loses waves, though another gains as many", function()
+    local folder <close> = beside("{ 4, 60 }", "{ 50, 8 }")
+    local tests = against.compare(folder, NO_FEWER_WAVES, 1, "the shader: shader 1 (compute)")
+    assert.equal(32, against.row(tests.t.compared.sums, "frame/work", "shader_waves").base)
+  end)
+
+  it("pass unlabelled shaders that are only made in another order", function()
+    local folder <close> = beside("{ 4, 60 }", "{ 60, 4 }")
+    against.compare(folder, NO_FEWER_WAVES, 0)
+  end)
+
+  it("follow an edited shader whose number a new one has taken", function()
+    local folder <close> = beside("{ 4, 60 }", "{ 'other', 50, 8 }")
+    against.compare(folder, NO_FEWER_WAVES, 1, "the shader: shader 2 (compute)")
+    local harmless <close> = beside("{ 4, 60 }", "{ 'other', 8, 58 }")
+    against.compare(harmless, NO_FEWER_WAVES, 0)
   end)
 
   it("pass more waves and fewer registers", function()

@@ -2,6 +2,7 @@
 
 local native = require "framegate.native"
 local radv = require "framegate.measure.radv"
+local shader_fingerprint = require "framegate.measure.shader_fingerprint"
 local shader_statistics = require "framegate.results.shader_statistics"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
@@ -60,6 +61,18 @@ local function merged_rows(data, pipelines, compiled)
   return rows
 end
 
+---@param pipelines UsedPipeline[]
+---@return table<string, DrawShader> by name
+local function fingerprints(pipelines)
+  local by_name = {}
+  for _, pipeline in ipairs(pipelines) do
+    if pipeline.description and not by_name[pipeline.name] then
+      by_name[pipeline.name] = shader_fingerprint.of(pipeline.description)
+    end
+  end
+  return by_name
+end
+
 ---@param measured Measurement
 ---@param statistics ShaderStatistics
 local function attach(measured, statistics)
@@ -94,6 +107,7 @@ function compiled_shaders.add(measured, chip, pipelines)
   end
   local rows = merged_rows(measured.data, pipelines, compiled)
   attach(measured, { chip = chip, compiler = version, rows = rows })
+  measured.shader_fingerprints = fingerprints(pipelines)
 end
 
 return compiled_shaders

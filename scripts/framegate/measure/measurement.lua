@@ -32,6 +32,7 @@ local measurement = {}
 ---@field draws DrawTable? if the plan asked for them
 ---@field draws_problem string? why it has none, though the plan asked
 ---@field shader_statistics ShaderStatistics? if the plan named a chip
+---@field shader_fingerprints table<string, DrawShader>? of those shaders, by name
 ---@field experiments ExperimentOutcome[]? of an altered workload
 ---@field probe boolean? it is the run that fg.fit chose
 ---@field listed ListedRun?

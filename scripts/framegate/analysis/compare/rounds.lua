@@ -36,6 +36,7 @@ rounds.TINY_MS = series.TINY_MS
 ---@field package one_sided_passes { base: string[], new: string[] }
 ---@field unavailable table<string, string>
 ---@field gaps table<string, string>
+---@field package shader_names table<string, string>? the new side's, by the base's
 ---@field package cache table<string, Series>
 local Rounds = {}
 Rounds.__index = Rounds
@@ -235,7 +236,9 @@ function Rounds:shader_pair(path, metric)
     return shader_statistics.of_section(self.list[1][side].shader_statistics, own_path)
   end
   local base_rows, new_rows = rows("base", self.moved[path] or path), rows("new", path)
-  return shader_pairs.worst(base_rows, new_rows, metric, { base = base, new = new })
+  self.shader_names = self.shader_names or shader_pairs.new_names(self.list[1])
+  local of_section = { base = base, new = new }
+  return shader_pairs.worst(base_rows, new_rows, self.shader_names, metric, of_section)
 end
 
 ---Whether there is nothing to compare: the added passes are no section, and one with no shader has no waves.

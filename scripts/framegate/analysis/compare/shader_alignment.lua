@@ -38,8 +38,11 @@ end
 
 ---@param names string[]
 ---@param shaders table<string, DrawShader>
----@return ShaderText[]
+---@return ShaderText[] texts those of one stem in the order of their numbers
 local function split_texts(names, shaders)
+  table.sort(names, function(a, b)
+    return #a < #b or (#a == #b and a < b)
+  end)
   return tables.map(names, function(name)
     local lines, count = {}, 0
     for line in text_of(shaders[name]):gmatch "%S[^\n]*" do
@@ -64,6 +67,8 @@ local function distance(old, new)
   return (old.name == new.name or differing < shared) and differing or nil
 end
 
+---Between equally alike ones the name decides. But if a shader came or went, the numbers may have
+---shifted, and then the order does.
 ---@param olds ShaderText[]
 ---@param news ShaderText[]
 ---@return { old: string, new: string }[] the most alike first
@@ -73,7 +78,7 @@ local function candidates(olds, news)
     for _, new in ipairs(news) do
       local lines = distance(old, new)
       if lines then
-        local rank = lines + (old.name == new.name and 0 or 0.5)
+        local rank = lines + (#olds == #news and old.name == new.name and 0 or 0.5)
         table.insert(found, { old = old.name, new = new.name, rank = rank, order = #found })
       end
     end

@@ -4,6 +4,7 @@
 local metrics = require "framegate.results.metrics"
 local shader_alignment = require "framegate.analysis.compare.shader_alignment"
 local shader_statistics = require "framegate.results.shader_statistics"
+local tables = require "framegate.util.tables"
 
 local shader_pairs = {}
 
@@ -12,7 +13,45 @@ local shader_pairs = {}
 ---@field new number
 ---@field shader string? the new side's title for it; nil for the section's own figures
 
----A new shader shifts the numbers in names, so those that differ only in their number are one group.
+---@alias RowPair { base: ShaderRow, new: ShaderRow }
+
+---@param round Round in which the shaders were compiled
+---@return table<string, string> names as shader_alignment.new_names gives them
+function shader_pairs.new_names(round)
+  return shader_alignment.new_names(
+    round.base.shader_fingerprints or {},
+    round.new.shader_fingerprints or {}
+  )
+end
+
+---@param base ShaderRow[]
+---@param new ShaderRow[]
+---@param names table<string, string>
+---@return RowPair[] pairs of one shader on both sides
+---@return ShaderRow[] gone
+---@return ShaderRow[] added
+local function same_shaders(base, new, names)
+  local unpaired, found, gone = {}, {}, {}
+  for _, row in ipairs(new) do
+    unpaired[shader_statistics.title(row)] = row
+  end
+  for _, row in ipairs(base) do
+    local shader = names[row.shader] or row.shader
+    local title = shader_statistics.title { shader = shader, stage = row.stage }
+    if unpaired[title] then
+      table.insert(found, { base = row, new = unpaired[title] })
+      unpaired[title] = nil
+    else
+      table.insert(gone, row)
+    end
+  end
+  local added = tables.filter(new, function(row)
+    return unpaired[shader_statistics.title(row)] ~= nil
+  end)
+  return found, gone, added
+end
+
+---Shaders whose names differ only in their number are one group.
 ---@param rows ShaderRow[]
 ---@param metric Metric
 ---@return table<string, ShaderRow[]> groups each with its best first
@@ -45,30 +84,45 @@ local function ratio(pair)
   return pair.new == pair.base and 1 or pair.new / pair.base
 end
 
----Within a group, shaders pair by rank. Those left over are the base's best or the new side's worst,
----so a shader that only comes or goes is never taken for one that got worse.
----@param base ShaderRow[] one for each stage of each shader
----@param new ShaderRow[]
+---A shader may have taken another's place. Within a group they pair by rank. Those left over are the
+---base's best or the new side's worst, so one that only comes or goes never counts as worse.
+---@param gone ShaderRow[]
+---@param added ShaderRow[]
 ---@param metric Metric
----@param of_section ShaderPair
----@return ShaderPair pair `of_section`, unless a shader got worse, and by at least as much
-function shader_pairs.worst(base, new, metric, of_section)
-  local before = grouped(base, metric)
-  local after, keys = grouped(new, metric)
-  local worst = of_section
+---@return RowPair[]
+local function replacements(gone, added, metric)
+  local before = grouped(gone, metric)
+  local after, keys = grouped(added, metric)
+  local found = {}
   for _, key in ipairs(keys) do
     local olds, news = before[key] or {}, after[key]
     local removed = math.max(0, #olds - #news)
     for rank = 1, #olds - removed do
-      local pair = {
-        base = olds[removed + rank].figures[metric.name],
-        new = news[rank].figures[metric.name],
-        shader = shader_statistics.title(news[rank]),
-      }
-      local got_worse = metrics.is_worse(metric, pair.new, pair.base)
-      if got_worse and not metrics.is_worse(metric, ratio(worst), ratio(pair)) then
-        worst = pair
-      end
+      table.insert(found, { base = olds[removed + rank], new = news[rank] })
+    end
+  end
+  return found
+end
+
+---@param base ShaderRow[] one for each stage of each shader
+---@param new ShaderRow[]
+---@param names table<string, string> from shader_pairs.new_names
+---@param metric Metric
+---@param of_section ShaderPair
+---@return ShaderPair pair `of_section`, unless a shader got worse, and by at least as much
+function shader_pairs.worst(base, new, names, metric, of_section)
+  local paired, gone, added = same_shaders(base, new, names)
+  tables.append(paired, replacements(gone, added, metric))
+  local worst = of_section
+  for _, rows in ipairs(paired) do
+    local pair = {
+      base = rows.base.figures[metric.name],
+      new = rows.new.figures[metric.name],
+      shader = shader_statistics.title(rows.new),
+    }
+    local got_worse = metrics.is_worse(metric, pair.new, pair.base)
+    if got_worse and not metrics.is_worse(metric, ratio(worst), ratio(pair)) then
+      worst = pair
     end
   end
   return worst

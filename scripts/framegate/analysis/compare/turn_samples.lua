@@ -21,6 +21,7 @@ local turn_samples = {}
 ---@field timer_doubts table<string, TimerDoubt>? by path
 ---@field passes table<string, Pass[]>? by path
 ---@field shader_statistics ShaderStatistics?
+---@field shader_fingerprints table<string, DrawShader>?
 ---@field origin Origin? of a program
 ---@field api Api? of a scene
 ---@field program ProgramFiles?
@@ -65,6 +66,7 @@ function turn_samples.of(measured, frames, wanted)
     timer_error_ms = data.timer_error_ms,
     origin = measured.origin,
     shader_statistics = measured.shader_statistics,
+    shader_fingerprints = measured.shader_fingerprints,
     api = measured.api,
   }
   local present, doubts, passes = {}, {}, {}
