@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(framegate VERSION 0.1.0 LANGUAGES C
+project(framegate VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A Lua-scriptable GPU profiling test runner")
 
 set(runner_by_default OFF)

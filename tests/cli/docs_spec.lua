@@ -21,6 +21,7 @@ local EXCLUDED = {
   ["docker build"] = "needs Docker and a GPU; install/packages runs it on a stand-in",
   ["logman start"] = "needs Windows",
   ["micromamba create"] = "installs packages",
+  ["scripts/run doctor"] = "installs into the system; install/tree installs elsewhere",
 }
 
 -- Single commands, in a block whose others run.
@@ -230,7 +231,9 @@ describe("the docs' blocks:", function()
 
   local lua_blocks = {}
   for _, block in ipairs(blocks) do
-    local wanted = not is_excluded(block)
+    -- The tutorial's steps depend on each other, so cli/tutorial runs them in order.
+    local is_step = block.page == "docs/tutorial.md" and block.language ~= "lua"
+    local wanted = not is_excluded(block) and not is_step
     if wanted and block.language == "lua" then
       lua_blocks[#lua_blocks + 1] = block
     elseif wanted then
