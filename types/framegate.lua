@@ -75,7 +75,7 @@
 ---@field process? string|integer of a recording from Windows: a name or an id, needed if it has several
 ---@field swap_chain? string of a PresentMon file: an address; by default the one with the most frames
 ---@field name? string the file's, without its extension
----@field against? false leaves it out of --against, which cannot compare a recording
+---@field against? false|fg.AgainstLimits false for `test --against`, which cannot compare a recording; limits for `report --against`
 
 ---A limit on a change, such as "+10%", or false: shown, not judged. fg.per_device may stand for one.
 ---@alias fg.AgainstLimit string|false|table

@@ -65,6 +65,48 @@ describe("--against pairs", function()
     expect_uncompared(compared.off, "left_out", "it now has against = false")
   end)
 
+  it("by the base's limits too with --strict, unless the test is accepted", function()
+    local folder <close> = against.sides [[
+      local function calls(limit) return { frame = { draw_calls = limit } } end
+      for name, limits in pairs { wider = calls "+500%", dropped = {}, unjudged = calls(false), off = false } do
+        fg.test(name, function() run(scene("s", pick(1, 2)), { against = pick(calls "+0%", limits) }) end)
+      end
+      fg.test("new device", function()
+        run(scene("s", 1), { against = calls(pick(fg.per_device { none = "+0%" }, "+0%")) })
+      end)]]
+    local function statuses(options, status, ...)
+      local found = {}
+      for name, test in pairs((against.compare(folder, against.ANY_TIME .. options, status, ...))) do
+        found[name] = test.status
+      end
+      return found
+    end
+    assert.same(
+      {
+        wider = "failed",
+        dropped = "failed",
+        unjudged = "failed",
+        off = "failed",
+        ["new device"] = "passed",
+      },
+      statuses(
+        "--strict",
+        1,
+        "the base's tighter limit holds for frame draw_calls",
+        "newly left out"
+      )
+    )
+    local accepts = "--accept wider=+50% --accept dropped=+100% --accept unjudged --accept off"
+    assert.same({
+      wider = "failed",
+      dropped = "passed",
+      unjudged = "passed",
+      off = "passed",
+      ["new device"] = "passed",
+    }, statuses("--strict " .. accepts, 1))
+    statuses("--filter wider --filter off", 0)
+  end)
+
   it("the CPU time of a frame whose GPU time is not judged", function()
     local folder <close> = against.sides [[
       local function think() local ends = os.clock() + pick(0, 0.01) repeat until os.clock() >= ends return 1 end

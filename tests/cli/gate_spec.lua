@@ -125,6 +125,28 @@ describe("stored results", function()
       support.folder { ["old.json"] = results(1), ["new.json"] = gate_support.results(tests) }
     folder:expect(REPORT, 3, "nothing could be compared")
     folder:expect(REPORT .. "--accept lights=8", 0)
+    for index = 1, 2 do
+      local shard = { id = "shard " .. index, shard = { index = index, count = 2 } }
+      folder:write(index .. ".json", gate_support.results(tests, shard))
+    end
+    folder:expect("$FG report 1.json 2.json", 0)
+    folder:expect("$FG report 1.json 2.json --against old.json", 3, "nothing could be compared")
+  end)
+
+  it("count as removed a test that now skips, and one whose namesake is left", function()
+    local function test(file, skip)
+      local runs = { not skip and gate_support.run("a", 1) or nil }
+      local stop = skip and { status = "skipped", message = skip }
+      return { name = "t", file = file, runs = runs, stop = stop, status = skip and "skipped" }
+    end
+    local folder <close> = support.folder {
+      ["old.json"] = gate_support.results { test "a/x_test.lua", test "b/x_test.lua" },
+    }
+    for _, second in ipairs { test("b/x_test.lua", "not today"), false } do
+      folder:write("new.json", gate_support.results { test "a/x_test.lua", second or nil })
+      folder:expect(REPORT, 0)
+      folder:expect(REPORT .. "--fail-on-removed", 1, "removed, with --fail-on-removed")
+    end
   end)
 end)
 

@@ -5,6 +5,7 @@ local HEADER = "Application,ProcessID,SwapChainAddress,FrameType,TimeInQPC,MsBet
   .. "MsInPresentAPI,MsBetweenAppStart,MsCPUBusy,MsGPUTime,MsGPUBusy"
 local DEFAULTS =
   { name = "game.exe", id = "70", chain = "0xA0", kind = "Application", gpu = "4.2501" }
+DEFAULTS.frame, DEFAULTS.cpu = "16.6001", "9.5001"
 
 --- A file of the latest generation. `change` gives what differs in a row.
 local function recording(count, change)
@@ -12,7 +13,7 @@ local function recording(count, change)
   for number = 1, count do
     local row = setmetatable(change and change(number) or {}, { __index = DEFAULTS })
     row.time = row.time or 2466961604351 + number * 166000
-    local form = "$name,$id,$chain,$kind,$time,16.6001,0.2501,33.2001,9.5001,15.0001,$gpu"
+    local form = "$name,$id,$chain,$kind,$time,$frame,0.2501,33.2001,$cpu,15.0001,$gpu"
     lines[number + 1] = form:gsub("%$(%a+)", row)
   end
   return table.concat(lines, "\r\n") .. "\r\n"
@@ -167,6 +168,27 @@ describe("a PresentMon file", function()
     folder:write("a.csv", all_with { gpu = "NA" })
     folder:expect(FG .. " test --json none.json", 0)
     folder:expect(FG .. " report none.json --against base.json", 3, ": 1 could not be compared")
+  end)
+
+  it("is judged in stored comparisons by each metric that --gate or its own limits name", function()
+    local folder <close> = cli.with_test [[
+      fg.test("t", function() fg.load("a.csv", { against = load("return " .. os.getenv "OWN")() }) end)]]
+    local function compare(fields, own, options, status, ...)
+      folder:write("a.csv", all_with(fields))
+      folder:expect(("OWN='%s' %s test --json new.json"):format(own, FG), 0)
+      folder:expect(FG .. " report new.json --against base.json " .. options, status, ...)
+    end
+    folder:write("a.csv", recording(40))
+    folder:expect("OWN=false " .. FG .. " test --json base.json", 0)
+    local slower, on_frame_time = { frame = "24.9001" }, '{ frame = { frame_time = "+5%" } }'
+    compare(slower, "false", "--gate cpu", 0)
+    compare(slower, "false", "--gate frame_time", 1, "frame frame_time", "+50%")
+    compare(slower, on_frame_time, "", 1, "frame frame_time", "+50%")
+    compare(slower, on_frame_time, "--accept t=+60%", 0, "accepted")
+    compare({ cpu = "19.0001" }, "false", "--gate cpu=+50%", 1, "frame cpu", "+100%")
+    compare({ cpu = "NA" }, "false", "--gate cpu", 3)
+    compare({}, "false", "--gate draw_calls", 3, "PresentMon does not record it")
+    compare({ gpu = "NA" }, '{ frame = { gpu = false, frame_time = "+5%" } }', "", 0)
   end)
 end)
 

@@ -175,6 +175,12 @@ describe("shader statistics of a scene", function()
     assert.matches("shader_waves min.*compiled for vega10 by Mesa", output)
     assert.equal(1, (series "draw_calls"))
     assert.matches("shaders were not compared", (folder:shell "$FG report b.json --against a.json"))
+    local gated = " --against a.json --gate shader_waves --min-delta 9s"
+    folder:expect(
+      "$FG report b.json" .. gated .. " | grep 'checks: shaders were not'",
+      0
+    )
+    folder:expect("$FG report a.json" .. gated .. " | grep 'frame shader_waves .* within'", 0)
   end)
 end)
 

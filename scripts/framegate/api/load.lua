@@ -16,7 +16,7 @@ local RULES = {
   frames = run_options.rules.frames,
   warmup = run_options.rules.warmup,
   name = options.name,
-  against = options.boolean,
+  against = run_options.rules.against,
   start = options.table,
   profiler = options.integer(1, 65536),
   swap_chain = options.name,
@@ -44,7 +44,9 @@ function load_run.load(source, given)
   local whole_file = { name = own.name, frames = own.frames or "all", warmup = own.warmup or 0 }
   local plan = run_options.make_plan(work, whole_file, context.settings)
   local listed = run_list.add(work, work.params, plan, own.against)
-  return run_result.new(run_list.measure(listed, work, plan))
+  local measured = run_list.measure(listed, work, plan)
+  run_list.read_limits(own.against, { measured })
+  return run_result.new(measured)
 end
 
 return load_run

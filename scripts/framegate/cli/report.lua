@@ -19,6 +19,7 @@ function command.configure(parser)
     "Also compare with these stored results, though not in turns.",
     "RESULTS"
   )
+  against_options.add_gate(parser, false)
   output_options.add(parser)
 end
 

@@ -29,6 +29,7 @@ local run_list = {}
 ---@field fitted { name: string, value: integer? }? the parameter that fg.fit chose; it is not in `params`
 ---@field left_out boolean? by against = false
 ---@field limits ChangeLimit[]? from its `against` option
+---@field lacks_device boolean? on one side of --against: that option has no limits for this device
 ---@field settings table<string, string> what else the script chose for it, to show what changed
 ---@field measured boolean?
 ---@field frame_time number? a quick frame's, if it was measured alone
@@ -113,15 +114,10 @@ function run_list.measure(listed, work, plan)
   return run_list.note_measured(listed, work:measure(plan))
 end
 
----Reads the `against` option for runs that were made with it. A path that is in none of them is an
----error, as in a budget: its limit would never be checked.
----@param against (boolean|table)?
+---A path that is in none of the runs is an error, as in a budget: its limit would never be checked.
+---@param own ChangeLimit[]
 ---@param measurements Measurement[]
-function run_list.read_limits(against, measurements)
-  if type(against) ~= "table" or not next(against) or context.server or not measurements[1] then
-    return
-  end
-  local own = limits.read(AGAINST, against, device.chooser(measurements[1]))
+local function check_paths(own, measurements)
   for _, entry in ipairs(own) do
     local with_path = tables.filter(measurements, function(measured)
       return measured.data:matches(entry.path)[1]
@@ -135,8 +131,26 @@ function run_list.read_limits(against, measurements)
       end
     end
   end
+end
+
+---Reads the `against` option for runs that were made with it.
+---@param against (boolean|table)?
+---@param measurements Measurement[]
+function run_list.read_limits(against, measurements)
+  if type(against) ~= "table" or not next(against) or not measurements[1] then
+    return
+  end
+  local chooser = device.chooser(measurements[1])
+  local stop, own
+  if context.server then
+    -- Its runs are cut short, and may lack sections. And a base may be older than this device.
+    stop, own = errors.catch(limits.read, AGAINST, against, chooser)
+  else
+    own = limits.read(AGAINST, against, chooser)
+    check_paths(own, measurements)
+  end
   for _, measured in ipairs(measurements) do
-    measured.listed.limits = own
+    measured.listed.limits, measured.listed.lacks_device = own, stop and true
   end
 end
 

@@ -199,8 +199,10 @@ function results.conclude_against(document, base, removed, gate)
       entry.comparison.accepted = accepts.widest(gate.accepts, entry.test)
     end
   end
-  local sharded = invocation.shard and invocation.shard.count > 1
-  local problem = results.nothing_compared(document, base, sharded)
+  local is_one_shard = invocation.shard
+    and invocation.shard.count > 1
+    and not document.invocations[2]
+  local problem = results.nothing_compared(document, base, is_one_shard)
   if problem then
     table.insert(invocation.problems, problem)
   end

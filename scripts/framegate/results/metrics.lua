@@ -103,6 +103,13 @@ function metrics.require(call, name)
   return metric --[[@as Metric]]
 end
 
+---@param name string
+---@return boolean
+function metrics.is_compiled(name)
+  local metric = metrics.find(name)
+  return metric ~= nil and metric.compiled == true
+end
+
 ---Why that section cannot have the metric; nil if it can.
 ---@param metric Metric
 ---@param path string

@@ -52,6 +52,7 @@ local TIMELINE_SPANS = 2000
 ---@field setup Setup?
 ---@field origin Origin?
 ---@field file LoadedFile?
+---@field limits { path: string, metric: string, percent: number? }[]? from its `against` option
 ---@field first_frame_ms number?
 ---@field calls CallCost[]
 ---@field memory MemoryDocument?
@@ -182,6 +183,16 @@ local function without_shaders(found)
 end
 
 ---@param measurement Measurement
+---@return table[]? limits with no percent where the script has false
+local function own_limits(measurement)
+  local limits = measurement.listed and measurement.listed.limits
+  return limits
+    and tables.map(limits, function(limit)
+      return { path = limit.path, metric = limit.metric, percent = limit.percent or nil }
+    end)
+end
+
+---@param measurement Measurement
 ---@return RunDocument
 function run_document.build(measurement)
   local data = measurement.data
@@ -211,6 +222,7 @@ function run_document.build(measurement)
     setup = measurement.setup,
     origin = measurement.origin,
     file = measurement.file,
+    limits = own_limits(measurement),
     first_frame_ms = measurement.first_frame_ms,
     calls = measurement.calls,
     draws = measurement.draws and without_shaders(measurement.draws),

@@ -1,10 +1,12 @@
 -- Regressions that are made on purpose: --accept TEST[=CHANGE], and the same as a commit's
--- Framegate-Accept trailer. This reads them into a Gate, and points out those that do nothing.
+-- Framegate-Accept trailer. This reads them into a Gate, applies them to a comparison, and points
+-- out those that do nothing.
 
 local accepts = require "framegate.results.accepts"
 local quantity = require "framegate.util.quantity"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
+local verdict = require "framegate.analysis.compare.verdict"
 
 local acceptance = {}
 
@@ -54,6 +56,63 @@ end
 ---@return Acceptance? widest of those that name the test
 function acceptance.find(gate, test)
   return accepts.widest(gate.accepts, test)
+end
+
+---The demands that are left of a test that is accepted.
+---@param demands ChangeDemand[]
+---@param accepted Acceptance?
+---@return ChangeDemand[]
+function acceptance.relax(demands, accepted)
+  if not accepted then
+    return demands
+  elseif not accepted.percent then
+    return {}
+  end
+  return tables.map(demands, function(demand)
+    return tables.merge(demand, { percent = math.max(demand.percent, accepted.percent) })
+  end)
+end
+
+---Marks the rows that pass only because the test is accepted.
+---@param document ComparisonDocument
+---@param binding Check[] of the relaxed demands
+---@param accepted Acceptance
+function acceptance.mark(document, binding, accepted)
+  local check_of = {}
+  for _, check in ipairs(binding) do
+    check_of[check.path .. " " .. check.metric] = check
+  end
+  for _, rows in ipairs { document.sections, document.others } do
+    for _, row in ipairs(rows) do
+      ---@cast row { path: string, metric: string?, verdict: string, floor: Floor? }
+      local check = check_of[row.path .. " " .. (row.metric or "gpu")] or { status = "passed" }
+      if row.verdict == "regressed" or row.verdict == "inconclusive" then
+        row.verdict = check.status == "passed" and "accepted" or verdict.OF_STATUS[check.status]
+        row.floor = check.floor
+      end
+      if row.verdict == "regressed" then
+        document.accepted = tables.merge(accepted, { exceeded = true })
+      elseif row.verdict == "accepted" and not document.accepted then
+        document.accepted = accepted
+      end
+    end
+  end
+end
+
+---@param document ComparisonDocument
+---@param gate Gate
+---@param accepted Acceptance?
+---@return Check[] failures for its removed sections, if the gate fails those and the test is not accepted
+function acceptance.check_removals(document, gate, accepted)
+  if not (gate.fail_on_removed and document.removed[1]) then
+    return {}
+  elseif accepted then
+    document.accepted = document.accepted or accepted
+    return {}
+  end
+  return tables.map(document.removed, function(path)
+    return { path = path, status = "failed", reason = verdict.why_removal_fails(gate) }
+  end)
 end
 
 ---@param accept Accept that names no test

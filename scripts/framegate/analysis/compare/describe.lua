@@ -1,4 +1,4 @@
--- Puts what the rounds of a comparison found into its document.
+-- Puts what a comparison found into its document.
 
 local added_time = require "framegate.analysis.compare.added_time"
 local metrics = require "framegate.results.metrics"
@@ -57,7 +57,7 @@ local function other_change(path, metric, estimate)
   }
 end
 
----@param all Rounds
+---@param all Compared
 ---@param checks Check[]
 ---@return OtherChange[]
 local function other_changes(all, checks)
@@ -65,7 +65,7 @@ local function other_changes(all, checks)
   for _, check in ipairs(checks) do
     local estimate = check.metric ~= "gpu" and all:estimate(check.path, check.metric)
     -- Shaders are judged in every section, and most stay as they were.
-    local is_of_part = check.path ~= "frame" and (metrics.find(check.metric) or {}).compiled
+    local is_of_part = check.path ~= "frame" and metrics.is_compiled(check.metric)
     if estimate and not (is_of_part and estimate.ratio == 1 and check.status == "passed") then
       local change = other_change(check.path, check.metric, estimate)
       change.verdict, change.limit = verdict.OF_STATUS[check.status], check.high or check.low
@@ -127,13 +127,13 @@ local function warn_of_frames(document, all)
   end
 end
 
+---What every comparison has, in turns or not: a row for each section, and for other metrics.
 ---@param document ComparisonDocument
----@param all Rounds
+---@param all Compared
 ---@param checks Check[]
-function describe.rounds(document, all, checks)
+function describe.sections(document, all, checks)
   local common
   common, document.added, document.removed = all:partition()
-  document.rounds, document.frames = all.count, all:frames_compared(all.list[1])
   verdict.describe(document, common, function(path, metric)
     return all:estimate(path, metric)
   end, checks)
@@ -143,11 +143,27 @@ function describe.rounds(document, all, checks)
       limits[check.path] = math.min(limits[check.path] or math.huge, check.high)
     end
   end
-  local doubts, timer_floor = all.list[1].new.timer_doubts or {}, all:timer_floor()
+  local timer_floor = all:timer_floor()
   for _, section in ipairs(document.sections) do
-    section.timer_doubt = verdict.doubt_beyond_floor(doubts[section.path], timer_floor)
+    section.timer_doubt = verdict.doubt_beyond_floor(all:timer_doubt(section.path), timer_floor)
     overlapping.mark(section, all.overlaps[section.path])
     section.limit, section.moved_from = limits[section.path], all.moved[section.path]
+  end
+  document.others = other_changes(all, checks)
+  local hidden = overlapping.doubt(document.sections)
+  if hidden then
+    describe.doubt(document, hidden)
+  end
+end
+
+---@param document ComparisonDocument
+---@param all Rounds
+---@param checks Check[]
+function describe.rounds(document, all, checks)
+  document.rounds, document.frames = all.count, all:frames_compared(all.list[1])
+  warn_of_frames(document, all)
+  describe.sections(document, all, checks)
+  for _, section in ipairs(document.sections) do
     if section.verdict == "regressed" or section.path == document.culprit then
       section.added_in = where_time_was_added(all, section.path)
     end
@@ -155,14 +171,8 @@ function describe.rounds(document, all, checks)
   all.pairing:describe(document, function(path)
     return (all:estimate(path, "gpu") or { new = 0 }).new
   end)
-  document.others = other_changes(all, checks)
   document.shaders =
     shader_statistics.changes(all.list[1].base.shader_statistics, all.list[1].new.shader_statistics)
-  warn_of_frames(document, all)
-  local hidden = overlapping.doubt(document.sections)
-  if hidden then
-    describe.doubt(document, hidden)
-  end
   local base, new = all.list[1].base.origin, all.list[1].new.origin
   if (base and not base.timer_checked) or (new and not new.timer_checked) then
     local doubt = "timer unchecked: a program's timestamps were not compared with known work"

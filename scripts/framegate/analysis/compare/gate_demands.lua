@@ -1,8 +1,10 @@
 -- What --against demands of one run: the command line's limits, under the run's own `against`.
 
 local metrics = require "framegate.results.metrics"
+local overlapping = require "framegate.analysis.compare.overlapping"
 local passes = require "framegate.results.passes"
 local section_paths = require "framegate.results.section_paths"
+local shader_pairs = require "framegate.analysis.compare.shader_pairs"
 local tables = require "framegate.util.tables"
 
 local gate_demands = {}
@@ -44,12 +46,12 @@ local function own_limit(own, path, metric)
   return found
 end
 
----Whether a run's own table leaves a section's GPU time, or that of one around it, unjudged.
+---The parts of a section that is not judged are not either. The frame's are.
 ---@param own ChangeLimit[]
 ---@param path string
 ---@return boolean
-function gate_demands.is_unjudged(own, path)
-  for at in (path .. "/"):gmatch "()/" do
+local function lies_in_unjudged(own, path)
+  for at in path:gsub("\\.", "__"):gmatch "()/" do
     local outer = path:sub(1, at - 1)
     if outer ~= "frame" and own_limit(own, outer, "gpu") == false then
       return true
@@ -58,87 +60,100 @@ function gate_demands.is_unjudged(own, path)
   return false
 end
 
----@param all Rounds
----@param gate Gate
+---Whether a run's own table leaves a section's GPU time, or that of one around it, unjudged.
 ---@param own ChangeLimit[]
----@return ChangeDemand[]
-function gate_demands.of_run(all, gate, own)
-  local of_frame, of_section = { gpu = gate.percent }, { gpu = gate.percent }
+---@param path string
+---@return boolean
+function gate_demands.is_unjudged(own, path)
+  return own_limit(own, path, "gpu") == false or lies_in_unjudged(own, path)
+end
+
+---@class DefaultLimits Percents by metric, from the command line.
+---@field frame table<string, number>
+---@field section table<string, number>
+
+---@param gate Gate
+---@return DefaultLimits
+local function defaults_of(gate)
+  local defaults = { frame = { gpu = gate.percent }, section = { gpu = gate.percent } }
   for _, gated in ipairs(gate.metrics or {}) do
-    of_frame[gated.metric] = gated.percent
+    defaults.frame[gated.metric] = gated.percent
     -- A new shader counts only as a section's worst, and the frame's worst would hide it.
-    if (metrics.find(gated.metric) or {}).compiled then
-      of_section[gated.metric] = gated.percent
+    if metrics.is_compiled(gated.metric) then
+      defaults.section[gated.metric] = gated.percent
     end
   end
-  local named = tables.merge(of_frame)
-  for _, entry in ipairs(own) do
-    named[entry.metric] = 0
+  return defaults
+end
+
+---@param defaults DefaultLimits
+---@param own ChangeLimit[]
+---@param path string
+---@param is_scene boolean
+---@return table<string, number> percents by each metric that is judged
+local function limits_of(defaults, own, path, is_scene)
+  local given = tables.merge(path == "frame" and defaults.frame or defaults.section) ---@type table
+  if lies_in_unjudged(own, path) then
+    given = {}
   end
-  local demands, unjudged, timer_floor = {}, {}, all:timer_floor()
-  local function demand(path, metric, percent)
-    if gate.only and not (gate.only[path] or {})[metric] then
-      return
-    elseif all:lacks_shaders(path, metric) then
-      return
-    elseif metrics.fewer_is_worse(metrics.find(metric)) then
+  if path == passes.ADDED then -- it is a change of the frame's time
+    given.gpu = own_limit(own, "frame", "gpu") or given.gpu
+  end
+  local named = {}
+  for _, entry in ipairs(own) do
+    named[entry.metric] = true
+  end
+  for metric in pairs(named) do
+    local percent = own_limit(own, path, metric)
+    if percent ~= nil then
+      given[metric] = percent
+    end
+  end
+  -- A scene's `cpu` is only the submitting. Its own code's time, which a program's includes, is `script`.
+  if is_scene and given.cpu and given.script == nil then
+    given.script = given.cpu
+  end
+  local limits = {}
+  for metric, percent in pairs(given) do
+    if percent and metrics.fewer_is_worse(metrics.find(metric)) then
       percent = math.abs(percent) -- so that the larger of two limits is the wider
     end
-    local min_delta = min_delta_of(gate, metric, timer_floor)
-    table.insert(
-      demands,
-      { path = path, metric = metric, percent = percent, min_delta = min_delta }
-    )
+    limits[metric] = percent or nil
   end
+  return limits
+end
+
+---@param all Compared
+---@param gate Gate
+---@param own ChangeLimit[]
+---@param of_base ChangeLimit[]? the base's own table, if it holds wherever it is tighter
+---@return ChangeDemand[]
+function gate_demands.of_run(all, gate, own, of_base)
+  local demands, defaults, timer_floor = {}, defaults_of(gate), all:timer_floor()
   for _, path in ipairs((all:partition())) do
-    local defaults = path == "frame" and of_frame or of_section
-    for _, prefix in ipairs(unjudged) do
-      if path:sub(1, #prefix) == prefix then
-        defaults = {} -- the parts of a section that is not judged are not either
-      end
+    local limits, earlier = limits_of(defaults, own, path, all:is_of_scene()), {}
+    if of_base then
+      local base_path = all.moved[path] or path
+      base_path = all.pairing.own_paths.base[base_path] or base_path
+      earlier = limits_of(defaults, of_base, base_path, all:is_of_scene())
     end
-    if path ~= "frame" and own_limit(own, path, "gpu") == false then
-      table.insert(unjudged, path .. "/")
-    end
-    for _, metric in ipairs(tables.keys(named)) do
-      local percent = own_limit(own, path, metric)
-      if path == passes.ADDED and metric == "gpu" and percent == nil then
-        percent = own_limit(own, "frame", metric) or nil -- it is a change of the frame's time
-      end
-      if percent == nil then
-        percent = defaults[metric]
-      end
-      if percent and not all:is_hidden(path, metric) then
-        demand(path, metric, percent)
-      end
-      -- A scene's `cpu` is only the submitting. Its own code's time, which a program's includes, is `script`.
-      local is_scene_cpu = metric == "cpu" and not all.list[1].new.origin
-      if
-        percent
-        and is_scene_cpu
-        and not defaults.script
-        and own_limit(own, path, "script") == nil
-      then
-        demand(path, "script", percent)
+    for _, metric in ipairs(tables.keys(tables.merge(limits, earlier))) do
+      local is_wanted = not gate.only or (gate.only[path] or {})[metric]
+      local has_figure = not overlapping.is_hidden(all, path, metric)
+        and not shader_pairs.are_lacking(all, path, metric)
+      if is_wanted and has_figure then
+        local percent = math.min(limits[metric] or math.huge, earlier[metric] or math.huge)
+        table.insert(demands, {
+          path = path,
+          metric = metric,
+          percent = percent,
+          min_delta = min_delta_of(gate, metric, timer_floor),
+          is_of_base = percent ~= limits[metric],
+        })
       end
     end
   end
   return demands
-end
-
----The demands that are left of a test that is accepted.
----@param demands ChangeDemand[]
----@param accepted { percent: number? }?
----@return ChangeDemand[]
-function gate_demands.relax(demands, accepted)
-  if not accepted then
-    return demands
-  elseif not accepted.percent then
-    return {}
-  end
-  return tables.map(demands, function(demand)
-    return tables.merge(demand, { percent = math.max(demand.percent, accepted.percent) })
-  end)
 end
 
 return gate_demands

@@ -4,6 +4,7 @@ local metrics = require "framegate.results.metrics"
 local overlapping = require "framegate.analysis.compare.overlapping"
 local run_warnings = require "framegate.results.run_warnings"
 local series = require "framegate.analysis.compare.series"
+local shader_pairs = require "framegate.analysis.compare.shader_pairs"
 local verdict = require "framegate.analysis.compare.verdict"
 
 local judge = {}
@@ -29,6 +30,23 @@ local function risk_share(demand, count)
   return 0.5 / math.max(1, count - 1)
 end
 
+---@param all Compared
+---@param demand ChangeDemand
+---@param estimate Estimate?
+---@return Check
+---@return CheckState
+function judge.check(all, demand, estimate)
+  if overlapping.is_hidden(all, demand.path, demand.metric) then
+    return verdict.check(demand, nil, overlapping.HIDDEN)
+  end
+  local check, state = verdict.check(demand, estimate, all:why_missing(demand.metric))
+  local metric = metrics.find(demand.metric)
+  if check.status == "failed" and metric and metric.compiled then
+    check.shader = shader_pairs.of_section(all, demand.path, metric).shader
+  end
+  return check, state
+end
+
 ---@class Judgement
 ---@field checks Check[] one for each demand
 ---@field open boolean more rounds could change the outcome
@@ -42,16 +60,9 @@ function judge.checks(all, demands)
   local left_out = all:left_out()
   for at, demand in ipairs(demands) do
     local share = risk_share(demand, #demands)
-    local estimate = all:estimate(demand.path, demand.metric, share)
-    local check, state = verdict.check(demand, estimate, all:why_missing(demand.metric))
-    if all:is_hidden(demand.path, demand.metric) then
-      check, state = verdict.check(demand, nil, overlapping.HIDDEN)
-    elseif left_out and check.status == "passed" then
+    local check, state = judge.check(all, demand, all:estimate(demand.path, demand.metric, share))
+    if left_out and check.status == "passed" then
       check.status, check.reason = "unmeasured", run_warnings.left_out(left_out)
-    end
-    local metric = metrics.find(demand.metric)
-    if check.status == "failed" and metric and metric.compiled then
-      check.shader = all:shader_pair(demand.path, metric).shader
     end
     checks[at], states[state] = check, true
     if state == "failing" then

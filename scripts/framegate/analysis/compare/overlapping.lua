@@ -40,6 +40,14 @@ function overlapping.in_rounds(all, path)
   end
 end
 
+---@param all Compared
+---@param path string
+---@param metric string
+---@return boolean
+function overlapping.is_hidden(all, path, metric)
+  return all.overlaps[path] == "hidden" and (metric == "gpu" or metric == "gpu_self")
+end
+
 ---@param section SectionChange
 ---@param overlap Overlap?
 function overlapping.mark(section, overlap)

@@ -15,22 +15,31 @@ local timer_error = require "framegate.results.timer_error"
 
 local rounds = {}
 
-rounds.TINY_MS = series.TINY_MS
+---@class Compared Two sides' figures: rounds in turns, or two stored runs. Paths are the new side's.
+---@field moved table<string, string> the base's path, by the new side's
+---@field overlaps table<string, Overlap?> by path
+---@field pairing PassPairing
+---@field partition fun(self: Compared): string[], string[], string[] common, added and removed paths
+---@field estimate fun(self: Compared, path: string, metric: string): Estimate?
+---@field why_missing fun(self: Compared, metric: string): string? if there is no estimate
+---@field is_of_scene fun(self: Compared): boolean
+---@field timer_floor fun(self: Compared): number the least change in GPU time that the timer can show
+---@field timer_doubt fun(self: Compared, path: string): TimerDoubt? the new side's
+---@field shader_figures fun(self: Compared, path: string, metric: string): number?, number? of each side
+---@field new_shader_names fun(self: Compared): table<string, string> by the base's, where they differ
+---@field shader_rows fun(self: Compared, side: "base"|"new", path: string): ShaderRow[]
 
 ---@class Round
 ---@field base TurnSamples
 ---@field new TurnSamples
 
----@class Rounds
+---@class Rounds: Compared
 ---@field count integer
 ---@field seconds number that they took; whoever plays them adds to it
 ---@field list Round[]
 ---@field to_exit boolean both sides are programs that play to their ends
 ---@field paths string[] of both sides, in the new side's order
 ---@field seen { base: table<string, boolean>, new: table<string, boolean> }
----@field moved table<string, string> the base's path, by the new side's
----@field overlaps table<string, Overlap?> by path
----@field pairing PassPairing
 ---@field is_unjudged (fun(path: string): boolean)? such an added pass is not held against the run
 ---@field package split_passes string[]
 ---@field package one_sided_passes { base: string[], new: string[] }
@@ -222,36 +231,15 @@ function Rounds:shader_figures(path, metric)
   return figure("base", self.moved[path] or path), figure("new", path)
 end
 
----The figures by which a section is judged: its own, or those of a shader that got worse by more.
----@param path string
----@param metric Metric a compiled one
----@return ShaderPair?
-function Rounds:shader_pair(path, metric)
-  local base, new = self:shader_figures(path, metric.name)
-  if not (base and new) then
-    return nil
-  end
-  local function rows(side, common_path)
-    local own_path = self.pairing.own_paths[side][common_path] or common_path
-    return shader_statistics.of_section(self.list[1][side].shader_statistics, own_path)
-  end
-  local base_rows, new_rows = rows("base", self.moved[path] or path), rows("new", path)
+function Rounds:new_shader_names()
   self.shader_names = self.shader_names or shader_pairs.new_names(self.list[1])
-  local of_section = { base = base, new = new }
-  return shader_pairs.worst(base_rows, new_rows, self.shader_names, metric, of_section)
+  return self.shader_names
 end
 
----Whether there is nothing to compare: the added passes are no section, and one with no shader has no waves.
----@param path string
----@param metric string
----@return boolean
-function Rounds:lacks_shaders(path, metric)
-  local known = metrics.find(metric) or {}
-  if not known.compiled then
-    return false
-  end
-  local base, new = self:shader_figures(path, "shader_instructions")
-  return path == passes.ADDED or (metrics.fewer_is_worse(known) and (base == 0 or new == 0))
+function Rounds:shader_rows(side, path)
+  path = side == "base" and self.moved[path] or path
+  local own_path = self.pairing.own_paths[side][path] or path
+  return shader_statistics.of_section(self.list[1][side].shader_statistics, own_path)
 end
 
 ---@param round Round
@@ -261,7 +249,7 @@ end
 function Rounds:frame_values(round, path, metric)
   local known = metrics.find(metric)
   if known and known.compiled then
-    local pair = self:shader_pair(path, known)
+    local pair = shader_pairs.of_section(self, path, known)
     return pair and { base = { pair.base }, new = { pair.new } }
   end
   local alone = self.overlaps[path] == "alone"
@@ -331,11 +319,12 @@ function Rounds:timer_floor()
   return floors[1] and stats.median(floors) or timer_error.floor()
 end
 
----@param path string
----@param metric string
----@return boolean
-function Rounds:is_hidden(path, metric)
-  return self.overlaps[path] == "hidden" and (metric == "gpu" or metric == "gpu_self")
+function Rounds:timer_doubt(path)
+  return (self.list[1].new.timer_doubts or {})[path]
+end
+
+function Rounds:is_of_scene()
+  return not self.list[1].new.origin
 end
 
 ---@return integer? frames that the new side usually drops for what they hold; nil if none

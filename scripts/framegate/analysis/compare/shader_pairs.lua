@@ -2,6 +2,7 @@
 -- shader, which hides what happens to the others.
 
 local metrics = require "framegate.results.metrics"
+local passes = require "framegate.results.passes"
 local shader_alignment = require "framegate.analysis.compare.shader_alignment"
 local shader_statistics = require "framegate.results.shader_statistics"
 local tables = require "framegate.util.tables"
@@ -110,7 +111,7 @@ end
 ---@param metric Metric
 ---@param of_section ShaderPair
 ---@return ShaderPair pair `of_section`, unless a shader got worse, and by at least as much
-function shader_pairs.worst(base, new, names, metric, of_section)
+local function worst_pair(base, new, names, metric, of_section)
   local paired, gone, added = same_shaders(base, new, names)
   tables.append(paired, replacements(gone, added, metric))
   local worst = of_section
@@ -126,6 +127,35 @@ function shader_pairs.worst(base, new, names, metric, of_section)
     end
   end
   return worst
+end
+
+---The figures by which a section is judged: its own, or those of a shader that got worse by more.
+---@param all Compared
+---@param path string
+---@param metric Metric a compiled one
+---@return ShaderPair?
+function shader_pairs.of_section(all, path, metric)
+  local base, new = all:shader_figures(path, metric.name)
+  if not (base and new) then
+    return nil
+  end
+  local base_rows, new_rows = all:shader_rows("base", path), all:shader_rows("new", path)
+  return worst_pair(base_rows, new_rows, all:new_shader_names(), metric, { base = base, new = new })
+end
+
+---Whether there is nothing to compare: the added passes are no section, and one with no shader has no waves.
+---@param all Compared
+---@param path string
+---@param metric string
+---@return boolean
+function shader_pairs.are_lacking(all, path, metric)
+  if not metrics.is_compiled(metric) then
+    return false
+  elseif path == passes.ADDED then
+    return true
+  end
+  local base, new = all:shader_figures(path, "shader_instructions")
+  return metrics.fewer_is_worse(metrics.find(metric)) and (base == 0 or new == 0)
 end
 
 return shader_pairs

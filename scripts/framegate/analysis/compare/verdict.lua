@@ -63,6 +63,7 @@ verdict.interval_of = interval_of
 ---@field percent number
 ---@field min_delta number? milliseconds that a time may always grow by, in each frame where it runs
 ---@field key string?
+---@field is_of_base boolean? the base has this limit, and the new side has loosened it
 
 ---@param demand ChangeDemand
 ---@param estimate Estimate
@@ -343,34 +344,10 @@ end
 ---@field accepts Accept[]
 ---@field only table<string, table<string, true>>? by path, the only metrics that are judged
 
----One check for the GPU time of each section.
----@param common string[]
----@param estimate fun(path: string, metric: string): Estimate?
----@param gate Gate
----@param reason string? why there is no GPU time
----@return Check[]
-function verdict.gate(common, estimate, gate, reason)
-  return tables.map(common, function(path)
-    local demand =
-      { path = path, metric = "gpu", percent = gate.percent, min_delta = gate.min_delta }
-    local check = verdict.check(demand, estimate(path, "gpu"), reason)
-    return check
-  end)
-end
-
 ---@param gate Gate
 ---@return string
 function verdict.why_removal_fails(gate)
   return "removed, with " .. (gate.strict and "--strict" or "--fail-on-removed")
-end
-
----@param document ComparisonDocument
----@param gate Gate
----@return Check[]
-function verdict.removals(document, gate)
-  return tables.map(gate.fail_on_removed and document.removed or {}, function(path)
-    return { path = path, status = "failed", reason = verdict.why_removal_fails(gate) }
-  end)
 end
 
 return verdict

@@ -24,35 +24,37 @@ local function parse_change(typed)
 end
 
 ---@param metric Metric
+---@param in_turns boolean
 ---@return string? advice nil if --gate can judge it
-local function why_not_gated(metric)
+local function why_not_gated(metric, in_turns)
   if metric.name == "gpu" then
     return "GPU time is always judged, and --max-regression is its limit"
   elseif metric.name == "memory_driver" then
     return nil
   elseif metric.not_a_cost then
     return "it is what the driver allows, not what a run uses; use --gate memory_driver"
-  elseif metric.pipeline then
+  elseif in_turns and metric.pipeline then
     return "it needs extra frames, which a comparison does not run; limit it in run:budget"
-  elseif metric.not_in_turns then
+  elseif in_turns and metric.not_in_turns then
     return "it means nothing while two sides take turns; use --gate cpu, or limit it in run:budget"
   end
 end
 
 ---@param typed string METRIC[=CHANGE]
+---@param in_turns boolean
 ---@return { metric: string, percent: number? }?
 ---@return string? problem
-local function parse_gated(typed)
+local function parse_gated(typed, in_turns)
   local name, change = typed:match "^(.-)%s*=(.*)$"
   name = name or typed
   local metric = metrics.find(name)
   if not metric then
     local choices = tables.filter(metrics.names(), function(known)
-      return not why_not_gated(metrics.find(known) --[[@as Metric]])
+      return not why_not_gated(metrics.find(known) --[[@as Metric]], in_turns)
     end)
     return nil, "--gate: " .. suggest.unknown("metric", name, choices)
   end
-  local advice = why_not_gated(metric)
+  local advice = why_not_gated(metric, in_turns)
   if advice then
     return nil, ("--gate %s: %s"):format(name, advice)
   end
@@ -110,14 +112,22 @@ function against_options.add_limits(parser)
     :count "*"
 end
 
----The options of comparisons that are measured in turns.
 ---@param parser any
-function against_options.add_for_turns(parser)
+---@param in_turns boolean
+function against_options.add_gate(parser, in_turns)
   parser
     :option("--gate", "Also judge this metric of the frame, such as cpu or draw_calls=+0%.")
     :argname("METRIC[=CHANGE]")
-    :convert(parse_gated)
+    :convert(function(typed)
+      return parse_gated(typed, in_turns)
+    end)
     :count "*"
+end
+
+---The options of comparisons that are measured in turns.
+---@param parser any
+function against_options.add_for_turns(parser)
+  against_options.add_gate(parser, true)
   parser
     :option("--build", "A shell command that builds the base, in the root of its copy.")
     :argname "COMMAND"
@@ -135,7 +145,7 @@ local function check_unused(arguments)
     return "--max-regression, --min-delta and --fail-on-removed need --against"
   elseif arguments.build then
     return "--build needs --against"
-  elseif arguments.gate and arguments.gate[1] then
+  elseif arguments.gate[1] then
     return "--gate needs --against"
   elseif arguments.accept[1] then
     return "--accept needs --against"
@@ -173,7 +183,7 @@ function against_options.read_gate(arguments)
     fail_on_removed = arguments.fail_on_removed or arguments.strict,
     strict = arguments.strict,
     seconds = arguments.compare_time,
-    metrics = gated_metrics(arguments.gate or {}, percent),
+    metrics = gated_metrics(arguments.gate, percent),
     accepts = tables.merge(arguments.accept),
   }
 end

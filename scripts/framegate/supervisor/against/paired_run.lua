@@ -1,14 +1,17 @@
 -- A run that both sides have: what is asked of it, its rounds so far, and its verdict.
 
+local acceptance = require "framegate.analysis.compare.acceptance"
 local describe = require "framegate.analysis.compare.describe"
 local format = require "framegate.util.format"
 local gate_demands = require "framegate.analysis.compare.gate_demands"
 local judge = require "framegate.analysis.compare.judge"
 local pictures = require "framegate.analysis.compare.pictures"
 local rounds = require "framegate.analysis.compare.rounds"
+local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
 local voided_round = require "framegate.analysis.compare.voided_round"
+local wording = require "framegate.results.wording"
 
 local paired_run = {}
 
@@ -26,6 +29,7 @@ local ENDLESS_RATIO, ENDLESS_FRAMES = 10, 1000
 ---@field most_frames integer of a round
 ---@field base_position integer among the runs of the base's test
 ---@field gate Gate
+---@field base_limits ChangeLimit[]? with --strict, which a change cannot loosen by itself
 ---@field accepted Acceptance?
 ---@field rounds Rounds
 ---@field fault Fault?
@@ -35,13 +39,14 @@ PairedRun.__index = PairedRun
 
 ---@param gate Gate
 ---@param own ChangeLimit[]
+---@param of_base ChangeLimit[]?
 ---@return string[]
-local function metrics_needed(gate, own)
+local function metrics_needed(gate, own, of_base)
   local needed = {}
   for _, name in ipairs(describe.METRICS) do
     needed[name] = true
   end
-  for _, list in ipairs { gate.metrics or {}, own } do
+  for _, list in ipairs { gate.metrics or {}, own, of_base } do
     for _, entry in ipairs(list) do
       needed[entry.metric] = true
     end
@@ -65,9 +70,13 @@ end
 ---@param listed { base: ListedRun, new: ListedRun }
 ---@param solo RunDocument
 ---@param gate Gate
----@param accepted table?
+---@param accepted Acceptance?
 ---@return PairedRun
 function paired_run.new(lists, listed, solo, gate, accepted)
+  local limits, base_limits = listed.new.limits or {}, nil
+  if gate.strict and not (listed.base.left_out or listed.base.lacks_device) then
+    base_limits = listed.base.limits or {}
+  end
   local wanted, frames = {}, listed.new.frames
   if frames == "all" and listed.base.frames ~= "all" then
     frames = solo.frames -- the base may have no end
@@ -82,12 +91,13 @@ function paired_run.new(lists, listed, solo, gate, accepted)
       mode = solo.timer,
       picture_at = solo.frames,
       compile_for = solo.shader_statistics and solo.shader_statistics.chip,
-      metrics = metrics_needed(gate, listed.new.limits or {}),
+      metrics = metrics_needed(gate, limits, base_limits),
     }
   end
   local all = rounds.new(frames == "all")
   function all.is_unjudged(path)
-    return gate_demands.is_unjudged(listed.new.limits or {}, path)
+    return gate_demands.is_unjudged(limits, path)
+      and gate_demands.is_unjudged(base_limits or limits, path)
   end
   return setmetatable({
     listed = listed,
@@ -96,6 +106,7 @@ function paired_run.new(lists, listed, solo, gate, accepted)
     most_frames = frames == "all" and ENDLESS_RATIO * solo.frames + ENDLESS_FRAMES or frames,
     base_position = tables.find(lists.base, listed.base),
     gate = gate,
+    base_limits = base_limits,
     accepted = accepted,
     rounds = all,
   }, PairedRun)
@@ -130,7 +141,7 @@ end
 
 ---@return ChangeDemand[]
 function PairedRun:demands()
-  return gate_demands.of_run(self.rounds, self.gate, self.listed.new.limits or {})
+  return gate_demands.of_run(self.rounds, self.gate, self.listed.new.limits or {}, self.base_limits)
 end
 
 ---@return boolean
@@ -138,7 +149,7 @@ function PairedRun:wants_round()
   if self.fault or self.problem then
     return false
   end
-  local demands = gate_demands.relax(self:demands(), self.accepted)
+  local demands = acceptance.relax(self:demands(), self.accepted)
   return judge.wants_round(self.rounds, demands, self.gate.seconds or judge.DEFAULT_SECONDS)
 end
 
@@ -164,28 +175,20 @@ function PairedRun:warn_if_unlike_solo(document)
   end
 end
 
----Marks the rows that pass only because the test is accepted.
+---Otherwise the report would show a limit that the test's file no longer has.
 ---@param document ComparisonDocument
----@param binding Check[] the checks that are left
-function PairedRun:mark_accepted(document, binding)
-  local check_of = {}
-  for _, check in ipairs(binding) do
-    check_of[check.path .. " " .. check.metric] = check
-  end
-  for _, rows in ipairs { document.sections, document.others } do
-    for _, row in ipairs(rows) do
-      ---@cast row { path: string, metric: string?, verdict: string, floor: Floor? }
-      local check = check_of[row.path .. " " .. (row.metric or "gpu")] or { status = "passed" }
-      if row.verdict == "regressed" or row.verdict == "inconclusive" then
-        row.verdict = check.status == "passed" and "accepted" or verdict.OF_STATUS[check.status]
-        row.floor = check.floor
-      end
-      if row.verdict == "regressed" then
-        document.accepted = tables.merge(self.accepted, { exceeded = true })
-      elseif row.verdict == "accepted" and not document.accepted then
-        document.accepted = self.accepted
-      end
+---@param demands ChangeDemand[]
+---@param checks Check[] one for each
+local function warn_of_base_limits(document, demands, checks)
+  local subjects = tables.filter_map(demands, function(demand, at)
+    if demand.is_of_base and checks[at].status ~= "passed" then
+      return section_paths.short(demand.path) .. " " .. demand.metric
     end
+  end)
+  if subjects[1] then
+    local warning = "with --strict, the base's tighter limit holds for %s; "
+      .. "to loosen it, accept the test with --accept or a Framegate-Accept trailer"
+    table.insert(document.warnings, warning:format(wording.list(subjects)))
   end
 end
 
@@ -202,15 +205,12 @@ function PairedRun:conclude(document)
     self:warn_if_unlike_solo(document)
   end
   if self.accepted then
-    checks = judge.checks(self.rounds, gate_demands.relax(demands, self.accepted)).checks
-    self:mark_accepted(document, checks)
+    checks = judge.checks(self.rounds, acceptance.relax(demands, self.accepted)).checks
+    acceptance.mark(document, checks, self.accepted)
+  else
+    warn_of_base_limits(document, demands, checks)
   end
-  local removals = verdict.removals(document, self.gate)
-  if not self.accepted then
-    tables.append(checks, removals)
-  elseif removals[1] and not document.accepted then
-    document.accepted = self.accepted
-  end
+  tables.append(checks, acceptance.check_removals(document, self.gate, self.accepted))
   return checks
 end
 

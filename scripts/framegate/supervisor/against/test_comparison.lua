@@ -18,6 +18,9 @@ local wording = require "framegate.results.wording"
 
 local test_comparison = {}
 
+local LEFT_OUT = "it has against = false"
+local NEWLY_LEFT_OUT = "it now has against = false, which the base's run has not"
+
 ---@class TestComparison
 ---@field against Against
 ---@field test TestResult
@@ -72,6 +75,8 @@ function TestComparison:add_uncompared(listed, kind, reason)
       status = "failed",
       reason = verdict.why_removal_fails(self.against.gate),
     }
+  elseif reason == NEWLY_LEFT_OUT and self.against.gate.strict then
+    check = { name = document.name, status = "failed", reason = "newly left out, with --strict" }
   end
   if check and self.accepted then
     document.accepted, check = self.accepted, nil
@@ -85,7 +90,7 @@ end
 function TestComparison:leave_all(kind, reason)
   for _, listed in ipairs(self.lists.new) do
     if listed.left_out then
-      self:add_uncompared(listed, "left_out", "it has against = false")
+      self:add_uncompared(listed, "left_out", LEFT_OUT)
     elseif listed.run then
       self:add_uncompared(listed, kind, reason)
     end
@@ -166,9 +171,9 @@ function TestComparison:why_not_played(listed, paired)
   local partner, solo = paired.partner[listed], self.test.runs[listed.run]
   local stop, gap = self.base_stop, self:gap(listed)
   if listed.left_out and partner and not partner.left_out then
-    return "left_out", "it now has against = false, which the base's run has not"
+    return "left_out", NEWLY_LEFT_OUT
   elseif listed.left_out then
-    return "left_out", "it has against = false"
+    return "left_out", LEFT_OUT
   elseif not solo then
     local reason = "the base measures it, and the new side does not: "
     return "problem",
