@@ -107,7 +107,7 @@ function picture_check.check(actual, reference, given)
   end
   if check.status == "failed" then
     save_failure_pictures(check, reference, pictures)
-  elseif not context.settings.silent then
+  else
     remove_failure_pictures(reference)
   end
   return check

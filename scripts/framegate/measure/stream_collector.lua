@@ -7,6 +7,7 @@ local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local section_naming = require "framegate.measure.section_naming"
 local section_paths = require "framegate.results.section_paths"
+local stream_source = require "framegate.measure.stream_source"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local vulkan_check = require "framegate.measure.vulkan_check"
@@ -31,46 +32,12 @@ local MOST_API_ERRORS = 100
 ---@field keeps_details boolean? of the stored frames and those after them
 ---@field on_frame fun(source: StreamSource, began: number, index: integer?)? told of every frame
 
----@class StreamSource: native.StreamEvent, SourceDevice One profiler.
----@field vendor string
----@field mode string
----@field takes_turns boolean
----@field preloaded boolean
----@field timer_checked boolean by the source itself
----@field overlaps boolean that check saw small draws run side by side
----@field timer_error_ms number? by that check, or 0; nil from release 0.1.0
----@field width integer
----@field height integer
----@field columns table<string, boolean>
----@field calls table<integer, CallCost[]> by the index of a frame still to come
----@field pid integer?
----@field descriptions Pass[]
----@field accounts table<integer, native.StreamEvent> as of its last frame that has come
----@field later_accounts native.StreamEvent[]
----@field finished boolean?
----@field uuid string? 16 bytes, if the driver gives its device one
----@field stored integer
----@field last_stored integer? its own number for the last of those
----@field takes_commands boolean? the next three are then for program/commands.lua
----@field last_index integer? of the last frame that it sent
----@field stop number? the frame that it was told to stop at
----@field stopped_at integer? where it waits for an answer
----@field pictures table<integer, SentPicture> by the index of a frame still to come
----@field records table<integer, native.StreamEvent[]> of draws and experiments, likewise
----@field shaders string[] the fields of each SHADER record
----@field pipelines string[] the fields of each PIPELINE record that describes one
----@field later_uses table<integer, string[]> those of the others, by the index of a frame still to come
----@field pipeline_uses table<string, table<string, true>> the paths of stored frames, by a pipeline's number
-
 ---@class FrameDetails
 ---@field source StreamSource
 ---@field index integer the source's own
 ---@field is_stored boolean
 ---@field sections table<string, NamedSection> by the source's paths
 ---@field records native.StreamEvent[]
-
----@class SentPicture: Picture Without `rgb`, the text says why there is none.
----@field text string
 
 ---@class StreamCollector
 ---@field window Window
@@ -183,16 +150,6 @@ function StreamCollector:paths()
   return names
 end
 
----@param record string of DRAW, SHADER or EXPERIMENT
----@return table<string, string>
-function stream_collector.fields(record)
-  local fields = {}
-  for key, value in record:gmatch "([%l_]+)=([^%z]*)" do
-    fields[key] = value
-  end
-  return fields
-end
-
 ---@class Stream One stream.
 ---@field pid integer? of the process that sends it
 ---@field collector StreamCollector
@@ -250,7 +207,8 @@ local function index_for(self, stream, frame)
   return self.stored + 1
 end
 
----For each kind of event: a function of the collector, the event and its stream.
+---By kind of event: a function of the collector, the event and its stream. The other kinds concern
+---only their source.
 local handlers = {}
 
 function handlers.question(_, event, stream)
@@ -264,16 +222,12 @@ function handlers.source(collector, event, stream)
   if event.api == "vulkan" and stream.pid then
     event.variables = vulkan_check.variables_of(stream.pid)
   end
-  stream.sources[event.source] =
-    tables.merge(event, { calls = {}, pictures = {}, stored = 0, pid = stream.pid })
-  local source = stream.sources[event.source]
-  source.descriptions, source.accounts, source.later_accounts = {}, {}, {}
-  source.records, source.shaders = {}, {}
-  source.pipelines, source.later_uses, source.pipeline_uses = {}, {}, {}
+  local source = stream_source.new(event, stream.pid)
+  stream.sources[event.source] = source
   stream.is_layer = event.api == "vulkan" and event.preloaded
   collector.hints.linked = collector.hints.linked or not event.preloaded
   if collector.on_source then
-    collector.on_source(stream.sources[event.source], stream.pid)
+    collector.on_source(source, stream.pid)
   end
 end
 
@@ -284,153 +238,91 @@ function handlers.device(collector, event, stream)
   end
 end
 
-function handlers.description(_, event, stream)
-  section_naming.add_description(stream.sources[event.source].descriptions, event.text)
-end
-
-function handlers.account(_, event, stream)
-  table.insert(stream.sources[event.source].later_accounts, event)
-end
-
----A frame's accounts come at its end, and the frame itself only with its timestamps.
----@param source StreamSource
----@param index integer of the frame that has come
-local function update_accounts(source, index)
-  local later = {}
-  for _, account in ipairs(source.later_accounts) do
-    if account.index <= index and not later[1] then
-      source.accounts[account.number] = account
-    else
-      table.insert(later, account)
-    end
-  end
-  source.later_accounts = later
-end
-
-function handlers.draw(_, event, stream)
-  local records = stream.sources[event.source].records
-  records[event.index] = records[event.index] or {}
-  table.insert(records[event.index], event)
-end
-handlers.experiment = handlers.draw
-
-function handlers.shader(_, event, stream)
-  table.insert(stream.sources[event.source].shaders, event.text)
-end
-
-function handlers.pipeline(_, event, stream)
-  local source = stream.sources[event.source]
-  if event.index == 0 then
-    table.insert(source.pipelines, event.text)
-  else
-    source.later_uses[event.index] = source.later_uses[event.index] or {}
-    table.insert(source.later_uses[event.index], event.text)
-  end
-end
-
----@param source StreamSource
----@param records string[] of a stored frame
----@param sections table<string, NamedSection> by the source's paths
-local function note_pipeline_uses(source, records, sections)
-  for _, record in ipairs(records) do
-    local use = stream_collector.fields(record)
-    local number, section = use.number or "0", sections[use.section] or sections.frame
-    source.pipeline_uses[number] = source.pipeline_uses[number] or {}
-    source.pipeline_uses[number][section.path] = true
-  end
-end
-
----@param collector StreamCollector
----@param frame native.StreamEvent
+---@param self StreamCollector
 ---@param stream Stream
+---@param source StreamSource
+---@param index integer the source's own
 ---@param is_stored boolean
-local function keep_details(collector, frame, stream, is_stored)
-  local source, naming = stream.sources[frame.source], collector.start_naming
-  local records = source.records[frame.index]
-  source.records[frame.index] = nil
-  if
-    collector.window.keeps_details
-    and not frame.dropped
-    and (is_stored or collector:is_full())
-  then
-    table.insert(collector.details, {
-      source = source,
-      index = frame.index,
-      is_stored = is_stored,
-      sections = naming:sections_of(naming:name(stream.reader:shape(), source.descriptions)),
-      records = records or {},
-    })
+---@param records native.StreamEvent[]?
+local function keep_details(self, stream, source, index, is_stored, records)
+  local naming = self.start_naming
+  table.insert(self.details, {
+    source = source,
+    index = index,
+    is_stored = is_stored,
+    sections = naming:sections_of(naming:name(stream.reader:shape(), source.descriptions)),
+    records = records or {},
+  })
+end
+
+---@param self StreamCollector
+---@param calls CallCost[]
+local function add_calls(self, calls)
+  for _, call in ipairs(calls) do
+    local total = self.calls[call.name] or { name = call.name, ms = 0, count = 0 }
+    total.ms, total.count = total.ms + call.ms, total.count + call.count
+    self.calls[call.name] = total
   end
+end
+
+---@param self StreamCollector
+---@param stream Stream
+---@param frame native.StreamEvent
+---@param index integer
+---@param extras FrameExtras
+local function store(self, stream, frame, index, extras)
+  local source = stream.sources[frame.source]
+  local named = self.naming:name(stream.reader:shape(), source.descriptions)
+  stream.reader:rename(named.paths)
+  section_naming.count(named)
+  if extras.pipeline_uses and not frame.dropped then
+    source:note_pipeline_uses(extras.pipeline_uses, self.naming:sections_of(named))
+  end
+  if not (self.window.skipped or {})[index] then
+    stream.reader:store(self.samples, index)
+  end
+  source.last_stored = frame.index
+  if not frame.dropped and self.samples:count() <= (self.window.picture_at or 0) then
+    self.picture = extras.picture
+  end
+  self.accounts = source.accounts[1] and source.accounts
+  if source.stored == 0 then
+    table.insert(self.sources, source)
+  elseif self.last ~= source then
+    self.alternations = self.alternations + 1
+  end
+  self.stored, source.stored = self.stored + 1, source.stored + 1
+  self.last = source
+  self.readings.memory_driver[index], self.readings.memory_budget[index] = self.usage, self.budget
+  add_calls(self, extras.calls or {})
 end
 
 function handlers.frame(collector, event, stream)
-  local source = stream.sources[event.source]
-  local calls = source.calls[event.index] or {}
-  source.calls[event.index] = nil
-  local uses = source.later_uses[event.index]
-  source.later_uses[event.index] = nil
-  local picture = source.pictures[event.index]
-  source.last_index, source.pictures[event.index] = event.index, nil
+  local source, window = stream.sources[event.source], collector.window
+  local extras = source:take_extras(event.index)
+  source.last_index = event.index
   collector.seen = collector.seen + 1
   if not collector:is_full() then
-    update_accounts(source, event.index)
+    source:update_accounts(event.index)
   end
   local index = index_for(collector, stream, event)
-  keep_details(collector, event, stream, index ~= nil)
-  if collector.window.on_frame then
-    collector.window.on_frame(source, event.time, index)
+  if window.keeps_details and not event.dropped and (index or collector:is_full()) then
+    keep_details(collector, stream, source, event.index, index ~= nil, extras.records)
   end
-  if not index then
-    return
+  if window.on_frame then
+    window.on_frame(source, event.time, index)
   end
-  local named = collector.naming:name(stream.reader:shape(), source.descriptions)
-  stream.reader:rename(named.paths)
-  section_naming.count(named)
-  if uses and not event.dropped then
-    note_pipeline_uses(source, uses, collector.naming:sections_of(named))
+  if index then
+    store(collector, stream, event, index, extras)
   end
-  if not (collector.window.skipped or {})[index] then
-    stream.reader:store(collector.samples, index)
-  end
-  source.last_stored = event.index
-  if not event.dropped and collector.samples:count() <= (collector.window.picture_at or 0) then
-    collector.picture = picture
-  end
-  collector.accounts = source.accounts[1] and source.accounts
-  if source.stored == 0 then
-    table.insert(collector.sources, source)
-  elseif collector.last ~= source then
-    collector.alternations = collector.alternations + 1
-  end
-  collector.stored, source.stored = collector.stored + 1, source.stored + 1
-  collector.last = source
-  collector.readings.memory_driver[index], collector.readings.memory_budget[index] =
-    collector.usage, collector.budget
-  for _, call in ipairs(calls) do
-    local total = collector.calls[call.name] or { name = call.name, ms = 0, count = 0 }
-    total.ms, total.count = total.ms + call.ms, total.count + call.count
-    collector.calls[call.name] = total
-  end
-end
-
-function handlers.stopped(_, event, stream)
-  local source = stream.sources[event.source]
-  source.takes_commands, source.stopped_at = true, event.index
-  source.last_index = source.last_index or event.index
 end
 
 function handlers.picture(collector, event, stream)
   if event.name == "" then
-    stream.sources[event.source].pictures[event.index] = event
+    stream.sources[event.source]:receive(event)
   else
     collector.named_pictures[event.name] = event
   end
-end
-
-function handlers.calls(_, event, stream)
-  local calls = stream.sources[event.source].calls
-  calls[event.index] = calls[event.index] or {}
-  tables.append(calls[event.index], event) -- each part of a frame has its own
 end
 
 function handlers.memory(collector, event)
@@ -481,10 +373,6 @@ function handlers.lost(collector)
   collector.lost = true
 end
 
-function handlers.finish(_, event, stream)
-  stream.sources[event.source].finished = true
-end
-
 ---Takes in every whole record that has arrived.
 ---@param bytes string
 ---@return string? problem after which the stream yields nothing more
@@ -495,7 +383,11 @@ function Stream:push(bytes)
     if not event then
       return problem
     end
-    handlers[event.kind](self.collector, event, self)
+    if handlers[event.kind] then
+      handlers[event.kind](self.collector, event, self)
+    else
+      self.sources[event.source]:receive(event)
+    end
   end
 end
 

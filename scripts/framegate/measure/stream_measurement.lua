@@ -162,7 +162,7 @@ end
 ---@param collector StreamCollector
 ---@param timer Timing
 ---@return Origin
-function stream_measurement.origin(collector, timer)
+local function origin_of(collector, timer)
   local first = collector.sources[1]
   local checked = first.timer_checked or runners_check(collector, timer) ~= nil
   return { api = first.api, renderer = first.renderer, timer_checked = checked }
@@ -216,12 +216,11 @@ local function check_sources(collector)
   end
 end
 
----There must be a measured frame.
 ---@param collector StreamCollector
 ---@param timer Timing
+---@param findings TimerFindings
 ---@return RunData
-function stream_measurement.data(collector, timer)
-  check_sources(collector)
+local function data_of(collector, timer, findings)
   local data = run_data.new(collector.samples, collector.naming.nodes)
   collector.naming:describe(data)
   add_readings(collector, data)
@@ -234,12 +233,8 @@ function stream_measurement.data(collector, timer)
       data.unavailable[metric.name] = collector.unavailable[metric.name] or reason
     end
   end
-  timer:apply(data, stream_measurement.timer_findings(collector, timer))
+  timer:apply(data, findings)
   data.why_passes_end = why_passes_end(data)
-  if untimed_paths(data)[1] then
-    data.gaps.gpu = collector.unavailable.gpu or "its work has no timestamps"
-    data.gaps.gpu_self = data.gaps.gpu
-  end
   local first = collector.sources[1]
   data.may_overlap = first.mode == "async" and (runners_check(collector, timer) or first).overlaps
   return data
@@ -262,8 +257,10 @@ end
 ---@return Measurement
 function stream_measurement.new(collector, timer, name)
   local first = collector.sources[1]
-  local data = stream_measurement.data(collector, timer)
-  local origin = stream_measurement.origin(collector, timer)
+  check_sources(collector)
+  local findings = stream_measurement.timer_findings(collector, timer)
+  local data = data_of(collector, timer, findings)
+  local origin = origin_of(collector, timer)
   local warnings = tables.merge(collector.warnings)
   tables.append(warnings, collector.naming.warnings)
   if not origin.timer_checked and not data.unavailable.gpu then
@@ -273,7 +270,6 @@ function stream_measurement.new(collector, timer, name)
     end
     warnings[#warnings + 1] = text.line(warning:format(first.api, first.renderer))
   else
-    local findings = stream_measurement.timer_findings(collector, timer)
     warnings[#warnings + 1] = timer:warn_of_forced_mode(findings)
   end
   local only_triangles = first.preloaded
@@ -284,9 +280,12 @@ function stream_measurement.new(collector, timer, name)
     program_faults.warnings(data, errors_until_end(collector), only_triangles)
   )
   warnings[#warnings + 1] = data.why_passes_end
-  if data.gaps.gpu then
-    local paths = table.concat(untimed_paths(data), ", ")
-    warnings[#warnings + 1] = text.line(("not timed: %s, since %s"):format(paths, data.gaps.gpu))
+  local untimed = untimed_paths(data)
+  if untimed[1] then
+    local reason = collector.unavailable.gpu or "its work has no timestamps"
+    data.gaps.gpu, data.gaps.gpu_self = reason, reason
+    local warning = ("not timed: %s, since %s"):format(table.concat(untimed, ", "), reason)
+    warnings[#warnings + 1] = text.line(warning)
   end
   if collector.alternations > #collector.sources then
     local warning = "the frames of %d contexts or queues alternate, and are all in this one run"

@@ -10,7 +10,7 @@ local chips = {}
 ---@field later_name string? in later versions of Mesa
 
 ---@type Chip[]
-chips.ALL = {
+local ALL = {
   { name = "polaris10" },
   { name = "vega10" },
   { name = "vega20" },
@@ -24,14 +24,14 @@ chips.ALL = {
   { name = "gfx1100", later_name = "navi31" },
 }
 
-chips.rule = options.choice(tables.map(chips.ALL, function(chip)
+chips.rule = options.choice(tables.map(ALL, function(chip)
   return chip.name
 end))
 
 ---@param name string
 ---@return string[] names that RADV may know it by
 function chips.families(name)
-  local chip = chips.ALL[tables.find(chips.rule.choices, name)]
+  local chip = ALL[tables.find(chips.rule.choices, name)]
   return { chip.name, chip.later_name }
 end
 

@@ -8,7 +8,7 @@ local overdraw = {}
 local LONGEST_SIDE = 640
 
 -- Each band's least count. The colours grow lighter, so their order shows without hue too.
-overdraw.BANDS = {
+local BANDS = {
   { from = 0, color = 0x000000 },
   { from = 1, color = 0x23306E },
   { from = 2, color = 0x2A6CB0 },
@@ -37,8 +37,8 @@ overdraw.BANDS = {
 ---@param count integer
 ---@return integer
 local function band_of(count)
-  local at = #overdraw.BANDS
-  while count < overdraw.BANDS[at].from do
+  local at = #BANDS
+  while count < BANDS[at].from do
     at = at - 1
   end
   return at
@@ -47,9 +47,9 @@ end
 ---It picks pixels and blends none, so that every colour is one of the legend's.
 ---@param counted Overdraw
 ---@return Picture
-function overdraw.paint(counted)
+local function paint(counted)
   local step = math.ceil(math.max(counted.width, counted.height) / LONGEST_SIDE)
-  local colors = tables.map(overdraw.BANDS, function(band)
+  local colors = tables.map(BANDS, function(band)
     return string.pack(">I3", band.color)
   end)
   local pixels = {}
@@ -73,8 +73,8 @@ function overdraw.describe(counted, with_picture)
   for _, count in ipairs(counted.counts) do
     pixels_by_count[count] = (pixels_by_count[count] or 0) + 1
   end
-  local bands = tables.map(overdraw.BANDS, function(band, at)
-    local above = overdraw.BANDS[at + 1]
+  local bands = tables.map(BANDS, function(band, at)
+    local above = BANDS[at + 1]
     local color = ("#%06x"):format(band.color)
     return { from = band.from, to = above and above.from - 1, color = color, percent = 0 }
   end)
@@ -92,7 +92,7 @@ function overdraw.describe(counted, with_picture)
     mean = fragments / math.max(covered, 1),
     max = max,
     bands = bands,
-    picture = with_picture and picture.lossless(overdraw.paint(counted)) or nil,
+    picture = with_picture and picture.lossless(paint(counted)) or nil,
   }
 end
 

@@ -11,7 +11,7 @@ local program_process = require "framegate.measure.program.process"
 local section_paths = require "framegate.results.section_paths"
 local spirv = require "framegate.measure.program.spirv"
 local stats = require "framegate.util.stats"
-local stream_collector = require "framegate.measure.stream_collector"
+local stream_source = require "framegate.measure.stream_source"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
@@ -43,7 +43,7 @@ local function names_by_first_use(frames)
   local names = {}
   for _, frame in ipairs(frames) do
     for _, record in ipairs(frame.records) do
-      local fields = stream_collector.fields(record.text)
+      local fields = stream_source.fields(record.text)
       local number, section = whole(fields.shader), frame.sections[fields.section]
       if number and section and not names[number] then
         names[number] = "shader of " .. text.line(section_paths.short(section.path))
@@ -61,7 +61,7 @@ local function shaders_of(frames)
   local unlabelled = source.api == "vulkan" and names_by_first_use(frames) or {}
   local sent, names, shaders = {}, { [0] = NO_SHADER }, {}
   for _, record in ipairs(source.shaders) do
-    local fields = stream_collector.fields(record)
+    local fields = stream_source.fields(record)
     sent[whole(fields.number) or 0] = fields
   end
   for _, number in ipairs(tables.keys(sent)) do
@@ -97,7 +97,7 @@ end
 local function calls_of(frame, names, found)
   local calls, boundary = {}, nil
   for _, record in ipairs(frame.records) do
-    local fields = record.kind == "draw" and stream_collector.fields(record.text) or {}
+    local fields = record.kind == "draw" and stream_source.fields(record.text) or {}
     local section = frame.sections[fields.section]
     local shader, nanoseconds = whole(fields.shader) or 0, whole(fields.gpu)
     if fields.problem then
@@ -166,7 +166,7 @@ end
 local function submits_earlier_commands(collector)
   for _, frame in ipairs(collector.details) do
     for _, record in ipairs(frame.records) do
-      if stream_collector.fields(record.text).problem == RECORDED_EARLIER then
+      if stream_source.fields(record.text).problem == RECORDED_EARLIER then
         return true
       end
     end

@@ -14,6 +14,7 @@ local program_process = require "framegate.measure.program.process"
 local run_options = require "framegate.measure.run_options"
 local section_paths = require "framegate.results.section_paths"
 local stream_collector = require "framegate.measure.stream_collector"
+local stream_source = require "framegate.measure.stream_source"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local timing = require "framegate.measure.timing"
@@ -298,7 +299,7 @@ function program_experiments.add_outcomes(description, collector, measured)
   end)
   for _, frame in ipairs(collector.details) do
     for _, record in ipairs(frame.is_stored and frame.records or {}) do
-      local fields = stream_collector.fields(record.text)
+      local fields = stream_source.fields(record.text)
       if record.kind == "experiment" and frame.sections[fields.section] then
         judge(alteration, outcomes, frame.sections[fields.section], fields)
       end

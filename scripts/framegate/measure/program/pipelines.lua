@@ -2,7 +2,7 @@
 -- sends them (runtime/inject/vulkan/pipeline_uses.h).
 
 local compiled_shaders = require "framegate.measure.compiled_shaders"
-local stream_collector = require "framegate.measure.stream_collector"
+local stream_source = require "framegate.measure.stream_source"
 local tables = require "framegate.util.tables"
 
 local pipelines = {}
@@ -30,7 +30,7 @@ local function used_by(collector)
   for _, source in ipairs(collector.sources) do
     local unclaimed = tables.merge(source.pipeline_uses)
     for _, record in ipairs(source.pipelines) do
-      local sent = stream_collector.fields(record)
+      local sent = stream_source.fields(record)
       local paths = unclaimed[sent.number]
       unclaimed[sent.number] = nil
       used[#used + 1] = paths
