@@ -72,7 +72,7 @@ end
 
 function targets.fdinfo(input)
   local fdinfo = require "framegate.measure.memory.fdinfo"
-  require("framegate.measure.memory.proc").root = "."
+  require("framegate.util.proc").host.root = "."
   assert(require("framegate.util.files").make_folders "1/fdinfo")
   write("1/fdinfo/3", input)
   write("1/fdinfo/4", (input:gsub("client%-id:%s*", "%01")))

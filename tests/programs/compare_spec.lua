@@ -143,6 +143,9 @@ describe("a program under --against", function()
     folder:expect("chmod +x */game", 0)
     local compared = against.compare(folder, against.ANY_TIME, 0).t.compared
     assert.matches("both sides read .*/new/libfx.so", compared.s.doubts[1])
+    -- In a container, that names the host's /proc, where the program has another pid.
+    local in_container = "cd new && mkdir ../proc && FRAMEGATE_PROC=$PWD/../proc "
+    folder:expect(in_container .. against.COMMAND .. against.ANY_TIME, 0, "/new/libfx.so")
   end)
 
   it("shows a change of its arguments, its env and its start", function()

@@ -7,7 +7,7 @@ local etl = require "framegate.measure.recordings.etl"
 local format = require "framegate.util.format"
 local native = require "framegate.native"
 local other_processes = require "framegate.measure.memory.other_processes"
-local proc = require "framegate.measure.memory.proc"
+local proc = require "framegate.util.proc"
 local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 
@@ -49,7 +49,7 @@ end
 ---@param process ProcessStatus
 ---@return boolean
 local function has_exited(process)
-  local status = proc.status(process.pid)
+  local status = proc.host:status(process.pid)
   return not status or status.exited or status.started ~= process.started
 end
 
@@ -112,9 +112,9 @@ function command.run(arguments)
     return stop and respond.with_stop(stop) or status
   end
   native.process.catch_interruptions()
-  local process = proc.status(arguments.pid)
+  local process = proc.host:status(arguments.pid)
   if not process or process.exited then
-    return respond.with_error(("no process %d is running in %s"):format(arguments.pid, proc.root))
+    return respond.with_error(("no process %d is running in %s"):format(arguments.pid, proc.host.root))
   end
   local survey = other_processes.take()
   local memory = survey:process(process.pid)

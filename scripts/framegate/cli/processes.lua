@@ -6,7 +6,7 @@ local errors = require "framegate.util.errors"
 local files = require "framegate.util.files"
 local format = require "framegate.util.format"
 local other_processes = require "framegate.measure.memory.other_processes"
-local proc = require "framegate.measure.memory.proc"
+local proc = require "framegate.util.proc"
 local recordings = require "framegate.measure.recordings"
 local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
@@ -54,7 +54,7 @@ end
 ---@param memory ProcessMemory
 ---@return string[][]
 local function rows_of(pid, memory)
-  local status = proc.status(pid)
+  local status = proc.host:status(pid)
   local number, name = tostring(pid), status and text.line(status.name) or "?"
   if memory.unknown and memory.reason then
     return { { number, name, "", "", "unavailable", text.line(memory.reason) } }
@@ -69,7 +69,7 @@ function command.run(arguments)
   if arguments.file then
     return list_recorded(arguments.file)
   end
-  local pids, problem = proc.pids()
+  local pids, problem = proc.host:pids()
   if not pids then
     return respond.unmeasured(other_processes.unavailable(problem))
   end

@@ -5,6 +5,7 @@ local changes = require "framegate.measure.memory.changes"
 local filepath = require "framegate.util.filepath"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
+local proc = require "framegate.util.proc"
 local section_naming = require "framegate.measure.section_naming"
 local section_paths = require "framegate.results.section_paths"
 local stream_source = require "framegate.measure.stream_source"
@@ -363,7 +364,7 @@ end
 function handlers.hint(collector, event, stream)
   local last = collector.last
   if event.text == "work" and last and last.pid ~= stream.pid and not collector:is_full() then
-    local executable = native.system.real_path(("/proc/%s/exe"):format(stream.pid))
+    local executable = stream.pid and proc.own:executable(stream.pid)
     collector.other_process = collector.other_process or filepath.name(executable or "another")
   end
   collector.hints[event.text] = true

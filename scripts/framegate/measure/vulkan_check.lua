@@ -3,6 +3,7 @@
 
 local context = require "framegate.measure.context"
 local native = require "framegate.native"
+local proc = require "framegate.util.proc"
 local process = require "framegate.util.process"
 local tables = require "framegate.util.tables"
 
@@ -57,11 +58,10 @@ end
 ---@param pid integer
 ---@return table<string, string>
 function vulkan_check.variables_of(pid)
-  local variables = {}
-  local file <close> = io.open(("/proc/%d/environ"):format(pid), "rb")
-  for name, value in (file and file:read "a" or ""):gmatch "([^=\0]+)=([^\0]*)" do
-    if not name:find "^FRAMEGATE_" then
-      variables[name] = value
+  local variables = proc.own:environment(pid)
+  for name in pairs(variables) do
+    if name:find "^FRAMEGATE_" then
+      variables[name] = nil
     end
   end
   return variables

@@ -2,7 +2,7 @@
 -- /proc/PID/fdinfo for each open DRM file. NVIDIA's own driver has none; see nvml.lua for that.
 
 local native = require "framegate.native"
-local proc = require "framegate.measure.memory.proc"
+local proc = require "framegate.util.proc"
 local tables = require "framegate.util.tables"
 
 local fdinfo = {}
@@ -48,14 +48,14 @@ end
 ---@return DrmAdapter[]? adapters
 ---@return string? problem
 function fdinfo.adapters(pid)
-  local descriptors, problem = native.system.list(proc.path(pid, "fdinfo"))
+  local descriptors, problem = native.system.list(proc.host:path(pid, "fdinfo"))
   if not descriptors then
     return nil, problem
   end
   local adapters = {}
   local counted = {} -- by client
   for _, descriptor in ipairs(descriptors) do
-    local content = "\n" .. (proc.read(pid, "fdinfo/" .. descriptor) or "") -- it may have closed
+    local content = "\n" .. proc.host:read(pid, "fdinfo/" .. descriptor)
     local driver = content:match "\ndrm%-driver:[ \t]*(%g+)"
     if driver then
       local name = content:match "\ndrm%-pdev:[ \t]*(%g+)" or driver

@@ -4,7 +4,7 @@
 local fdinfo = require "framegate.measure.memory.fdinfo"
 local native = require "framegate.native"
 local nvml = require "framegate.measure.memory.nvml"
-local proc = require "framegate.measure.memory.proc"
+local proc = require "framegate.util.proc"
 local tables = require "framegate.util.tables"
 
 local source = {}
@@ -103,7 +103,7 @@ end
 local function from_fdinfo(device, uuid)
   local pid = not device.pid and "self" or proc.outer_pid(device.pid)
   if not pid then
-    return nil, ("process %d was not found in %s"):format(device.pid, proc.root)
+    return nil, ("process %d was not found in %s"):format(device.pid, proc.host.root)
   end
   local adapters, problem = fdinfo.adapters(pid)
   if not adapters then

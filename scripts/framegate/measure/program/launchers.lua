@@ -4,20 +4,29 @@
 local filepath = require "framegate.util.filepath"
 local libraries = require "framegate.measure.program.libraries"
 local native = require "framegate.native"
-local proc = require "framegate.measure.memory.proc"
+local proc = require "framegate.util.proc"
 local tables = require "framegate.util.tables"
 
 local launchers = {}
 
 local GRAPHICS_LIBRARIES = { "/libGL%.so", "/libGLX%.so", "/libEGL%.so", "/libvulkan%.so" }
+local CLEARED = "a launcher cleared the environment of %s; it must pass on LD_PRELOAD and the "
+  .. "FRAMEGATE_ variables"
+local LOST_LAYER = "a launcher reset XDG_DATA_DIRS for %s; it must keep what is there, since the "
+  .. "Vulkan layer is found by it"
+local LOST_PRELOAD = "a launcher %s for %s; it must keep what is there, as in "
+  .. 'LD_PRELOAD="$LD_PRELOAD:other.so"'
 
 ---@param ancestor integer
 ---@return ProcessStatus[]
 local function descendants(ancestor)
   local children = {}
-  for _, status in ipairs(tables.filter_map(proc.pids() or {}, proc.status)) do
-    children[status.parent] = children[status.parent] or {}
-    table.insert(children[status.parent], status)
+  for _, pid in ipairs(proc.own:pids() or {}) do
+    local status = proc.own:status(pid)
+    if status then
+      children[status.parent] = children[status.parent] or {}
+      table.insert(children[status.parent], status)
+    end
   end
   local found = tables.merge(children[ancestor] or {})
   for _, status in ipairs(found) do -- which grows meanwhile
@@ -41,44 +50,37 @@ end
 ---@param status ProcessStatus
 ---@return string?
 local function what_it_lost(status)
-  local maps = proc.read_whole(status.pid, "maps")
-  local draws = tables.filter(GRAPHICS_LIBRARIES, function(library)
+  local maps = proc.own:read(status.pid, "maps", true)
+  local draws = tables.first(GRAPHICS_LIBRARIES, function(library)
     return maps:find(library)
   end)
-  if not draws[1] then
+  if not draws then
     return nil
   end
-  local variables = "\0" .. proc.read_whole(status.pid, "environ")
-  local name = filepath.name(native.system.real_path(proc.path(status.pid, "exe")) or status.name)
-  local preloads = variables:match "%zLD_PRELOAD=([^%z]*)"
+  local variables = proc.own:environment(status.pid)
+  local name = filepath.name(proc.own:executable(status.pid) or status.name)
+  local preloads = variables.LD_PRELOAD
   -- The library may also be named by one of the runner's descriptors.
   local is_named = (preloads or ""):find(native.preload.NAME, 1, true)
     or (preloads or ""):find "/fd/%d"
-  local now = proc.status(status.pid)
+  local now = proc.own:status(status.pid)
   if not now or now.exited then
     return nil -- its environment may have read as empty
-  elseif not variables:find "%zFRAMEGATE_SOCKET=" then
-    return ("a launcher cleared the environment of %s; it must pass on LD_PRELOAD and the "):format(
-      name
-    ) .. "FRAMEGATE_ variables"
-  elseif
-    maps:find "/libvulkan%.so" and not has_layer(variables:match "%zXDG_DATA_DIRS=([^%z]*)" or "")
-  then
-    return ("a launcher reset XDG_DATA_DIRS for %s; it must keep what is there, "):format(name)
-      .. "since the Vulkan layer is found by it"
+  elseif not variables.FRAMEGATE_SOCKET then
+    return CLEARED:format(name)
+  elseif maps:find "/libvulkan%.so" and not has_layer(variables.XDG_DATA_DIRS or "") then
+    return LOST_LAYER:format(name)
   elseif not is_named then
     local change = preloads and ('reset LD_PRELOAD to "%s"'):format(preloads)
       or "removed LD_PRELOAD"
-    return ("a launcher %s for %s; it must keep what is there, as in "):format(change, name)
-      .. 'LD_PRELOAD="$LD_PRELOAD:other.so"'
+    return LOST_PRELOAD:format(change, name)
   end
 end
 
 ---@param reaper integer the process that the program runs under
 ---@return string? cause
 function launchers.find_reset(reaper)
-  local outer = proc.outer_pid(reaper)
-  return outer and tables.filter_map(descendants(outer), what_it_lost)[1]
+  return tables.filter_map(descendants(reaper), what_it_lost)[1]
 end
 
 return launchers

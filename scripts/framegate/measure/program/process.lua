@@ -10,6 +10,7 @@ local launchers = require "framegate.measure.program.launchers"
 local libraries = require "framegate.measure.program.libraries"
 local native = require "framegate.native"
 local poll = require "framegate.util.poll"
+local proc = require "framegate.util.proc"
 local process = require "framegate.util.process"
 local program = require "framegate.measure.program"
 local tables = require "framegate.util.tables"
@@ -41,6 +42,7 @@ local ANSWERS = { none = "\0", async = "\1", serial = "\2", unknown = "\255" }
 ---@field stream Stream
 ---@field pid integer? of the sender; the pipe has none
 ---@field executable string?
+---@field is_under_wine boolean? of a sender on the socket
 
 ---@class ProgramProcess
 ---@field name string
@@ -147,7 +149,14 @@ function ProgramProcess:is_duplicate(connection)
   if connection.stream.is_layer and connection.pid == self.linked_vulkan_pid then
     return true
   end
-  return self.has_frames_from_wine and (connection.executable or ""):find "/wine[^/]*$" ~= nil
+  return self.has_frames_from_wine and connection.is_under_wine
+end
+
+---Every process of Wine has this library, whatever its loader is called.
+---@param path string
+---@return boolean
+local function is_wines_core(path)
+  return path:find "/ntdll%.so$" ~= nil
 end
 
 ---@param descriptor native.Descriptor
@@ -160,7 +169,8 @@ function ProgramProcess:add_connection(descriptor, pid)
   connection.stream = self.collector:open(pid)
   if pid then
     connection.pid = pid
-    connection.executable = native.system.real_path(("/proc/%d/exe"):format(pid))
+    connection.executable = proc.own:executable(pid)
+    connection.is_under_wine = tables.first(proc.own:libraries(pid), is_wines_core) ~= nil
   end
   table.insert(self.connections, connection)
 end

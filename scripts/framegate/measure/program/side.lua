@@ -12,7 +12,7 @@ local last_picture = require "framegate.measure.program.last_picture"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
 local pipelines = require "framegate.measure.program.pipelines"
-local proc = require "framegate.measure.memory.proc"
+local proc = require "framegate.util.proc"
 local program = require "framegate.measure.program"
 local program_faults = require "framegate.results.program_faults"
 local program_process = require "framegate.measure.program.process"
@@ -145,13 +145,10 @@ end
 ---@param pid integer?
 ---@return string[] paths
 local function libraries_of(pid)
-  local found = {}
-  local maps = pid and proc.read_whole(pid, "maps") or ""
-  for path in maps:gmatch " (/[^\n]*%.so[.%d]*)\n" do
+  return tables.filter(pid and proc.own:libraries(pid) or {}, function(path)
     local name = filepath.name(path)
-    found[path] = name ~= native.preload.NAME and name ~= native.preload.CLOCK_NAME or nil
-  end
-  return tables.keys(found)
+    return name ~= native.preload.NAME and name ~= native.preload.CLOCK_NAME
+  end)
 end
 
 function ProgramSide:start()

@@ -2,8 +2,8 @@
 -- LD_LIBRARY_PATH, a team's own), and for the base those must point into its own copy.
 
 local filepath = require "framegate.util.filepath"
-local files = require "framegate.util.files"
 local git = require "framegate.util.git"
+local proc = require "framegate.util.proc"
 local tables = require "framegate.util.tables"
 
 local environment = {}
@@ -20,8 +20,7 @@ end
 ---@return table<string, string> variables those that differ for the base
 function environment.of_base(base)
   local changed = {}
-  local all = files.read("/proc/self/environ", 64 << 20) or ""
-  for name, value in all:gmatch "([^=%z]+)=([^%z]*)%z" do
+  for name, value in pairs(proc.own:environment "self") do
     local moved = value:gsub("[^:]+", function(entry)
       local found = filepath.is_absolute(entry) and base:find(entry)
       return found and found:gsub("/$", "")
