@@ -24,6 +24,19 @@ local experiments = {}
 ---@type ExperimentKind[]
 experiments.KINDS = { "skip", "one_pixel", "flat_shader", "tiny_textures", "no_blend" }
 
+---@class AlterationEntry One path of an experiment, or of a count of overdraw.
+---@field path string
+---@field kind ExperimentKind|"overdraw"
+---@field covers fun(path: string): boolean
+
+---@param given table<string, ExperimentKind|"overdraw">
+---@return AlterationEntry[]
+function experiments.entries(given)
+  return tables.map(tables.keys(given), function(path)
+    return { path = path, kind = given[path], covers = section_paths.tree_matcher(path) }
+  end)
+end
+
 ---@param given Experiments
 ---@return string such as "skip in shadows, no_blend in post"
 function experiments.describe(given)

@@ -54,26 +54,14 @@ end
 local found = {}
 
 ---@param description Program
----@return string
-local function key_of(description)
-  local words = { description.cwd, description.start or "" }
-  for _, word in ipairs(description.command) do
-    table.insert(words, program.spell(word, description.params))
-  end
-  for _, name in ipairs(tables.keys(description.env)) do
-    table.insert(words, name .. "=" .. program.spell(description.env[name], description.params))
-  end
-  return table.concat(words, "\0")
-end
-
----@param description Program
 ---@param timer Timing
 ---@return table<string, string> variables that give the program its clock, if it has one
 function clock.variables(description, timer)
   if not description.clock then
     return {}
   end
-  local key = key_of(description)
+  local key =
+    table.concat({ description.cwd, description.start or "", program.invocation(description) }, "\0")
   found[key] = found[key] or find_executables(description, timer)
   -- Rounded up, or a limiter with the same rate would find each frame too short.
   local step = math.ceil(description.clock * 1e9 - 1e-3)

@@ -1,13 +1,11 @@
 -- draws = true for a program: after the measured frames it draws some more, and times each call alone.
 
-local clock = require "framegate.measure.program.clock"
 local commands = require "framegate.measure.program.commands"
 local context = require "framegate.measure.context"
 local draws = require "framegate.results.draws"
-local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
+local launch = require "framegate.measure.program.launch"
 local native = require "framegate.native"
-local program_process = require "framegate.measure.program.process"
 local section_paths = require "framegate.results.section_paths"
 local spirv = require "framegate.measure.program.spirv"
 local stats = require "framegate.util.stats"
@@ -202,20 +200,14 @@ end
 ---@return FrameDetails[]?
 ---@return string? why there are none
 local function extra_frames_of_second_start(first, most)
-  local description, timer, collector =
-    first.program, first.timer, first.collector:for_same_frames()
+  local collector = first.collector:for_same_frames()
   collector.window.keeps_details, collector.window.picture_at = true, collector.window.frames
   first:close()
-  local running <close> = program_process.new(description, collector, timer)
-  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
-  running:start(tables.merge(variables, { FRAMEGATE_DRAWS = "all" }))
-  local is_full = running:await(function()
-    context.progress("draws", collector.samples:count(), collector.window.frames)
-    return collector:is_full()
-  end, false)
-  if not is_full then
-    local ending = failure_report.ending(running.ending)
-    return nil, ("when it was started again, the program %s too soon"):format(ending)
+  local running <close> =
+    launch.start(first.program, collector, first.timer, { FRAMEGATE_DRAWS = "all" })
+  local problem = launch.await_again(running, "draws")
+  if problem then
+    return nil, problem
   end
   return extra_frames(running, most)
 end

@@ -1,16 +1,15 @@
 -- Experiments on a program. It knows its passes only by number, so a short unaltered start shows which
 -- are meant. runtime/inject/experiments.h has the rules that come of that, and what the program reports.
 
-local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
 local experiments = require "framegate.results.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
+local launch = require "framegate.measure.program.launch"
 local pass_rules = require "framegate.results.pass_rules"
 local passes = require "framegate.results.passes"
 local program = require "framegate.measure.program"
 local program_faults = require "framegate.results.program_faults"
-local program_process = require "framegate.measure.program.process"
 local run_options = require "framegate.measure.run_options"
 local section_paths = require "framegate.results.section_paths"
 local stream_collector = require "framegate.measure.stream_collector"
@@ -33,11 +32,6 @@ local SURVEY_FRAMES = 16
 -- Linux's limit on one variable is 128 KiB.
 local MOST_RULE_BYTES = 130000
 
----@class AlterationEntry
----@field path string
----@field kind ExperimentKind|"overdraw"
----@field covers fun(path: string): boolean
-
 ---@class Alteration
 ---@field entries AlterationEntry[]
 ---@field rules string for FRAMEGATE_EXPERIMENTS
@@ -53,12 +47,7 @@ local surveys = {}
 ---@return Survey
 local function survey_of(description)
   local words = { description.cwd, description.start or "", description.delimiter }
-  for _, word in ipairs(description.command) do
-    table.insert(words, program.spell(word, description.params))
-  end
-  for _, name in ipairs(tables.keys(description.env)) do
-    table.insert(words, name .. "=" .. program.spell(description.env[name], description.params))
-  end
+  table.insert(words, program.invocation(description))
   for _, rule in ipairs(description.passes) do
     table.insert(words, rule.name .. pass_rules.spell(rule))
   end
@@ -121,8 +110,7 @@ local function look_at(description, entries, plan)
     keeps_details = true,
   }
   local allowance <close> = context.stop_clock()
-  local running <close> = program_process.new(description, collector, timer)
-  running:start(tables.merge(timer:program_variables(), clock.variables(description, timer)))
+  local running <close> = launch.start(description, collector, timer)
   local is_enough = running:await(function()
     allowance:renew()
     learn(survey, collector)
@@ -183,21 +171,6 @@ local function rules_for(survey, entries)
   return table.concat(rules)
 end
 
----@param given table<string, ExperimentKind|"overdraw">
----@return AlterationEntry[]
-function program_experiments.entries(given)
-  return tables.map(tables.keys(given), function(path)
-    local matches, known = section_paths.tree_matcher(path), {}
-    local function covers(other)
-      if known[other] == nil then
-        known[other] = matches(other)
-      end
-      return known[other]
-    end
-    return { path = path, kind = given[path], covers = covers }
-  end)
-end
-
 ---@param description Program
 ---@param entries AlterationEntry[]
 ---@param plan RunPlan
@@ -232,7 +205,7 @@ end
 ---@param plan RunPlan
 ---@return Program description to start in its place
 function program_experiments.apply(description, given, plan)
-  local entries = program_experiments.entries(given)
+  local entries = experiments.entries(given)
   local survey = program_experiments.survey(description, entries, plan)
   local kinds = program_experiments.kinds_for(description)
   for _, entry in ipairs(entries) do

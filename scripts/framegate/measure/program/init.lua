@@ -237,6 +237,19 @@ function program.spell(word, params)
   return spelled
 end
 
+---Its command and `env` as it gets them, in one string that tells two starts apart.
+---@param description Program
+---@return string
+function program.invocation(description)
+  local words = tables.map(description.command, function(word)
+    return program.spell(word, description.params)
+  end)
+  for _, name in ipairs(tables.keys(description.env)) do
+    table.insert(words, name .. "=" .. program.spell(description.env[name], description.params))
+  end
+  return table.concat(words, "\0")
+end
+
 ---The files and folders that a program's command and `env` name.
 ---@param description Program
 ---@param first integer the first word of the command to look at; 2 leaves the executable out

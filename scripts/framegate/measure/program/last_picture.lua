@@ -1,11 +1,9 @@
 -- The picture of a program's last measured frame, or why it has none.
 
-local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local errors = require "framegate.util.errors"
-local program_process = require "framegate.measure.program.process"
+local launch = require "framegate.measure.program.launch"
 local stream_collector = require "framegate.measure.stream_collector"
-local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
 local last_picture = {}
@@ -45,8 +43,7 @@ local function play_again(description, timer, measured)
     picture_at = frames,
   }
   local allowance <close> = context.stop_clock()
-  local running <close> = program_process.new(description, collector, timer)
-  running:start(tables.merge(timer:program_variables(), clock.variables(description, timer)))
+  local running <close> = launch.start(description, collector, timer)
   running:await(function()
     allowance:renew()
     return collector:is_full()

@@ -1,11 +1,11 @@
 -- How many fragments a section of a program shades at each pixel. The program counts them in an extra
 -- frame, and sends the counts of each target as a picture with a 24-bit number in each pixel.
 
-local clock = require "framegate.measure.program.clock"
 local commands = require "framegate.measure.program.commands"
-local experiments = require "framegate.measure.program.experiments"
+local experiments = require "framegate.results.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
-local program_process = require "framegate.measure.program.process"
+local launch = require "framegate.measure.program.launch"
+local program_experiments = require "framegate.measure.program.experiments"
 local run_options = require "framegate.measure.run_options"
 local stream_collector = require "framegate.measure.stream_collector"
 local tables = require "framegate.util.tables"
@@ -46,7 +46,7 @@ end
 function overdraw.of(description, others, plan, path)
   local entries = experiments.entries(others or {})
   tables.append(entries, experiments.entries { [path] = "overdraw" })
-  local survey = experiments.survey(description, entries, plan)
+  local survey = program_experiments.survey(description, entries, plan)
   if not survey.source.preloaded or survey.source.api == "vulkan" then
     return nil, "overdraw is counted only for OpenGL, through the preloaded library"
   end
@@ -58,11 +58,8 @@ function overdraw.of(description, others, plan, path)
     start = description.start,
     passes = description.passes,
   }
-  local timer = timing.new(plan)
-  local running <close> =
-    program_process.new(experiments.altered(description, survey, entries), collector, timer)
-  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
-  running:start(variables)
+  local altered = program_experiments.altered(description, survey, entries)
+  local running <close> = launch.start(altered, collector, timing.new(plan))
   local goes_on = running:await(function()
     return collector:is_full()
   end, false)

@@ -1,18 +1,17 @@
 -- Measures one program on its own.
 
-local clock = require "framegate.measure.program.clock"
 local commands = require "framegate.measure.program.commands"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
 local experiments = require "framegate.measure.program.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
 local last_picture = require "framegate.measure.program.last_picture"
+local launch = require "framegate.measure.program.launch"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
 local pipelines = require "framegate.measure.program.pipelines"
 local program_draws = require "framegate.measure.program.draws"
 local program_faults = require "framegate.results.program_faults"
-local program_process = require "framegate.measure.program.process"
 local readings = require "framegate.measure.readings"
 local run_options = require "framegate.measure.run_options"
 local run_warnings = require "framegate.results.run_warnings"
@@ -126,10 +125,9 @@ function program_run.measure(description, plan)
     end
   end
   native.breadcrumbs.mark("running " .. plan.name)
-  local running <close> = program_process.new(description, collector, timer)
-  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
-  variables.FRAMEGATE_DRAWS = plan.draws and "1" or nil
-  running:start(tables.merge(variables, pipelines.variables(plan)))
+  local wanted = pipelines.variables(plan)
+  wanted.FRAMEGATE_DRAWS = plan.draws and "1" or nil
+  local running <close> = launch.start(description, collector, timer, wanted)
   gather(running, plan, function()
     follower:read(collector)
     if collector.stored > 0 and not frequency.noted[1] then

@@ -1,12 +1,8 @@
 -- pipeline = true for a program. Counting shader runs stalls the GPU, so the program is started again,
 -- untimed, and that start's counts are taken if its frames issued the same work.
 
-local clock = require "framegate.measure.program.clock"
-local context = require "framegate.measure.context"
-local failure_report = require "framegate.measure.program.failure_report"
+local launch = require "framegate.measure.program.launch"
 local metrics = require "framegate.results.metrics"
-local program_process = require "framegate.measure.program.process"
-local tables = require "framegate.util.tables"
 
 local shader_runs = {}
 
@@ -26,21 +22,14 @@ local function count(first, data)
   if not first.collector.sources[1].preloaded then
     return "only the preloaded library counts shader runs"
   end
-  local description, timer, second = first.program, first.timer, first.collector:for_same_frames()
-  local running <close> = program_process.new(description, second, timer)
-  local variables = tables.merge(timer:program_variables(), clock.variables(description, timer))
-  variables.FRAMEGATE_PIPELINE, variables.FRAMEGATE_TIMER = "1", "none"
-  running:start(variables)
-  local is_full = running:await(function()
-    context.progress("shader runs", second.samples:count(), data.frames)
-    return second:is_full()
-  end, false)
-  if not is_full then
-    return ("when it was started again, the program %s too soon"):format(
-      failure_report.ending(running.ending)
-    )
+  local second = first.collector:for_same_frames()
+  local wanted = { FRAMEGATE_PIPELINE = "1", FRAMEGATE_TIMER = "none" }
+  local running <close> = launch.start(first.program, second, first.timer, wanted)
+  local problem = launch.await_again(running, "shader runs")
+  if problem then
+    return problem
   elseif not data:adopt_pipeline(second.samples) then
-    return why_other_work(description)
+    return why_other_work(first.program)
   end
   return nil, second.unavailable
 end

@@ -1,21 +1,19 @@
 -- A program as one side of a comparison. It waits at each swap until it is given a turn.
 
-local clock = require "framegate.measure.program.clock"
 local context = require "framegate.measure.context"
 local device_choice = require "framegate.measure.program.device_choice"
-local errors = require "framegate.util.errors"
 local experiment_results = require "framegate.results.experiments"
 local experiments = require "framegate.measure.program.experiments"
 local failure_report = require "framegate.measure.program.failure_report"
 local filepath = require "framegate.util.filepath"
 local last_picture = require "framegate.measure.program.last_picture"
+local launch = require "framegate.measure.program.launch"
 local memory = require "framegate.measure.program.memory"
 local native = require "framegate.native"
 local pipelines = require "framegate.measure.program.pipelines"
 local proc = require "framegate.util.proc"
 local program = require "framegate.measure.program"
 local program_faults = require "framegate.results.program_faults"
-local program_process = require "framegate.measure.program.process"
 local readings = require "framegate.measure.readings"
 local run_options = require "framegate.measure.run_options"
 local run_warnings = require "framegate.results.run_warnings"
@@ -97,16 +95,9 @@ function program_side.open(description, plan)
       end
     end,
   }
-  self.running = program_process.new(description, collector, self.timer)
-  local _ <close> = errors.close_on_error(self)
-  local variables = tables.merge(
-    self.timer:program_variables(),
-    clock.variables(description, self.timer),
-    pipelines.variables(plan)
-  )
-  self.running:start(
-    tables.merge(variables, { FRAMEGATE_TURNS = "1", FRAMEGATE_CORNER = next_corner(plan) })
-  )
+  local wanted = pipelines.variables(plan)
+  wanted.FRAMEGATE_TURNS, wanted.FRAMEGATE_CORNER = "1", next_corner(plan)
+  self.running = launch.start(description, collector, self.timer, wanted)
   return self
 end
 
@@ -172,16 +163,6 @@ function ProgramSide:turn(index)
   end)
 end
 
----@param running ProgramProcess
----@return string
-local function invocation_of(running)
-  local words, description = tables.merge(running.command), running.program
-  for _, name in ipairs(tables.keys(description.env)) do
-    table.insert(words, name .. "=" .. program.spell(description.env[name], description.params))
-  end
-  return text.digest(table.concat(words, "\0"))
-end
-
 function ProgramSide:finish(wanted)
   local running, collector = self.running, self.running.collector
   local measured_frames = collector.samples:count()
@@ -219,7 +200,7 @@ function ProgramSide:finish(wanted)
     cwd = native.system.real_path(running.program.cwd),
     has_own_cwd = running.program.has_own_cwd,
     has_clock = running.program.clock ~= nil,
-    invocation = invocation_of(running),
+    invocation = text.digest(program.invocation(running.program)),
   }
   samples.warnings = tables.filter(measured.warnings, program_faults.is_fault)
   tables.append(samples.warnings, experiment_results.warnings(measured.experiments or {}))

@@ -8,14 +8,9 @@ local variants = require "framegate.scene.shader.variants"
 
 local alteration = {}
 
----@class SceneAlterationEntry
----@field path string
----@field kind ExperimentKind|"overdraw"
----@field covers fun(path: string): boolean
-
 ---@class SceneAlteration
 ---@field running Instance
----@field entries SceneAlterationEntry[]
+---@field entries AlterationEntry[]
 ---@field paths string[] of the sections so far, by number
 ---@field problems table<string, table<integer, string>> why a shader has no variant, by kind and number
 local SceneAlteration = {}
@@ -53,27 +48,18 @@ local function add_variants(source, kind)
 end
 
 ---@param running Instance
----@param entries { path: string, kind: string }[]
+---@param entries AlterationEntry[]
 ---@return SceneAlteration
 function alteration.start(running, entries)
   local self =
-    setmetatable({ running = running, entries = {}, paths = {}, problems = {} }, SceneAlteration)
-  for at, entry in ipairs(entries) do
-    self.entries[at] = tables.merge(entry, { covers = section_paths.tree_matcher(entry.path) })
+    setmetatable({ running = running, entries = entries, paths = {}, problems = {} }, SceneAlteration)
+  for _, entry in ipairs(entries) do
     if ADD_VARIANT[entry.kind] and not self.problems[entry.kind] then
       self.problems[entry.kind] = add_variants(running.source, entry.kind)
     end
   end
   self:reach_new_sections()
   return self
-end
-
----@param experiments Experiments
----@return { path: string, kind: string }[]
-function alteration.entries_of(experiments)
-  return tables.map(tables.keys(experiments), function(path)
-    return { path = path, kind = experiments[path] }
-  end)
 end
 
 ---For the end of each frame's script, which may have entered a section for the first time.
@@ -91,7 +77,7 @@ function SceneAlteration:reach_new_sections()
   end
 end
 
----@param entry SceneAlterationEntry
+---@param entry AlterationEntry
 ---@return ExperimentOutcome
 function SceneAlteration:outcome_of(entry)
   local source, problems = self.running.source, self.problems[entry.kind] or {}

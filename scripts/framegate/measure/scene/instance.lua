@@ -53,7 +53,7 @@ function Instance:set_up()
 end
 
 ---Once, after `set_up`.
----@param entries { path: string, kind: string }[]
+---@param entries AlterationEntry[]
 ---@return SceneAlteration
 function Instance:alter(entries)
   self.alteration = alteration.start(self, entries)

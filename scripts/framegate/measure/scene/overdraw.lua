@@ -1,7 +1,7 @@
 -- How many fragments a section of a scene shades at each pixel, from a frame of an instance of its own.
 
-local alteration = require "framegate.measure.scene.alteration"
 local device = require "framegate.measure.device"
+local experiments = require "framegate.results.experiments"
 local instance = require "framegate.measure.scene.instance"
 local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
@@ -9,18 +9,18 @@ local tables = require "framegate.util.tables"
 local overdraw = {}
 
 ---@param scene fg.Scene
----@param experiments Experiments?
+---@param others Experiments? that it runs with
 ---@param plan RunPlan
 ---@param path string
 ---@return Overdraw? of the run's last frame that has draws in the section
 ---@return string? why_not
-function overdraw.measure(scene, experiments, plan, path)
+function overdraw.measure(scene, others, plan, path)
   device.get(plan.api)
   local running = instance.open(scene, plan)
   local source <close> = running.source
   running:set_up()
-  local entries = alteration.entries_of(experiments or {})
-  table.insert(entries, 1, { path = path, kind = "overdraw" })
+  local entries = experiments.entries { [path] = "overdraw" }
+  tables.append(entries, experiments.entries(others or {}))
   local altered = running:alter(entries)
   local counted
   for index = plan.frames, 1, -1 do

@@ -1,7 +1,6 @@
 -- One scene on its way to a measurement: set up, with its boundary mode chosen. How its frames are
 -- then run (alone, in turns with others, or in the viewer) is up to the caller.
 
-local alteration = require "framegate.measure.scene.alteration"
 local costs = require "framegate.results.costs"
 local counter_groups = require "framegate.measure.counter_groups"
 local device = require "framegate.measure.device"
@@ -62,7 +61,7 @@ function scene_run.open(scene, plan, altered)
   local _ <close> = errors.close_on_error(self)
   self.setup = costs.of_setup(self.running)
   if altered then
-    self.running:alter(alteration.entries_of(altered))
+    self.running:alter(experiments.entries(altered))
   end
   self.mode = self.timing:choose(self:may_dispatch())
   return self
