@@ -26,6 +26,17 @@ local function by_path(sections)
 end
 
 describe("a program's passes", function()
+  it("name the start of every further run: for a fixed clock, and for the last picture", function()
+    local painter =
+      [[game("frames=12", { GAMES .. "/painter", passes = { ui = { format = "window" } },
+      start = { section = "ui" }, clock = %s })]]
+    local folder <close> = support.tests {
+      clock = ("fg.run(%s, few)"):format(painter:format '"60fps"'),
+      picture = ("fg.run(%s, all):save_image 'last.png'"):format(painter:format "nil"),
+    }
+    support.results(folder, 0)
+  end)
+
   it("keep their names when others come, go or are made in another way", function()
     local tests = {
       merged = run("", [[{ small = { size = { 64, 64 } } }]])

@@ -24,6 +24,7 @@ local function find_executables(description, timer)
     frames = math.huge,
     warmup = 0,
     start = description.start,
+    passes = description.passes, -- a rule may name the start
     on_frame = function(source)
       table.insert(waiting, source)
     end,
@@ -60,8 +61,10 @@ function clock.variables(description, timer)
   if not description.clock then
     return {}
   end
-  local key =
-    table.concat({ description.cwd, description.start or "", program.invocation(description) }, "\0")
+  local key = table.concat(
+    { description.cwd, description.start or "", program.invocation(description) },
+    "\0"
+  )
   found[key] = found[key] or find_executables(description, timer)
   -- Rounded up, or a limiter with the same rate would find each frame too short.
   local step = math.ceil(description.clock * 1e9 - 1e-3)

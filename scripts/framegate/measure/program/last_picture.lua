@@ -39,6 +39,7 @@ local function play_again(description, timer, measured)
     frames = frames,
     warmup = measured.warmup,
     start = description.start,
+    passes = description.passes, -- a rule may name the start
     picture_from = math.ceil(SURE_SHARE * frames),
     picture_at = frames,
   }
