@@ -65,13 +65,16 @@ static int share(lua_State *L) {
   return 1;
 }
 
-// Notes the script's line and what is going on; no argument means nothing special.
+// Notes the script's line and what is going on; no argument means nothing special. It gives what
+// went on before, for a caller that will go back to that.
 static int mark(lua_State *L) {
   fg_breadcrumbs *breadcrumbs = fgl_host(L)->breadcrumbs;
-  snprintf(breadcrumbs->activity, sizeof breadcrumbs->activity, "%s", luaL_optstring(L, 1, ""));
+  const char *activity = luaL_optstring(L, 1, "");
+  lua_pushstring(L, breadcrumbs->activity);
+  snprintf(breadcrumbs->activity, sizeof breadcrumbs->activity, "%s", activity);
   breadcrumbs->place[0] = 0;
   note_place(L);
-  return 0;
+  return 1;
 }
 
 static void push_text(lua_State *L, const char *text, size_t room) {

@@ -274,7 +274,7 @@
 ---@class native.Breadcrumbs
 ---@field place fun(): string?
 ---@field share fun(file: native.Descriptor): boolean?
----@field mark fun(activity: string?)
+---@field mark fun(activity: string?): string
 ---@field read fun(file: native.Descriptor): string?, string?, string[]
 
 ---@class native.InputEvent

@@ -35,6 +35,13 @@ describe("a worker's fault", function()
     )
   end)
 
+  it("in a sweep is not blamed on the timer check that came before it", function()
+    local folder <close> = support.with_test [[
+      local endless = fg.scene { name = "s", params = { n = 1 }, frame = function() while true do end end }
+      fg.test("t", { timeout = "2s" }, function() fg.sweep(endless, { n = { 1, 2 } }) end)]]
+    folder:expect("$FG test", 3, "while sweeping s")
+  end)
+
   it("is not a slow timer check, which is on no test's time", function()
     local folder <close> = support.with_test [[
       local native = require "framegate.native"

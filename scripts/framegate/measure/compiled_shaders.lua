@@ -96,12 +96,12 @@ end
 ---@param chip string
 ---@param pipelines UsedPipeline[]
 function compiled_shaders.add(measured, chip, pipelines)
-  native.breadcrumbs.mark("compiling the shaders of " .. measured.name)
+  local before = native.breadcrumbs.mark("compiling the shaders of " .. measured.name)
   local descriptions = tables.filter_map(pipelines, function(pipeline)
     return pipeline.description
   end)
   local compiled, version = radv.compile(chip, descriptions)
-  native.breadcrumbs.mark()
+  native.breadcrumbs.mark(before)
   if not compiled then
     return compiled_shaders.refuse(measured, chip, version)
   end

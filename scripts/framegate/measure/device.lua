@@ -41,9 +41,9 @@ function device.find(api)
   elseif running then
     errors.raise("a scene cannot open a device for %s while it runs", apis.TITLES[api])
   end
-  native.breadcrumbs.mark "opening the device"
+  local before = native.breadcrumbs.mark "opening the device"
   local found, problem = open(api)
-  native.breadcrumbs.mark()
+  native.breadcrumbs.mark(before)
   if found then
     opened[api] = found
     context.emit("device", found)

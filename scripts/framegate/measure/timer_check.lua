@@ -18,8 +18,9 @@ function timer_check.get(api)
   if not known[api] then
     local _ <close> = context.stop_clock(MOST_SECONDS) -- it is no part of the test that needs it first
     device.get(api) -- opens it
-    native.breadcrumbs.mark "checking the timer"
+    local before = native.breadcrumbs.mark "checking the timer"
     known[api] = native.timer_check.run(api)
+    native.breadcrumbs.mark(before)
     context.settings.timer_checks = known
     context.emit("timer_check", { api = api, check = known[api] })
   end
