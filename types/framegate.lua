@@ -46,7 +46,6 @@
 ---@field params table<string, any>
 ---@overload fun(params?: table<string, any>): fg.Scene
 
----The command and its arguments, which pass through no shell.
 ---A pass must meet all that is given.
 ---@class fg.PassRule
 ---@field label? string of its framebuffer, first attachment or shader, or a debug group's name. * matches any text
@@ -54,6 +53,7 @@
 ---@field format? string such as "rgba16f" or "window"; "depth" for a pass with no colour
 ---@field uniform? string of one of its shaders
 
+---The command and its arguments, which pass through no shell.
 ---@class fg.ProgramOptions
 ---@field [integer] string|number|fg.File
 ---@field name? string the command's file name
@@ -125,7 +125,7 @@
 ---@field frames integer
 ---@field dropped integer
 ---@field timer string "async" or "serial"; "none" if no timestamps were taken
----@field api? string "gl" or "vulkan"; a program may also have "gles" or "d3d11"
+---@field api? string "gl" or "vulkan"; a program may also have "gles" or "d3d11", and a recording "presentmon" or "etl"
 ---@field params table<string, any>
 ---@field size integer[]
 ---@field problem? string why this point of a sweep was not measured
@@ -140,7 +140,7 @@ function Run:budget(limits) end
 
 ---@param path string
 ---@param metric? string "gpu"
----@param statistic? string "median" for times, "max" for counts and bytes
+---@param statistic? string "median" for times, "max" for counts and bytes, "min" for shader_waves
 ---@return number
 function Run:stat(path, metric, statistic) end
 
@@ -186,6 +186,7 @@ function Run:save_image(path) end
 ---@field size? integer[] { 1280, 720 }
 ---@field timer? "auto"|"async"|"serial"
 ---@field api? fg.Api|fg.Api[] "gl"; or one for each of the two scenes
+---@field compile_for? string an AMD chip, for the `shader_` statistics
 ---@field name? string
 ---@field time? string "60s": how long rounds may go on while a verdict is open
 
@@ -236,7 +237,7 @@ function fg.device(api) end
 ---@return fg.Scene
 function fg.scene(options) end
 
----An unmodified OpenGL program, or one that links the C library. It stands wherever a scene can.
+---An unmodified OpenGL or Vulkan program, or one that links the C library. It stands wherever a scene can.
 ---@param options fg.ProgramOptions
 ---@return fg.Scene
 function fg.program(options) end
@@ -263,7 +264,8 @@ function fg.section(name, fn) end
 ---@return fg.Run
 function fg.run(scene, options) end
 
----Reads a capture file that the C library wrote. A relative path starts at the script's folder.
+---Reads a capture that the C library wrote, a PresentMon CSV file or a Windows event trace (.etl).
+---A relative path starts at the script's folder.
 ---@param file string|fg.File
 ---@param options? fg.LoadOptions
 ---@return fg.Run

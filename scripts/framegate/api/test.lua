@@ -165,7 +165,7 @@ function test.attempt(title, fn)
   errors.first_unmeasured = nil
   native.breadcrumbs.mark()
   local stop, listed = errors.catch(fn), context.test.listed
-  local ran = listed[1] ~= nil or context.test.run_count > 0
+  local ran = listed[1] ~= nil or context.test.run_count > 0 or context.test.comparisons[1] ~= nil
   context.test = nil
   collect_garbage(ran)
   if not stop or stop.status == "skipped" then
