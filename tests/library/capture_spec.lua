@@ -42,6 +42,7 @@ describe("a capture file", function()
     local folder <close> = library.with_body(LOAD)
     folder:expect(ENGINE .. " 6 crash; true", 0)
     folder:expect("$FG test", 0, "frames\t6\t0", "cut short", "6 whole frames")
+    assert.matches("with %-%-strict: [^\n]*cut short", folder:expect("$FG test --strict", 1))
     folder:expect("truncate -s -5 a.fgcap && $FG test", 0, "frames\t5\t0", "cut short")
   end)
 

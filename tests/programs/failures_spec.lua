@@ -98,6 +98,7 @@ describe("a program that gives too few frames", function()
   it("gives a warning if it ends with no last word", function()
     local folder <close> = support.tests { quits = [[fg.run(game "quit=9", all)]] }
     assert.matches("ended abruptly", support.warnings(support.results(folder, 0).quits))
+    folder:expect("$FG test --strict", 1, "with --strict: egl_game: a process ended abruptly")
   end)
 end)
 

@@ -114,7 +114,9 @@ function command.run(arguments)
   native.process.catch_interruptions()
   local process = proc.host:status(arguments.pid)
   if not process or process.exited then
-    return respond.with_error(("no process %d is running in %s"):format(arguments.pid, proc.host.root))
+    return respond.with_error(
+      ("no process %d is running in %s"):format(arguments.pid, proc.host.root)
+    )
   end
   local survey = other_processes.take()
   local memory = survey:process(process.pid)

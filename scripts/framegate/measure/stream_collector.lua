@@ -126,13 +126,6 @@ function StreamCollector:is_full()
   return self.samples:count() >= self.window.frames
 end
 
----@param warning string?
-function StreamCollector:warn(warning)
-  if #self.warnings < MOST_WARNINGS and not tables.find(self.warnings, warning) then
-    self.warnings[#self.warnings + 1] = warning
-  end
-end
-
 ---Every section that has turned up so far, measured or not.
 ---@return string[]
 function StreamCollector:paths()
@@ -343,7 +336,10 @@ function handlers.memory(collector, event)
 end
 
 function handlers.warning(collector, event)
-  collector:warn(text.line(event.text))
+  local warning = text.line(event.text)
+  if #collector.warnings < MOST_WARNINGS and not tables.find(collector.warnings, warning) then
+    table.insert(collector.warnings, warning)
+  end
 end
 
 function handlers.api_error(collector, event, stream)

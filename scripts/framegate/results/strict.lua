@@ -12,16 +12,16 @@ local strict = {}
 
 local NOTHING_CHECKED =
   "the test checked nothing: no budget or limit was judged, and it read no figure"
--- The run's warning, from measure/timing.lua.
-local FORCED_TIMER = "^timer %a+ was forced, but "
--- And one from measure/program/device_choice.lua.
-local UNCHECKED_DEVICE = "^device unchecked: "
--- And from measure/stream_measurement.lua.
-local NOT_TIMED = "^not timed: "
--- And from measure/recordings/presentmon.
-local ROUNDED = "^rounded: "
--- And from the reader of event traces.
-local INCOMPLETE_TRACE = "^the trace .* missing"
+-- The warnings of a run that are doubts, by how they begin. Files under measure/ word them.
+local DOUBTS = {
+  "^timer %a+ was forced, but ",
+  "^device unchecked: ",
+  "^not timed: ",
+  "^rounded: ",
+  "^the trace .* missing",
+  "^the capture was cut short",
+  "^a process ended abruptly",
+}
 
 ---A script that reads a figure or a fit's answer is taken to assert on it.
 ---@param test TestResult
@@ -45,18 +45,21 @@ local function checked_something(test, gate)
   return false
 end
 
+---@param warning string of a run
+---@return boolean
+local function is_doubt(warning)
+  for _, pattern in ipairs(DOUBTS) do
+    if warning:find(pattern) then
+      return true
+    end
+  end
+  return run_warnings.is_left_out(warning) or program_faults.is_fault(warning)
+end
+
 ---@param run RunDocument
 ---@return string[]
 local function doubts_of_run(run)
-  local doubts = tables.filter(run.warnings, function(warning)
-    return warning:find(FORCED_TIMER)
-      or warning:find(UNCHECKED_DEVICE)
-      or warning:find(NOT_TIMED)
-      or warning:find(ROUNDED)
-      or warning:find(INCOMPLETE_TRACE)
-      or run_warnings.is_left_out(warning)
-      or program_faults.is_fault(warning)
-  end)
+  local doubts = tables.filter(run.warnings, is_doubt)
   local origin = run.origin
   if origin and not origin.timer_checked and run.timer ~= "none" and not run.unavailable.gpu then
     table.insert(doubts, ("its timer is unchecked (%s on %s)"):format(origin.api, origin.renderer))

@@ -25,8 +25,12 @@ local warnings = require "framegate.measure.program.warnings"
 local program_run = {}
 
 -- Some passes run in every other frame.
--- A program may also have nothing more to draw, which must not cost it its run.
-local THUMBNAIL_FRAMES, THUMBNAIL_SECONDS = 2, 5
+local THUMBNAIL_FRAMES = 2
+-- A program may have nothing more to draw, which must not cost it its run.
+local THUMBNAIL_SECONDS = 5
+-- results/strict.lua knows this warning by its start.
+local ENDED_ABRUPTLY =
+  "a process ended abruptly, so its last frames may be missing; did a wrapper script hide a crash?"
 
 ---@param running ProgramProcess
 ---@param frames integer
@@ -67,7 +71,7 @@ local function gather(running, plan, between)
   end
   check_drops(running, collector.samples:count())
   if running.cut then
-    collector:warn "a process ended abruptly, so its last frames may be missing; did a wrapper script hide a crash?"
+    table.insert(collector.warnings, ENDED_ABRUPTLY)
   end
 end
 
@@ -126,7 +130,9 @@ function program_run.measure(description, plan)
   end
   native.breadcrumbs.mark("running " .. plan.name)
   local wanted = pipelines.variables(plan)
-  wanted.FRAMEGATE_DRAWS = plan.draws and "1" or nil
+  if plan.draws then
+    wanted.FRAMEGATE_DRAWS = "1"
+  end
   local running <close> = launch.start(description, collector, timer, wanted)
   gather(running, plan, function()
     follower:read(collector)

@@ -51,8 +51,10 @@ end
 ---@param entries AlterationEntry[]
 ---@return SceneAlteration
 function alteration.start(running, entries)
-  local self =
-    setmetatable({ running = running, entries = entries, paths = {}, problems = {} }, SceneAlteration)
+  local self = setmetatable(
+    { running = running, entries = entries, paths = {}, problems = {} },
+    SceneAlteration
+  )
   for _, entry in ipairs(entries) do
     if ADD_VARIANT[entry.kind] and not self.problems[entry.kind] then
       self.problems[entry.kind] = add_variants(running.source, entry.kind)
