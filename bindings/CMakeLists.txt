@@ -16,7 +16,7 @@ set_target_properties(framegate PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 target_compile_definitions(fg_bindings PRIVATE FG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fg_bindings PUBLIC fg_gfx_gl fg_gfx_vulkan fg_render fg_assets fg_platform fg_os fg_timers
                       fg_radv PkgConfig::LUA PkgConfig::JANSSON PkgConfig::SQLITE)
-target_include_directories(fg_bindings SYSTEM PRIVATE "${FG_CSV_HEADERS}")
+target_include_directories(fg_bindings SYSTEM PRIVATE "${FG_CSV_HEADERS}" "${FG_SPIRV_CROSS_HEADERS}")
 target_link_libraries(fg_bindings PUBLIC "${FG_CSV_LIBRARY}")
 
 fg_embed(fg_bindings fg_schema_files results "${PROJECT_SOURCE_DIR}/schema/results.schema.json")

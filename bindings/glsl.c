@@ -8,9 +8,11 @@
 #include "shader/dialect.h"
 #include "shader/glslang.h"
 #include "shader/translate.h"
+#include "shader/types.h"
 #include "shader/zeros.h"
 
 #define HOLDER "glslang's result"
+#define MODULE "SPIR-V module"
 
 static int close_holder(lua_State *L) {
   free(*(void **)lua_touserdata(L, 1));
@@ -37,17 +39,62 @@ static int preprocess(lua_State *L) {
   return 2;
 }
 
-// compile(stage, text): SPIR-V, or nil and the log.
+static int close_module(lua_State *L) {
+  fg_module_free(lua_touserdata(L, 1));
+  return 0;
+}
+
+static void set_name(lua_State *L, const fg_module *module, const fg_instruction *at) {
+  if (at->op == SpvOpName || at->op == SpvOpMemberName) {
+    const char *name = (const char *)&at->operands[at->op == SpvOpName ? 1 : 2];
+    fgl_set_string(L, "name", fg_glsl_original_name(name));
+  } else if (at->op >= SpvOpTypeBool && at->op <= SpvOpTypeSampledImage &&
+             at->op != SpvOpTypeSampler) {
+    char name[FG_TYPE_NAME];
+    fg_type_name(module, at, name);
+    fgl_set_string(L, "name", name);
+  }
+}
+
+static void push_instruction(lua_State *L, const fg_module *module, const fg_instruction *at) {
+  lua_createtable(L, (int)at->count, 4);
+  fgl_set_integer(L, "op", at->op);
+  if (at->type) fgl_set_integer(L, "type", at->type);
+  if (at->id) fgl_set_integer(L, "id", at->id);
+  set_name(L, module, at);
+  if (at->op == SpvOpTypeImage && fg_type_image_format(at))
+    fgl_set_string(L, "format", fg_type_image_format(at));
+  lua_newtable(L);
+  for (uint32_t i = 0, ids = 0; i < at->count; i++) {
+    lua_pushinteger(L, at->operands[i]);
+    lua_rawseti(L, -3, i + 1);
+    if (!fg_operand_is_id(at, i)) continue;
+    lua_pushinteger(L, at->operands[i]);
+    lua_rawseti(L, -2, ++ids);
+  }
+  lua_setfield(L, -2, "ids");
+}
+
+// compile(stage, text): the SPIR-V as a list of SpirvInstruction, or nil and the log.
 static int compile(lua_State *L) {
   fg_stage stage = (fg_stage)luaL_checkoption(L, 1, NULL, fg_stage_names);
   const char *source = luaL_checkstring(L, 2);
   void **words = new_holder(L);
+  fg_module *module = fgl_new_object(L, MODULE, sizeof *module, 0);
+  lua_toclose(L, -1);
   size_t count;
   fg_error error;
   *words = fg_glsl_compile_any(stage, source, &count, &error);
-  if (!*words && error.status != FG_INVALID) fgl_raise(L, &error);
-  if (!*words) return fgl_push_failure(L, error.message);
-  lua_pushlstring(L, *words, count * sizeof(uint32_t));
+  if (!*words || !fg_module_read(module, *words, count, &error)) {
+    if (error.status != FG_INVALID) fgl_raise(L, &error);
+    return fgl_push_failure(L, error.message);
+  }
+  lua_newtable(L);
+  lua_Integer length = 0;
+  FG_EACH_INSTRUCTION (at, module) {
+    push_instruction(L, module, at);
+    lua_rawseti(L, -2, ++length);
+  }
   return 1;
 }
 
@@ -80,12 +127,6 @@ static int dialect(lua_State *L) {
     lua_pushliteral(L, "vulkan");
   else
     lua_pushstring(L, fg_glsl_is_old(stage, text) ? "old" : "modern");
-  return 1;
-}
-
-// original_name(name): the author's spelling of a name in that SPIR-V.
-static int original_name(lua_State *L) {
-  lua_pushstring(L, fg_glsl_original_name(luaL_checkstring(L, 1)));
   return 1;
 }
 
@@ -126,9 +167,10 @@ static int outline(lua_State *L) {
 int fgl_open_glsl(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"preprocess", preprocess}, {"compile", compile}, {"zero_variables", zero_variables},
-      {"modernize", modernize},   {"dialect", dialect}, {"original_name", original_name},
+      {"modernize", modernize},   {"dialect", dialect},
       {"outline", outline},       {NULL, NULL}};
   fgl_define_class(L, HOLDER, (const luaL_Reg[]){{"__close", close_holder}, {NULL, NULL}});
+  fgl_define_class(L, MODULE, (const luaL_Reg[]){{"__close", close_module}, {NULL, NULL}});
   luaL_newlib(L, functions);
   return 1;
 }

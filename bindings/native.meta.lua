@@ -186,11 +186,10 @@
 ---@class native.Glsl
 ---@field outline fun(stage: string, spirv: native.Spirv): string?, string?
 ---@field preprocess fun(stage: string, text: string): string, boolean
----@field compile fun(stage: string, text: string): string?, string?
+---@field compile fun(stage: string, text: string): SpirvInstruction[]?, string?
 ---@field zero_variables fun(stage: string, preprocessed: string): string
 ---@field modernize fun(stage: string, preprocessed: string): string
 ---@field dialect fun(stage: string, preprocessed: string): "vulkan"|"old"|"modern"
----@field original_name fun(name: string): string
 
 ---@class native.Json
 ---@field encode fun(value: table): string

@@ -7,22 +7,6 @@
 
 enum { MAX_ELEMENTS = 1024 };
 
-// By SpvImageFormat.
-static const char *const FORMATS[] = {NULL,        "rgba32f",      "rgba16f",
-                                      "r32f",      "rgba8",        "rgba8_snorm",
-                                      "rg32f",     "rg16f",        "r11f_g11f_b10f",
-                                      "r16f",      "rgba16",       "rgb10_a2",
-                                      "rg16",      "rg8",          "r16",
-                                      "r8",        "rgba16_snorm", "rg16_snorm",
-                                      "rg8_snorm", "r16_snorm",    "r8_snorm",
-                                      "rgba32i",   "rgba16i",      "rgba8i",
-                                      "r32i",      "rg32i",        "rg16i",
-                                      "rg8i",      "r16i",         "r8i",
-                                      "rgba32ui",  "rgba16ui",     "rgba8ui",
-                                      "r32ui",     "rgb10_a2ui",   "rg32ui",
-                                      "rg16ui",    "rg8ui",        "r16ui",
-                                      "r8ui"};
-
 // What the stages so far have under one name. Its place in the list is its binding.
 typedef struct binding {
   char name[FG_LONG_NAME];
@@ -114,7 +98,7 @@ static bool describe(fg_unit *unit, const fg_instruction *variable, binding *it,
   if (type->op == SpvOpTypeImage) {
     resource->kind = FG_DESCRIPTOR_IMAGE;
     resource->writes = is_writable(module, variable, type);
-    if (type->operands[6] < FG_COUNT(FORMATS)) resource->format = FORMATS[type->operands[6]];
+    resource->format = fg_type_image_format(type);
   } else if (type->op != SpvOpTypeSampledImage) {
     return fg_unit_refuse(unit, error, it->name, "\"%s\" has a type that scripts cannot set",
                           it->name);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "shader/tokens.h"
 
 #define RENAMED "fg_word_"
@@ -121,7 +122,7 @@ static const char *replacement_for(const rewriter *self, token word) {
   if (is(word, "attribute")) return "in";
   if (is(word, "gl_FragDepthEXT")) return "gl_FragDepth";
   if (is(word, "varying")) return self->stage == FG_STAGE_VERTEX ? "out" : "in";
-  for (size_t i = 0; i < sizeof OLD_FUNCTIONS / sizeof *OLD_FUNCTIONS; i++)
+  for (size_t i = 0; i < FG_COUNT(OLD_FUNCTIONS); i++)
     if (is_among(word, OLD_FUNCTIONS[i].old_names) && is(after(word), "(") &&
         !defines_function(self->text, word))
       return OLD_FUNCTIONS[i].name;

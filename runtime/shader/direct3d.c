@@ -1,6 +1,7 @@
 // Direct3D packs buffers more tightly than Vulkan and OpenGL allow, so HLSL's compilers move
 // members when they make SPIR-V. Data that a script laid out for Direct3D would be misread; this
-// refuses that. NOLINTBEGIN(misc-no-recursion): as types nest
+// refuses that.
+// NOLINTBEGIN(misc-no-recursion): as types nest
 #include <stdio.h>
 #include <string.h>
 

@@ -42,7 +42,7 @@ uint32_t fg_module_insert(fg_module *module, fg_instruction *before, SpvOp op, u
     return id;
   }
   fg_instruction *previous = before ? before->previous : module->last;
-  *added = (fg_instruction){previous, before, op, type, id, false, (uint32_t)count};
+  *added = (fg_instruction){.previous = previous, .next = before, .op = op, .type = type, .id = id, .count = (uint32_t)count};
   if (count) memcpy(added->operands, operands, count * sizeof *operands);
   *(previous ? &previous->next : &module->first) = added;
   *(before ? &before->previous : &module->last) = added;
@@ -60,10 +60,16 @@ static spv_result_t read_instruction(void *context, const spv_parsed_instruction
   size_t skipped = 1 + (parsed->type_id != 0) + (parsed->result_id != 0);
   fg_module_insert(self->module, NULL, parsed->opcode, parsed->type_id, parsed->result_id,
                    parsed->words + skipped, parsed->num_words - skipped);
+  if (self->module->out_of_memory) return SPV_ERROR_OUT_OF_MEMORY;
   if (parsed->opcode == SpvOpFunction) self->in_functions = true;
-  for (size_t i = 0; self->in_functions && i < parsed->num_operands; i++)
-    if (parsed->operands[i].type == SPV_OPERAND_TYPE_ID)
-      fg_module_get(self->module, parsed->words[parsed->operands[i].offset])->used = true;
+  uint64_t literals = UINT64_MAX;
+  for (size_t i = 0; i < parsed->num_operands; i++) {
+    if (parsed->operands[i].type != SPV_OPERAND_TYPE_ID) continue;
+    size_t word = parsed->operands[i].offset;
+    if (word - skipped < 64) literals &= ~(UINT64_C(1) << (word - skipped));
+    if (self->in_functions) fg_module_get(self->module, parsed->words[word])->used = true;
+  }
+  self->module->last->literals = literals;
   return SPV_SUCCESS;
 }
 
@@ -216,13 +222,13 @@ void fg_module_undecorate(fg_module *module, uint32_t id, SpvDecoration decorati
   }
 }
 
-uint32_t fg_module_new_id(fg_module *module) {
+static uint32_t new_id(fg_module *module) {
   return module->bound++;
 }
 
 uint32_t fg_module_compute(fg_module *module, fg_instruction *before, SpvOp op, uint32_t type,
                            const uint32_t *operands, size_t count) {
-  return fg_module_insert(module, before, op, type, fg_module_new_id(module), operands, count);
+  return fg_module_insert(module, before, op, type, new_id(module), operands, count);
 }
 
 uint32_t fg_module_declare(fg_module *module, SpvOp op, uint32_t type, const uint32_t *operands,
@@ -269,7 +275,7 @@ static void place_variable(fg_module *module, uint32_t id, SpvStorageClass stora
 }
 
 uint32_t fg_module_add_variable(fg_module *module, SpvStorageClass storage, uint32_t type) {
-  uint32_t id = fg_module_new_id(module);
+  uint32_t id = new_id(module);
   place_variable(module, id, storage, type);
   return id;
 }

@@ -12,6 +12,7 @@ typedef struct fg_instruction {
   SpvOp op;          // OpNop once it is removed
   uint32_t type, id; // of its result, or 0
   bool used;         // whether a function named its result, when the module was read
+  uint64_t literals; // a bit for each of the first 64 operands that was no id, when it was read
   uint32_t count;
   uint32_t operands[]; // those after the result
 } fg_instruction;
@@ -25,6 +26,15 @@ typedef struct fg_module {
 
 #define FG_EACH_INSTRUCTION(at, module) \
   for (fg_instruction * (at) = (module)->first; at; (at) = (at)->next)
+
+static inline bool fg_is_access_chain(const fg_instruction *at) {
+  return at->op == SpvOpAccessChain || at->op == SpvOpInBoundsAccessChain;
+}
+
+static inline bool fg_operand_is_id(const fg_instruction *at, uint32_t operand) {
+  return operand >= 64 || !(at->literals >> operand & 1);
+}
+
 // The last two arguments of the functions that take operands.
 #define FG_OPERANDS(...) \
   (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
@@ -57,7 +67,6 @@ uint32_t fg_module_number(const fg_module *module, uint32_t id, uint32_t member,
 
 // Editing. An instruction stays where it is in memory, so a loop may edit as it goes.
 
-uint32_t fg_module_new_id(fg_module *module);
 // Gives `id`. If another instruction had that result, the caller removes it.
 uint32_t fg_module_insert(fg_module *module, fg_instruction *before, SpvOp op, uint32_t type,
                           uint32_t id, const uint32_t *operands, size_t count);

@@ -128,7 +128,7 @@ static bool finish_stage(const fg_unit *unit, fg_program *program, fg_error *err
                         problem.message);
 }
 
-bool fg_program_link_for(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
+bool fg_program_link(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
                          const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program,
                          fg_error *error) {
   *program = (fg_program){0};
@@ -141,11 +141,6 @@ bool fg_program_link_for(const fg_link_target *target, const char *const glsl[FG
   }
   if (!ok) fg_program_free(program);
   return ok;
-}
-
-bool fg_program_link(const char *const glsl[FG_STAGE_COUNT], const fg_spirv spirv[FG_STAGE_COUNT],
-                     fg_program *program, fg_error *error) {
-  return fg_program_link_for(&(fg_link_target){0}, glsl, spirv, program, error);
 }
 
 static void free_variables(fg_program_variables *variables) {

@@ -77,14 +77,13 @@ typedef struct fg_program {
   fg_program_variables inputs, outputs;
   uint32_t local_size[3]; // of a compute shader
   size_t shared_size;     // the bytes of its shared variables, with no padding
-  // The vertices of each primitive that the geometry stage takes, and that tessellation makes; or
-  // 0.
+  // The vertices of each primitive that the geometry stage takes and that tessellation makes, or 0.
   uint32_t geometry_vertices, tessellated_vertices;
   bool instances_from_zero;        // the vertex stage reads gl_InstanceID or SV_InstanceID
   FG_ARRAY(uint32_t) capabilities; // each SpvCapability that some stage declares
 } fg_program;
 
-// What the device that will run a program has enabled. fg_program_link assumes none of it.
+// What the device that will run a program has enabled.
 typedef struct fg_link_target {
   bool opengl;             // the program is for translate.h, and not for Vulkan
   bool draw_parameters;    // without it, gl_InstanceID includes a draw's first instance
@@ -95,9 +94,7 @@ typedef struct fg_link_target {
 // Each stage is GLSL, OpenGL's or Vulkan's, or else SPIR-V, or neither. It fails with FG_INVALID
 // and "STAGE shader does not compile:\nLOG" or "shader does not link:\nLOG", and leaves nothing to
 // free.
-bool fg_program_link(const char *const glsl[FG_STAGE_COUNT], const fg_spirv spirv[FG_STAGE_COUNT],
-                     fg_program *program, fg_error *error);
-bool fg_program_link_for(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
+bool fg_program_link(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
                          const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program,
                          fg_error *error);
 void fg_program_free(fg_program *program);

@@ -8,13 +8,9 @@
 enum { IMAGE_DEPTH = 2, IMAGE_SAMPLED = 5, IMAGE_FORMAT = 6, IMAGE_OPERANDS = 7 };
 enum { FOR_SAMPLING = 1, FOR_STORAGE = 2 };
 
-static bool is_chain(const fg_instruction *at) {
-  return at->op == SpvOpAccessChain || at->op == SpvOpInBoundsAccessChain;
-}
-
 fg_instruction *fg_root_variable(const fg_module *module, uint32_t id) {
   fg_instruction *at = fg_module_get(module, id);
-  while (is_chain(at) || at->op == SpvOpLoad || at->op == SpvOpSampledImage ||
+  while (fg_is_access_chain(at) || at->op == SpvOpLoad || at->op == SpvOpSampledImage ||
          at->op == SpvOpImage || at->op == SpvOpCopyObject)
     at = fg_module_get(module, at->operands[0]);
   return at;

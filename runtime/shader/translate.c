@@ -55,7 +55,7 @@ static void split_values(fg_module *module, fg_value_block block) {
   }
   uint32_t *loaded = made + structure->count;
   FG_EACH_INSTRUCTION (at, module) {
-    bool is_chain = at->op == SpvOpAccessChain || at->op == SpvOpInBoundsAccessChain;
+    bool is_chain = fg_is_access_chain(at);
     if ((!is_chain && at->op != SpvOpLoad) || at->operands[0] != variable->id) continue;
     if (is_chain && at->count > 1) {
       uint32_t member = fg_module_get(module, at->operands[1])->operands[0];

@@ -73,6 +73,27 @@ void fg_type_name(const fg_module *module, const fg_instruction *type, char name
   }
 }
 
+// By SpvImageFormat.
+static const char *const FORMATS[] = {NULL,        "rgba32f",      "rgba16f",
+                                      "r32f",      "rgba8",        "rgba8_snorm",
+                                      "rg32f",     "rg16f",        "r11f_g11f_b10f",
+                                      "r16f",      "rgba16",       "rgb10_a2",
+                                      "rg16",      "rg8",          "r16",
+                                      "r8",        "rgba16_snorm", "rg16_snorm",
+                                      "rg8_snorm", "r16_snorm",    "r8_snorm",
+                                      "rgba32i",   "rgba16i",      "rgba8i",
+                                      "r32i",      "rg32i",        "rg16i",
+                                      "rg8i",      "r16i",         "r8i",
+                                      "rgba32ui",  "rgba16ui",     "rgba8ui",
+                                      "r32ui",     "rgb10_a2ui",   "rg32ui",
+                                      "rg16ui",    "rg8ui",        "r16ui",
+                                      "r8ui"};
+
+const char *fg_type_image_format(const fg_instruction *image) {
+  uint32_t format = image->operands[6];
+  return format < FG_COUNT(FORMATS) ? FORMATS[format] : NULL;
+}
+
 __attribute__((format(printf, 2, 3))) static void append(char text[FG_LONG_NAME],
                                                          const char *format, ...) {
   size_t length = strlen(text);

@@ -17,6 +17,8 @@ const fg_instruction *fg_type_innermost(const fg_module *module, const fg_instru
 
 // As in GLSL, for a scalar, a vector, a matrix, an image or a sampled image.
 void fg_type_name(const fg_module *module, const fg_instruction *type, char name[FG_TYPE_NAME]);
+// As in GLSL's layout, such as "rgba8"; NULL if the image states none.
+const char *fg_type_image_format(const fg_instruction *image);
 // Of any type, such as "{vec3, float[2]}". Two types with one description hold the same numbers,
 // and `with_layout` also in the same places.
 void fg_type_describe(const fg_module *module, const fg_instruction *type, bool with_layout,

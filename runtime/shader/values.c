@@ -83,7 +83,7 @@ static uint32_t shift_for(const fg_unit *unit, const fg_instruction *structure, 
 
 static bool is_member_used(const fg_module *module, uint32_t variable, uint32_t member) {
   FG_EACH_INSTRUCTION (at, module) {
-    bool is_chain = at->op == SpvOpAccessChain || at->op == SpvOpInBoundsAccessChain;
+    bool is_chain = fg_is_access_chain(at);
     if ((!is_chain && at->op != SpvOpLoad) || at->operands[0] != variable) continue;
     if (!is_chain || at->count < 2) return true;
     if (fg_module_get(module, at->operands[1])->operands[0] == member) return true;

@@ -17,8 +17,7 @@ static const char OTHER_QUALIFIERS[] =
     "noperspective invariant coherent volatile restrict readonly writeonly ";
 static const char VALUE_TYPES[] =
     " float int uint bool vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 "
-    "mat2 "
-    "mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 ";
+    "mat2 mat3 mat4 mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4 ";
 
 // One variable of a declaration.
 typedef struct variable {

@@ -66,7 +66,7 @@ bool fg_gl_build_translated(fg_gl_device *device, GLuint program, const fg_shade
                    device->base.version);
   fg_program linked;
   fg_link_target target = {.opengl = true, .unformatted_writes = true};
-  if (!fg_program_link_for(&target, desc->glsl, desc->spirv, &linked, error)) return false;
+  if (!fg_program_link(&target, desc->glsl, desc->spirv, &linked, error)) return false;
   bool ok = fg_reflect_program(reflection, &linked) &&
             build(device, program, &linked, reflection->shader, error) &&
             locate_values(device, program, &linked, reflection->shader, error);

@@ -84,7 +84,7 @@ bool fg_vulkan_compile_shader(fg_device *base, const fg_shader_desc *desc,
   fg_link_target target = {.draw_parameters = has->v11.shaderDrawParameters,
                            .late_point_size = has->v10.shaderTessellationAndGeometryPointSize,
                            .unformatted_writes = has->v10.shaderStorageImageWriteWithoutFormat};
-  if (!fg_program_link_for(&target, desc->glsl, desc->spirv, &linked, error)) return false;
+  if (!fg_program_link(&target, desc->glsl, desc->spirv, &linked, error)) return false;
   base->meter->counters[FG_COUNTER_SHADER_API] += fg_now() - began;
   fg_vulkan_program *program = calloc(1, sizeof *program);
   if (!program) {

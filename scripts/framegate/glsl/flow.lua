@@ -85,9 +85,7 @@ end
 function flow.uses(module)
   local used, written = {}, {}
   for _, instruction in ipairs(module.code) do
-    local first, last = spirv.id_operands(instruction)
-    for index = first, last do
-      local id = instruction[index]
+    for _, id in ipairs(instruction.ids) do
       used[id] = true
       if not ONLY_READS[instruction.op] and is_reference(module, id) then
         written[#written + 1] = id
@@ -118,11 +116,10 @@ local function dependents(module)
       result = instruction.owner -- which is an operand of each call
     end
     if result then
-      local first, last = spirv.id_operands(instruction)
-      for index = first, last do
-        connect(edges, instruction[index], result)
-        if not ONLY_READS[op] and is_reference(module, instruction[index]) then
-          connect(edges, result, instruction[index])
+      for _, id in ipairs(instruction.ids) do
+        connect(edges, id, result)
+        if not ONLY_READS[op] and is_reference(module, id) then
+          connect(edges, result, id)
         end
       end
     end

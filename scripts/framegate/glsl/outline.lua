@@ -36,7 +36,7 @@ local function split(code)
 end
 
 ---@class GlslOutline
----@field spirv string? nil if not even an empty shader of that version compiles
+---@field spirv SpirvInstruction[]? nil if not even an empty shader of that version compiles
 ---@field rejected string the declarations that were left out
 ---@field functions string their text
 

@@ -15,16 +15,6 @@ local QUALIFIERS =
 
 -- By storage class.
 local STORAGE = { [0] = "uniform", "in", "uniform", "out", [9] = "push_constant", [12] = "buffer" }
-local DIMENSIONS = { [0] = "1D", "2D", "3D", "Cube", "2DRect", "Buffer" }
-local PREFIXES = { float = "", double = "d", int = "i", uint = "u", bool = "b" }
--- stylua: ignore
-local FORMATS = {
-  "rgba32f", "rgba16f", "r32f", "rgba8", "rgba8_snorm", "rg32f", "rg16f", "r11f_g11f_b10f", "r16f",
-  "rgba16", "rgb10_a2", "rg16", "rg8", "r16", "r8", "rgba16_snorm", "rg16_snorm", "rg8_snorm",
-  "r16_snorm", "r8_snorm", "rgba32i", "rgba16i", "rgba8i", "r32i", "rg32i", "rg16i", "rg8i", "r16i",
-  "r8i", "rgba32ui", "rgba16ui", "rgba8ui", "r32ui", "rgb10_a2ui", "rg32ui", "rg16ui", "rg8ui",
-  "r16ui", "r8ui",
-}
 
 ---@class GlslMember A variable, or a part of a struct or a block.
 ---@field name string a block's is its own, and not its instance's
@@ -49,37 +39,7 @@ local FORMATS = {
 ---@param id integer of a type that is no array
 ---@return string
 local function type_name(module, id)
-  local declared = module.definitions[id]
-  local op = declared and declared.op
-  if op == OP.TypeBool then
-    return "bool"
-  elseif op == OP.TypeInt then
-    local name = declared[2] == 1 and "int" or "uint"
-    return declared[1] == 32 and name or ("%s%d_t"):format(name, declared[1])
-  elseif op == OP.TypeFloat then
-    return ({ [16] = "float16_t", [32] = "float", [64] = "double" })[declared[1]]
-  elseif op == OP.TypeVector then
-    local scalar = type_name(module, declared[1])
-    local prefix = PREFIXES[scalar] or scalar:gsub("^(%l)%l*(%d+)_t", "%1%2")
-    return ("%svec%d"):format(prefix, declared[2])
-  elseif op == OP.TypeMatrix then
-    local prefix, rows = type_name(module, declared[1]):match "(.*)vec(%d)"
-    local name = ("%smat%d"):format(prefix, declared[2])
-    return tonumber(rows) == declared[2] and name or name .. "x" .. rows
-  elseif op == OP.TypeSampledImage then
-    return type_name(module, declared[1])
-  elseif op == OP.TypeImage then
-    local scalar, dimensions, shadow, layered, multisampled, use = table.unpack(declared)
-    return table.concat {
-      PREFIXES[type_name(module, scalar)] or "",
-      use == 1 and "sampler" or "image",
-      DIMENSIONS[dimensions] or "",
-      multisampled == 1 and "MS" or "",
-      layered == 1 and "Array" or "",
-      shadow == 1 and "Shadow" or "",
-    }
-  end
-  return module.notes[id].name or "opaque"
+  return (module.definitions[id] or {}).name or module.notes[id].name or "opaque"
 end
 
 ---@param module SpirvModule
@@ -110,7 +70,7 @@ local function describe(module, type_id, notes)
     lengths = lengths,
     location = notes[LOCATION],
     component = notes[COMPONENT],
-    format = declared.op == OP.TypeImage and FORMATS[declared[7]] or nil,
+    format = declared.format,
     qualifiers = tables.filter_map(tables.keys(QUALIFIERS), function(decoration)
       return notes[decoration] and QUALIFIERS[decoration]
     end),
