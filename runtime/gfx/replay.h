@@ -25,6 +25,15 @@ typedef struct fg_replay {
   fg_error *error;     // for a command that fails. The rest still run
 } fg_replay;
 
+// Of a command that is an fg_resource_command.
+static inline fg_resource *fg_command_resource(const fg_command *command) {
+  return ((const fg_resource_command *)command)->resource;
+}
+
+static inline const void *fg_command_data(const fg_data_command *command) {
+  return command->borrowed ? command->borrowed : command->copied;
+}
+
 // FG_UNKNOWN_MARK where the GPU decides how many there are.
 static inline uint64_t fg_draw_triangles(const fg_draw_command *draw) {
   if (draw->indirect.buffer || draw->shader->tessellates || draw->shader->has_geometry)

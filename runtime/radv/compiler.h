@@ -7,8 +7,10 @@
 //   missing   WHY          the library does not load; or
 //   unusable  WHY          it has no null device; or
 //   compiler  VERSION      and then for each pipeline, in order:
-//   shader    STAGES       the VkShaderStageFlags that were compiled into one; then for each
-//   figure: figure    NAME VALUE problem   WHY          if the pipeline could not be made end
+//   shader    STAGES       for each: the VkShaderStageFlags that were compiled into one
+//   figure    NAME VALUE   for each figure of that shader
+//   problem   WHY          if the pipeline could not be made
+//   end
 #pragma once
 
 _Noreturn void fg_radv_main(char **arguments);

@@ -3,28 +3,15 @@
 #include <string.h>
 
 #include "base/hex.h"
-#include "gfx/vulkan/format_names.h"
-
-static const VkShaderStageFlagBits STAGES[FG_STAGE_COUNT] = {
-    VK_SHADER_STAGE_VERTEX_BIT,
-    VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
-    VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
-    VK_SHADER_STAGE_GEOMETRY_BIT,
-    VK_SHADER_STAGE_FRAGMENT_BIT,
-    VK_SHADER_STAGE_COMPUTE_BIT};
+#include "gfx/vulkan/enums.h"
 
 static void describe_layout(FILE *out, const fg_program *program) {
-  static const VkDescriptorType TYPES[] = {
-      [FG_DESCRIPTOR_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-      [FG_DESCRIPTOR_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-      [FG_DESCRIPTOR_BLOCK] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-      [FG_DESCRIPTOR_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
   const unsigned all = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_COMPUTE_BIT;
   fputs("set 0\n", out);
   for (size_t i = 0; i < program->resources.count; i++) {
     const fg_program_resource *resource = &program->resources.items[i];
     if (resource->element == 0)
-      fprintf(out, "binding %u %u %u %u\n", resource->binding, TYPES[resource->kind],
+      fprintf(out, "binding %u %u %u %u\n", resource->binding, fg_vulkan_descriptor_types[resource->kind],
               resource->elements, all);
   }
   const fg_program_block *loose = &program->blocks[FG_VALUES_LOOSE];
@@ -84,18 +71,11 @@ static void describe_blend(FILE *out, uint32_t index, const fg_pipeline_state *s
 }
 
 static void describe_state(FILE *out, const fg_pipeline_state *state) {
-  static const VkPrimitiveTopology TOPOLOGIES[] = {
-      [FG_TRIANGLES] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-      [FG_TRIANGLE_STRIP] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-      [FG_LINES] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
-      [FG_LINE_STRIP] = VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
-      [FG_POINTS] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
-      [FG_PATCHES] = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST};
-  fprintf(out, "topology %u\nsamples %u\n", TOPOLOGIES[state->primitive], state->samples);
+  fprintf(out, "topology %u\nsamples %u\n", fg_vulkan_topologies[state->primitive], state->samples);
   if (state->patch_size) fprintf(out, "patch %u\n", state->patch_size);
   if (state->has_depth) fprintf(out, "depth %u\n", VK_FORMAT_D32_SFLOAT);
   for (uint32_t i = 0; i < state->color_count; i++) {
-    fprintf(out, "color %u %u\n", i, fg_vulkan_format_of(state->formats[i]));
+    fprintf(out, "color %u %u\n", i, fg_vulkan_formats[state->formats[i]]);
     describe_blend(out, i, state);
   }
 }
@@ -117,9 +97,9 @@ void fg_radv_describe(FILE *out, const fg_logged_shader *shader, const fg_progra
   for (size_t stage = 0; stage < FG_STAGE_COUNT; stage++) {
     const fg_spirv *code = &program->stages[stage];
     if (!code->words) continue;
-    fprintf(out, "stage %u 0 0 =", STAGES[stage]);
+    fprintf(out, "stage %u 0 0 =", fg_vulkan_stages(1U << stage));
     fg_write_hex(out, "main", strlen("main"));
-    fprintf(out, "\ncode %u =", STAGES[stage]);
+    fprintf(out, "\ncode %u =", fg_vulkan_stages(1U << stage));
     fg_write_hex(out, code->words, code->count * sizeof *code->words);
     fputc('\n', out);
   }

@@ -201,10 +201,6 @@ void fg_gl_destroy_resource(fg_device *base, fg_resource *resource) {
   }
 }
 
-static fg_resource *resource_of(const void *command) {
-  return ((const fg_resource_command *)command)->resource;
-}
-
 static inline void execute(void *self, const fg_command *head) {
   fg_gl_device *device = self;
   const void *command = head;
@@ -225,7 +221,7 @@ static inline void execute(void *self, const fg_command *head) {
     fg_gl_framebuffer_clear(device, &((const fg_clear_command *)command)->pass);
     break;
   case FG_COMMAND_RESOLVE:
-    fg_gl_framebuffer_resolve(device, (fg_target *)resource_of(command));
+    fg_gl_framebuffer_resolve(device, (fg_target *)fg_command_resource(head));
     break;
   case FG_COMMAND_CREATE:
     create(device, command);
@@ -234,13 +230,13 @@ static inline void execute(void *self, const fg_command *head) {
     fg_gl_transfer_update(device, command);
     break;
   case FG_COMMAND_MIPMAPS:
-    fg_gl_transfer_mipmaps(device, (fg_texture *)resource_of(command));
+    fg_gl_transfer_mipmaps(device, (fg_texture *)fg_command_resource(head));
     break;
   case FG_COMMAND_READBACK:
-    fg_gl_transfer_read(device, resource_of(command), 0, device->replay->readback);
+    fg_gl_transfer_read(device, fg_command_resource(head), 0, device->replay->readback);
     break;
   case FG_COMMAND_RELEASE:
-    fg_gl_destroy_resource(&device->base, resource_of(command));
+    fg_gl_destroy_resource(&device->base, fg_command_resource(head));
     fg_gl_state_forget(&device->state);
     break;
   case FG_COMMAND_WAIT:
@@ -264,7 +260,7 @@ bool fg_gl_replay(fg_device *base, const fg_replay *replay) {
   fg_gl_state_forget(&device->state);
   device->replay = replay;
   bool after_work = fg_replay_each(&own, execute, device);
-  fg_gl_state_put_back(device);
+  fg_gl_state_restore_defaults(device);
   device->replay = NULL;
   if (replay->count_shader_runs) fg_gl_statistics_end(&statistics);
   return after_work;

@@ -139,7 +139,7 @@ void fg_gl_state_set_patch_size(fg_gl_device *device, uint32_t vertices) {
     device->gl.PatchParameteri(GL_PATCH_VERTICES, (GLint)vertices);
 }
 
-void fg_gl_state_put_back(fg_gl_device *device) {
+void fg_gl_state_restore_defaults(fg_gl_device *device) {
   fg_gl_state_mask_channels(device, 0);
   fg_gl_state_set_stencil(device, &(fg_stencil){0});
   set_blend_equation(device, FG_BLEND_NONE);
@@ -201,8 +201,8 @@ static void bind_image(fg_gl_device *device, GLuint unit, fg_binding binding) {
   fg_gl_bound *bound = &device->state.bound;
   GLuint name = fg_gl_object_of(binding.resource)->name;
   int level = binding.level == FG_ALL_LEVELS ? 0 : binding.level;
-  fg_gl_state_sample_level(device, texture,
-                           FG_ALL_LEVELS); // a level outside the range is not writable
+  // A level outside the sampled range is not writable.
+  fg_gl_state_sample_level(device, texture, FG_ALL_LEVELS);
   if (bound->images[unit] == name && bound->image_levels[unit] == level) return;
   bound->images[unit] = name;
   bound->image_levels[unit] = level;

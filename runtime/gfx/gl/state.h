@@ -36,7 +36,7 @@ typedef struct fg_gl_bound {
 
 typedef struct fg_gl_state {
   fg_gl_bound bound;
-  // Never unknown: most scenes use none of these, so each replay puts back those that it changed.
+  // Never unknown: most scenes use none of these, so each replay restores those that it changed.
   fg_stencil stencil;
   uint8_t masked_channels;
   GLenum blend_equation; // 0 for the default
@@ -65,7 +65,7 @@ void fg_gl_state_set_stencil(fg_gl_device *device, const fg_stencil *stencil);
 void fg_gl_state_set_draw(fg_gl_device *device, const fg_draw_state *draw);
 void fg_gl_state_set_patch_size(fg_gl_device *device, uint32_t vertices);
 // Ends a replay.
-void fg_gl_state_put_back(fg_gl_device *device);
+void fg_gl_state_restore_defaults(fg_gl_device *device);
 
 // Readies a shader and its resources for one draw or dispatch, barriers included.
 void fg_gl_state_bind(fg_gl_device *device, const fg_shader *shader, const fg_binding *bindings);

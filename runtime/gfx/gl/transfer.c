@@ -4,10 +4,6 @@
 
 #include "gfx/gl/formats.h"
 
-static const void *data_of(const fg_data_command *command) {
-  return command->borrowed ? command->borrowed : command->copied;
-}
-
 // OpenGL takes a cube face by face.
 static GLenum layer_target(const fg_texture *texture, int layer) {
   if (texture->desc.kind != FG_TEXTURE_CUBE) return fg_gl_texture_target(texture);
@@ -153,7 +149,7 @@ static void create_texture(fg_gl_device *device, fg_texture *texture, const char
 }
 
 void fg_gl_transfer_create(fg_gl_device *device, const fg_data_command *command) {
-  const void *data = command->size ? data_of(command) : NULL;
+  const void *data = command->size ? fg_command_data(command) : NULL;
   if (command->resource->kind == FG_BUFFER)
     create_buffer(device, command->resource, data);
   else
@@ -177,9 +173,9 @@ void fg_gl_transfer_update(fg_gl_device *device, const fg_data_command *command)
   prepare(device, command->resource);
   if (command->resource->kind == FG_BUFFER)
     gl->BufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)command->offset, (GLsizeiptr)command->size,
-                      data_of(command));
+                      fg_command_data(command));
   else
-    upload(gl, (fg_texture *)command->resource, command->region, data_of(command));
+    upload(gl, (fg_texture *)command->resource, command->region, fg_command_data(command));
 }
 
 void fg_gl_transfer_mipmaps(fg_gl_device *device, fg_texture *texture) {

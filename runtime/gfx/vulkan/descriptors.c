@@ -146,8 +146,8 @@ bool fg_vulkan_bind_inputs(fg_vulkan_device *device, const fg_shader *shader,
   if (program->values[FG_VALUES_PUSHED] && (!is_bound || program->has_changed[FG_VALUES_PUSHED]))
     push_constants(device, program);
   if (!has_loose && !shader->binding_count) return true;
-  if (program->set_era != device->set_era) {
-    program->set_era = device->set_era;
+  if (program->set_generation != device->set_generation) {
+    program->set_generation = device->set_generation;
     program->set = VK_NULL_HANDLE;
     program->has_changed[FG_VALUES_LOOSE] = has_loose;
   }

@@ -56,7 +56,7 @@ struct fg_vulkan_device {
   fg_vulkan_bound bound;
   uint64_t span;          // of work between two barriers, counted from 1
   bool span_has_work;     // it has used a resource
-  uint64_t set_era;       // descriptor sets and uniforms in scratch memory last while this does
+  uint64_t set_generation;       // descriptor sets and uniforms in scratch memory last while this does
   VkQueryPool statistics; // or null, until shader runs are first counted
   bool is_counting;       // its query is active
   bool in_frame;

@@ -7,23 +7,23 @@
 enum { MOST_EXTENSIONS = 8 };
 
 // The features that the device has, as a chain that both asks for them and enables them.
-typedef struct wishes {
+typedef struct feature_request {
   VkPhysicalDeviceFeatures2 core;
   VkPhysicalDeviceDepthClipControlFeaturesEXT depth_range;
   VkPhysicalDeviceProvokingVertexFeaturesEXT provoking;
   VkPhysicalDeviceLineRasterizationFeaturesEXT lines;
   const char *extensions[MOST_EXTENSIONS];
   uint32_t extension_count;
-} wishes;
+} feature_request;
 
-static void chain(wishes *to, void *features, VkStructureType type) {
+static void chain(feature_request *to, void *features, VkStructureType type) {
   VkBaseOutStructure *link = features;
   link->sType = type;
   link->pNext = to->core.pNext;
   to->core.pNext = link;
 }
 
-static bool add_extension(const fg_vulkan_device *device, wishes *to, const char *name) {
+static bool add_extension(const fg_vulkan_device *device, feature_request *to, const char *name) {
   if (!fg_vulkan_has_extension(&device->handles, name)) return false;
   to->extensions[to->extension_count++] = name;
   return true;
@@ -35,7 +35,7 @@ static bool refuse_lacking(const fg_vulkan_device *device, const char *extension
                  device->names.renderer, extension, use);
 }
 
-static bool choose_features(fg_vulkan_device *device, bool has_window, wishes *to,
+static bool choose_features(fg_vulkan_device *device, bool has_window, feature_request *to,
                             fg_error *error) {
   fg_vulkan_features *has = &device->features;
   to->core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
@@ -81,7 +81,7 @@ static bool choose_family(fg_vulkan_device *device, fg_error *error) {
                  device->names.renderer);
 }
 
-static bool make_device(fg_vulkan_device *device, const wishes *wanted, fg_error *error) {
+static bool make_device(fg_vulkan_device *device, const feature_request *wanted, fg_error *error) {
   fg_vulkan_queue *handles = &device->handles;
   VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                    .queueFamilyIndex = handles->family,
@@ -179,7 +179,7 @@ bool fg_vulkan_open(fg_vulkan_device *device, const fg_device_request *request, 
     return fg_fail(error, FG_UNAVAILABLE, "there is no Vulkan device %d: this machine has %u",
                    request->index, instance.count);
   device->handles.physical_device = instance.found[request->index];
-  wishes wanted = {0};
+  feature_request wanted = {0};
   if (!describe(device, error) || !choose_family(device, error) ||
       !choose_features(device, window->self != NULL, &wanted, error))
     return false;

@@ -183,15 +183,6 @@ static VkPipelineRenderingCreateInfo describe_target(const fg_vulkan_device *dev
   return info;
 }
 
-static const VkPrimitiveTopology TOPOLOGIES[] = {
-    [FG_TRIANGLES] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-    [FG_TRIANGLE_STRIP] = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
-    [FG_LINES] = VK_PRIMITIVE_TOPOLOGY_LINE_LIST,
-    [FG_LINE_STRIP] = VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
-    [FG_POINTS] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
-    [FG_PATCHES] = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST,
-};
-
 // draw.c sets these.
 static const VkDynamicState DYNAMIC_STATES[] = {
     VK_DYNAMIC_STATE_VIEWPORT,
@@ -222,7 +213,7 @@ static bool make_pipeline(fg_vulkan_device *device, const fg_shader *shader,
   describe_rasterizer(device, key, &raster);
   VkPipelineInputAssemblyStateCreateInfo assembly = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = TOPOLOGIES[key->primitive]};
+      .topology = fg_vulkan_topologies[key->primitive]};
   // With OpenGL's origin, `cw` and `ccw` mean what they do there.
   VkPipelineTessellationDomainOriginStateCreateInfo origin = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO,

@@ -64,7 +64,7 @@ static bool begin(fg_vulkan_device *device, uint64_t number) {
   all->replays = all->held_bytes = 0;
   memset(device->chunks.filling, 0, sizeof device->chunks.filling);
   device->bound = (fg_vulkan_bound){0};
-  device->set_era++;
+  device->set_generation++;
   device->recording.commands = all->recording->commands;
   VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                    .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};

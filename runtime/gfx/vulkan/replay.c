@@ -36,7 +36,7 @@ static void discard(fg_vulkan_device *device, const fg_resource *resource) {
   if (resource->kind == FG_TARGET) fg_vulkan_target_discard(device, (const fg_target *)resource);
   if (resource->kind == FG_SHADER) fg_vulkan_program_discard(device, object->program);
   // Sets are told apart by their resources' addresses, which may now come again.
-  device->set_era++;
+  device->set_generation++;
 }
 
 void fg_vulkan_destroy_resource(fg_device *base, fg_resource *resource) {
@@ -73,10 +73,6 @@ static void create(fg_vulkan_device *device, const fg_data_command *command) {
     fg_vulkan_transfer_create(device, command);
 }
 
-static fg_resource *resource_of(const void *command) {
-  return ((const fg_resource_command *)command)->resource;
-}
-
 static inline void execute(void *context, const fg_command *head) {
   replayer *self = context;
   fg_vulkan_device *device = self->device;
@@ -98,7 +94,7 @@ static inline void execute(void *context, const fg_command *head) {
     fg_vulkan_pass_clear(device, &((const fg_clear_command *)command)->pass);
     break;
   case FG_COMMAND_RESOLVE:
-    fg_vulkan_target_resolve(device, (const fg_target *)resource_of(command));
+    fg_vulkan_target_resolve(device, (const fg_target *)fg_command_resource(head));
     break;
   case FG_COMMAND_CREATE:
     create(device, command);
@@ -107,14 +103,14 @@ static inline void execute(void *context, const fg_command *head) {
     fg_vulkan_transfer_update(device, command);
     break;
   case FG_COMMAND_MIPMAPS:
-    fg_vulkan_transfer_mipmaps(device, (const fg_texture *)resource_of(command));
+    fg_vulkan_transfer_mipmaps(device, (const fg_texture *)fg_command_resource(head));
     break;
   case FG_COMMAND_READBACK:
     make_later_pipelines(self);
-    fg_vulkan_read(&device->base, resource_of(command), 0, self->replay->readback);
+    fg_vulkan_read(&device->base, fg_command_resource(head), 0, self->replay->readback);
     break;
   case FG_COMMAND_RELEASE:
-    discard(device, resource_of(command));
+    discard(device, fg_command_resource(head));
     break;
   case FG_COMMAND_WAIT:
     make_later_pipelines(self);

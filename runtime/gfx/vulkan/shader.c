@@ -6,13 +6,6 @@
 
 #include "base/clock.h"
 
-const VkDescriptorType fg_vulkan_descriptor_types[FG_DESCRIPTOR_STORAGE + 1] = {
-    [FG_DESCRIPTOR_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-    [FG_DESCRIPTOR_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-    [FG_DESCRIPTOR_BLOCK] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-    [FG_DESCRIPTOR_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-};
-
 static bool make_layout(fg_vulkan_device *device, fg_vulkan_program *program) {
   const fg_program *linked = &program->linked;
   VkDescriptorSetLayoutBinding bindings[FG_VULKAN_MOST_DESCRIPTORS];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gfx/vulkan/device.h"
-#include "shader/program.h"
+#include "gfx/vulkan/enums.h"
 
 // Of the four kinds that gfx/ counts, and the block of loose values.
 enum { FG_VULKAN_MOST_DESCRIPTORS = 4 * FG_MAX_UNITS + 1 };
@@ -37,8 +37,8 @@ struct fg_vulkan_program {
   void *values[FG_VALUE_BLOCK_COUNT];
   bool has_changed[FG_VALUE_BLOCK_COUNT];
   // The last copy of its loose values, and its last set with what that binds. They are good while
-  // `set_era` is the device's.
-  uint64_t set_era;
+  // `set_generation` is the device's.
+  uint64_t set_generation;
   fg_vulkan_scratch loose;
   VkDescriptorSet set;
   fg_binding *bindings;
@@ -47,16 +47,6 @@ struct fg_vulkan_program {
 static inline fg_vulkan_program *fg_vulkan_program_of(const fg_shader *shader) {
   return fg_vulkan_object_of(&shader->base)->program;
 }
-
-// From 1 << fg_stage for each stage.
-static inline VkShaderStageFlags fg_vulkan_stages(unsigned stages) {
-  _Static_assert(1 << FG_STAGE_FRAGMENT == VK_SHADER_STAGE_FRAGMENT_BIT &&
-                     1 << FG_STAGE_COMPUTE == VK_SHADER_STAGE_COMPUTE_BIT,
-                 "both number the stages in the order that they run");
-  return stages;
-}
-
-extern const VkDescriptorType fg_vulkan_descriptor_types[FG_DESCRIPTOR_STORAGE + 1];
 
 void fg_vulkan_program_discard(fg_vulkan_device *device, fg_vulkan_program *program);
 

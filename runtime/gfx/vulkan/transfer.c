@@ -10,10 +10,6 @@
 
 static const VkImageLayout LAYOUT = VK_IMAGE_LAYOUT_GENERAL;
 
-static const void *data_of(const fg_data_command *command) {
-  return command->borrowed ? command->borrowed : command->copied;
-}
-
 static VkBuffer buffer_of(const fg_resource *buffer) {
   return fg_vulkan_object_of(buffer)->buffer.handle;
 }
@@ -46,7 +42,7 @@ static void upload_to_buffer(fg_vulkan_device *device, const fg_data_command *co
   const fg_resource *buffer = command->resource;
   fg_vulkan_scratch scratch;
   if (!padded_size ||
-      !stage(device, buffer, data_of(command), command->size, padded_size, &scratch))
+      !stage(device, buffer, fg_command_data(command), command->size, padded_size, &scratch))
     return;
   fg_vulkan_range range = {(uint32_t)command->offset, (uint32_t)(command->offset + padded_size)};
   fg_vulkan_use_alone(device, buffer, range, true);
@@ -107,7 +103,7 @@ static void upload_to_texture(fg_vulkan_device *device, const fg_data_command *c
                               fg_region region) {
   const fg_texture *texture = (const fg_texture *)command->resource;
   fg_vulkan_scratch scratch;
-  if (!stage(device, &texture->base, data_of(command), command->size, command->size, &scratch))
+  if (!stage(device, &texture->base, fg_command_data(command), command->size, command->size, &scratch))
     return;
   fg_vulkan_use_alone(device, &texture->base, range_of(texture, region), true);
   VkBufferImageCopy copy = copy_of(texture, region, scratch.offset);
@@ -122,7 +118,7 @@ static void fill_compressed(fg_vulkan_device *device, const fg_data_command *com
   size_t size = texture->base.bytes;
   fg_vulkan_scratch scratch;
   if (command->size) {
-    if (!stage(device, &texture->base, data_of(command), size, size, &scratch)) return;
+    if (!stage(device, &texture->base, fg_command_data(command), size, size, &scratch)) return;
   } else {
     if (!fg_vulkan_scratch_take(device, FG_SCRATCH_UPLOAD, size, &scratch)) return;
     memset(scratch.bytes, 0, size);
@@ -272,6 +268,6 @@ void fg_vulkan_present(fg_device *base, const fg_target *from, const fg_target *
   const fg_texture *picture = to->textures[0];
   fg_vulkan_use_alone(device, &picture->base, FG_VULKAN_WHOLE, true);
   fg_vulkan_transfer_picture(device, from, image_of(picture), area, false);
-  fg_vulkan_note_use(device, &picture->base, FG_VULKAN_WHOLE,
-                     true); // a barrier may have come since
+  // Again, since the copy may have set a barrier.
+  fg_vulkan_note_use(device, &picture->base, FG_VULKAN_WHOLE, true);
 }
