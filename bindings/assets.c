@@ -110,14 +110,13 @@ static const char *read_file(void *context, const char *path, size_t *size) {
 
 static void push_material(lua_State *L, const fg_model_material *material) {
   static const char *const keys[FG_MODEL_MAP_COUNT] = {
-      "texture", "normal_texture", "metallic_roughness_texture", "emissive_texture"};
+      "texture", "normal_texture", "emissive_texture"};
   static const char *const wraps[] = {"clamp", "repeat", "mirror"};
   lua_newtable(L);
   set_floats(L, "color", material->color, 3);
   set_floats(L, "emissive", material->emissive, 3);
   fgl_set_number(L, "roughness", material->roughness);
   fgl_set_number(L, "metallic", material->metallic);
-  fgl_set_number(L, "alpha_cutoff", material->alpha_cutoff);
   fgl_set_boolean(L, "double_sided", material->double_sided);
   for (int kind = 0; kind < FG_MODEL_MAP_COUNT; kind++) {
     const fg_model_map *map = &material->maps[kind];

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <webp/decode.h>
 
+#include "base/array.h"
 #include "base/half.h"
 
 static const float LARGEST_HALF = 65504;
@@ -44,12 +45,8 @@ static int at_end(void *context) {
 static const char *name_of_unread_kind(const uint8_t *file, size_t size) {
   static const struct {
     const char *name, *magic;
-  } kinds[] = {{"DDS", "DDS "},
-               {"KTX", "\xABKTX"},
-               {"OpenEXR", "v/1\x01"},
-               {"TIFF", "II*"},
-               {"TIFF", "MM\0*"}};
-  for (size_t i = 0; size >= 4 && i < sizeof kinds / sizeof *kinds; i++)
+  } kinds[] = {{"OpenEXR", "v/1\x01"}, {"TIFF", "II*"}, {"TIFF", "MM\0*"}};
+  for (size_t i = 0; size >= 4 && i < FG_COUNT(kinds); i++)
     if (memcmp(file, kinds[i].magic, 4) == 0) return kinds[i].name;
   return NULL;
 }
@@ -59,7 +56,7 @@ static bool is_webp(const fg_image *image) {
          memcmp(image->file + 8, "WEBP", 4) == 0;
 }
 
-// The format's own limit on a side is under ours.
+// The format's own limit on a side is under ours, so only a damaged header exceeds it.
 static bool open_webp(fg_image *image, fg_error *error) {
   WebPBitstreamFeatures features;
   if (WebPGetFeatures(image->file, image->file_size, &features) != VP8_STATUS_OK)

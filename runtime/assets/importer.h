@@ -27,7 +27,7 @@ extern struct fg_assimp { FG_ASSIMP_FUNCTIONS(FG_SYMBOL_MEMBER) } fg_assimp;
 const struct aiScene *fg_import(const char *path, fg_model_reader read, void *context,
                                 fg_error *error);
 
-// `gltf` says that the file's colours are linear, and that its faces have one side by default.
+// `gltf` says that the file is glTF 1, whose faces have one side by default.
 void fg_import_material(const struct aiScene *scene, const struct aiMaterial *from, bool gltf,
                         fg_model_material *material);
 

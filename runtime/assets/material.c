@@ -76,26 +76,22 @@ static bool read_map(const struct aiScene *scene, const struct aiMaterial *from,
 }
 
 // A mesh gets one set of uv, which is that of the material's first map.
-static void read_uv_use(const struct aiMaterial *from, enum aiTextureType type, bool gltf,
+static void read_uv_use(const struct aiMaterial *from, enum aiTextureType type,
                         fg_model_material *material) {
   material->uv_set = (unsigned)get_integer(from, AI_MATKEY_UVWSRC(type, 0));
   float parts[5] = {0, 0, 1, 1, 0}; // an aiUVTransform: offset, scale, angle
   get_floats(from, AI_MATKEY_UVTRANSFORM(type, 0), parts, 5);
   float scale_u = parts[2], scale_v = parts[3];
-  float cosine = cosf(parts[4]), sine = sinf(gltf ? -parts[4] : parts[4]);
-  // Most formats turn about the image's middle. glTF turns about its top left corner, and Assimp
-  // has added a term for that to the offset, which this takes out again.
-  float shift_u =
-      gltf ? sine * scale_v - scale_u * (1 - cosine + sine) / 2 : (1 - cosine + sine) / 2;
-  float shift_v = gltf ? scale_v * (3 - 3 * cosine - sine) / 2 : (1 - cosine - sine) / 2;
+  float cosine = cosf(parts[4]), sine = sinf(parts[4]);
+  // It turns about the image's middle.
+  float shift_u = (1 - cosine + sine) / 2, shift_v = (1 - cosine - sine) / 2;
   const float rows[2][3] = {{cosine * scale_u, -sine * scale_v, parts[0] + shift_u},
                             {sine * scale_u, cosine * scale_v, parts[1] + shift_v}};
   memcpy(material->uv_transform, rows, sizeof rows);
 }
 
-static void read_maps(const struct aiScene *scene, const struct aiMaterial *from, bool gltf,
+static void read_maps(const struct aiScene *scene, const struct aiMaterial *from,
                       fg_model_material *material) {
-  // Only glTF packs roughness and metalness into one image, which Assimp files under "unknown".
   static const struct {
     fg_model_map_kind kind;
     enum aiTextureType type;
@@ -104,30 +100,25 @@ static void read_maps(const struct aiScene *scene, const struct aiMaterial *from
       {FG_MODEL_COLOR_MAP, aiTextureType_DIFFUSE},
       {FG_MODEL_NORMAL_MAP, aiTextureType_NORMALS},
       {FG_MODEL_NORMAL_MAP, aiTextureType_NORMAL_CAMERA},
-      {FG_MODEL_FINISH_MAP, aiTextureType_METALNESS},
-      {FG_MODEL_FINISH_MAP, aiTextureType_UNKNOWN},
       {FG_MODEL_EMISSIVE_MAP, aiTextureType_EMISSIVE},
       {FG_MODEL_EMISSIVE_MAP, aiTextureType_EMISSION_COLOR},
   };
   enum aiTextureType first = aiTextureType_NONE;
   for (size_t i = 0; i < FG_COUNT(sources); i++) {
     fg_model_map *map = &material->maps[sources[i].kind];
-    if (map->name[0] || (sources[i].kind == FG_MODEL_FINISH_MAP && !gltf)) continue;
+    if (map->name[0]) continue;
     if (read_map(scene, from, sources[i].type, map) && !first) first = sources[i].type;
   }
-  read_uv_use(from, first, gltf, material);
+  read_uv_use(from, first, material);
 }
 
 static float clamp(float value, float high) {
   return fminf(fmaxf(value, 0), high);
 }
 
-static void read_finish(const struct aiMaterial *from, bool gltf, fg_model_material *material) {
-  float gloss = 0, shininess = 0;
-  if (gltf && get_floats(from, AI_MATKEY_GLOSSINESS_FACTOR, &gloss, 1)) {
-    material->roughness = 1 - gloss;
-  } else if (get_floats(from, AI_MATKEY_METALLIC_FACTOR, &material->metallic, 1) &&
-             (gltf || material->metallic > 0)) {
+static void read_roughness(const struct aiMaterial *from, fg_model_material *material) {
+  float shininess = 0;
+  if (get_floats(from, AI_MATKEY_METALLIC_FACTOR, &material->metallic, 1) && material->metallic > 0) {
     get_floats(from, AI_MATKEY_ROUGHNESS_FACTOR, &material->roughness, 1);
   } else if (get_floats(from, AI_MATKEY_SHININESS, &shininess, 1) && shininess > 0) {
     material->roughness = powf(2 / (shininess + 2), 0.25F); // the lobe of Phong's exponent
@@ -139,8 +130,8 @@ static void read_finish(const struct aiMaterial *from, bool gltf, fg_model_mater
 void fg_import_material(const struct aiScene *scene, const struct aiMaterial *from, bool gltf,
                         fg_model_material *material) {
   *material = (fg_model_material){.color = {0.8F, 0.8F, 0.8F}, .roughness = 0.6F};
-  read_maps(scene, from, gltf, material);
-  read_finish(from, gltf, material);
+  read_maps(scene, from, material);
+  read_roughness(from, material);
   if (!get_floats(from, AI_MATKEY_COLOR_DIFFUSE, material->color, 3))
     get_floats(from, AI_MATKEY_BASE_COLOR, material->color, 3);
   get_floats(from, AI_MATKEY_COLOR_EMISSIVE, material->emissive, 3);
@@ -150,11 +141,4 @@ void fg_import_material(const struct aiScene *scene, const struct aiMaterial *fr
   }
   // Other formats say nothing of sides, and their faces are often wound either way.
   material->double_sided = !gltf || get_integer(from, AI_MATKEY_TWOSIDED);
-  struct aiString mode;
-  if (get_string(from, "$mat.gltf.alphaMode", 0, 0, &mode) && strcmp(mode.data, "OPAQUE") != 0) {
-    material->alpha_cutoff = 0.5F;
-    if (strcmp(mode.data, "MASK") == 0)
-      get_floats(from, "$mat.gltf.alphaCutoff", 0, 0, &material->alpha_cutoff, 1);
-    material->alpha_cutoff = clamp(material->alpha_cutoff, 1);
-  }
 }

@@ -17,6 +17,7 @@ static const void *find_metadata(const struct aiScene *scene, const char *key,
   return NULL;
 }
 
+// Only version 1 comes here. Its colours are linear.
 static bool is_gltf(const struct aiScene *scene) {
   const struct aiString *format = find_metadata(scene, "SourceAsset_Format", AI_AISTRING);
   return format && strstr(format->data, "glTF");

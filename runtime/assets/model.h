@@ -1,4 +1,4 @@
-// Model files, read by Assimp, which is loaded when the first one is opened.
+// Model files other than glTF 2, read by Assimp, which is loaded when the first one is opened.
 //
 // Space is right-handed with y up, colours are linear, and uv starts at an image's bottom left.
 #pragma once
@@ -14,7 +14,6 @@ typedef const char *(*fg_model_reader)(void *context, const char *path, size_t *
 typedef enum fg_model_map_kind {
   FG_MODEL_COLOR_MAP,
   FG_MODEL_NORMAL_MAP,
-  FG_MODEL_FINISH_MAP, // roughness in green, metalness in blue
   FG_MODEL_EMISSIVE_MAP,
   FG_MODEL_MAP_COUNT,
 } fg_model_map_kind;
@@ -29,7 +28,7 @@ typedef struct fg_model_map {
 } fg_model_map;
 
 typedef struct fg_model_material {
-  float color[3], emissive[3], roughness, metallic, alpha_cutoff;
+  float color[3], emissive[3], roughness, metallic;
   bool double_sided;
   fg_model_map maps[FG_MODEL_MAP_COUNT];
   unsigned uv_set;

@@ -309,6 +309,11 @@ test("OBJ may have .5 and several libraries, and MTL unknown keys and map option
   end
 end)
 
+test("glTF 1 is still read, through Assimp", function()
+  local file = "/usr/share/assimp/models/glTF/BoxTextured-glTF/BoxTextured.gltf"
+  equal(fg.world():model({ file = file }).triangles, 12)
+end)
+
 test("an FBX file with z up is stood upright", function()
   local folder <close>, world = scratch.folder(), fg.world()
   local y_up = fg.file "/usr/share/assimp/models/FBX/cubes_with_names.fbx"
