@@ -4,7 +4,7 @@
 local fg = require "framegate"
 local check = require "framegate.scenes.support.check"
 local feedback = require "framegate.scenes.support.feedback"
-local shader_uniforms = require "framegate.scene.shader.uniforms"
+local shadertoy = require "framegate.scene.shadertoy"
 local toy_channels = require "framegate.scenes.support.toy_channels"
 local gfx = fg.gfx
 
@@ -100,7 +100,7 @@ local function make_pass(params, tabs, name, textures)
   for number = 1, 4 do
     local input = inputs[number - 1]
     is_volume[number] = input.source == "volume"
-    channels[number] = toy_channels.is_buffer(input) and input.source
+    channels[number] = shadertoy.is_buffer(input) and input.source
       or toy_channels.texture(input, textures)
   end
   local defines = check.defines(params, "defines")
@@ -112,7 +112,7 @@ local function make_pass(params, tabs, name, textures)
     settings.include_dirs[1] = params.include_dir
   end
   -- A file that was written for another tool may declare some inputs itself.
-  local declared = shader_uniforms.declared_types(settings)
+  local declared = shadertoy.declared_types(settings)
   parts[1] = header(declared, inputs)
   parts[#parts + 1] = MAIN
   return {
@@ -184,14 +184,14 @@ return fg.scene {
   },
 
   setup = function(params, view)
-    local tabs = toy_channels.read_tabs(params)
+    local tabs = shadertoy.read_tabs(params, check.file)
     local state, textures = { passes = {}, buffers = {} }, {}
-    for _, name in ipairs(toy_channels.PASSES) do
+    for _, name in ipairs(shadertoy.PASSES) do
       if tabs[name] then
         table.insert(state.passes, make_pass(params, tabs, name, textures))
       end
       if tabs[name] and name ~= "image" then
-        local settings = toy_channels.sampling_of(tabs, name)
+        local settings = shadertoy.sampling_of(tabs, name)
         settings.size, settings.label = { view.width, view.height }, name
         state.buffers[name] = feedback.new(settings)
       end

@@ -19,13 +19,8 @@ local ORDER = {
 }
 -- Not layers: the bindings, a library, and the built-in scenes, which are loaded like users' own.
 local OPEN_TO_ALL = { native = true, argparse = true, scenes = true }
--- The scene shadertoy must know which of its inputs a user's file declares itself, reads exports,
--- and warns of stand-ins.
-local OPEN_TO_SCENES = {
-  ["framegate.scene.setup_warnings"] = true,
-  ["framegate.scene.shader.toy_export"] = true,
-  ["framegate.scene.shader.uniforms"] = true,
-}
+-- The reader of Shadertoy's files, which has no public counterpart as that of models has.
+local OPEN_TO_SCENES = { ["framegate.scene.shadertoy"] = true }
 
 local rank = {} ---@type table<string, integer>
 for position, layer in ipairs(ORDER) do

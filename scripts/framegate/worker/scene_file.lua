@@ -17,7 +17,7 @@ local script_file = require "framegate.util.script_file"
 local source = require "framegate.scene.shader.source"
 local standalone = require "framegate.worker.shader.standalone"
 local tables = require "framegate.util.tables"
-local toy_export = require "framegate.scene.shader.toy_export"
+local toy_export = require "framegate.scene.shadertoy.export"
 local workload = require "framegate.measure.workload"
 
 local scene_file = {}

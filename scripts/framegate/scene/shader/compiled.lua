@@ -22,12 +22,6 @@ local INEXPRESSIBLE = "#version 450\n#error GLSL cannot express this SPIR-V\n"
 -- Marks text as Vulkan's GLSL, so that a variant of it is linked as the SPIR-V is.
 local MARK = "layout(constant_id = 0) const int fg_from_spirv = 0;\n"
 
----@param given fg.ShaderSource
----@return (string|fg.File)[]
-local function parts_of(given)
-  return script_file.or_string.accepts(given) and { given } or given --[[@as (string|fg.File)[] ]]
-end
-
 ---@param given fg.ShaderOptions
 ---@param stage string
 ---@return string?
@@ -43,7 +37,7 @@ end
 ---@param stage string
 ---@return "glsl"|"hlsl"|"spv"
 local function language_of(given, stage)
-  local parts, has_file = parts_of(given[stage]), false
+  local parts, has_file = source.parts_of(given[stage]), false
   for _, part in ipairs(parts) do
     local extension = script_file.is(part) and filepath.extension(part.path)
     if extension == "spv" and #parts > 1 then
@@ -98,7 +92,7 @@ end
 ---@param stage string
 ---@return Source
 local function from_spirv(given, stage)
-  local path = parts_of(given[stage])[1].path
+  local path = source.parts_of(given[stage])[1].path
   local bytes, problem = files.read(path, compiled.MAX_BYTES)
   if not bytes then
     errors.raise("gfx.shader: cannot read %s", problem)
@@ -118,10 +112,10 @@ local function from_hlsl(given, stage)
   -- Includes are joined here, as for GLSL, so that they count as files that the scene reads.
   local assembled = source.assemble(given[stage], stage, given)
   local text = assembled.text:gsub("^[^\n]*", "", 1) -- without #version
-  local last = tables.filter(assembled.lines, function(line)
+  local written = tables.filter(assembled.lines, function(line)
     return line.unit ~= nil
   end)
-  local main = last[#last].unit --[[@as GlslUnit]]
+  local main = written[#written].unit --[[@as GlslUnit]]
   local entry = entry_of(given, stage) or "main"
   local bytes, log = hlsl.compile(stage, text, entry)
   if not bytes then

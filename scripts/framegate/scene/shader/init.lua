@@ -99,11 +99,7 @@ end
 local function file_names(given)
   local names = {}
   for _, stage in ipairs(STAGES) do
-    local parts = given[stage]
-    if script_file.or_string.accepts(parts) then
-      parts = { parts }
-    end
-    for _, part in ipairs(parts or {}) do
+    for _, part in ipairs(source.parts_of(given[stage] or {})) do
       if script_file.is(part) then
         names[#names + 1] = tostring(part)
       end

@@ -54,6 +54,12 @@ local function join(lines)
   )
 end
 
+---@param given fg.ShaderSource
+---@return (string|fg.File)[]
+function source.parts_of(given)
+  return script_file.or_string.accepts(given) and { given } or given --[[@as (string|fg.File)[] ]]
+end
+
 ---The text has #version first, then the defines, the #extension lines, and the author's code.
 ---@param given fg.ShaderSource
 ---@param stage string
@@ -64,10 +70,7 @@ function source.assemble(given, stage, settings)
     tables.map(settings.include_dirs or {}, script_file.path_of),
     settings.defines or {}
   )
-  local parts = given --[[@as (string|fg.File)[] ]]
-  if script_file.or_string.accepts(given) then
-    parts = { given }
-  end
+  local parts = source.parts_of(given)
   for number, part in ipairs(parts) do
     if type(part) ~= "string" then
       expansion:add_file(part.path, rawget(part, "text"))

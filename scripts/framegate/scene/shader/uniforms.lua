@@ -2,8 +2,6 @@
 -- That tells a misspelt uniform from an unused one, and says which resources need no barriers.
 
 local errors = require "framegate.util.errors"
-local glsl = require "framegate.glsl"
-local source = require "framegate.scene.shader.source"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
 
@@ -152,18 +150,6 @@ function uniforms.never_written(stages)
   return tables.filter(tables.keys(is_written), function(name)
     return not is_written[name]
   end)
-end
-
----The uniforms of a fragment stage that need not be whole yet.
----@param given fg.ShaderOptions
----@return table<string, string> types by name
-function uniforms.declared_types(given)
-  local assembled = source.assemble(given.fragment, "fragment", given)
-  local types = {}
-  for name, uniform in pairs((list { glsl.reflect_declarations("fragment", assembled.text) })) do
-    types[name] = uniform.type
-  end
-  return types
 end
 
 return uniforms

@@ -9,7 +9,7 @@ local script_file = require "framegate.util.script_file"
 local setup_warnings = require "framegate.scene.setup_warnings"
 local tables = require "framegate.util.tables"
 
-local toy_export = {}
+local export = {}
 
 ---@class ToyInput
 ---@field source string|fg.File a buffer's name, a kind of stand-in, or an image
@@ -65,7 +65,7 @@ end
 ---Whether a file is JSON, which no shader or script starts like.
 ---@param path string
 ---@return boolean
-function toy_export.is_json(path)
+function export.is_json(path)
   return filepath.extension(path) == "json"
     or (files.read_source(path) or ""):find "^%s*[{[]" ~= nil
 end
@@ -187,7 +187,7 @@ end
 ---@param path string
 ---@param is_replaced fun(tab: string, channel: integer): boolean whether the user gives that input
 ---@return ToyTabs
-function toy_export.read(path, is_replaced)
+function export.read(path, is_replaced)
   local passes, buffer_of = {}, {}
   for _, pass in ipairs(read_passes(path)) do
     local name = name_of(path, pass)
@@ -215,4 +215,4 @@ function toy_export.read(path, is_replaced)
   return tabs
 end
 
-return toy_export
+return export
