@@ -109,8 +109,8 @@ static const char *read_file(void *context, const char *path, size_t *size) {
 }
 
 static void push_material(lua_State *L, const fg_model_material *material) {
-  static const char *const keys[FG_MODEL_MAP_COUNT] = {
-      "texture", "normal_texture", "emissive_texture"};
+  static const char *const keys[FG_MODEL_MAP_COUNT] = {"texture", "normal_texture",
+                                                       "emissive_texture"};
   static const char *const wraps[] = {"clamp", "repeat", "mirror"};
   lua_newtable(L);
   set_floats(L, "color", material->color, 3);

@@ -165,10 +165,13 @@ static int outline(lua_State *L) {
 }
 
 int fgl_open_glsl(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"preprocess", preprocess}, {"compile", compile}, {"zero_variables", zero_variables},
-      {"modernize", modernize},   {"dialect", dialect},
-      {"outline", outline},       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"preprocess", preprocess},
+                                       {"compile", compile},
+                                       {"zero_variables", zero_variables},
+                                       {"modernize", modernize},
+                                       {"dialect", dialect},
+                                       {"outline", outline},
+                                       {NULL, NULL}};
   fgl_define_class(L, HOLDER, (const luaL_Reg[]){{"__close", close_holder}, {NULL, NULL}});
   fgl_define_class(L, MODULE, (const luaL_Reg[]){{"__close", close_module}, {NULL, NULL}});
   luaL_newlib(L, functions);

@@ -55,8 +55,8 @@ static void add_pipelines(lua_State *L, const fg_logged_shader *shader) {
   lua_toclose(L, -1);
   fg_error error;
   fg_program program;
-  bool is_linked =
-      fg_program_link(&(fg_link_target){0}, (const char *const *)shader->glsl, shader->spirv, &program, &error);
+  bool is_linked = fg_program_link(&(fg_link_target){0}, (const char *const *)shader->glsl,
+                                   shader->spirv, &program, &error);
   if (is_linked) self->program = program;
   for (size_t at = 0; at == 0 || at < shader->pipelines.count; at++) {
     const fg_logged_pipeline *used = shader->pipelines.count ? &shader->pipelines.items[at] : NULL;

@@ -118,7 +118,8 @@ static float clamp(float value, float high) {
 
 static void read_roughness(const struct aiMaterial *from, fg_model_material *material) {
   float shininess = 0;
-  if (get_floats(from, AI_MATKEY_METALLIC_FACTOR, &material->metallic, 1) && material->metallic > 0) {
+  if (get_floats(from, AI_MATKEY_METALLIC_FACTOR, &material->metallic, 1) &&
+      material->metallic > 0) {
     get_floats(from, AI_MATKEY_ROUGHNESS_FACTOR, &material->roughness, 1);
   } else if (get_floats(from, AI_MATKEY_SHININESS, &shininess, 1) && shininess > 0) {
     material->roughness = powf(2 / (shininess + 2), 0.25F); // the lobe of Phong's exponent

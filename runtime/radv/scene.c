@@ -11,8 +11,8 @@ static void describe_layout(FILE *out, const fg_program *program) {
   for (size_t i = 0; i < program->resources.count; i++) {
     const fg_program_resource *resource = &program->resources.items[i];
     if (resource->element == 0)
-      fprintf(out, "binding %u %u %u %u\n", resource->binding, fg_vulkan_descriptor_types[resource->kind],
-              resource->elements, all);
+      fprintf(out, "binding %u %u %u %u\n", resource->binding,
+              fg_vulkan_descriptor_types[resource->kind], resource->elements, all);
   }
   const fg_program_block *loose = &program->blocks[FG_VALUES_LOOSE];
   if (loose->size)

@@ -42,7 +42,12 @@ uint32_t fg_module_insert(fg_module *module, fg_instruction *before, SpvOp op, u
     return id;
   }
   fg_instruction *previous = before ? before->previous : module->last;
-  *added = (fg_instruction){.previous = previous, .next = before, .op = op, .type = type, .id = id, .count = (uint32_t)count};
+  *added = (fg_instruction){.previous = previous,
+                            .next = before,
+                            .op = op,
+                            .type = type,
+                            .id = id,
+                            .count = (uint32_t)count};
   if (count) memcpy(added->operands, operands, count * sizeof *operands);
   *(previous ? &previous->next : &module->first) = added;
   *(before ? &before->previous : &module->last) = added;

@@ -129,8 +129,7 @@ static bool finish_stage(const fg_unit *unit, fg_program *program, fg_error *err
 }
 
 bool fg_program_link(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
-                         const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program,
-                         fg_error *error) {
+                     const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program, fg_error *error) {
   *program = (fg_program){0};
   fg_linker linker = {.target = *target, .program = program, .error = error};
   bool ok = read_stages(&linker, glsl, spirv) && simplify_stages(&linker) &&

@@ -95,8 +95,7 @@ typedef struct fg_link_target {
 // and "STAGE shader does not compile:\nLOG" or "shader does not link:\nLOG", and leaves nothing to
 // free.
 bool fg_program_link(const fg_link_target *target, const char *const glsl[FG_STAGE_COUNT],
-                         const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program,
-                         fg_error *error);
+                     const fg_spirv spirv[FG_STAGE_COUNT], fg_program *program, fg_error *error);
 void fg_program_free(fg_program *program);
 
 // Puts the first `elements` of a value into a copy of its block. `scalars` are packed, 4 bytes

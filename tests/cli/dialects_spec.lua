@@ -134,6 +134,25 @@ for _, api in ipairs { "gl", "vulkan" } do
       assert.same({ 10, 20, 7 }, (run(files, "a.frag --set texture=dot.tga")))
     end)
 
+    it("takes packed as a name, as WebGL 2 does", function()
+      local code = "uniform float packed; void mainImage(out vec4 c, vec2 p) { c = vec4(packed); }"
+      local whole = "#version 300 es\nprecision highp float;\nuniform float packed;\nout vec4 c;\n"
+        .. "void main() { c = vec4(packed / 255.0); }"
+      assert.same({ 0, 0, 0 }, (run({ ["a.glsl"] = code }, "a.glsl")))
+      assert.same({ 9, 9, 9 }, (run({ ["a.frag"] = whole }, "a.frag --set packed=9")))
+    end)
+
+    it("names a brace that is never closed, and not the code after the file", function()
+      local code =
+        "float f() { return 1.0; }\nvoid mainImage(out vec4 c, vec2 p) {\nif (p.x > 0.0) {\n}"
+      local folder <close> = support.folder { ["a.glsl"] = code }
+      local message = "a.glsl:2: error: this { is never closed"
+      assert.no.matches(
+        "fragment source",
+        folder:expect(PROFILE .. "a.glsl --api " .. api, 2, message)
+      )
+    end)
+
     it("runs a Shadertoy export whole, and names what it lacks", function()
       assert.same({ { 40, 50, 30 }, "frame buffer_a buffer_b image" }, {
         run(

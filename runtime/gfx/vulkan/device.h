@@ -54,11 +54,11 @@ struct fg_vulkan_device {
   struct fg_vulkan_swapchain *swapchain; // NULL without a window
   fg_vulkan_pass pass;
   fg_vulkan_bound bound;
-  uint64_t span;          // of work between two barriers, counted from 1
-  bool span_has_work;     // it has used a resource
-  uint64_t set_generation;       // descriptor sets and uniforms in scratch memory last while this does
-  VkQueryPool statistics; // or null, until shader runs are first counted
-  bool is_counting;       // its query is active
+  uint64_t span;           // of work between two barriers, counted from 1
+  bool span_has_work;      // it has used a resource
+  uint64_t set_generation; // descriptor sets and uniforms in scratch memory last while this does
+  VkQueryPool statistics;  // or null, until shader runs are first counted
+  bool is_counting;        // its query is active
   bool in_frame;
   fg_loads loads;   // the timer check's, while it runs
   fg_error problem; // the first since the last check

@@ -103,7 +103,8 @@ static void upload_to_texture(fg_vulkan_device *device, const fg_data_command *c
                               fg_region region) {
   const fg_texture *texture = (const fg_texture *)command->resource;
   fg_vulkan_scratch scratch;
-  if (!stage(device, &texture->base, fg_command_data(command), command->size, command->size, &scratch))
+  if (!stage(device, &texture->base, fg_command_data(command), command->size, command->size,
+             &scratch))
     return;
   fg_vulkan_use_alone(device, &texture->base, range_of(texture, region), true);
   VkBufferImageCopy copy = copy_of(texture, region, scratch.offset);

@@ -78,6 +78,24 @@ function glsl.line_of_main(stage, text)
   return before and select(2, before:gsub("\n", "")) + 1
 end
 
+---@param stage string
+---@param text string
+---@return integer? number of the line with the outermost brace that is never closed
+function glsl.line_of_unclosed_brace(stage, text)
+  local preprocessed, is_valid = native.glsl.preprocess(stage, text)
+  local line, depth, opened = 1, 0, nil
+  for mark in preprocessed:gmatch "[{}\n]" do
+    if mark == "\n" then
+      line = line + 1
+    elseif mark == "{" then
+      opened, depth = depth == 0 and line or opened, depth + 1
+    else
+      depth = depth - 1
+    end
+  end
+  return is_valid and depth > 0 and opened or nil
+end
+
 ---The code under false conditions.
 ---@param stage string
 ---@param text string

@@ -1,5 +1,6 @@
 -- Rewrites a compiler's log to name the author's files and lines, and to show each line.
 
+local glsl = require "framegate.glsl"
 local includes = require "framegate.scene.shader.includes"
 local tables = require "framegate.util.tables"
 
@@ -69,6 +70,22 @@ function compiler_log.explain(log, assembled)
     return includes.describe(entry.line, entry.messages)
   end)
   return table.concat(shown, "\n")
+end
+
+---As `explain`, for a stage of GLSL. After an unclosed brace a compiler blames whatever function
+---comes next, which may be one that the author has never seen. So that brace is named in its place.
+---@param log string
+---@param assembled Source
+---@param stage string
+---@return string
+function compiler_log.explain_glsl(log, assembled, stage)
+  local number = glsl.line_of_unclosed_brace(stage, assembled.text)
+  if number and assembled.lines[number] then
+    local heading = log:match "^[^\n]*"
+    local problem = "error: this { is never closed; a } is missing in its block"
+    return heading .. "\n" .. includes.describe(assembled.lines[number], { problem })
+  end
+  return compiler_log.explain(log, assembled)
 end
 
 return compiler_log

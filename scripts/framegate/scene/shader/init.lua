@@ -128,11 +128,12 @@ function shader.new(given)
 
   local made, number_or_log = native.gfx.shader(sources, uniforms.new_slots(reflections))
   local log = not made and number_or_log --[[@as string]]
-  local failed = log and stages[log:match "^[%a_]+"] -- a compiler's log starts with the stage's name
+  local failed_stage = log and log:match "^[%a_]+" -- a compiler's log starts with the stage's name
+  local failed = stages[failed_stage]
   if failed and failed.spirv then
     errors.raise("%s: %s", failed.main.name, log)
   elseif failed then
-    errors.raise("%s", compiler_log.explain(log, failed))
+    errors.raise("%s", compiler_log.explain_glsl(log, failed, failed_stage))
   end
   local mismatch = varyings.check(reflections, not given.vertex)
   if mismatch and made then

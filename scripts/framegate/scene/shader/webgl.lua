@@ -10,6 +10,19 @@ webgl.PRAGMA = "#pragma framegate_webgl"
 
 local VERSIONS = { ["100"] = true, ["300 es"] = true }
 
+---WebGL 2 leaves the name `packed` free, and Mesa does not. Reflection takes the prefix off again
+---(runtime/shader/dialect.h).
+---@param text string preprocessed
+---@return string
+local function rename_packed(text)
+  local renamed = text:gsub("%f[%w_]packed%f[^%w_]", "fg_word_packed")
+  return (
+    renamed:gsub("%f[%w_]layout%s*%b()", function(layout)
+      return (layout:gsub("fg_word_packed", "packed"))
+    end)
+  )
+end
+
 ---Starts WebGL's variables at zero, and replaces old words where the version is our choice. A stage
 ---that needs neither reaches the driver as it was written.
 ---@param assembled Source is changed
@@ -33,7 +46,8 @@ function webgl.adapt(assembled, stage)
       or nil
     return assembled
   end
-  local text = is_webgl and native.glsl.zero_variables(stage, preprocessed) or preprocessed
+  local text = is_webgl and rename_packed(native.glsl.zero_variables(stage, preprocessed))
+    or preprocessed
   local dialect = native.glsl.dialect(stage, text)
   local has_old_output = text:find "gl_FragColor" or text:find "gl_FragData"
   local is_old = dialect == "old" or (dialect == "modern" and is_marked and has_old_output)

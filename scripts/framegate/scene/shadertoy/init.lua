@@ -77,8 +77,7 @@ function shadertoy.read_tabs(params, file_of)
   end
   for _, name in ipairs { "common", table.unpack(shadertoy.PASSES) } do
     if name ~= "image" and params[name] ~= "" then
-      tabs[name] =
-        { code = file_of(params, name), inputs = tabs[name] and tabs[name].inputs or {} }
+      tabs[name] = { code = file_of(params, name), inputs = tabs[name] and tabs[name].inputs or {} }
     end
   end
   for _, name in ipairs(shadertoy.PASSES) do
