@@ -1,0 +1,26 @@
+-- The classes, aliases, fields and functions that the types/ of 0.2.0 added.
+
+return {
+  ["fg"] = "experiment",
+  ["fg.AgainstLimit"] = "",
+  ["fg.AgainstLimits"] = "",
+  ["fg.Api"] = "",
+  ["fg.CompareOptions"] = "api",
+  ["fg.CompressedFormat"] = "",
+  ["fg.Device"] = "api",
+  ["fg.DispatchOptions"] = "indirect label",
+  ["fg.Draw"] = "count fragments gpu kind label nth position samples section shader share source triangles",
+  ["fg.DrawOptions"] = "color_mask indirect label patch_size stencil",
+  ["fg.IndirectDraws"] = "buffer count count_buffer count_offset offset stride",
+  ["fg.LoadOptions"] = "against process swap_chain",
+  ["fg.PassRule"] = "format label size uniform",
+  ["fg.ProgramOptions"] = "blank clock passes",
+  ["fg.Requirement"] = "",
+  ["fg.Run"] = "api draws",
+  ["fg.RunOptions"] = "against api compile_for draws",
+  ["fg.ShaderOptions"] = "entry geometry tess_control tess_evaluation",
+  ["fg.Stencil"] = "back read_mask reference write_mask",
+  ["fg.StencilFace"] = "depth_fail fail pass test",
+  ["fg.StencilOperation"] = "",
+  ["fg.StencilTest"] = "",
+}
