@@ -29,6 +29,8 @@ if(NOT MSVC)
   add_compile_options(-Wall -Wextra $<$<BOOL:${FG_WERROR}>:-Werror>)
 endif()
 add_compile_definitions(_GNU_SOURCE)
+# Preloaded libraries must load into any program, even if the user's flags ask for a sanitizer.
+set(FG_PRELOAD_NO_SANITIZE -fno-sanitize=all)
 if(FG_SANITIZE)
   include(cmake/Sanitize.cmake)
 endif()

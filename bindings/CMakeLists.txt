@@ -28,7 +28,7 @@ fg_embed(fg_bindings fg_lua_files ${lua_files})
 # The executable finds the preloaded library by a relative path. For when it is alone, it has a copy.
 file(RELATIVE_PATH preload_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/framegate")
 set_source_files_properties(preload.c PROPERTIES COMPILE_DEFINITIONS
-  "FG_PRELOAD_NAME=\"${FG_PRELOAD_NAME}\";FG_CLOCK_NAME=\"${FG_CLOCK_NAME}\";FG_PRELOAD_FOLDER=\"${preload_folder}\"")
+  "FG_PRELOAD_NAME=\"${FG_PRELOAD_NAME}\";FG_CLOCK_NAME=\"${FG_CLOCK_NAME}\";FG_PRELOAD_FOLDER=\"${preload_folder}\";FG_SANITIZER_RUNTIME=\"${FG_SANITIZER_RUNTIME}\"")
 add_dependencies(fg_bindings fg_preload fg_clock)
 fg_embed(fg_bindings fg_preload_files ${FG_PRELOAD_NAME} "${PROJECT_BINARY_DIR}/${FG_PRELOAD_NAME}"
          ${FG_CLOCK_NAME} "${PROJECT_BINARY_DIR}/${FG_CLOCK_NAME}" framegate_layer.json "${FG_LAYER_MANIFEST}")

@@ -242,6 +242,7 @@
 ---@class native.Preload
 ---@field NAME string
 ---@field CLOCK_NAME string
+---@field SANITIZER_RUNTIME string? the library's path, in a build under the sanitizers
 ---@field FOLDER string where it is installed, from the executable's folder
 ---@field content fun(name: string): string
 

@@ -19,5 +19,6 @@ int fgl_open_preload(lua_State *L) {
   fgl_set_string(L, "NAME", FG_PRELOAD_NAME);
   fgl_set_string(L, "CLOCK_NAME", FG_CLOCK_NAME);
   fgl_set_string(L, "FOLDER", FG_PRELOAD_FOLDER);
+  if (*FG_SANITIZER_RUNTIME) fgl_set_string(L, "SANITIZER_RUNTIME", FG_SANITIZER_RUNTIME);
   return 1;
 }

@@ -3,14 +3,20 @@ find_program(FG_BUSTED busted REQUIRED)
 # With these, Mesa gives zink on lavapipe: an in-order GPU, where llvmpipe is like a tile-based one.
 set(FG_ZINK LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink
             XDG_RUNTIME_DIR=${PROJECT_BINARY_DIR})
-# Drivers keep memory until the process ends.
-set(FG_TEST_ENVIRONMENT ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0)
 
-function(fg_add_test name environment)
-  add_test(NAME ${name} COMMAND ${ARGN}
-           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
-                       "FRAMEGATE=$<TARGET_FILE:framegate>;${FG_TEST_ENVIRONMENT};${environment}")
+function(fg_add_test name environment command)
+  if(FG_SANITIZE)
+    if(TARGET ${command})
+      set(command $<TARGET_FILE:${command}>)
+    endif()
+    list(PREPEND command "${PROJECT_SOURCE_DIR}/cmake/sanitized.sh")
+    if(name MATCHES ^cli/) # these crash workers on purpose, and expect the signal's name
+      list(APPEND environment ASAN_OPTIONS=handle_segv=0)
+    endif()
+  endif()
+  add_test(NAME ${name} COMMAND ${command} ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400
+                       ENVIRONMENT "FRAMEGATE=$<TARGET_FILE:framegate>;${environment}")
 endfunction()
 
 add_subdirectory(unit)

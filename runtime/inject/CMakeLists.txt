@@ -1,5 +1,5 @@
 # The library that is preloaded into programs. It has its own copies of the layers below it, built
-# to export nothing, and to need nothing but libc whatever the flags of the rest.
+# to export nothing, and to need nothing but libc, unless it is built under the sanitizers.
 set(FG_PRELOAD_NAME libframegate-preload.so CACHE INTERNAL "")
 set(every_call "${CMAKE_CURRENT_BINARY_DIR}/include/glad/gl.h")
 add_custom_command(OUTPUT "${every_call}"
@@ -35,7 +35,7 @@ fg_use_headers(fg_preload PRIVATE base profiler timers inject)
 target_include_directories(fg_preload PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(fg_preload SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/include" "${FG_VULKAN_HEADERS}")
 # The dlsym hook is only right as a tail call, which takes optimisation.
-target_compile_options(fg_preload PRIVATE -O2 -foptimize-sibling-calls -fno-sanitize=all)
-target_link_options(fg_preload PRIVATE -fno-sanitize=all LINKER:-Bsymbolic LINKER:--no-undefined)
+target_compile_options(fg_preload PRIVATE -O2 -foptimize-sibling-calls ${FG_PRELOAD_NO_SANITIZE})
+target_link_options(fg_preload PRIVATE ${FG_PRELOAD_NO_SANITIZE} LINKER:-Bsymbolic LINKER:--no-undefined)
 target_link_options(fg_preload PRIVATE LINKER:-z,nodelete) # Vulkan's loader unloads a layer with its instance
 target_link_libraries(fg_preload PRIVATE ${CMAKE_DL_LIBS} pthread)

@@ -16,8 +16,11 @@ typedef union address {
   dlsym_function lookup;
 } address;
 
+// A sanitizer calls dlsym while it starts, before instrumented code can run.
+#define UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
+
 // dlsym's version is that of the C library when it came to this architecture, or last moved.
-static dlsym_function real_dlsym(void) {
+UNSANITIZED static dlsym_function real_dlsym(void) {
   static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.27",
                                          "GLIBC_2.4",  "GLIBC_2.3",   "GLIBC_2.0"};
   static _Atomic(dlsym_function) known;
@@ -162,9 +165,9 @@ __attribute__((noinline)) static void *look_up_hooked(void *handle, const fg_hoo
 
 // The real one takes its caller from the return address, for RTLD_NEXT and RTLD_DEFAULT, so it must
 // be reached by a tail call. Sanitizers come here before libc's string functions work.
-FG_EXPORT void *dlsym(void *restrict handle, const char *restrict name) {
+UNSANITIZED FG_EXPORT void *dlsym(void *restrict handle, const char *restrict name) {
   const char *rest = name + (name[0] == 'e');
-  bool is_gl_or_egl = rest[0] == 'g' && rest[1] == 'l';
+  bool is_gl_or_egl = rest[0] == 'g' && rest[1] == 'l' && rest[2] <= 'Z'; // not glob
   const fg_hook *hook = is_gl_or_egl && handle != RTLD_NEXT ? fg_hook_find(name) : NULL;
   if (hook) return look_up_hooked(handle, hook, __builtin_return_address(0));
   return real_dlsym()(handle, name);

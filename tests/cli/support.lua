@@ -8,6 +8,7 @@ local support = {}
 
 support.root = lfs.currentdir()
 support.framegate = os.getenv "FRAMEGATE" or support.root .. "/build/framegate"
+support.is_sanitized = os.getenv "SANITIZED" ~= nil
 support.ZINK =
   "LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink XDG_RUNTIME_DIR=$PWD"
 support.LLVMPIPE = "LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=llvmpipe"

@@ -8,15 +8,24 @@ local GAMES = cli.quote(support.games)
 local LOGGED = [[fg.program { "sh", "-c", 'exec "$0" %s > %s', GAMES .. "/egl_game", env = %s }]]
 
 describe("the preloaded library", function()
-  it("needs libc alone, and exports only hooks and its entry points", function()
-    local folder <close> = cli.folder()
-    assert.equal(
-      "libc.so.6\n",
-      folder:expect("objdump -p " .. LIBRARY .. " | awk '/NEEDED/ { print $2 }'", 0)
-    )
-    local others = "nm -D --defined-only " .. LIBRARY .. " | awk '$3 !~ /^e?gl[A-Z]/ { print $3 }'"
-    assert.equal("dlsym\nframegate_handover\nframegate_negotiate_layer\n", folder:expect(others, 0))
-  end)
+  if cli.is_sanitized then
+    it("is under the sanitizers, as the clock is, even in a program that is not", function()
+      local folder <close> = cli.folder()
+      for _, library in ipairs { LIBRARY, (LIBRARY:gsub("preload%.so", "clock.so")) } do
+        folder:expect("nm -D " .. library, 0, "U __asan_report_store", "U __ubsan_handle_")
+      end
+      folder:expect("$FG profile -- sh -c 'LD_DEBUG=bindings ls 2> bound'", 3)
+      assert.matches("file ls [^\n]*libclang_rt%.asan[^\n]*`malloc'", folder:read "bound")
+    end)
+  else
+    it("needs libc alone, and exports only hooks and its entry points", function()
+      local folder <close> = cli.folder()
+      local needed = "objdump -p " .. LIBRARY .. " | awk '/NEEDED/ { print $2 }'"
+      assert.equal("libc.so.6\n", folder:expect(needed, 0))
+      local others = "nm -D --defined-only " .. LIBRARY .. " | awk '$3 !~ /^e?gl[A-Z]/ { print $3 }'"
+      assert.equal("dlsym\nframegate_handover\nframegate_negotiate_layer\n", folder:expect(others, 0))
+    end)
+  end
 
   it("makes no symbol appear, and leaves dlerror as it would be", function()
     local folder <close> = cli.folder()

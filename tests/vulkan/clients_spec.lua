@@ -39,7 +39,9 @@ describe("the layer gates", function()
     assert.equal("gl", results.zink.runs[1].origin.api)
   end)
 
-  it("a Direct3D 11 program under Wine, with its picture", function()
+  -- AddressSanitizer reserves the addresses at which Windows programs are loaded.
+  local it_unless_sanitized = cli.is_sanitized and pending or it
+  it_unless_sanitized("a Direct3D 11 program under Wine, with its picture", function()
     local folder <close> = support.tests {
       wine = [[local run = fg.run(fg.program { "wine64", "a.exe" }, few)
         assert(run.size[1] == 200)

@@ -6,6 +6,6 @@ set_target_properties(fg_clock PROPERTIES OUTPUT_NAME framegate-clock C_VISIBILI
                       LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 fg_use_headers(fg_clock PRIVATE base inject)
 # Fortified headers would define some of the hooked functions themselves.
-target_compile_options(fg_clock PRIVATE -O2 -U_FORTIFY_SOURCE -ftls-model=initial-exec -fno-sanitize=all)
-target_link_options(fg_clock PRIVATE -fno-sanitize=all LINKER:--no-undefined)
+target_compile_options(fg_clock PRIVATE -O2 -U_FORTIFY_SOURCE -ftls-model=initial-exec ${FG_PRELOAD_NO_SANITIZE})
+target_link_options(fg_clock PRIVATE ${FG_PRELOAD_NO_SANITIZE} LINKER:--no-undefined)
 target_link_libraries(fg_clock PRIVATE ${CMAKE_DL_LIBS} pthread)

@@ -150,8 +150,8 @@ static void begin_futex_wait(fg_wait *wait, int operation, argument *timeout) {
 }
 
 // GLib, Qt, Rust and C++'s futures wait on futexes through this. Like libc's own, it passes on six
-// arguments, however many there are.
-FG_CLOCK_HOOK long syscall(long number, ...) {
+// arguments, however many there are, and so may read a word of the caller's stack.
+__attribute__((no_sanitize("address"))) FG_CLOCK_HOOK long syscall(long number, ...) {
   argument given[6];
   va_list list;
   va_start(list, number);

@@ -42,6 +42,9 @@ function environment.of(description, ours)
     local rest = all[name] or os.getenv(name) or ""
     all[name] = rest == "" and value or value .. ":" .. rest
   end
+  if preload.SANITIZER_RUNTIME then -- it guards the heap only if it comes before libc
+    put_first("LD_PRELOAD", preload.SANITIZER_RUNTIME)
+  end
   if ours.FRAMEGATE_CLOCK then
     put_first("LD_PRELOAD", libraries.find(preload.CLOCK_NAME))
   end
