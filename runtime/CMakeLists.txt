@@ -22,13 +22,17 @@ add_library(fg_gfx_null STATIC gfx/null/backend.c)
 target_link_libraries(fg_gfx_null PUBLIC fg_gfx)
 
 find_program(FG_LUA NAMES lua5.4 lua54 lua REQUIRED)
+# Runs a generator, which may require modules of runtime/, such as these.
+set(FG_GENERATE "${CMAKE_COMMAND}" -E env
+    "LUA_PATH_5_4=${CMAKE_CURRENT_SOURCE_DIR}/?.lua$<SEMICOLON>$<SEMICOLON>" "${FG_LUA}")
+file(GLOB FG_GENERATOR_MODULES counters/*.lua)
 # Writes API_wrappers.c, from a table of groups and the API's header.
 function(fg_generate_wrappers api groups header)
-  set(counters "${CMAKE_CURRENT_SOURCE_DIR}/counters")
-  set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/${groups}" "${counters}/prototypes.lua" "${header}")
+  set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/${groups}" "${header}")
   add_custom_command(OUTPUT ${api}_wrappers.c
-                     COMMAND "${FG_LUA}" "${counters}/generate_wrappers.lua" ${api} ${inputs} ${api}_wrappers.c
-                     DEPENDS "${counters}/generate_wrappers.lua" ${inputs} ${ARGN} VERBATIM)
+                     COMMAND ${FG_GENERATE} "${CMAKE_CURRENT_SOURCE_DIR}/counters/generate_wrappers.lua"
+                             ${api} ${inputs} ${api}_wrappers.c
+                     DEPENDS ${FG_GENERATOR_MODULES} ${inputs} ${ARGN} VERBATIM)
 endfunction()
 
 fg_generate_wrappers(gl counters/groups.lua "${FG_GLAD_DIR}/include/glad/gl.h" fg_glad)

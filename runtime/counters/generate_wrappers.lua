@@ -1,13 +1,16 @@
 -- Writes a backend's table of calls: a wrapper for each call of its API, which times it on the meter.
 -- The build runs it.
--- Usage: lua generate_wrappers.lua gl groups.lua prototypes.lua gl.h OUTPUT.c
---        lua generate_wrappers.lua vulkan inject/vulkan/calls.lua prototypes.lua vulkan_core.h OUTPUT.c
+-- Usage: lua generate_wrappers.lua gl groups.lua gl.h OUTPUT.c
+--        lua generate_wrappers.lua vulkan inject/vulkan/calls.lua vulkan_core.h OUTPUT.c
 
-local api_name, table_file, reader_file, header_file, output_file = ...
-local definitions, reader = dofile(table_file), dofile(reader_file)
+local call_patterns = require "counters.call_patterns"
+local reader = require "counters.prototypes"
+
+local api_name, table_file, header_file, output_file = ...
+local definitions = dofile(table_file)
 
 ---@return Prototype[] calls
----@return table<string, string[]> groups of each call that has any
+---@return table<string, string> groups of each call that has any, with spaces between
 local function read_gl()
   local calls, groups = reader.read(header_file), {}
   for _, call in ipairs(definitions.extra) do
@@ -15,17 +18,12 @@ local function read_gl()
   end
   for _, group in ipairs(definitions.groups) do
     for _, patterns in ipairs(group.calls) do
-      for _, pattern in ipairs(patterns) do
-        local used = false
-        for _, call in ipairs(calls) do
-          if call.name:match("^" .. pattern .. "$") then
-            used = true
-            groups[call.name] = groups[call.name] or {}
-            table.insert(groups[call.name], group.name)
-          end
+      for _, call in ipairs(calls) do
+        if call_patterns.match(call.name, patterns) then
+          groups[call.name] = (groups[call.name] or "") .. " " .. group.name
         end
-        assert(used, pattern .. " matches no call")
       end
+      call_patterns.assert_used(patterns)
     end
   end
   return calls, groups
@@ -33,15 +31,12 @@ end
 
 ---The groups are those that a program's calls have in the Vulkan layer.
 ---@return Prototype[] calls
----@return table<string, string[]> groups of each call
+---@return table<string, string> groups
 local function read_vulkan()
   local calls, groups = reader.read_vulkan(header_file), {}
   for _, call in ipairs(calls) do
     local rule = definitions.find(call.name)
-    groups[call.name] = {}
-    for name in (definitions.own[call.name] or rule and rule.groups or ""):gmatch "%S+" do
-      table.insert(groups[call.name], name)
-    end
+    groups[call.name] = definitions.own[call.name] or rule and rule.groups
   end
   return calls, groups
 end
@@ -92,10 +87,7 @@ local output <close> = assert(io.open(output_file, "w"))
 output:write(('// Generated.\n#include <%s>\n#include "counters/meter.h"\n\n'):format(api.header))
 for number, call in ipairs(prototypes) do
   output:write(wrapper(call, number - 1))
-  local bits = "0"
-  for _, group in ipairs(groups[call.name] or {}) do
-    bits = ("%s | 1U << FG_COUNTER_%s"):format(bits, group:upper())
-  end
+  local bits = call_patterns.counter_bits(groups[call.name] or "")
   rows[number] = ('  {"%s", (fg_proc)timed_%s, %s},\n'):format(call.name, call.name, bits)
 end
 output:write("\nstatic const fg_call calls[] = {\n", table.concat(rows), "};\n")

@@ -2,6 +2,14 @@
 -- their wrappers from this table.
 -- An entry is a Lua pattern for whole names, and each group is a counter in profiler/metrics.h.
 
+local DRAWS = {
+  "glDrawArrays%a*",
+  "glDrawElements%a*",
+  "glDrawRangeElements%a*",
+  "glDrawTransformFeedback%a*",
+  "glMultiDrawArrays%a*",
+  "glMultiDrawElements%a*",
+}
 local TEXTURE_UPLOADS = {
   "glTexImage[123]D",
   "glTexSubImage[123]D",
@@ -32,18 +40,14 @@ local READBACKS = {
 local RENDER_WAITS = { "glFinish", "glClientWaitSync" }
 
 return {
+  DRAWS = DRAWS,
+
   ---@type { name: string, calls: string[][] }[]
   groups = {
     {
       name = "draw_api",
       calls = {
-        {
-          "glDrawArrays%a*",
-          "glDrawElements%a*",
-          "glDrawRangeElements%a*",
-          "glDrawTransformFeedback%a*",
-          "glMultiDraw%a+",
-        },
+        DRAWS,
         { "glDispatchCompute%a*" },
         { "glClear", "glClearBuffer[fiu]+v?", "glClearNamedFramebuffer[fiu]+v?" },
       },

@@ -34,7 +34,7 @@ function prototypes.read_vulkan(header_file)
   local file <close> = assert(io.open(header_file))
   local calls = {}
   for result, name, parameters in
-    file:read("a"):gmatch "typedef ([%w_]+) %(VKAPI_PTR %*PFN_(vk%w+)%)%((.-)%);"
+    file:read("a"):gmatch "typedef ([%w_]+) +%(VKAPI_PTR %*PFN_(vk%w+)%)%((.-)%);"
   do
     if ON_A_DEVICE[parameters:match "^%w+"] then
       calls[#calls + 1] = { name = name, result = result, parameters = parameters }

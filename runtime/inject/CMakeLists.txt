@@ -6,22 +6,21 @@ add_custom_command(OUTPUT "${every_call}"
   COMMAND "${FG_GLAD}" --quiet --reproducible --out-path . --api gl:compatibility=4.6,gles2=3.2
           --merge c --mx
   COMMENT "Generating the prototypes of all OpenGL calls" VERBATIM)
-set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/generate.lua" "${CMAKE_CURRENT_SOURCE_DIR}/calls.lua"
-    "${PROJECT_SOURCE_DIR}/runtime/counters/groups.lua"
-    "${PROJECT_SOURCE_DIR}/runtime/counters/prototypes.lua" "${every_call}"
-    "${FG_GLAD_DIR}/include/glad/gl.h")
+set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/generate.lua" "${every_call}" "${FG_GLAD_DIR}/include/glad/gl.h")
 file(GLOB more_rules CONFIGURE_DEPENDS *_calls.lua)
 add_custom_command(OUTPUT hook_table.c hook_numbers.h
-                   COMMAND "${FG_LUA}" ${inputs} hook_table.c hook_numbers.h ${more_rules}
-                   DEPENDS fg_glad ${inputs} ${more_rules} VERBATIM)
+                   COMMAND ${FG_GENERATE} ${inputs} hook_table.c hook_numbers.h ${more_rules}
+                   DEPENDS fg_glad ${inputs} calls.lua parameters.lua ${more_rules} ${FG_GENERATOR_MODULES}
+                   VERBATIM)
 
 # It is the Vulkan layer too. Its hooks come from Vulkan's registry.
 find_file(FG_VULKAN_REGISTRY vk.xml REQUIRED HINTS "${FG_VULKAN_HEADERS}/.." PATHS /usr /usr/local
           PATH_SUFFIXES share/vulkan/registry)
-set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/generate.lua" "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/calls.lua"
-    "${FG_VULKAN_REGISTRY}" "${FG_VULKAN_HEADERS}/vulkan/vulkan_core.h")
+set(inputs "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/generate.lua" "${FG_VULKAN_REGISTRY}"
+    "${FG_VULKAN_HEADERS}/vulkan/vulkan_core.h")
 add_custom_command(OUTPUT vulkan_calls.c vulkan_calls.h
-                   COMMAND "${FG_LUA}" ${inputs} vulkan_calls.c vulkan_calls.h DEPENDS ${inputs} VERBATIM)
+                   COMMAND ${FG_GENERATE} ${inputs} vulkan_calls.c vulkan_calls.h
+                   DEPENDS ${inputs} vulkan/calls.lua ${FG_GENERATOR_MODULES} VERBATIM)
 set(FG_LAYER_MANIFEST "${CMAKE_CURRENT_SOURCE_DIR}/vulkan/framegate_layer.json" CACHE INTERNAL "")
 configure_file("${FG_LAYER_MANIFEST}" "${PROJECT_BINARY_DIR}/vulkan/implicit_layer.d/framegate_layer.json" COPYONLY)
 

@@ -1,7 +1,9 @@
 #include "inject/api_errors.h"
 
 #include <pthread.h>
+#include <string.h>
 
+#include "inject/descriptions.h"
 #include "inject/reporting.h"
 
 enum { MOST_MESSAGES = 6 };
@@ -11,17 +13,9 @@ typedef struct said_messages {
   size_t count;
 } said_messages;
 
-// FNV-1a.
-static uint64_t hash_of(const char *text) {
-  uint64_t hash = 0xCBF29CE484222325;
-  for (; *text; text++)
-    hash = (hash ^ (unsigned char)*text) * 0x100000001B3;
-  return hash;
-}
-
 static bool add_if_new(said_messages *said, const char *message) {
   if (said->count == MOST_MESSAGES) return false;
-  uint64_t hash = hash_of(message);
+  uint64_t hash = fg_hash(FG_HASH_START, message, strlen(message));
   for (size_t i = 0; i < said->count; i++)
     if (said->hashes[i] == hash) return false;
   said->hashes[said->count++] = hash;
@@ -45,8 +39,7 @@ void fg_api_error_say(const char *message) {
 }
 
 void fg_count_outside_parts(fg_counter counter) {
-  static const char *const none[FG_COUNTER_COUNT];
-  fg_counts counts = {.unknown_reasons = none};
+  fg_counts counts = {0};
   counts.counters[counter] = 1;
   fg_report_counts(&counts);
 }

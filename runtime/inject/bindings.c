@@ -23,7 +23,7 @@ static const binding_point TEXTURES[FG_TEXTURE_TARGETS] = {
 static const binding_point BUFFERS[FG_BUFFER_TARGETS] = {
     [FG_ARRAY_BUFFER_PLACE] = BUFFER(ARRAY, "vertex buffers"), BUFFER(UNIFORM, "uniform buffers"),
     BUFFER(SHADER_STORAGE, "storage buffers"), BUFFER(TEXTURE, "texture buffers"),
-    BUFFER(PIXEL_PACK, "pixel buffers"), BUFFER(PIXEL_UNPACK, "pixel buffers"),
+    BUFFER(PIXEL_PACK, "pixel buffers"), [FG_UNPACK_BUFFER_PLACE] = BUFFER(PIXEL_UNPACK, "pixel buffers"),
     BUFFER(DRAW_INDIRECT, "indirect buffers"), BUFFER(DISPATCH_INDIRECT, "indirect buffers"),
     BUFFER(TRANSFORM_FEEDBACK, "feedback buffers"), BUFFER(ATOMIC_COUNTER, NULL),
     BUFFER(COPY_READ, NULL), BUFFER(COPY_WRITE, NULL), BUFFER(QUERY, NULL)};
@@ -75,8 +75,6 @@ void fg_bind_buffer(fg_context *context, GLenum target, GLuint name) {
 }
 
 static GLuint ask_driver(fg_context *context, GLenum query) {
-  if (!context->get_integers)
-    context->get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
   GLint name = 0;
   if (context->get_integers && !context->in_begin) context->get_integers(query, &name);
   return (GLuint)name;

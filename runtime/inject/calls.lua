@@ -2,7 +2,9 @@
 -- less its vendor's suffix, applies in turn. `before` and `after` are C, or give it from the set of
 -- the call's parameters; `context` and `result` are at hand. tracking.h declares what they call.
 
----@alias Parameters table<string, string> each one's declaration
+local groups = require "counters.groups"
+local parameters = require "inject.parameters"
+
 ---@alias Code string|fun(has: Parameters, name: string): string
 
 ---@class CallRule
@@ -17,18 +19,6 @@ local DRAWS = "fg_frames_draw(context, context->draw_framebuffer);"
 local SHADES = DRAWS .. " fg_passes_note_shaders(context);"
 local WORKS = "fg_frames_work(context);"
 
--- Vendors name the same parameter differently. Gives the first of the names that the call has.
----@param has Parameters
----@param ... string
----@return string?
-local function parameter(has, ...)
-  for _, name in ipairs { ... } do
-    if has[name] then
-      return name
-    end
-  end
-end
-
 ---@param has Parameters
 ---@return string
 local function count_draw(has)
@@ -38,24 +28,24 @@ local function count_draw(has)
   local index_type = has.indices and "type" or "0"
   local is_multi_draw = has.count:find "*"
   if is_multi_draw then
-    local draws = parameter(has, "primcount") or "drawcount"
+    local draws = parameters.first(has, "primcount") or "drawcount"
     return ("fg_count_draws(context, mode, %s, count, %s, 1);"):format(index_type, draws)
   end
-  local instances = parameter(has, "primcount", "instancecount") or "1"
+  local instances = parameters.first(has, "primcount", "instancecount") or "1"
   return ("fg_count_draws(context, mode, %s, &count, 1, %s);"):format(index_type, instances)
 end
 
 ---@param has Parameters
 ---@return string
 local function count_image(has)
-  local data = parameter(has, "pixels", "bits") or "data"
+  local data = parameters.first(has, "pixels", "bits") or "data"
   if has.imageSize then
     return ("fg_count_image(context, %s, (uint64_t)imageSize);"):format(data)
   end
   return ("fg_count_image(context, %s, fg_image_size(width, %s, %s, format, type));"):format(
     data,
-    parameter(has, "height") or "1",
-    parameter(has, "depth") or "1"
+    parameters.first(has, "height") or "1",
+    parameters.first(has, "depth") or "1"
   )
 end
 
@@ -69,7 +59,7 @@ local function count_map(has, name)
   local query = name:gsub("Map(%a*Buffer)", "Get%1Parameteriv"):gsub("OES$", "")
   return ('if (result) fg_count_whole_map(context, "%s", %s, access);'):format(
     query,
-    parameter(has, "target") or "buffer"
+    parameters.first(has, "target") or "buffer"
   )
 end
 
@@ -79,14 +69,7 @@ return {
   ---@type CallRule[]
   rules = {
     {
-      calls = {
-        "glDrawArrays%a*",
-        "glDrawElements%a*",
-        "glDrawRangeElements%a*",
-        "glDrawTransformFeedback%a*",
-        "glMultiDrawArrays%a*",
-        "glMultiDrawElements%a*",
-      },
+      calls = groups.DRAWS,
       before = SHADES,
       after = function(has)
         return count_draw(has) .. " fg_shader_check_draw(context);"
@@ -234,14 +217,6 @@ return {
       calls = { "glDeleteFramebuffers" },
       after = "fg_track_delete(&context->draw_framebuffer, n, framebuffers);",
     },
-    {
-      calls = { "glBindBuffer" },
-      after = "if (target == GL_PIXEL_UNPACK_BUFFER) context->unpack_buffer = buffer;",
-    },
-    {
-      calls = { "glDeleteBuffers" },
-      after = "fg_track_delete(&context->unpack_buffer, n, buffers);",
-    },
     { calls = { "glEnable" }, after = "fg_track_capability(context, cap, true);" },
     { calls = { "glDisable" }, after = "fg_track_capability(context, cap, false);" },
     { calls = { "glNewList" }, before = "fg_track_new_list(context, list, mode);" },
@@ -249,8 +224,8 @@ return {
     {
       calls = { "glGetIntegerv", "glGetInteger64v", "glGetBooleanv", "glGetFloatv" },
       after = function(has)
-        local out = parameter(has, "data", "params") or "result"
-        return ("if (pname == GL_GPU_DISJOINT_EXT && context->es) *%s = fg_track_disjoint(context, *%s != 0);"):format(
+        local out = parameters.first(has, "data", "params") or "result"
+        return ("if (pname == GL_GPU_DISJOINT_EXT && context->version.es) *%s = fg_track_disjoint(context, *%s != 0);"):format(
           out,
           out
         )

@@ -107,7 +107,8 @@ static void note_surface(fg_context *context, void *surface) {
   context->surface = surface;
 }
 
-static void watch_for_errors(void) {
+// For a context that is current for the first time.
+static void set_up_current(void) {
   fg_context *context = fg_hook_enter();
   if (!context) return;
   context->was_bound = true;
@@ -139,7 +140,7 @@ void fg_context_bound(const fg_window_system *system, fg_proc make_current, void
   }
   sweep();
   pthread_mutex_unlock(&list_lock);
-  if (fg_current && !fg_current->was_bound) watch_for_errors();
+  if (fg_current && !fg_current->was_bound) set_up_current();
 }
 
 // A NULL handle stands for every context of the display.

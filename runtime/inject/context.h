@@ -48,7 +48,8 @@ typedef struct fg_context {
   // The rest belongs to the thread that has the context.
   fg_phase phase;
   bool inside_hook; // calls that the driver, or a layer over it, makes are not the program's
-  bool es;
+  bool was_bound;
+  fg_gl_version version;
   void *surface; // that it draws to
   void *unsynced_surface;
   fg_proc get_current, set_interval, flush;
@@ -60,7 +61,7 @@ typedef struct fg_context {
 
   // OpenGL's state, followed from outside, since asking for it stalls a threaded driver.
   fg_objects objects;
-  GLuint draw_framebuffer, unpack_buffer;
+  GLuint draw_framebuffer;
   GLuint last_drawn;   // the framebuffer
   GLenum list_mode;    // while a display list is being compiled
   bool in_begin;       // between glBegin and glEnd
@@ -70,8 +71,6 @@ typedef struct fg_context {
   bool disjoint_for_program, disjoint_for_timer; // the other has read the flag, and so cleared it
 
   // Errors and shader runs.
-  bool was_bound;
-  fg_gl_version version;
   struct fg_debug_output *debug; // NULL if the driver does not report its errors
   unsigned error_count;          // of those that came during their calls
   FG_ARRAY(fg_build) builds;

@@ -1,24 +1,13 @@
 -- The hooks behind `api_errors` and `shader_compiles`, as rules of the kind that calls.lua describes.
 
+local with_handles = require("inject.parameters").with_handles
+
 -- AMD's older extension has calls of these names with other parameters, and a callback of its own.
 ---@param code string
 ---@return Code
 local function unless_amd(code)
   return function(_, name)
     return name:find "AMD$" and "" or code
-  end
-end
-
----@param code string with OBJECT for the shader or program, whatever the call names it
----@return Code
-local function on_object(code)
-  return function(has)
-    for _, name in ipairs { "shader", "shaderObj", "program", "programObj", "obj" } do
-      if has[name] then
-        return (code:gsub("OBJECT", name))
-      end
-    end
-    error("no shader or program for " .. code)
   end
 end
 
@@ -72,11 +61,11 @@ return {
 
     {
       calls = { "glCompileShader", "glCompileShaderInclude", "glSpecializeShader" },
-      after = on_object "fg_shader_track_build(context, OBJECT, false);",
+      after = with_handles "fg_shader_track_build(context, $object, false);",
     },
     {
       calls = { "glLinkProgram" },
-      after = on_object "fg_shader_track_build(context, OBJECT, true);",
+      after = with_handles "fg_shader_track_build(context, $object, true);",
     },
     {
       calls = { "glCreateShaderProgramv?" },
@@ -94,15 +83,15 @@ return {
           return ""
         end
         local code = "if (pname == GL_COMPILE_STATUS || pname == GL_LINK_STATUS) "
-          .. "fg_shader_track_wait(context, OBJECT);"
-        return on_object(code)(has, name)
+          .. "fg_shader_track_wait(context, $object);"
+        return with_handles(code)(has)
       end,
     },
     {
       calls = { "glUseProgram", "glUseProgramObject" },
       before = "unsigned errors = context->error_count;",
-      after = on_object [[if (errors == context->error_count) context->program_in_use = OBJECT != 0;
-  if (context->builds.count) fg_shader_track_wait(context, OBJECT);]],
+      after = with_handles [[if (errors == context->error_count) context->program_in_use = $object != 0;
+  if (context->builds.count) fg_shader_track_wait(context, $object);]],
     },
     { calls = { "glUseShaderProgram" }, after = "context->pipeline_in_use |= program != 0;" },
     { calls = { "glBindProgramPipeline" }, after = "context->pipeline_in_use = pipeline != 0;" },

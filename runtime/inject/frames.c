@@ -149,9 +149,8 @@ void fg_frames_leave(fg_context *context, bool is_released) {
 }
 
 static uint64_t viewport_area(void) {
-  PFNGLGETINTEGERVPROC get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
   GLint viewport[4] = {0};
-  if (get_integers) get_integers(GL_VIEWPORT, viewport);
+  if (fg_current->get_integers) fg_current->get_integers(GL_VIEWPORT, viewport);
   return (uint64_t)viewport[2] * (uint64_t)viewport[3];
 }
 

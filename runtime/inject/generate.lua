@@ -1,15 +1,18 @@
 -- Writes the preloaded library's hooks, their table and their numbers.
--- Usage: lua generate.lua calls.lua groups.lua prototypes.lua ALL.h CORE.h OUTPUT.c OUTPUT.h [MORE...]
+-- Usage: lua generate.lua ALL.h CORE.h OUTPUT.c OUTPUT.h [MORE...]
 --
 -- Each further file, NAME_calls.lua, gives `rules` as calls.lua does, and the `headers` that they need.
 -- With `only_with_filter`, its rules cost nothing in a run without draws or experiments.
 
-local calls_file, groups_file, prototypes_file, all_header, core_header, c_file, h_file = ...
-local definitions, groups = dofile(calls_file), dofile(groups_file).groups
-local prototypes = dofile(prototypes_file)
+local call_patterns = require "counters.call_patterns"
+local definitions = require "inject.calls"
+local groups = require("counters.groups").groups
+local prototypes = require "counters.prototypes"
+
+local all_header, core_header, c_file, h_file = ...
 
 local headers = { "inject/frames.h", "inject/tracking.h" }
-for _, file in ipairs { select(8, ...) } do
+for _, file in ipairs { select(5, ...) } do
   local more = dofile(file)
   for _, rule in ipairs(more.rules) do
     rule.only_with_filter = more.only_with_filter
@@ -19,34 +22,13 @@ for _, file in ipairs { select(8, ...) } do
 end
 
 ---@param name string
----@return string
-local function stem_of(name)
-  for _, suffix in ipairs(definitions.SUFFIXES) do
-    if name:sub(-#suffix) == suffix then
-      return name:sub(1, -#suffix - 1)
-    end
-  end
-  return name
-end
-
-local used = {} -- the patterns that have matched a call
-
----@param name string
 ---@param patterns string[]
 ---@return boolean
 local function matches(name, patterns)
+  local stem = call_patterns.without_vendor(name, definitions.SUFFIXES)
+  stem = stem:gsub("SwapBuffersWithDamage", "SwapBuffers")
   -- Other vendors' calls end in capitals too, and mean other things.
-  local stem = stem_of(name):gsub("SwapBuffersWithDamage", "SwapBuffers")
-  if stem:find "%u%u$" then
-    return false
-  end
-  for _, pattern in ipairs(patterns) do
-    if stem:match("^" .. pattern .. "$") then
-      used[pattern] = true
-      return true
-    end
-  end
-  return false
+  return not stem:find "%u%u$" and call_patterns.match(stem, patterns)
 end
 
 ---@param first Code?
@@ -92,7 +74,7 @@ local function bits_of(name, rule)
       end
     end
   end
-  return "0" .. names:upper():gsub("%s*(%S+)", " | 1U << FG_COUNTER_%1")
+  return call_patterns.counter_bits(names)
 end
 
 local HOOK = [[
@@ -181,9 +163,7 @@ for _, call in ipairs(prototypes.read(all_header)) do
   end
 end
 for _, rule in ipairs(definitions.rules) do
-  for _, pattern in ipairs(rule.calls) do
-    assert(used[pattern], pattern .. " matches no call")
-  end
+  call_patterns.assert_used(rule.calls)
 end
 
 local source <close> = assert(io.open(c_file, "w"))

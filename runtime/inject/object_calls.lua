@@ -1,19 +1,9 @@
 -- The calls by which the preloaded library follows a program's objects. Each rule's `after` comes on
 -- top of what calls.lua does around the call. bindings.h, storage.h and shaders.h declare what they call.
 
--- Vendors spell the same parameter differently.
----@param has Parameters
----@param ... string the last one stands for itself
----@return string
-local function first_of(has, ...)
-  local names = { ... }
-  for _, name in ipairs(names) do
-    if has[name] then
-      return name
-    end
-  end
-  return names[#names]
-end
+local parameters = require "inject.parameters"
+
+local first, with_handles = parameters.first, parameters.with_handles
 
 ---@param has Parameters
 ---@return string
@@ -31,9 +21,9 @@ end
 local function store_image(has, name)
   local kind, object = "GL_TEXTURE", texture(has)
   if name:find "Renderbuffer" then
-    kind, object = "GL_RENDERBUFFER", first_of(has, "renderbuffer", "context->objects.renderbuffer")
+    kind, object = "GL_RENDERBUFFER", first(has, "renderbuffer") or "context->objects.renderbuffer"
   end
-  local format = first_of(has, "internalformat", "internalFormat")
+  local format = first(has, "internalformat", "internalFormat")
   local fields = { (".format = (GLenum)%s"):format(format) }
   for _, field in ipairs { "target", "type", "samples", "level" } do
     if has[field] then
@@ -41,12 +31,12 @@ local function store_image(has, name)
     end
   end
   for _, side in ipairs { "width", "height", "depth" } do
-    table.insert(fields, (".%s = %s"):format(side, first_of(has, side, "1")))
+    table.insert(fields, (".%s = %s"):format(side, first(has, side) or "1"))
   end
   if has.imageSize then
     table.insert(fields, ".image_size = imageSize")
   elseif name:find "Tex%a*Storage" then
-    table.insert(fields, ".levels = " .. first_of(has, "levels", "1"))
+    table.insert(fields, ".levels = " .. (first(has, "levels") or "1"))
   end
   local call = "fg_store_image(context, %s, %s, (fg_image_storage){%s});"
   return call:format(kind, object, table.concat(fields, ", "))
@@ -58,22 +48,9 @@ local function attach(has)
   local bound =
     "target == GL_READ_FRAMEBUFFER ? context->objects.read_framebuffer : context->draw_framebuffer"
   return ("fg_attach(context, %s, attachment, (fg_attachment){%s});"):format(
-    first_of(has, "framebuffer", bound),
+    first(has, "framebuffer") or bound,
     has.texture and "GL_TEXTURE, texture, level" or "GL_RENDERBUFFER, renderbuffer, 0"
   )
-end
-
----@param code string with $program and $shader for those parameters, which ARB's forms name otherwise
----@return Code
-local function with_handles(code)
-  return function(has)
-    return (
-      code:gsub("%$(%a+)", {
-        program = first_of(has, "programObj", "containerObj", "program"),
-        shader = first_of(has, "shaderObj", "attachedObj", "obj", "shader"),
-      })
-    )
-  end
 end
 
 ---@param kind string

@@ -106,6 +106,11 @@ fg_object *fg_object_find(fg_objects *objects, GLenum kind, GLuint name) {
   return fg_id_map_get(owner_of(objects, kind), key_of(kind, name));
 }
 
+fg_object *fg_object_find_code(fg_objects *objects, GLuint name) {
+  fg_object *shader = fg_object_find(objects, GL_SHADER, name);
+  return shader ? shader : fg_object_find(objects, GL_PROGRAM, name);
+}
+
 static size_t slots_of(GLenum kind) {
   if (kind == GL_VERTEX_ARRAY) return FG_VERTEX_ARRAY_SLOTS;
   if (kind == GL_FRAMEBUFFER) return FG_MAX_ATTACHMENTS;

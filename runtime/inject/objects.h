@@ -17,7 +17,8 @@ enum {
   FG_TEXTURE_UNITS = 192,
   FG_TEXTURE_TARGETS = 11,
   FG_BUFFER_TARGETS = 13,
-  FG_ARRAY_BUFFER_PLACE = 0 // among those
+  FG_ARRAY_BUFFER_PLACE = 0, // among those
+  FG_UNPACK_BUFFER_PLACE = 5
 };
 enum { FG_STAGES = 6, FG_COMPUTE_STAGE = 5 }; // in the order of glUseProgramStages' bits
 
@@ -99,7 +100,9 @@ void fg_objects_unlock(fg_objects *objects);
 
 // NULL if it is not known.
 fg_object *fg_object_find(fg_objects *objects, GLenum kind, GLuint name);
-// Adds it if it is not. NULL if memory runs out.
+// The same for a shader or a program, which share one pool of names.
+fg_object *fg_object_find_code(fg_objects *objects, GLuint name);
+// Adds it if it is not known. NULL if memory runs out.
 fg_object *fg_object_need(fg_objects *objects, GLenum kind, GLuint name);
 // Frees the name. The object and its storage last while a container holds it.
 void fg_object_delete(fg_objects *objects, GLenum kind, GLuint name);

@@ -1,9 +1,7 @@
 // Counts the fragments at each pixel. Before each draw, the same draw adds 1 to a target of our
-// own, against a copy of the program's depth and stencil. Only the largest size of target is
-// counted.
+// own, against a copy of the program's depth and stencil. Only the largest targets are counted.
 //
-// The draws are doubled, which a program's queries can see, so the runner has a start just for
-// this.
+// A program's queries can see the doubled draws, so the runner starts it once just for this.
 #pragma once
 
 #include "inject/draw_state.h"

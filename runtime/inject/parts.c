@@ -12,16 +12,9 @@
 enum { MAX_IN_FLIGHT = 16, MAX_LISTED_CALLS = 128, FRAMES_OF_A_HABIT = 3 };
 
 static uint32_t measured_counters(void) {
-  // Only those that the hooks count: any other would read 0, and pass every budget.
-  static const fg_counter counted[] = {
-      FG_COUNTER_DRAW_API,      FG_COUNTER_UPLOAD_API,   FG_COUNTER_TEXTURE_API,
-      FG_COUNTER_WAIT_API,      FG_COUNTER_SHADER_API,   FG_COUNTER_WAIT_RENDER,
-      FG_COUNTER_WAIT_TRANSFER, FG_COUNTER_DRAW_CALLS,   FG_COUNTER_DISPATCHES,
-      FG_COUNTER_TRIANGLES,     FG_COUNTER_UPLOAD_BYTES, FG_COUNTER_DRIVER_TIME};
-  uint32_t bits = 1U << FG_COUNTER_API_ERRORS | 1U << FG_COUNTER_SHADER_COMPILES;
+  uint32_t bits = FG_PROGRAM_COUNTERS | 1U << FG_COUNTER_UPLOAD_BYTES |
+                  1U << FG_COUNTER_API_ERRORS | 1U << FG_COUNTER_DRIVER_TIME;
   if (fg_settings_get()->counts_shader_runs) bits |= FG_SHADER_RUN_COUNTERS;
-  for (size_t i = 0; i < FG_COUNT(counted); i++)
-    bits |= 1U << counted[i];
   for (int i = 0; i < fg_settings_get()->own_groups; i++)
     bits |= 1U << (FG_COUNTER_OWN_GROUPS + i);
   return bits;
@@ -30,15 +23,13 @@ static uint32_t measured_counters(void) {
 // False if the context does not answer.
 static bool describe(fg_context *context, fg_stream_source *source) {
   PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)fg_context_get_proc("glGetString");
-  context->get_integers = (PFNGLGETINTEGERVPROC)fg_context_get_proc("glGetIntegerv");
   const char *version = get_string ? (const char *)get_string(GL_VERSION) : NULL;
   if (!version || !context->get_integers) return false;
-  context->es = strstr(version, "OpenGL ES") == version;
   GLint viewport[4] = {0};
   context->get_integers(GL_VIEWPORT, viewport);
   fg_objects_set_viewport(&context->objects, viewport);
   memcpy(context->passes.window_size, context->objects.viewport, sizeof context->objects.viewport);
-  *source = (fg_stream_source){.api = context->es ? "gles" : "gl",
+  *source = (fg_stream_source){.api = context->version.es ? "gles" : "gl",
                                .renderer = (const char *)get_string(GL_RENDERER),
                                .vendor = (const char *)get_string(GL_VENDOR),
                                .version = version,
@@ -46,18 +37,15 @@ static bool describe(fg_context *context, fg_stream_source *source) {
                                .width = (uint32_t)viewport[2],
                                .height = (uint32_t)viewport[3],
                                .counters = measured_counters(),
-                               .gauges = 1U << FG_GAUGE_FRAME_TIME | 1U << FG_GAUGE_CPU_LOAD |
-                                         1U << FG_GAUGE_MEMORY | 1U << FG_GAUGE_BOUNDARY_COST};
+                               .gauges = FG_PROGRAM_GAUGES};
   return true;
 }
 
 // Identical cards have one renderer name. False if the driver gives no UUID.
 static bool read_uuid(const fg_context *context, uint8_t uuid[FG_STREAM_UUID_SIZE]) {
-  if (!context->timer.self || !fg_gl_timer_has_extension(&context->timer, "GL_EXT_memory_object"))
-    return false;
+  if (!fg_gl_has_extension(&context->version, "GL_EXT_memory_object")) return false;
   // Before OpenGL ES 3.2, Mesa lists the extension, and its call raises an error.
-  const char *version = (const char *)FG_GL(GETSTRING, "glGetString")(GL_VERSION);
-  if (context->es && !strstr(version, "OpenGL ES 3.2")) return false;
+  if (context->version.es && context->version.number < 32) return false;
   PFNGLGETUNSIGNEDBYTEI_VEXTPROC get_bytes =
       (PFNGLGETUNSIGNEDBYTEI_VEXTPROC)fg_context_get_proc("glGetUnsignedBytei_vEXT");
   GLint adapters = 0;

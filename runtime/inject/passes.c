@@ -1,5 +1,4 @@
 #include "inject/passes.h"
-#include "inject/sections.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +6,7 @@
 #include "inject/commands.h"
 #include "inject/frames.h"
 #include "inject/readback.h"
+#include "inject/sections.h"
 #include "inject/shaders.h"
 #include "inject/storage.h"
 

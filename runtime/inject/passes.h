@@ -25,7 +25,7 @@ void fg_passes_end(fg_context *context);
 // The next pass is a first one again.
 void fg_passes_restart(fg_context *context);
 
-// After a draw that runs shaders.
+// Before a draw that runs shaders.
 void fg_passes_note_shaders(fg_context *context);
 // Before the open part ends: gives its open sections their descriptions.
 void fg_passes_describe(fg_context *context);

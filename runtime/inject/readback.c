@@ -32,8 +32,8 @@ static const char *find_window_buffer(source *from, GLenum attachment) {
   const fg_context *context = state->context;
   if (!context->surface) return "its context has no surface, and it drew to no framebuffer";
   if (attachment == GL_DEPTH_ATTACHMENT) return "a window's depth is not read";
-  bool has_back = context->es || fg_readback_integer(state, GL_DOUBLEBUFFER);
-  if (!context->es) {
+  bool has_back = context->version.es || fg_readback_integer(state, GL_DOUBLEBUFFER);
+  if (!context->version.es) {
     GLint drawn_to = fg_readback_integer(state, GL_DRAW_BUFFER);
     // An EGL pbuffer is not double-buffered, yet on NVIDIA its one buffer is the back one alone.
     if (drawn_to == GL_BACK || drawn_to == GL_BACK_LEFT) has_back = true;
@@ -94,7 +94,7 @@ static transfer transfer_of(const source *from) {
 }
 
 static const char *check_readable(const source *from) {
-  if (!from->state->context->es) return NULL;
+  if (!from->state->context->version.es) return NULL;
   if (from->is_depth && !fg_readback_has_extension(from->state, "GL_NV_read_depth"))
     return "this OpenGL ES cannot read depth";
   if (from->component_type == GL_SIGNED_NORMALIZED)
@@ -137,11 +137,12 @@ static bool query_image(const source *from, GLint *width, GLint *height, GLint *
   const fg_readback_state *state = from->state;
   if (!FG_GL(ISTEXTURE, "glIsTexture")(name)) return false;
   GLint level = attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-  bool is_direct = !state->context->es && state->version >= 45;
+  bool is_direct = !state->context->version.es && state->context->version.number >= 45;
   // Short of arrays, which are layered or name a layer, a multisampled texture has one target.
-  bool has_known_target = from->is_multisampled &&
-                          state->version >= (state->context->es ? 31 : 32) &&
-                          !attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+  bool has_known_target =
+      from->is_multisampled &&
+      state->context->version.number >= (state->context->version.es ? 31 : 32) &&
+      !attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
   if (!is_direct && !has_known_target) return false;
   PFNGLGETTEXLEVELPARAMETERIVPROC get =
       FG_GL(GETTEXLEVELPARAMETERIV,
@@ -172,7 +173,7 @@ static const char *read_and_send(const source *from, const char *name, uint32_t 
 
 // Only the first viewport's scissor test applies to a blit, and glEnable would set them all.
 static void set_scissor_test(const fg_readback_state *state, bool on) {
-  if (!state->context->es && state->version >= 41)
+  if (!state->context->version.es && state->context->version.number >= 41)
     FG_GL(ENABLEI, on ? "glEnablei" : "glDisablei")(GL_SCISSOR_TEST, 0);
   else
     FG_GL(ENABLE, on ? "glEnable" : "glDisable")(GL_SCISSOR_TEST);
@@ -239,7 +240,7 @@ static const char *send_buffer(const fg_readback_state *state, const char *name,
   if (problem) return problem;
 
   // The read buffer belongs to the framebuffer, and not to the context.
-  bool chooses = !from.is_depth && (!state->context->es || state->has_blit);
+  bool chooses = !from.is_depth && (!state->context->version.es || state->has_blit);
   GLenum read_buffer = chooses ? (GLenum)fg_readback_integer(state, GL_READ_BUFFER) : from.buffer;
   if (read_buffer != from.buffer) FG_GL(READBUFFER, "glReadBuffer")(from.buffer);
   problem = from.framebuffer ? send_attachment(&from, name, wanted.longest_side)

@@ -1,12 +1,8 @@
 #include "inject/readback_state.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-#include "timers/gl_timer.h"
+#include "inject/gl_functions.h"
 
 typedef enum setter { STORE, TRANSFER, SWITCH } setter;
-enum { NEVER = 1000 };
 
 static const struct setting {
   GLenum name;
@@ -19,26 +15,26 @@ static const struct setting {
     {GL_PACK_ROW_LENGTH, STORE, 0, 0, 30, "GL_NV_pack_subimage"},
     {GL_PACK_SKIP_ROWS, STORE, 0, 0, 30, "GL_NV_pack_subimage"},
     {GL_PACK_SKIP_PIXELS, STORE, 0, 0, 30, "GL_NV_pack_subimage"},
-    {GL_PACK_SWAP_BYTES, STORE, 0, 0, NEVER, NULL},
-    {GL_PACK_INVERT_MESA, STORE, 0, NEVER, NEVER, "GL_MESA_pack_invert"},
-    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, STORE, 0, NEVER, NEVER, "GL_ANGLE_pack_reverse_row_order"},
+    {GL_PACK_SWAP_BYTES, STORE, 0, 0, FG_NEVER, NULL},
+    {GL_PACK_INVERT_MESA, STORE, 0, FG_NEVER, FG_NEVER, "GL_MESA_pack_invert"},
+    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, STORE, 0, FG_NEVER, FG_NEVER,
+     "GL_ANGLE_pack_reverse_row_order"},
     {GL_RASTERIZER_DISCARD, SWITCH, 0, 30, 30, NULL},
-    {GL_FRAMEBUFFER_SRGB, SWITCH, 0, 30, NEVER, NULL},
-    {GL_MAP_COLOR, TRANSFER, 0, 0, NEVER, NULL},
-    {GL_RED_SCALE, TRANSFER, 1, 0, NEVER, NULL},
-    {GL_GREEN_SCALE, TRANSFER, 1, 0, NEVER, NULL},
-    {GL_BLUE_SCALE, TRANSFER, 1, 0, NEVER, NULL},
-    {GL_DEPTH_SCALE, TRANSFER, 1, 0, NEVER, NULL},
-    {GL_RED_BIAS, TRANSFER, 0, 0, NEVER, NULL},
-    {GL_GREEN_BIAS, TRANSFER, 0, 0, NEVER, NULL},
-    {GL_BLUE_BIAS, TRANSFER, 0, 0, NEVER, NULL},
-    {GL_DEPTH_BIAS, TRANSFER, 0, 0, NEVER, NULL},
+    {GL_FRAMEBUFFER_SRGB, SWITCH, 0, 30, FG_NEVER, NULL},
+    {GL_MAP_COLOR, TRANSFER, 0, 0, FG_NEVER, NULL},
+    {GL_RED_SCALE, TRANSFER, 1, 0, FG_NEVER, NULL},
+    {GL_GREEN_SCALE, TRANSFER, 1, 0, FG_NEVER, NULL},
+    {GL_BLUE_SCALE, TRANSFER, 1, 0, FG_NEVER, NULL},
+    {GL_DEPTH_SCALE, TRANSFER, 1, 0, FG_NEVER, NULL},
+    {GL_RED_BIAS, TRANSFER, 0, 0, FG_NEVER, NULL},
+    {GL_GREEN_BIAS, TRANSFER, 0, 0, FG_NEVER, NULL},
+    {GL_BLUE_BIAS, TRANSFER, 0, 0, FG_NEVER, NULL},
+    {GL_DEPTH_BIAS, TRANSFER, 0, 0, FG_NEVER, NULL},
 };
 _Static_assert(FG_COUNT(SETTINGS) <= FG_MOST_SAVED_SETTINGS, "the state has room for them all");
 
 bool fg_readback_has_extension(const fg_readback_state *state, const char *name) {
-  const fg_timer *timer = &state->context->timer;
-  return timer->self && fg_gl_timer_has_extension(timer, name);
+  return fg_gl_has_extension(&state->context->version, name);
 }
 
 GLint fg_readback_integer(const fg_readback_state *state, GLenum name) {
@@ -49,7 +45,9 @@ GLint fg_readback_integer(const fg_readback_state *state, GLenum name) {
 
 static bool has_setting(const fg_readback_state *state, const struct setting *setting) {
   if (setting->setter == TRANSFER) return state->is_compatibility;
-  if (state->version >= (state->context->es ? setting->since_es : setting->since_gl)) return true;
+  if (state->context->version.number >=
+      (state->context->version.es ? setting->since_es : setting->since_gl))
+    return true;
   return setting->extension && fg_readback_has_extension(state, setting->extension);
 }
 
@@ -62,20 +60,13 @@ static void set(const struct setting *setting, GLfloat value) {
     FG_GL(ENABLE, value != 0 ? "glEnable" : "glDisable")(setting->name);
 }
 
-static int read_version(void) {
-  const char *text = (const char *)FG_GL(GETSTRING, "glGetString")(GL_VERSION);
-  if (!text) return 0;
-  char *rest;
-  long major = strtol(text + strcspn(text, "0123456789"), &rest, 10);
-  return (int)(10 * major + (*rest == '.' ? strtol(rest + 1, NULL, 10) : 0));
-}
-
 static bool is_compatibility(const fg_readback_state *state) {
-  if (state->context->es) return false;
-  if (state->version < 30) return true;
+  if (state->context->version.es) return false;
+  if (state->context->version.number < 30) return true;
   if (fg_readback_integer(state, GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT)
     return false;
-  return state->version == 30 || fg_readback_has_extension(state, "GL_ARB_compatibility");
+  return state->context->version.number == 30 ||
+         fg_readback_has_extension(state, "GL_ARB_compatibility");
 }
 
 static void save_bindings(fg_readback_state *state) {
@@ -91,11 +82,12 @@ static void save_bindings(fg_readback_state *state) {
 }
 
 void fg_readback_state_save(fg_readback_state *state, const fg_context *context) {
-  *state = (fg_readback_state){.context = context, .version = read_version()};
-  state->has_blit =
-      state->version >= 30 || fg_readback_has_extension(state, "GL_ARB_framebuffer_object");
-  state->has_framebuffers = state->has_blit || (context->es && state->version >= 20);
-  state->has_pack_buffer = state->version >= (context->es ? 30 : 21) ||
+  *state = (fg_readback_state){.context = context};
+  state->has_blit = state->context->version.number >= 30 ||
+                    fg_readback_has_extension(state, "GL_ARB_framebuffer_object");
+  state->has_framebuffers =
+      state->has_blit || (context->version.es && state->context->version.number >= 20);
+  state->has_pack_buffer = state->context->version.number >= (context->version.es ? 30 : 21) ||
                            fg_readback_has_extension(state, "GL_NV_pixel_buffer_object");
   state->is_compatibility = is_compatibility(state);
   save_bindings(state);

@@ -7,7 +7,6 @@ enum { FG_MOST_SAVED_SETTINGS = 24 };
 
 typedef struct fg_readback_state {
   const fg_context *context;
-  int version;           // 33 for 3.3
   bool has_framebuffers; // objects of them
   bool has_blit;         // and with it a read binding of its own, and queries of formats
   bool has_pack_buffer, is_compatibility;

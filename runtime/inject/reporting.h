@@ -11,6 +11,18 @@
 enum { FG_NO_FRAME_YET = 0, FG_NO_MORE_FRAMES = -1 };
 extern _Atomic int64_t fg_open_frame;
 
+// For a source: a bit for each figure that programs have on both APIs. A counter that no hook adds
+// to must not be among them, or it would read 0, and pass every budget.
+enum {
+  FG_PROGRAM_COUNTERS =
+      1U << FG_COUNTER_DRAW_API | 1U << FG_COUNTER_UPLOAD_API | 1U << FG_COUNTER_TEXTURE_API |
+      1U << FG_COUNTER_WAIT_API | 1U << FG_COUNTER_SHADER_API | 1U << FG_COUNTER_WAIT_RENDER |
+      1U << FG_COUNTER_WAIT_TRANSFER | 1U << FG_COUNTER_DRAW_CALLS | 1U << FG_COUNTER_DISPATCHES |
+      1U << FG_COUNTER_TRIANGLES | 1U << FG_COUNTER_SHADER_COMPILES,
+  FG_PROGRAM_GAUGES = 1U << FG_GAUGE_FRAME_TIME | 1U << FG_GAUGE_CPU_LOAD | 1U << FG_GAUGE_MEMORY |
+                      1U << FG_GAUGE_BOUNDARY_COST,
+};
+
 // Says what draws the frames. The main window's context replaces an earlier source; any other
 // counts only if there is none. False if it is on another device than the source that stands.
 bool fg_report_source(const fg_stream_source *source, const uint8_t *uuid, bool is_main);

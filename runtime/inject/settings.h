@@ -10,8 +10,8 @@
 //   FRAMEGATE_SHADERS    if set, Vulkan's pipelines are sent, and which sections use them
 //   FRAMEGATE_EXPERIMENTS  the sections to alter: see experiments.h
 //   FRAMEGATE_CORNER     "top-left" or "bottom-right": where to put the main window
-//   FRAMEGATE_EGL_DEVICE the device for displays that have no window system, by its place in EGL's
-//   list
+//   FRAMEGATE_EGL_DEVICE the device for displays that have no window system, by its place in
+//                        EGL's list
 #pragma once
 
 #include <stdbool.h>

@@ -5,11 +5,6 @@
 
 enum { MOST_UNIFORMS = 1024, NAME_SIZE = 128 };
 
-static fg_object *find_code(fg_objects *objects, GLuint name) {
-  fg_object *shader = fg_object_find(objects, GL_SHADER, name);
-  return shader ? shader : fg_object_find(objects, GL_PROGRAM, name);
-}
-
 void fg_create_code(fg_context *context, GLenum kind, GLuint name) {
   if (!name) return;
   fg_objects_lock(&context->objects);
@@ -33,7 +28,7 @@ void fg_set_source(fg_context *context, GLuint name, GLsizei count, const GLchar
     hash =
         fg_hash(hash, texts[i], lengths && lengths[i] >= 0 ? (size_t)lengths[i] : strlen(texts[i]));
   fg_objects_lock(&context->objects);
-  fg_object *object = find_code(&context->objects, name);
+  fg_object *object = fg_object_find_code(&context->objects, name);
   if (object) object->code.hash = hash;
   fg_objects_unlock(&context->objects);
 }

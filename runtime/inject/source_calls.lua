@@ -1,6 +1,8 @@
 -- What draws and experiments must know of a program beside its draws: its shaders' sources, and
 -- which state it sets where a filter cannot simply put it back.
 
+local with_handles = require("inject.parameters").with_handles
+
 local LISTED = "if (context->list_mode) fg_filter_note_listed(%s);"
 
 return {
@@ -28,19 +30,11 @@ return {
     },
     {
       calls = { "glShaderSource" },
-      after = function(has)
-        return ("fg_sources_note_text(context, %s, count, string, length);"):format(
-          has.shader and "shader" or "shaderObj"
-        )
-      end,
+      after = with_handles "fg_sources_note_text(context, $shader, count, string, length);",
     },
     {
       calls = { "glLinkProgram" },
-      after = function(has)
-        return ("fg_sources_note_link(context, %s, false);"):format(
-          has.program and "program" or "programObj"
-        )
-      end,
+      after = with_handles "fg_sources_note_link(context, $program, false);",
     },
     { calls = { "glProgramBinary" }, after = "fg_sources_note_link(context, program, true);" },
 

@@ -9,15 +9,10 @@ const GLenum fg_stage_types[FG_SOURCE_STAGES] = {GL_VERTEX_SHADER,          GL_T
 
 static atomic_uint last_number;
 
-static fg_object *find_code(fg_objects *objects, GLuint name) {
-  fg_object *shader = fg_object_find(objects, GL_SHADER, name);
-  return shader ? shader : fg_object_find(objects, GL_PROGRAM, name);
-}
-
 // With the lock. NULL in a run that needs none.
 static fg_sources *need_sources(fg_context *context, GLuint name) {
   if (!context->filter) return NULL;
-  fg_object *object = find_code(&context->objects, name);
+  fg_object *object = fg_object_find_code(&context->objects, name);
   if (object && !object->sources) object->sources = calloc(1, sizeof *object->sources);
   return object ? object->sources : NULL;
 }

@@ -74,7 +74,7 @@ void fg_count_upload(fg_context *context, int64_t bytes) {
 
 // Pixels that come from a buffer were counted on their way into it.
 void fg_count_image(fg_context *context, const void *pixels, uint64_t bytes) {
-  if (!pixels || context->unpack_buffer) return;
+  if (!pixels || context->objects.buffers[FG_UNPACK_BUFFER_PLACE]) return;
   if (bytes == FG_UNKNOWN)
     count_unknown(context, FG_COUNTER_UPLOAD_BYTES,
                   "the program uploads pixels of an unusual type");

@@ -142,10 +142,6 @@ static bool has_extension(const gl_timer *gl, const char *name) {
   return false;
 }
 
-bool fg_gl_timer_has_extension(const fg_timer *timer, const char *name) {
-  return has_extension(timer->self, name);
-}
-
 static bool load(fg_get_proc get_proc, const char *name, void *pointer, fg_error *error) {
   return fg_symbols_load(get_proc, &(fg_symbol){name, pointer}, 1, error);
 }

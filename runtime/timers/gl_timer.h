@@ -17,6 +17,3 @@ typedef struct fg_gl_version {
 // These two are about the current context, and need no timer.
 fg_gl_version fg_gl_read_version(fg_get_proc get_proc);
 bool fg_gl_has_extension(const fg_gl_version *version, const char *name);
-
-// Whether the context of such a timer has an extension.
-bool fg_gl_timer_has_extension(const fg_timer *timer, const char *name);

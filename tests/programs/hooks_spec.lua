@@ -22,8 +22,13 @@ describe("the preloaded library", function()
       local folder <close> = cli.folder()
       local needed = "objdump -p " .. LIBRARY .. " | awk '/NEEDED/ { print $2 }'"
       assert.equal("libc.so.6\n", folder:expect(needed, 0))
-      local others = "nm -D --defined-only " .. LIBRARY .. " | awk '$3 !~ /^e?gl[A-Z]/ { print $3 }'"
-      assert.equal("dlsym\nframegate_handover\nframegate_negotiate_layer\n", folder:expect(others, 0))
+      local others = "nm -D --defined-only "
+        .. LIBRARY
+        .. " | awk '$3 !~ /^e?gl[A-Z]/ { print $3 }'"
+      assert.equal(
+        "dlsym\nframegate_handover\nframegate_negotiate_layer\n",
+        folder:expect(others, 0)
+      )
     end)
   end
 

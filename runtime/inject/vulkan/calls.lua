@@ -3,6 +3,8 @@
 -- rule that matches a name, less its vendor's suffix, applies. `before` and `after` are C, in which
 -- `commands` (for a vkCmd call) or `device_state`, and `result`, are at hand.
 
+local call_patterns = require "counters.call_patterns"
+
 ---@class VulkanRule
 ---@field calls string[] Lua patterns for whole names
 ---@field work string? the fg_vk_work that it gives the GPU
@@ -317,16 +319,11 @@ local definitions = {
 
 ---@param name string of a call
 ---@return VulkanRule? rule the one that applies
----@return string? pattern by which it does
 function definitions.find(name)
-  for _, suffix in ipairs(definitions.SUFFIXES) do
-    name = name:gsub(suffix .. "$", "")
-  end
+  name = call_patterns.without_vendor(name, definitions.SUFFIXES)
   for _, rule in ipairs(definitions.rules) do
-    for _, pattern in ipairs(rule.calls) do
-      if name:match("^" .. pattern .. "$") then
-        return rule, pattern
-      end
+    if call_patterns.match(name, rule.calls) then
+      return rule
     end
   end
 end

@@ -114,6 +114,13 @@ static inline void *fg_vk_find_in_chain(const void *next, VkStructureType type) 
   return NULL;
 }
 
+static inline bool fg_vk_is_dynamic(const VkGraphicsPipelineCreateInfo *info,
+                                    VkDynamicState state) {
+  for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
+    if (info->pDynamicState->pDynamicStates[i] == state) return true;
+  return false;
+}
+
 // A cheap clock for the many readings while commands are recorded, and the length of its count.
 extern fg_stopwatch fg_vk_stopwatch;
 

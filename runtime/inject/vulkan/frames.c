@@ -25,19 +25,6 @@ void fg_vk_report_call(size_t call, uint64_t began) {
   report_time(call, fg_stopwatch_nanoseconds(counts, fg_vk_nanoseconds_per_count()));
 }
 
-// Only those that the layer counts: any other would read 0, and pass every budget.
-static uint32_t measured_counters(void) {
-  static const fg_counter counted[] = {
-      FG_COUNTER_DRAW_API,      FG_COUNTER_UPLOAD_API,     FG_COUNTER_TEXTURE_API,
-      FG_COUNTER_WAIT_API,      FG_COUNTER_SHADER_API,     FG_COUNTER_WAIT_RENDER,
-      FG_COUNTER_WAIT_TRANSFER, FG_COUNTER_DRAW_CALLS,     FG_COUNTER_DISPATCHES,
-      FG_COUNTER_TRIANGLES,     FG_COUNTER_SHADER_COMPILES};
-  uint32_t bits = 0;
-  for (size_t i = 0; i < FG_COUNT(counted); i++)
-    bits |= 1U << counted[i];
-  return bits;
-}
-
 static bool report_source(const fg_vk_device *device, VkExtent2D size, bool is_main) {
   fg_stream_source source = {.api = "vulkan",
                              .renderer = device->names.renderer,
@@ -47,9 +34,8 @@ static bool report_source(const fg_vk_device *device, VkExtent2D size, bool is_m
                              .flags = FG_SOURCE_PRELOADED,
                              .width = size.width,
                              .height = size.height,
-                             .counters = measured_counters(),
-                             .gauges = 1U << FG_GAUGE_FRAME_TIME | 1U << FG_GAUGE_CPU_LOAD |
-                                       1U << FG_GAUGE_MEMORY | 1U << FG_GAUGE_BOUNDARY_COST};
+                             .counters = FG_PROGRAM_COUNTERS,
+                             .gauges = FG_PROGRAM_GAUGES};
   uint8_t uuid[FG_STREAM_UUID_SIZE];
   bool has_uuid = is_main && device->instance->version >= VK_API_VERSION_1_1 &&
                   fg_vulkan_read_uuid(

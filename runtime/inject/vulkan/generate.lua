@@ -1,30 +1,12 @@
 -- Writes the Vulkan layer's hooks, their table, and the table of a device's calls.
--- Usage: lua generate.lua calls.lua vk.xml vulkan_core.h OUTPUT.c OUTPUT.h
+-- Usage: lua generate.lua vk.xml vulkan_core.h OUTPUT.c OUTPUT.h
 
+local call_patterns = require "counters.call_patterns"
+local definitions = require "inject.vulkan.calls"
 local lom = require "lxp.lom"
+local prototypes = require "counters.prototypes"
 
-local calls_file, registry_file, core_header, c_file, h_file = ...
-local definitions = dofile(calls_file)
-
----@param path string
----@return string
-local function read(path)
-  local file <close> = assert(io.open(path))
-  return file:read "a"
-end
-
----@param node table|string
----@return string
-local function text_of(node)
-  if type(node) == "string" then
-    return node
-  end
-  local parts = {}
-  for at, child in ipairs(node) do
-    parts[at] = text_of(child)
-  end
-  return table.concat(parts)
-end
+local registry_file, core_header, c_file, h_file = ...
 
 ---@param node table
 ---@param tag string
@@ -40,75 +22,41 @@ local function children(node, tag)
   return found
 end
 
----@class VulkanCall
----@field name string
----@field result string
----@field parameters string[] declarations
----@field arguments string[]
----@field first_type string
----@field is_action boolean
-
----@param command table
----@return VulkanCall
-local function describe(command)
-  local proto, parameters = children(command, "proto")[1], children(command, "param")
-  local call = {
-    name = text_of(children(proto, "name")[1]),
-    result = text_of(children(proto, "type")[1]),
-    first_type = text_of(children(parameters[1], "type")[1]),
-    is_action = (command.attr.tasks or ""):find "action" ~= nil,
-    parameters = {},
-    arguments = {},
-  }
-  for at, parameter in ipairs(parameters) do
-    call.parameters[at] = text_of(parameter)
-    call.arguments[at] = text_of(children(parameter, "name")[1])
-  end
-  return call
-end
-
-local ON_A_DEVICE = { VkDevice = true, VkQueue = true, VkCommandBuffer = true }
-
----Those of a device that the core header declares, sorted by name.
----@return VulkanCall[]
-local function read_calls()
-  local declared, by_name, calls = {}, {}, {}
-  for name in read(core_header):gmatch "%*PFN_(vk%w+)%)" do
-    declared[name] = true
-  end
-  local registry = assert(lom.parse(read(registry_file)))
+---@return table<string, boolean> is_action by name
+local function read_actions()
+  local file <close> = assert(io.open(registry_file))
+  local registry = assert(lom.parse(file:read "a"))
+  local is_action = {}
   for _, command in ipairs(children(children(registry, "commands")[1], "command")) do
-    local call
     if command.attr.alias then
-      call = setmetatable({ name = command.attr.name }, { __index = by_name[command.attr.alias] })
+      is_action[command.attr.name] = is_action[command.attr.alias]
     else
-      call = describe(command)
-    end
-    by_name[call.name] = call
-    if declared[call.name] and ON_A_DEVICE[call.first_type] then
-      calls[#calls + 1] = call
+      local name = children(children(command, "proto")[1], "name")[1][1]
+      is_action[name] = (command.attr.tasks or ""):find "action" ~= nil
     end
   end
-  table.sort(calls, function(a, b)
-    return a.name < b.name
-  end)
-  return calls
+  return is_action
 end
 
-local used = {} -- the patterns that have matched a call
+local is_action = read_actions()
 
----@param call VulkanCall
+---@param call Prototype
 ---@return VulkanRule? rule nil if it needs no hook
 local function rule_of(call)
-  local rule, pattern = definitions.find(call.name)
+  local rule = definitions.find(call.name)
   if rule then
-    used[pattern] = true
     return (rule.work or rule.groups or rule.before or rule.after) and rule or nil
   end
-  return call.is_action and { calls = {}, work = "COPY" } or nil
+  return is_action[call.name] and { calls = {}, work = "COPY" } or nil
 end
 
----@param call VulkanCall
+---@param call Prototype
+---@return boolean
+local function is_recorded(call)
+  return call.parameters:find "^VkCommandBuffer " ~= nil
+end
+
+---@param call Prototype
 ---@param rule VulkanRule
 ---@return string
 local function hook(call, rule)
@@ -116,11 +64,11 @@ local function hook(call, rule)
   local function add(line, ...)
     lines[#lines + 1] = "  " .. line:format(...)
   end
-  local records = call.first_type == "VkCommandBuffer"
+  local records, arguments = is_recorded(call), prototypes.arguments(call)
   if records then
     add "fg_vk_commands *commands = fg_vk_commands_of(commandBuffer);"
   else
-    add("fg_vk_device *device_state = fg_vk_device_of(%s);", call.arguments[1])
+    add("fg_vk_device *device_state = fg_vk_device_of(%s);", arguments[1])
   end
   if rule.form then
     add("if (!commands->diagnosis.is_on) fg_vk_before_work(commands, FG_VK_%s);", rule.work)
@@ -138,7 +86,7 @@ local function hook(call, rule)
     returns and call.result .. " result = " or "",
     records and "commands->device" or "device_state",
     call.name,
-    table.concat(call.arguments, ", ")
+    table.concat(arguments, ", ")
   )
   if rule.groups and records then
     add("fg_vk_add_time(commands, %s, began);", number)
@@ -160,12 +108,12 @@ local function hook(call, rule)
   return ("static %s VKAPI_CALL fg_%s(%s) {\n%s\n}\n\n"):format(
     call.result,
     call.name,
-    table.concat(call.parameters, ", "),
+    call.parameters,
     table.concat(lines, "\n")
   )
 end
 
-local calls = read_calls()
+local calls = prototypes.sorted(prototypes.read_vulkan(core_header))
 local hooks, rows, members, own, timed, untimed = {}, {}, {}, {}, {}, {}
 for _, call in ipairs(calls) do
   local own_groups = definitions.own[call.name]
@@ -173,26 +121,24 @@ for _, call in ipairs(calls) do
   local groups = own_groups or rule and rule.groups or ""
   if own_groups then
     local declaration = "%s VKAPI_CALL fg_%s(%s);\n"
-    own[#own + 1] = declaration:format(call.result, call.name, table.concat(call.parameters, ", "))
+    own[#own + 1] = declaration:format(call.result, call.name, call.parameters)
   elseif rule then
     hooks[#hooks + 1] = hook(call, rule)
   end
   members[#members + 1] = ("  PFN_%s %s;\n"):format(call.name, call.name)
-  local is_tallied = groups ~= "" and call.first_type == "VkCommandBuffer"
+  local is_tallied = groups ~= "" and is_recorded(call)
   table.insert(is_tallied and timed or untimed, ("  FG_VK_%s,\n"):format(call.name))
-  rows[#rows + 1] = ('  [FG_VK_%s] = {"%s", %s, offsetof(fg_vk_calls, %s), 0%s, %s},\n'):format(
+  rows[#rows + 1] = ('  [FG_VK_%s] = {"%s", %s, offsetof(fg_vk_calls, %s), %s, %s},\n'):format(
     call.name,
     call.name,
     (own_groups or rule) and "(PFN_vkVoidFunction)fg_" .. call.name or "NULL",
     call.name,
-    (groups:upper():gsub("%s*(%S+)", " | 1U << FG_COUNTER_%1")),
+    call_patterns.counter_bits(groups),
     rule and rule.diagnosis or false
   )
 end
 for _, rule in ipairs(definitions.rules) do
-  for _, pattern in ipairs(rule.calls) do
-    assert(used[pattern], pattern .. " matches no call")
-  end
+  call_patterns.assert_used(rule.calls)
 end
 
 local header <close> = assert(io.open(h_file, "w"))

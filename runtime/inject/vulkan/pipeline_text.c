@@ -156,12 +156,6 @@ const fg_vk_bytes *fg_vk_compute_text(const fg_vk_device *device,
   return finish(&lines);
 }
 
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state) {
-  for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
-    if (info->pDynamicState->pDynamicStates[i] == state) return true;
-  return false;
-}
-
 static bool has_stage(const VkGraphicsPipelineCreateInfo *info, VkShaderStageFlagBits stage) {
   for (uint32_t i = 0; i < info->stageCount; i++)
     if (info->pStages[i].stage == stage) return true;
@@ -171,8 +165,8 @@ static bool has_stage(const VkGraphicsPipelineCreateInfo *info, VkShaderStageFla
 // Says so, for a state that RADV has long let be dynamic, and that bears on the code.
 static bool write_dynamic(FILE *out, const VkGraphicsPipelineCreateInfo *info,
                           VkDynamicState state) {
-  if (is_dynamic(info, state)) fprintf(out, "dynamic %u\n", state);
-  return is_dynamic(info, state);
+  if (fg_vk_is_dynamic(info, state)) fprintf(out, "dynamic %u\n", state);
+  return fg_vk_is_dynamic(info, state);
 }
 
 static void write_input(FILE *out, const VkGraphicsPipelineCreateInfo *info) {
@@ -205,8 +199,8 @@ static bool write_raster(FILE *out, const VkGraphicsPipelineCreateInfo *info) {
   const VkPipelineRasterizationStateCreateInfo *raster = info->pRasterizationState;
   if (!raster) return false;
   bool discards = raster->rasterizerDiscardEnable &&
-                  !is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
-  bool has_mode = !is_dynamic(info, VK_DYNAMIC_STATE_POLYGON_MODE_EXT);
+                  !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
+  bool has_mode = !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_POLYGON_MODE_EXT);
   fprintf(out, "raster %d %u\n", discards, has_mode ? raster->polygonMode : VK_POLYGON_MODE_FILL);
   return discards;
 }
@@ -214,9 +208,9 @@ static bool write_raster(FILE *out, const VkGraphicsPipelineCreateInfo *info) {
 // Where they are dynamic, every channel is written, so that no code is dropped.
 static void write_blends(FILE *out, const VkGraphicsPipelineCreateInfo *info) {
   const VkPipelineColorBlendStateCreateInfo *blend = info->pColorBlendState;
-  bool has_mask = !is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT);
-  bool has_equation = !is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
-                      !is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT);
+  bool has_mask = !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT);
+  bool has_equation = !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
+                      !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT);
   if (!has_mask && !has_equation) return;
   for (uint32_t i = 0; blend && i < blend->attachmentCount; i++) {
     VkPipelineColorBlendAttachmentState each = {0};
@@ -231,7 +225,7 @@ static void write_blends(FILE *out, const VkGraphicsPipelineCreateInfo *info) {
 static void write_samples(FILE *out, const VkGraphicsPipelineCreateInfo *info) {
   const VkPipelineMultisampleStateCreateInfo *state = info->pMultisampleState;
   if (!state) return;
-  bool has_count = !is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT);
+  bool has_count = !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT);
   uint32_t count = has_count ? state->rasterizationSamples : VK_SAMPLE_COUNT_1_BIT;
   fprintf(out, "samples %u %u %u %u\n", count > 8 ? 8 : count, state->sampleShadingEnable,
           state->sampleShadingEnable ? (unsigned)(100 * state->minSampleShading) : 0,

@@ -99,11 +99,9 @@ static void read_assembly(fg_vk_pipeline *pipeline, const VkGraphicsPipelineCrea
     pipeline->topology = info->pInputAssemblyState->topology;
     pipeline->restarts = info->pInputAssemblyState->primitiveRestartEnable;
   }
-  for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++) {
-    VkDynamicState state = info->pDynamicState->pDynamicStates[i];
-    if (state == VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY) pipeline->has_dynamic_topology = true;
-    if (state == VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE) pipeline->has_dynamic_restart = true;
-  }
+  pipeline->has_dynamic_topology |= fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY);
+  pipeline->has_dynamic_restart |=
+      fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE);
 }
 
 // Pointers to state that a pipeline does not have may hold anything.

@@ -27,23 +27,18 @@ typedef struct description {
   VkShaderModule flat;
 } description;
 
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state) {
-  for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
-    if (info->pDynamicState->pDynamicStates[i] == state) return true;
-  return false;
-}
-
 static fg_vk_scissor_state scissor_state_of(const VkGraphicsPipelineCreateInfo *info) {
-  if (is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT)) return FG_VK_DYNAMIC_SCISSOR_COUNT;
-  return is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) ? FG_VK_DYNAMIC_SCISSORS
-                                                    : FG_VK_STATIC_SCISSORS;
+  if (fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT))
+    return FG_VK_DYNAMIC_SCISSOR_COUNT;
+  return fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_SCISSOR) ? FG_VK_DYNAMIC_SCISSORS
+                                                          : FG_VK_STATIC_SCISSORS;
 }
 
 // Pointers to state that a pipeline does not use may hold anything.
 static bool uses(const description *made, VkGraphicsPipelineLibraryFlagsEXT part) {
   const VkGraphicsPipelineCreateInfo *info = &made->info;
   bool discards = made->parts & VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT &&
-                  !is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) &&
+                  !fg_vk_is_dynamic(info, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE) &&
                   info->pRasterizationState && info->pRasterizationState->rasterizerDiscardEnable;
   return made->parts & part && !discards;
 }
@@ -81,7 +76,7 @@ static void stop_blending(description *made) {
   if (!uses(made, VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT) ||
       !has_color(made))
     return;
-  if (is_dynamic(&made->info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT)) {
+  if (fg_vk_is_dynamic(&made->info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT)) {
     made->problem = "the program turns blending on and off as dynamic state";
     return;
   }
