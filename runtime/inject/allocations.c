@@ -2,6 +2,8 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "profiler/memory_accounts.h"
@@ -33,6 +35,33 @@ void fg_allocation_set(fg_allocation *allocation, const char *kind, const char *
 
 void fg_allocation_free(fg_allocation *allocation) {
   if (allocation->bytes) fg_allocation_set(allocation, NULL, NULL, 0);
+}
+
+struct fg_shared_allocation {
+  fg_allocation allocation;
+  atomic_uint references;
+};
+
+fg_shared_allocation *fg_allocation_share(fg_allocation *allocation) {
+  fg_shared_allocation *shared = malloc(sizeof *shared);
+  if (!shared) {
+    fg_allocations_spoil("out of memory");
+    return NULL;
+  }
+  *shared = (fg_shared_allocation){*allocation, 1};
+  *allocation = (fg_allocation){0};
+  return shared;
+}
+
+fg_shared_allocation *fg_shared_allocation_keep(fg_shared_allocation *shared) {
+  if (shared) shared->references++;
+  return shared;
+}
+
+void fg_shared_allocation_release(fg_shared_allocation *shared) {
+  if (!shared || --shared->references > 0) return;
+  fg_allocation_free(&shared->allocation);
+  free(shared);
 }
 
 void fg_allocations_spoil(const char *reason) {

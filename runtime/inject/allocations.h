@@ -15,6 +15,15 @@ void fg_allocation_set(fg_allocation *allocation, const char *kind, const char *
                        size_t bytes);
 void fg_allocation_free(fg_allocation *allocation);
 
+// One that several objects use, and that counts until the last has released it.
+typedef struct fg_shared_allocation fg_shared_allocation;
+
+// Takes the allocation over, and leaves it empty. NULL if memory runs out.
+fg_shared_allocation *fg_allocation_share(fg_allocation *allocation);
+// These two add and drop a reference. They take NULL, and the first returns its argument.
+fg_shared_allocation *fg_shared_allocation_keep(fg_shared_allocation *shared);
+void fg_shared_allocation_release(fg_shared_allocation *shared);
+
 // A resource's size cannot be known, and so the total cannot either. `reason` is static text.
 void fg_allocations_spoil(const char *reason);
 

@@ -236,10 +236,14 @@ return {
   -- Written by hand.
   own = {
     "eglCreateContext",
+    "eglCreateImage",
+    "eglCreateImageKHR",
     "eglCreatePlatformWindowSurface",
     "eglCreatePlatformWindowSurfaceEXT",
     "eglCreateWindowSurface",
     "eglDestroyContext",
+    "eglDestroyImage",
+    "eglDestroyImageKHR",
     "eglDestroySurface",
     "eglGetDisplay",
     "eglGetPlatformDisplay",

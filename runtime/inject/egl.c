@@ -1,5 +1,6 @@
 // The hooks for EGL. A call of ours to EGL would clear its error, so each comes before the
 // program's.
+#include "inject/egl_images.h"
 #include "inject/frames.h"
 
 static bool read_size(const fg_context *context, int *width, int *height) {
@@ -38,6 +39,7 @@ FG_EXPORT unsigned eglDestroySurface(void *display, void *surface) {
 
 FG_EXPORT unsigned eglTerminate(void *display) {
   fg_context_ending(display, NULL);
+  fg_egl_images_terminate(display);
   return FG_REAL(eglTerminate)(display);
 }
 

@@ -1,5 +1,5 @@
 -- The calls by which the preloaded library follows a program's objects. Each rule's `after` comes on
--- top of what calls.lua does around the call. bindings.h, storage.h and shaders.h declare what they call.
+-- top of what calls.lua does around the call. The headers at the end declare what they call.
 
 local parameters = require "inject.parameters"
 
@@ -15,14 +15,23 @@ local function texture(has)
   return ("fg_bound_texture(context, %s, target)"):format(unit)
 end
 
+---The texture or renderbuffer that a call gives storage to.
+---@param has Parameters
+---@param name string
+---@return string kind
+---@return string object
+local function image_of(has, name)
+  if name:find "Renderbuffer" then
+    return "GL_RENDERBUFFER", first(has, "renderbuffer") or "context->objects.renderbuffer"
+  end
+  return "GL_TEXTURE", texture(has)
+end
+
 ---@param has Parameters
 ---@param name string
 ---@return string
 local function store_image(has, name)
-  local kind, object = "GL_TEXTURE", texture(has)
-  if name:find "Renderbuffer" then
-    kind, object = "GL_RENDERBUFFER", first(has, "renderbuffer") or "context->objects.renderbuffer"
-  end
+  local kind, object = image_of(has, name)
   local format = first(has, "internalformat", "internalFormat")
   local fields = { (".format = (GLenum)%s"):format(format) }
   for _, field in ipairs { "target", "type", "samples", "level" } do
@@ -110,6 +119,14 @@ local rules = {
     after = store_image,
   },
   {
+    calls = { "glEGLImageTarget%w+" },
+    after = function(has, name)
+      local kind, object = image_of(has, name)
+      local is_immutable = name:find "Tex%a*Storage" ~= nil
+      return ("fg_egl_image_give(context, %s, %s, image, %s);"):format(kind, object, is_immutable)
+    end,
+  },
+  {
     calls = { "glGenerate%a*Mipmap" },
     after = function(has)
       return ("fg_store_mipmaps(context, %s);"):format(texture(has))
@@ -187,4 +204,4 @@ local rules = {
   { calls = { "glBindProgramPipeline" }, after = "context->objects.pipeline = pipeline;" },
 }
 
-return { rules = rules, headers = { "inject/shaders.h", "inject/storage.h" } }
+return { rules = rules, headers = { "inject/egl_images.h", "inject/shaders.h", "inject/storage.h" } }

@@ -20,13 +20,19 @@ typedef struct member {
 static pthread_mutex_t members_lock = PTHREAD_MUTEX_INITIALIZER;
 static FG_ARRAY(member) members;
 
+void fg_object_free_storage(fg_object *object) {
+  fg_allocation_free(&object->allocation);
+  fg_shared_allocation_release(object->shared_storage);
+  object->shared_storage = NULL;
+}
+
 // It goes two deep at most: from a framebuffer to a view, and on to the texture that it shows.
 static void release_object(void *released) { // NOLINT(misc-no-recursion)
   fg_object *object = released;
   if (!object || --object->references > 0) return;
   for (size_t slot = 0; slot < object->slots; slot++)
     release_object(object->held[slot]);
-  fg_allocation_free(&object->allocation);
+  fg_object_free_storage(object);
   fg_sources_free(object->sources);
   free(object);
 }

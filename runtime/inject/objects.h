@@ -15,7 +15,7 @@ typedef struct fg_context fg_context;
 enum {
   FG_MAX_LEVELS = 17,
   FG_TEXTURE_UNITS = 192,
-  FG_TEXTURE_TARGETS = 11,
+  FG_TEXTURE_TARGETS = 12,
   FG_BUFFER_TARGETS = 13,
   FG_ARRAY_BUFFER_PLACE = 0, // among those
   FG_UNPACK_BUFFER_PLACE = 5
@@ -56,8 +56,9 @@ typedef struct fg_object {
   unsigned references;    // one for its name, and one for each slot that holds it
   char label[FG_LABEL_SIZE];
   fg_allocation allocation;
-  struct fg_sources *sources; // of a shader or a program, if they are kept
-  bool is_restart_free;       // of a buffer: see restart_indices.h
+  fg_shared_allocation *shared_storage; // in its place: see egl_images.h
+  struct fg_sources *sources;           // of a shader or a program, if they are kept
+  bool is_restart_free;                 // of a buffer: see restart_indices.h
   union {
     fg_image image;
     const char *buffer_use;
@@ -106,6 +107,8 @@ fg_object *fg_object_find_code(fg_objects *objects, GLuint name);
 fg_object *fg_object_need(fg_objects *objects, GLenum kind, GLuint name);
 // Frees the name. The object and its storage last while a container holds it.
 void fg_object_delete(fg_objects *objects, GLenum kind, GLuint name);
+// Its own, or its share of an EGL image's.
+void fg_object_free_storage(fg_object *object);
 // In place of what the slot held. `object` may be NULL.
 void fg_object_hold(fg_object *container, size_t slot, fg_object *object);
 

@@ -41,11 +41,17 @@ static void charge(fg_object *object, uint64_t bytes) {
   fg_allocation_set(&object->allocation, kind, label, bytes);
 }
 
-static void charge_image(fg_object *object) {
+static uint64_t image_bytes(const fg_image *image) {
   uint64_t bytes = 0;
   for (int level = 0; level < FG_MAX_LEVELS; level++)
-    bytes += object->image.face_bytes[level] * __builtin_popcount(object->image.faces[level]);
-  charge(object, bytes);
+    bytes += image->face_bytes[level] * __builtin_popcount(image->faces[level]);
+  return bytes;
+}
+
+// New storage is the object's alone. Any EGL image keeps the old.
+static void charge_image(fg_object *object) {
+  if (object->shared_storage) fg_object_free_storage(object);
+  charge(object, image_bytes(&object->image));
 }
 
 static bool is_possible(const fg_image_storage *given) {
@@ -104,6 +110,7 @@ void fg_store_mipmaps(fg_context *context, GLuint name) {
   fg_object *object = fg_object_find(&context->objects, GL_TEXTURE, name);
   if (object && !object->image.is_immutable && object->image.face_bytes[0]) {
     fg_image *image = &object->image;
+    uint64_t before = image_bytes(image);
     uint32_t sides = image->width;
     if (image->target != GL_TEXTURE_1D_ARRAY) sides |= image->height;
     if (image->target == GL_TEXTURE_3D) sides |= image->depth;
@@ -111,7 +118,7 @@ void fg_store_mipmaps(fg_context *context, GLuint name) {
       image->face_bytes[level] = level_bytes(image, level);
       image->faces[level] = image->faces[0];
     }
-    charge_image(object);
+    if (image_bytes(image) != before) charge_image(object);
   }
   fg_objects_unlock(&context->objects);
 }

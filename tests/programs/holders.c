@@ -8,6 +8,7 @@
 #include <EGL/eglext.h>
 #include <GL/gl.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 static const char *container, *fate;
@@ -34,6 +35,14 @@ static GLuint new_texture(void) {
   glTextureStorage2D(texture, 1, GL_RGBA8, 16, 16);
   glObjectLabel(GL_TEXTURE, texture, -1, container);
   return texture;
+}
+
+static GLuint new_renderbuffer(void) {
+  GLuint renderbuffer;
+  glCreateRenderbuffers(1, &renderbuffer);
+  glNamedRenderbufferStorage(renderbuffer, GL_RGBA8, 16, 16);
+  glObjectLabel(GL_RENDERBUFFER, renderbuffer, -1, container);
+  return renderbuffer;
 }
 
 static void give_to_array(GLuint array, GLuint buffer) {
@@ -79,9 +88,7 @@ static void framebuffer(void) {
     image = new_texture();
     glFramebufferTexture2D(target, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, image, 0);
   } else {
-    glCreateRenderbuffers(1, &image);
-    glNamedRenderbufferStorage(image, GL_RGBA8, 16, 16);
-    glObjectLabel(GL_RENDERBUFFER, image, -1, container);
+    image = new_renderbuffer();
     glFramebufferRenderbuffer(target, GL_COLOR_ATTACHMENT1, GL_RENDERBUFFER, image);
   }
   if (!is("bound")) glBindFramebuffer(target, 0);
@@ -121,6 +128,48 @@ static void other_context(void) {
   if (is("deleted")) eglDestroyContext(display, other);
 }
 
+static EGLClientBuffer as_buffer(GLuint name) {
+  return (EGLClientBuffer)(uintptr_t)name; // NOLINT(performance-no-int-to-ptr): as EGL has it
+}
+
+static void egl_texture(void) {
+  GLuint source = new_texture();
+  EGLImage image = eglCreateImage(display, context, EGL_GL_TEXTURE_2D, as_buffer(source), NULL);
+  glDeleteTextures(1, &source);
+  if (is("deleted")) eglDestroyImage(display, image);
+}
+
+static void egl_renderbuffer(void) {
+  PFNEGLCREATEIMAGEKHRPROC create =
+      (PFNEGLCREATEIMAGEKHRPROC)eglGetProcAddress("eglCreateImageKHR");
+  PFNEGLDESTROYIMAGEKHRPROC destroy =
+      (PFNEGLDESTROYIMAGEKHRPROC)eglGetProcAddress("eglDestroyImageKHR");
+  GLuint source = new_renderbuffer();
+  EGLImage image = create(display, context, EGL_GL_RENDERBUFFER, as_buffer(source), NULL);
+  glDeleteRenderbuffers(1, &source);
+  if (is("deleted")) destroy(display, image);
+}
+
+// The containers are two textures that were given an EGL image, which has gone too.
+static void egl_target(void) {
+  PFNGLEGLIMAGETARGETTEXTURE2DOESPROC give =
+      (PFNGLEGLIMAGETARGETTEXTURE2DOESPROC)eglGetProcAddress("glEGLImageTargetTexture2DOES");
+  GLuint targets[2], source = new_texture();
+  EGLImage image = eglCreateImage(display, context, EGL_GL_TEXTURE_2D, as_buffer(source), NULL);
+  glGenTextures(2, targets);
+  for (int i = 0; i < 2; i++) {
+    glBindTexture(GL_TEXTURE_2D, targets[i]);
+    give(GL_TEXTURE_2D, image);
+  }
+  eglDestroyImage(display, image);
+  glDeleteTextures(1, &source);
+  for (int i = 0; is("emptied") && i < 2; i++) {
+    glBindTexture(GL_TEXTURE_2D, targets[i]);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 0, 0, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+  }
+  if (is("deleted")) glDeleteTextures(2, targets);
+}
+
 static const struct {
   const char *name;
   void (*use)(void);
@@ -135,6 +184,9 @@ static const struct {
              {"renderbuffer", framebuffer},
              {"buffer_texture", buffer_texture},
              {"view", view},
+             {"egl_texture", egl_texture},
+             {"egl_renderbuffer", egl_renderbuffer},
+             {"egl_target", egl_target},
              {"context", other_context}};
 
 int main(int argc, char **argv) {

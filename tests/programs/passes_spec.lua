@@ -229,10 +229,10 @@ describe("a program's memory", function()
   it("has a deleted object for as long as a container holds it", function()
     -- The kinds of container that keep their objects, by what becomes of the container.
     local keepers = {
-      leaked = "binding buffer_texture context elements feedback fixed named_bindings "
-        .. "named_elements pointer renderbuffer texture view",
-      bound = "buffer_texture context view",
-      emptied = "context view", -- these two cannot be emptied
+      leaked = "binding buffer_texture context egl_renderbuffer egl_target egl_texture "
+        .. "elements feedback fixed named_bindings named_elements pointer renderbuffer texture view",
+      bound = "buffer_texture context egl_renderbuffer egl_target egl_texture view",
+      emptied = "context egl_renderbuffer egl_texture view", -- these cannot be emptied
       deleted = "",
     }
     local body = [[local run, kept = fg.run(fg.program { GAMES .. "/holders", %q }, few), {}
