@@ -121,6 +121,13 @@ void fg_context_bound(const fg_window_system *system, fg_proc make_current, void
 void fg_context_ending(const void *display, const void *handle);
 void *fg_context_created(const void *display, const void *shared, void *handle);
 
+enum { FG_NEVER = 1000 };
+
+// Whether it is of that version of OpenGL, or of OpenGL ES, or later. 33 is 3.3.
+static inline bool fg_context_is_from(const fg_context *context, long desktop, long es) {
+  return context->version.number >= (context->version.es ? es : desktop);
+}
+
 // Before a timestamp, which Mesa would otherwise put ahead of the vertices that it holds.
 static inline void fg_context_flush_vertices(fg_context *context) {
   if (context->holds_vertices && context->flush) context->flush();

@@ -48,8 +48,7 @@ static fg_proc get_debug_proc(const fg_context *context, const char *name) {
 
 static bool checks_errors(const fg_context *context) {
   GLint flags = 0;
-  if (context->version.number >= (context->version.es ? 32 : 30))
-    context->get_integers(GL_CONTEXT_FLAGS, &flags);
+  if (fg_context_is_from(context, 30, 32)) context->get_integers(GL_CONTEXT_FLAGS, &flags);
   return !(flags & GL_CONTEXT_FLAG_NO_ERROR_BIT);
 }
 

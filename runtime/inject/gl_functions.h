@@ -28,11 +28,8 @@ typedef struct fg_gl {
 // For the current context.
 void fg_gl_load(fg_gl *gl, fg_context *context);
 
-enum { FG_NEVER = 1000 };
-
-// Whether the context is of that version of OpenGL, or of OpenGL ES, or later. 33 is 3.3.
 static inline bool fg_gl_is_from(const fg_gl *gl, long desktop, long es) {
-  return gl->context->version.number >= (gl->context->version.es ? es : desktop);
+  return fg_context_is_from(gl->context, desktop, es);
 }
 
 static inline GLint fg_gl_integer(const fg_gl *gl, GLenum name) {

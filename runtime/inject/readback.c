@@ -137,12 +137,10 @@ static bool query_image(const source *from, GLint *width, GLint *height, GLint *
   const fg_readback_state *state = from->state;
   if (!FG_GL(ISTEXTURE, "glIsTexture")(name)) return false;
   GLint level = attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
-  bool is_direct = !state->context->version.es && state->context->version.number >= 45;
+  bool is_direct = fg_context_is_from(state->context, 45, FG_NEVER);
   // Short of arrays, which are layered or name a layer, a multisampled texture has one target.
-  bool has_known_target =
-      from->is_multisampled &&
-      state->context->version.number >= (state->context->version.es ? 31 : 32) &&
-      !attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
+  bool has_known_target = from->is_multisampled && fg_context_is_from(state->context, 32, 31) &&
+                          !attachment_value(from->buffer, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
   if (!is_direct && !has_known_target) return false;
   PFNGLGETTEXLEVELPARAMETERIVPROC get =
       FG_GL(GETTEXLEVELPARAMETERIV,
@@ -173,7 +171,7 @@ static const char *read_and_send(const source *from, const char *name, uint32_t 
 
 // Only the first viewport's scissor test applies to a blit, and glEnable would set them all.
 static void set_scissor_test(const fg_readback_state *state, bool on) {
-  if (!state->context->version.es && state->context->version.number >= 41)
+  if (fg_context_is_from(state->context, 41, FG_NEVER))
     FG_GL(ENABLEI, on ? "glEnablei" : "glDisablei")(GL_SCISSOR_TEST, 0);
   else
     FG_GL(ENABLE, on ? "glEnable" : "glDisable")(GL_SCISSOR_TEST);

@@ -1,7 +1,5 @@
 #include "inject/readback_state.h"
 
-#include "inject/gl_functions.h"
-
 typedef enum setter { STORE, TRANSFER, SWITCH } setter;
 
 static const struct setting {
@@ -45,9 +43,7 @@ GLint fg_readback_integer(const fg_readback_state *state, GLenum name) {
 
 static bool has_setting(const fg_readback_state *state, const struct setting *setting) {
   if (setting->setter == TRANSFER) return state->is_compatibility;
-  if (state->context->version.number >=
-      (state->context->version.es ? setting->since_es : setting->since_gl))
-    return true;
+  if (fg_context_is_from(state->context, setting->since_gl, setting->since_es)) return true;
   return setting->extension && fg_readback_has_extension(state, setting->extension);
 }
 
@@ -83,11 +79,10 @@ static void save_bindings(fg_readback_state *state) {
 
 void fg_readback_state_save(fg_readback_state *state, const fg_context *context) {
   *state = (fg_readback_state){.context = context};
-  state->has_blit = state->context->version.number >= 30 ||
+  state->has_blit = fg_context_is_from(context, 30, 30) ||
                     fg_readback_has_extension(state, "GL_ARB_framebuffer_object");
-  state->has_framebuffers =
-      state->has_blit || (context->version.es && state->context->version.number >= 20);
-  state->has_pack_buffer = state->context->version.number >= (context->version.es ? 30 : 21) ||
+  state->has_framebuffers = state->has_blit || fg_context_is_from(context, FG_NEVER, 20);
+  state->has_pack_buffer = fg_context_is_from(context, 21, 30) ||
                            fg_readback_has_extension(state, "GL_NV_pixel_buffer_object");
   state->is_compatibility = is_compatibility(state);
   save_bindings(state);

@@ -117,12 +117,12 @@ GLuint fg_sources_programs(fg_context *context, bool of_dispatch,
   GLuint pipeline = program ? 0 : context->objects.pipeline;
   PFNGLGETPROGRAMPIPELINEIVPROC get =
       pipeline ? FG_GL(GETPROGRAMPIPELINEIV, "glGetProgramPipelineiv") : NULL;
-  long first_with_all_stages = context->version.es ? 32 : 40;
+  bool has_all_stages = fg_context_is_from(context, 40, 32);
   for (int stage = 0; stage < FG_SOURCE_STAGES; stage++) {
     bool is_optional = stage > FG_SOURCE_VERTEX && stage < FG_SOURCE_FRAGMENT;
     bool runs = fg_stage_types[stage] && of_dispatch == (stage == FG_SOURCE_COMPUTE);
     GLint found = runs ? program : 0;
-    if (get && runs && (!is_optional || context->version.number >= first_with_all_stages))
+    if (get && runs && (!is_optional || has_all_stages))
       get(pipeline, fg_stage_types[stage], &found);
     programs[stage] = (GLuint)found;
   }
