@@ -13,7 +13,8 @@ target_include_directories(fg_bindings PUBLIC .)
 add_executable(framegate main.c)
 target_link_libraries(framegate PRIVATE fg_bindings)
 set_target_properties(framegate PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_compile_definitions(fg_bindings PRIVATE FG_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(fg_bindings PRIVATE FG_VERSION="${PROJECT_VERSION}" $<$<BOOL:${FG_SANITIZE}>:FG_SANITIZE>)
+target_compile_options(fg_bindings PRIVATE -fno-plt) # recording a draw makes dozens of calls into Lua
 target_link_libraries(fg_bindings PUBLIC fg_gfx_gl fg_gfx_vulkan fg_render fg_assets fg_platform fg_os fg_timers
                       fg_radv PkgConfig::LUA PkgConfig::JANSSON PkgConfig::SQLITE)
 target_include_directories(fg_bindings SYSTEM PRIVATE "${FG_CSV_HEADERS}" "${FG_SPIRV_CROSS_HEADERS}")

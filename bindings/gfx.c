@@ -46,16 +46,16 @@ static int draw(lua_State *L) {
   fgl_options options = fgl_read_options(L, 1, "gfx.draw", keys);
   lua_Integer vertices = fgl_option_integer(&options, "vertices", -1, 0, INT_MAX);
   int primitive = fgl_option_enum(&options, "primitive", fgl_primitive_names, -1);
-  fg_draw_desc desc = {
-      .shader = fgl_use_shader(&options, gfx),
-      .mesh = fgl_option_resource(&options, "mesh", FG_MESH),
-      .primitive = primitive < 0 ? FG_TRIANGLES : (fg_primitive)primitive,
-      .first = (uint32_t)fgl_option_integer(&options, "first", 0, 0, INT_MAX),
-      .count = vertices < 0 ? 0 : (uint32_t)vertices,
-      .instances = (uint32_t)fgl_option_integer(&options, "instances", 1, 0, INT_MAX),
-      .patch_size = (uint32_t)fgl_option_integer(&options, "patch_size", 0, 1, INT_MAX),
-      .label = fgl_option_string(&options, "label", NULL),
-  };
+  static const fg_draw_desc empty; // a copy is faster than the clearing that an initializer gets
+  fg_draw_desc desc = empty;
+  desc.shader = fgl_use_shader(&options, gfx);
+  desc.mesh = fgl_option_resource(&options, "mesh", FG_MESH);
+  desc.primitive = primitive < 0 ? FG_TRIANGLES : (fg_primitive)primitive;
+  desc.first = (uint32_t)fgl_option_integer(&options, "first", 0, 0, INT_MAX);
+  desc.count = vertices < 0 ? 0 : (uint32_t)vertices;
+  desc.instances = (uint32_t)fgl_option_integer(&options, "instances", 1, 0, INT_MAX);
+  desc.patch_size = (uint32_t)fgl_option_integer(&options, "patch_size", 0, 1, INT_MAX);
+  desc.label = fgl_option_string(&options, "label", NULL);
   fgl_read_draw_state(&options, &desc.state);
   bool has_draws = read_indirect(&options, "gfx.draw: indirect", indirect_keys, &desc.indirect);
   if (desc.indirect.buffer) {

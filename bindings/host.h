@@ -10,14 +10,22 @@
 // The registry keeps `require` under this key, since a script may replace the global.
 #define FGL_REQUIRE "framegate.require"
 
+enum { FGL_SPARE_WORDS = 16 };
+
+typedef struct fgl_spare_blocks {
+  void *first; // each starts with the address of the next
+  size_t bytes;
+} fgl_spare_blocks;
+
 typedef struct fgl_memory {
   lua_Alloc allocate; // Lua's own
   void *context;
-  size_t used, limit; // 0 is no limit
+  size_t used, limit;                           // 0 is no limit
+  fgl_spare_blocks spares[FGL_SPARE_WORDS + 1]; // by their size in words
 } fgl_memory;
 
 // From now on, Lua finds no memory past `memory->limit`.
-void fgl_meter_memory(lua_State *L, fgl_memory *memory);
+void fgl_use_allocator(lua_State *L, fgl_memory *memory);
 
 typedef enum fgl_api { FGL_OPENGL, FGL_VULKAN, FGL_API_COUNT } fgl_api;
 
@@ -35,6 +43,7 @@ typedef struct fg_host {
   fg_gfx *gfx;       // of the scene whose setup, frame or finish is running
   uint64_t gfx_id;   // never reused, so that an object of an ended run is caught
   bool notes_places; // that scene logs its calls
+  const void *resource_metatable;
 } fg_host;
 
 static inline fg_host *fgl_host(lua_State *L) {

@@ -33,7 +33,10 @@ int main(int argc, char **argv) {
     return EXIT_UNMEASURED;
   }
   *(fg_host **)lua_getextraspace(L) = &host;
-  fgl_meter_memory(L, &host.memory);
+  fgl_use_allocator(L, &host.memory);
+  // Nearly all that a frame or a report makes dies at once. This mode frees it in small steps,
+  // while it is still in the CPU's cache, so every frame pays about the same.
+  lua_gc(L, LUA_GCGEN, 0, 0);
   lua_pushcfunction(L, run);
   lua_pushlightuserdata(L, argv);
   int status = EXIT_UNMEASURED;

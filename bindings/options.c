@@ -2,13 +2,19 @@
 
 #include <limits.h>
 #include <math.h>
-#include <string.h>
+
+// Names are short and mostly differ at once, so this is faster than a call of strcmp.
+static bool is_same_name(const char *a, const char *b) {
+  for (; *a == *b; a++, b++)
+    if (!*a) return true;
+  return false;
+}
 
 static int find_name(lua_State *L, int index, const char *const *names) {
   if (lua_type(L, index) != LUA_TSTRING) return -1;
   const char *name = lua_tostring(L, index);
   for (int i = 0; names[i]; i++)
-    if (names[i][0] == name[0] && strcmp(names[i], name) == 0) return i;
+    if (is_same_name(names[i], name)) return i;
   return -1;
 }
 
@@ -37,34 +43,22 @@ void fgl_bad_value(lua_State *L, int index, const char *call, const char *key,
   fgl_fail(L, "%s: %s must be %s, not %s", call, key, expected, lua_tostring(L, -1));
 }
 
-// A bit for the key's first letter. With these, most absent keys need no look-up in the table.
-static uint32_t initial_of(const char *key) {
-  return 1U << (key[0] & 31);
-}
-
 fgl_options fgl_read_options(lua_State *L, int index, const char *call, const char *const *keys) {
   if (lua_isnoneornil(L, index)) return (fgl_options){L, 0, call, 0};
   index = lua_absindex(L, index);
   if (!lua_istable(L, index)) fgl_bad_value(L, index, call, "the options", "a table");
   luaL_checkstack(L, LUA_MINSTACK, NULL);
-  uint32_t initials = 0;
+  uint64_t key_bits = 0;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
     int found = find_name(L, -2, keys);
     if (found < 0) fail_unknown(L, -2, call, "key", keys);
-    initials |= initial_of(keys[found]);
+    key_bits |= fgl_key_bit(keys[found]);
   }
   if (lua_getmetatable(L, index)) { // it may inherit any key
-    initials = UINT32_MAX;
+    key_bits = UINT64_MAX;
     lua_pop(L, 1);
   }
-  return (fgl_options){L, index, call, initials};
-}
-
-bool fgl_push_option(const fgl_options *options, const char *key) {
-  if (!(options->initials & initial_of(key))) return false;
-  if (lua_getfield(options->L, options->index, key) != LUA_TNIL) return true;
-  lua_pop(options->L, 1);
-  return false;
+  return (fgl_options){L, index, call, key_bits};
 }
 
 bool fgl_has_option(const fgl_options *options, const char *key) {
@@ -142,29 +136,10 @@ double fgl_option_number(const fgl_options *options, const char *key, double fal
   return value;
 }
 
-lua_Integer fgl_option_integer(const fgl_options *options, const char *key, lua_Integer fallback,
-                               lua_Integer low, lua_Integer high) {
-  if (!fgl_push_option(options, key)) return fallback;
-  lua_Integer value = fgl_to_integer(options->L, -1, options->call, key, low, high);
-  lua_pop(options->L, 1);
-  return value;
-}
-
-int fgl_option_enum(const fgl_options *options, const char *key, const char *const *names,
-                    int fallback) {
-  if (!fgl_push_option(options, key)) return fallback;
-  int value = fgl_to_enum(options->L, -1, options->call, key, names);
-  lua_pop(options->L, 1);
-  return value;
-}
-
-const char *fgl_option_string(const fgl_options *options, const char *key, size_t *length) {
-  if (!fgl_push_option(options, key)) return NULL;
-  if (lua_type(options->L, -1) != LUA_TSTRING)
-    fgl_bad_value(options->L, -1, options->call, key, "a string");
-  const char *value = lua_tolstring(options->L, -1, length);
-  lua_pop(options->L, 1);
-  return value;
+const char *fgl_to_string(lua_State *L, int index, const char *call, const char *key,
+                          size_t *length) {
+  if (lua_type(L, index) != LUA_TSTRING) fgl_bad_value(L, index, call, key, "a string");
+  return lua_tolstring(L, index, length);
 }
 
 int fgl_option_floats(const fgl_options *options, const char *key, float *values, int least,

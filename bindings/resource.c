@@ -22,8 +22,12 @@ fgl_resource *fgl_new_resource(lua_State *L, fg_resource_kind kind) {
 }
 
 const fgl_resource *fgl_test_resource(lua_State *L, int index) {
-  const fgl_resource *resource = luaL_testudata(L, index, CLASS);
-  if (!resource) return NULL;
+  // As luaL_testudata, but with no look-up of the class by its name.
+  const fgl_resource *resource = lua_touserdata(L, index);
+  if (!resource || !lua_getmetatable(L, index)) return NULL;
+  const void *metatable = lua_topointer(L, -1);
+  lua_pop(L, 1);
+  if (metatable != fgl_host(L)->resource_metatable) return NULL;
   const char *kind = fg_resource_kind_names[resource->kind];
   fgl_owner(L, resource->owner, kind);
   if (resource->released) fgl_fail(L, "this %s was released", kind);
@@ -37,13 +41,6 @@ fg_handle fgl_to_resource(lua_State *L, int index, const char *call, const char 
   char expected[32];
   snprintf(expected, sizeof expected, "a %s", fg_resource_kind_names[kind]);
   fgl_bad_value(L, index, call, key, expected);
-}
-
-fg_handle fgl_option_resource(const fgl_options *options, const char *key, fg_resource_kind kind) {
-  if (!fgl_push_option(options, key)) return 0;
-  fg_handle handle = fgl_to_resource(options->L, -1, options->call, key, kind);
-  lua_pop(options->L, 1);
-  return handle;
 }
 
 static fgl_resource *self_of(lua_State *L) {
@@ -132,4 +129,7 @@ void fgl_define_resources(lua_State *L) {
       {"release", release}, {"size", texture_size}, {"__tostring", to_string},
       {NULL, NULL}};
   fgl_define_class(L, CLASS, methods);
+  luaL_getmetatable(L, CLASS);
+  fgl_host(L)->resource_metatable = lua_topointer(L, -1);
+  lua_pop(L, 1);
 }

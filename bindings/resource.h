@@ -19,7 +19,14 @@ const fgl_resource *fgl_test_resource(lua_State *L, int index);
 // Raise if the value is not a live resource of that kind. An absent key gives 0.
 fg_handle fgl_to_resource(lua_State *L, int index, const char *call, const char *key,
                           fg_resource_kind kind);
-fg_handle fgl_option_resource(const fgl_options *options, const char *key, fg_resource_kind kind);
+
+static inline fg_handle fgl_option_resource(const fgl_options *options, const char *key,
+                                            fg_resource_kind kind) {
+  if (!fgl_push_option(options, key)) return 0;
+  fg_handle handle = fgl_to_resource(options->L, -1, options->call, key, kind);
+  lua_pop(options->L, 1);
+  return handle;
+}
 
 // Registers the class, with `update`, `read`, `release` and the rest.
 void fgl_define_resources(lua_State *L);

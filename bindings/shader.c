@@ -95,38 +95,39 @@ static void check_surplus(const assignment *to) {
              uniform->name, elements, uniform->type_name, most);
 }
 
-// Adds the number, boolean or array on top of the stack. Arrays nest: an array of matrices by
-// column.
-static void gather(assignment *to, int depth) { // NOLINT(misc-no-recursion): three levels
+// Adds the number, boolean or array on top of the stack, whose Lua type is `type`. Arrays nest: an
+// array of matrices by column.
+static void gather(assignment *to, int type, int depth) { // NOLINT(misc-no-recursion): three levels
   lua_State *L = to->L;
   const fg_uniform_info *uniform = to->uniform;
-  if (lua_istable(L, -1) && depth < 3) {
-    for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1))
-      gather(to, depth + 1);
+  if (type == LUA_TTABLE && depth < 3) {
+    for (lua_Integer i = 1; (type = lua_rawgeti(L, -1, i)) != LUA_TNIL; i++, lua_pop(L, 1))
+      gather(to, type, depth + 1);
     lua_pop(L, 1);
     return;
   }
   if (to->count >= to->room) check_surplus(to);
-  uint32_t dropped;
-  uint32_t *scalar = to->count < to->room ? &to->scalars[to->count] : &dropped;
-  to->count++;
-  if (lua_isboolean(L, -1) && uniform->scalar != FG_F32)
-    *scalar = (uint32_t)lua_toboolean(L, -1);
+  uint32_t scalar;
+  if (type == LUA_TNUMBER && uniform->scalar == FG_F32) // by far the most common
+    memcpy(&scalar, &(float){(float)lua_tonumber(L, -1)}, sizeof scalar);
+  else if (type == LUA_TBOOLEAN && uniform->scalar != FG_F32)
+    scalar = (uint32_t)lua_toboolean(L, -1);
   else
-    fgl_store_scalar(L, -1, to->call, uniform->name, uniform->scalar, scalar);
+    fgl_store_scalar(L, -1, to->call, uniform->name, uniform->scalar, &scalar);
+  if (to->count < to->room) to->scalars[to->count] = scalar;
+  to->count++;
 }
 
 static void set_values(lua_State *L, const char *call, fg_gfx *gfx, fg_handle shader, int slots,
-                       int slot) {
+                       int slot, const fg_uniform_info *uniform) {
   uint32_t few[SCALARS_ON_STACK];
-  const fg_uniform_info *uniform = fg_shader_uniform(gfx, shader, slot);
   assignment to = {
       L, call, uniform, few, 0, (size_t)uniform->components * (size_t)uniform->elements, slots};
   if (to.room > SCALARS_ON_STACK) {
     to.scalars = lua_newuserdatauv(L, to.room * sizeof(uint32_t), 0);
     lua_pushvalue(L, -2);
   }
-  gather(&to, 0);
+  gather(&to, lua_type(L, -1), 0);
   // A broken last element is left for fg_set_values to refuse.
   if (to.count > to.room && to.count % (size_t)uniform->components == 0) to.count = to.room;
   fgl_check(L, gfx, fg_set_values(gfx, shader, slot, to.scalars, to.count));
@@ -137,7 +138,7 @@ static void set_uniform(lua_State *L, const char *call, fg_gfx *gfx, fg_handle s
   static const char *const keys[] = {"texture", "level", NULL};
   const fg_uniform_info *uniform = fg_shader_uniform(gfx, shader, slot);
   if (uniform->kind == FG_UNIFORM_VALUE) {
-    set_values(L, call, gfx, shader, slots, slot);
+    set_values(L, call, gfx, shader, slots, slot, uniform);
     return;
   }
   bool texture = uniform->kind == FG_UNIFORM_SAMPLER || uniform->kind == FG_UNIFORM_IMAGE;

@@ -141,6 +141,22 @@ static bool choose_primitive(fg_gfx *gfx, fg_draw_command *draw) {
                    fg_primitives_of(vertices_of(draw->primitive)));
 }
 
+// Field by field, since an initializer clears the whole struct with an instruction that takes as
+// long as the rest of fg_draw.
+static void start_draw(fg_draw_command *draw, const fg_shader *shader, const fg_draw_desc *desc) {
+  draw->head = (fg_command){0};
+  draw->shader = shader;
+  draw->mesh = NULL;
+  draw->layout = 0;
+  draw->primitive = desc->primitive;
+  draw->first = desc->first;
+  draw->count = desc->count;
+  draw->instances = desc->instances ? desc->instances : 1;
+  draw->patch_size = desc->patch_size;
+  draw->state = desc->state;
+  draw->indirect = (fg_indirect){0};
+}
+
 bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
   const fg_shader *shader = fg_resource_get(gfx, desc->shader, FG_SHADER);
   if (!shader) return false;
@@ -154,15 +170,8 @@ bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
                      "the draw uses stencil, but the target (%s) has none; draw to one whose depth "
                      "is a texture of depth24_stencil8",
                      target->base.label);
-  fg_draw_command draw = {
-      .shader = shader,
-      .primitive = desc->primitive,
-      .first = desc->first,
-      .count = desc->count,
-      .instances = desc->instances ? desc->instances : 1,
-      .patch_size = desc->patch_size,
-      .state = desc->state,
-  };
+  fg_draw_command draw;
+  start_draw(&draw, shader, desc);
   bool has_vertices = desc->mesh ? use_mesh(gfx, desc->mesh, &draw) : use_no_mesh(gfx, &draw);
   if (!has_vertices || !choose_primitive(gfx, &draw) || !choose_range(gfx, desc, &draw))
     return false;
@@ -171,8 +180,9 @@ bool fg_draw(fg_gfx *gfx, const fg_draw_desc *desc) {
   fg_draw_command *command = fg_command_add(
       gfx, FG_COMMAND_DRAW, sizeof *command + shader->binding_count * sizeof(fg_binding));
   if (!command) return false;
-  draw.head = command->head;
+  fg_command head = command->head;
   *command = draw;
+  command->head = head;
   capture_bindings(gfx, shader, command->bindings);
   if (gfx->filter && !fg_log_note(gfx, desc->label, desc->label_number)) return false;
   return fg_commands_commit(gfx);

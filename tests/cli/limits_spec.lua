@@ -48,6 +48,16 @@ local CASES = {
     "local part = ('x'):rep(1 << 26); local _ = " .. ("part .. "):rep(65) .. "part",
     "limit of 4 GiB",
   },
+  -- The limit is lowered, to less than the freed blocks that the allocator keeps for reuse.
+  ["a script's memory, in blocks that are reused"] = {
+    [[local chain; for _ = 1, 20000 do chain = { chain } end
+      chain = nil; collectgarbage()
+      local limit = require("framegate.native").system.limit_memory
+      local _ <close> = setmetatable({}, { __close = function() limit(4 << 30) end })
+      limit((collectgarbage "count" + 512) * 1024 // 1)
+      for _ = 1, 14000 do chain = { chain } end]],
+    "limit of 4 GiB",
+  },
 }
 
 describe("a limit", function()
