@@ -100,7 +100,10 @@ local function attach(measurement)
     attached[measurement] = context.test.run_count
     measurement.listed.run = context.test.run_count
     run_list.join(measurement.listed)
-    local document, out = run_document.build(measurement), context.settings.out
+    local document = run_document.build(measurement, function(column)
+      context.emit("long_column", column)
+    end)
+    local out = context.settings.out
     if context.settings.shows_pictures then
       fetch_picture(measurement)
     end

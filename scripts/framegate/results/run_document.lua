@@ -1,6 +1,7 @@
 -- A run as the result document holds it: plain tables with a summary of every metric of every
 -- section. The worker builds it from a measurement, and sends it to the supervisor.
 
+local long_columns = require "framegate.results.long_columns"
 local metrics = require "framegate.results.metrics"
 local native = require "framegate.native"
 local stats = require "framegate.util.stats"
@@ -71,8 +72,9 @@ local TIMELINE_SPANS = 2000
 ---@field worst_frame integer
 
 ---@param values number[]
+---@param send fun(column: LongColumn)
 ---@return Summary
-local function summarize(values)
+local function summarize(values, send)
   local sorted = stats.sorted(values)
   return {
     min = sorted[1],
@@ -80,20 +82,21 @@ local function summarize(values)
     mean = stats.sum(values) / #values,
     p95 = stats.percentile(sorted, 95),
     max = sorted[#sorted],
-    samples = sorted[1] ~= sorted[#sorted] and values or nil,
+    samples = sorted[1] ~= sorted[#sorted] and long_columns.send_ahead(values, send) or nil,
   }
 end
 
 ---@param data RunData
 ---@param section Section
+---@param send fun(column: LongColumn)
 ---@return SectionDocument
-local function describe_section(data, section)
+local function describe_section(data, section, send)
   local summaries, positions = {}, data:positions(section)
   for _, metric in ipairs(metrics.all) do
     local applies = not (metric.frame_only and section.parent)
     local values = applies and data:values(section, metric)
     if values then
-      summaries[metric.name] = summarize(values)
+      summaries[metric.name] = summarize(values, send)
     end
   end
   return {
@@ -193,8 +196,9 @@ local function own_limits(measurement)
 end
 
 ---@param measurement Measurement
----@return RunDocument
-function run_document.build(measurement)
+---@param send fun(column: LongColumn)
+---@return RunDocument run that needs long_columns.restore
+function run_document.build(measurement, send)
   local data = measurement.data
   local median, worst = median_and_worst_frames(data)
   local units = {}
@@ -232,7 +236,7 @@ function run_document.build(measurement)
     memory = measurement.memory,
     driver_memory = measurement.driver_memory,
     sections = tables.map(data.sections, function(section)
-      return describe_section(data, section)
+      return describe_section(data, section, send)
     end),
     timelines = timelines(data, { [median] = true, [worst] = true }),
     median_frame = median,

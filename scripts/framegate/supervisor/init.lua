@@ -1,6 +1,7 @@
 -- Runs tests in workers, and gathers what they send into the result document. It has no graphics
 -- context of its own, so no driver can take it down.
 
+local long_columns = require "framegate.results.long_columns"
 local native = require "framegate.native"
 local results = require "framegate.results"
 local tables = require "framegate.util.tables"
@@ -25,6 +26,7 @@ local MOST_PER_TEST = 50000
 ---@field began number
 ---@field sets_used table<string, boolean>
 ---@field current TestResult?
+---@field long_columns table<integer, number[]> of the run that comes next
 ---@field partial PartialResults?
 ---@field listeners table<string, fun(value: any)> for events that are no part of the results
 local Supervisor = {}
@@ -47,6 +49,7 @@ function supervisor.new(command, settings, console, timeout)
     timeout = timeout,
     began = now(),
     sets_used = {},
+    long_columns = {},
     listeners = {},
   }, Supervisor)
 end
@@ -112,7 +115,14 @@ end
 ---Every kind of event that a worker sends with context.emit, and what becomes of it.
 ---@type table<string, fun(self: Supervisor, value: any): string?>
 local EVENTS = {
-  run = add_to_test "runs",
+  long_column = function(self, column)
+    self.long_columns[column.number] = column.samples
+  end,
+  run = function(self, run)
+    long_columns.restore(run, self.long_columns)
+    self.long_columns = {}
+    return add_to_test "runs"(self, run)
+  end,
   check = add_to_test "checks",
   record = add_to_test "records",
   sweep = add_to_test "sweeps",
