@@ -3,6 +3,7 @@
 local fg = require "framegate"
 local shell = require "support.shell"
 local stats = require "framegate.util.stats"
+local tables = require "framegate.util.tables"
 
 local ROUNDS = 3
 
@@ -28,6 +29,7 @@ local JOBS = {
     name = "frames",
     count = 10000,
     most_time = 12,
+    most_bytes_each = 600,
     test = [[fg.test("t", function() small.frames = N; fg.run(scene(1), small):budget { frame = { p99 = "1s" } } end)]],
   },
   {
@@ -41,31 +43,55 @@ local JOBS = {
     test = [[fg.test("t", function() fg.run(fg.scenes.list { items = N, virtualize = false }, small) end)]],
   },
   {
-    name = "tests",
-    count = 50,
+    name = "tests that run a scene",
+    count = 100,
+    most_cpu = 11,
     test = [[for i = 1, N do fg.test("t" .. i, function() fg.run(scene(1), small):budget { frame = "1s" } end) end]],
+  },
+  {
+    name = "tests that record a figure",
+    count = 600,
+    most_cpu = 11,
+    test = [[for i = 1, N do fg.test("t" .. i, function() fg.record("x", i, { limit = 1e9 }) end) end]],
   },
 }
 
---- Gives the seconds, and the peak MiB of the largest process.
+--- The seconds, the CPU seconds of all processes, and the peak KiB of the largest.
 local function cost(scratch, arguments)
-  local command = ("env time -f %%M %s %s 2>&1 >/dev/null"):format(shell.framegate, arguments)
+  local command = ("env time -f '%%U %%S %%M' %s %s 2>&1 >/dev/null"):format(
+    shell.framegate,
+    arguments
+  )
   local output, seconds = scratch:run(command)
-  return seconds, output:match "(%d+)%s*$" / 1024
+  local user, system, kib = output:match "(%S+) (%S+) (%d+)%s*$"
+  return { seconds = seconds, cpu = user + system, kib = tonumber(kib) }
 end
 
-local function compare(scratch, small, large, most_time)
-  local times, sizes = {}, {}
-  local seconds, mebibytes
+--- `job` may have limits of its own.
+local function compare(scratch, small_command, large_command, job)
+  local rounds = {}
   for round = 1, ROUNDS do
-    local small_seconds, small_mebibytes = cost(scratch, small)
-    seconds, mebibytes = cost(scratch, large)
-    times[round] = seconds / small_seconds
-    sizes[round] = mebibytes / small_mebibytes
+    rounds[round] = { small = cost(scratch, small_command), large = cost(scratch, large_command) }
   end
-  print(("the larger job takes %.2f s and %.0f MiB"):format(seconds, mebibytes))
-  fg.record("time, over the smaller job's", stats.median(times), { limit = most_time or 10 })
-  fg.record("memory, over the smaller job's", stats.median(sizes), { limit = 10 })
+  local function ratio(figure)
+    return stats.median(tables.map(rounds, function(round)
+      return round.large[figure] / round.small[figure]
+    end))
+  end
+  local last = rounds[ROUNDS].large
+  print(("the larger job takes %.2f s and %.0f MiB"):format(last.seconds, last.kib / 1024))
+  if job.most_cpu then
+    fg.record("CPU time, over the smaller job's", ratio "cpu", { limit = job.most_cpu })
+  else
+    fg.record("time, over the smaller job's", ratio "seconds", { limit = job.most_time or 10 })
+  end
+  fg.record("memory, over the smaller job's", ratio "kib", { limit = 10 })
+  if job.most_bytes_each then
+    local each = stats.median(tables.map(rounds, function(round)
+      return (round.large.kib - round.small.kib) * 1024 / (9 * job.count)
+    end))
+    fg.record("bytes of memory for each further one", each, { limit = job.most_bytes_each })
+  end
 end
 
 for _, job in ipairs(JOBS) do
@@ -79,7 +105,7 @@ for _, job in ipairs(JOBS) do
         local file = scratch:write(count .. ".lua", PRELUDE:format(count) .. job.test)
         return "test " .. file .. " --out out" .. shell.same_device()
       end
-      compare(scratch, command(job.count), command(10 * job.count), job.most_time)
+      compare(scratch, command(job.count), command(10 * job.count), job)
     end
   )
 end
@@ -99,7 +125,7 @@ fg.test("200000 rows of PresentMon against 20000", { timeout = "20 min" }, funct
     local test = [[fg.test("t", function() fg.load(N .. ".csv"):budget { frame = "1s" } end)]]
     return "test " .. scratch:write(count .. ".lua", PRELUDE:format(count) .. test) .. " --out out"
   end
-  compare(scratch, command(20000), command(200000), 12)
+  compare(scratch, command(20000), command(200000), { most_time = 12 })
 end)
 
 fg.test("1000 stored runs against 100", { timeout = "20 min" }, function()
@@ -111,6 +137,6 @@ fg.test("1000 stored runs against 100", { timeout = "20 min" }, function()
     .. "%s report n.json --record %s > /dev/null; done"
   scratch:run(record:format(100, shell.framegate, "small.db"))
   scratch:run(record:format(1000, shell.framegate, "large.db"))
-  compare(scratch, "history small.db frame", "history large.db frame")
-  compare(scratch, "dump small.db", "dump large.db")
+  compare(scratch, "history small.db frame", "history large.db frame", {})
+  compare(scratch, "dump small.db", "dump large.db", {})
 end)

@@ -137,12 +137,11 @@ end
 local MANY_TESTS = 100
 local kib_after_collection = 0
 
----Keeps the next test's frames from paying for this one's garbage. A collection visits every
----declared test, so among many of them, one that ran nothing and left little goes without.
----@param ran boolean
-local function collect_garbage(ran)
-  local grew = collectgarbage "count" > 1.1 * kib_after_collection
-  if ran or grew or #test.declared < MANY_TESTS then
+---Keeps the next test's frames from paying for this one's garbage. A full collection visits every
+---declared test, so among many of them it waits until the young generation alone frees too little.
+local function collect_garbage()
+  collectgarbage "step"
+  if #test.declared < MANY_TESTS or collectgarbage "count" > 1.1 * kib_after_collection then
     collectgarbage()
     kib_after_collection = collectgarbage "count"
   end
@@ -165,9 +164,8 @@ function test.attempt(title, fn)
   errors.first_unmeasured = nil
   native.breadcrumbs.mark()
   local stop, listed = errors.catch(fn), context.test.listed
-  local ran = listed[1] ~= nil or context.test.run_count > 0 or context.test.comparisons[1] ~= nil
   context.test = nil
-  collect_garbage(ran)
+  collect_garbage()
   if not stop or stop.status == "skipped" then
     -- Catching a "could not measure" does not make the test pass.
     return errors.first_unmeasured or stop, listed

@@ -288,10 +288,14 @@ function files.check_writable(path)
 end
 
 ---@param file file*
----@param content string
+---@param content string|string[]
 ---@return string? cause of a failure
 local function write_and_close(file, content)
-  local _, write_cause = file:write(content)
+  local write_cause
+  local pieces = type(content) == "table" and content or { content } ---@cast pieces string[]
+  for _, piece in ipairs(pieces) do
+    write_cause = write_cause or select(2, file:write(piece))
+  end
   local _, sync_cause = system.sync(file)
   local _, close_cause = file:close()
   return close_cause or write_cause or sync_cause
@@ -299,7 +303,7 @@ end
 
 ---Replaces a file with the whole of `content`, or leaves it as it was.
 ---@param path string
----@param content string
+---@param content string|string[] or its pieces
 ---@return boolean? written
 ---@return string? problem
 function files.write(path, content)

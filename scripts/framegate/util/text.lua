@@ -31,6 +31,9 @@ end
 ---@param value string
 ---@return string
 function text.lines(value)
+  if value:find "^[ -~]*$" then
+    return value -- as nearly all text is, and reports call this for every piece of it
+  end
   -- ASCII controls, then U+0080 to U+009F, then U+FFFE and U+FFFF, which XML forbids.
   local shown = text.valid(value):gsub("[\0-\8\11-\31\127]", spell_out)
   return (shown:gsub("\xC2[\x80-\x9F]", spell_out):gsub("\xEF\xBF[\xBE\xBF]", REPLACEMENT))

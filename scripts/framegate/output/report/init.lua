@@ -208,6 +208,7 @@ function report.write(document, arguments)
   local problems, written = {}, {}
   for _, file in ipairs(wanted(arguments)) do
     file.earlier = file.output.name == "markdown" and earlier_summary(file.path) or nil
+    collectgarbage "step" -- or the last report's text would add to this one's peak
     local problem = report.write_file(file, document)
     if problem then
       table.insert(problems, problem)

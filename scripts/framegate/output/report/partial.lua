@@ -17,6 +17,8 @@ local INCOMPLETE = {
 local REFRESHED = { junit = true, markdown = true, html = true }
 -- Those reports are made whole each time, so the next waits this many times as long as one took.
 local REFRESH_PAUSE = 50
+-- It also waits for the tests that have come since, which make it slower, but no longer than this.
+local LONGEST_PAUSE_SECONDS = 30
 local JSON_END = "]}\n"
 
 ---@class PartialResults
@@ -26,7 +28,7 @@ local JSON_END = "]}\n"
 ---@field head string? what the JSON files have before their tests; nil if they must be rewritten
 ---@field written integer how many tests they have
 ---@field size integer? their bytes before JSON_END
----@field refresh_due number
+---@field refreshed { at: number, seconds: number, cpu_per_test: number }? the last time
 local Partial = {}
 Partial.__index = Partial
 
@@ -43,36 +45,81 @@ end
 ---@param at integer where its end starts, unless something else has changed the file
 ---@param more string
 ---@return boolean written
-local function add_before_end(path, at, more)
+local function replace_end(path, at, more)
   local file <close> = io.open(path, "r+b")
   if not file then
     return false
   end
   file:setvbuf "no" -- one write, so that a kill does not come between two
-  return file:seek("end", -#JSON_END) == at and file:write(more .. JSON_END) ~= nil
+  return file:seek("end", -#JSON_END) == at and file:write(more) ~= nil
+end
+
+---@param head string
+---@param tests TestResult[]
+function Partial:rewrite_json(head, tests)
+  local pieces = { head }
+  for at, test in ipairs(tests) do
+    tables.append(pieces, { at > 1 and "," or "", encode(test) })
+  end
+  self.head, self.size = head, 0
+  for _, piece in ipairs(pieces) do
+    self.size = self.size + #piece
+  end
+  table.insert(pieces, JSON_END)
+  for _, file in ipairs(self.json_files) do
+    if not files.write(file.path, pieces) then
+      self.head = nil
+    end
+  end
+end
+
+---@param test TestResult
+function Partial:append_json(test)
+  local more = "," .. encode(test) .. JSON_END
+  for _, file in ipairs(self.json_files) do
+    if not replace_end(file.path, self.size, more) then
+      self.head = nil
+    end
+  end
+  self.size = self.size + #more - #JSON_END
 end
 
 ---The tests come last in the file, so that a new one costs only its own bytes.
 ---@param document Results
 function Partial:update_json(document)
-  local rest = tables.merge(document)
+  local rest, tests = tables.merge(document), document.tests
   rest.tests = nil
   local head = encode(rest):sub(1, -2) .. ',"tests":['
-  local appends = head == self.head
-  local pieces = {}
-  for at = appends and self.written + 1 or 1, #document.tests do
-    table.insert(pieces, (at > 1 and "," or "") .. encode(document.tests[at]))
+  if head == self.head and #tests == self.written + 1 then
+    self:append_json(tests[#tests])
+  else
+    self:rewrite_json(head, tests)
   end
-  local tests = table.concat(pieces)
-  local size = appends and self.size or #head
-  self.head, self.written, self.size = head, #document.tests, size + #tests
-  for _, file in ipairs(self.json_files) do
-    if appends and not add_before_end(file.path, size, tests) then
-      self.head = nil
-    elseif not appends and not files.write(file.path, head .. tests .. JSON_END) then
-      self.head = nil
+  self.written = #tests
+end
+
+---@return boolean
+function Partial:is_refresh_due()
+  local last = self.refreshed
+  if not last then
+    return true
+  end
+  local for_all_tests = REFRESH_PAUSE * last.cpu_per_test * #self.document.tests
+  local pause =
+    math.max(REFRESH_PAUSE * last.seconds, math.min(for_all_tests, LONGEST_PAUSE_SECONDS))
+  return now() >= last.at + pause
+end
+
+---@param document Results
+function Partial:refresh(document)
+  local began, cpu_began = now(), os.clock()
+  for _, file in ipairs(self.other_files) do
+    if REFRESHED[file.output.name] then
+      report.write_file(file, document)
     end
   end
+  local cpu_per_test = (os.clock() - cpu_began) / #document.tests
+  self.refreshed = { at = now(), seconds = now() - began, cpu_per_test = cpu_per_test }
 end
 
 ---Call it when a test has finished. A failure to write is left for the last write to report.
@@ -81,14 +128,8 @@ function Partial:update()
   if self.json_files[1] then
     self:update_json(document)
   end
-  local began = now()
-  if began >= self.refresh_due then
-    for _, file in ipairs(self.other_files) do
-      if REFRESHED[file.output.name] then
-        report.write_file(file, document)
-      end
-    end
-    self.refresh_due = now() + REFRESH_PAUSE * (now() - began)
+  if self:is_refresh_due() then
+    self:refresh(document)
   end
 end
 
@@ -97,10 +138,8 @@ end
 ---@param arguments table
 ---@return PartialResults
 function partial.start(document, arguments)
-  local self = setmetatable(
-    { document = document, json_files = {}, other_files = {}, written = 0, refresh_due = 0 },
-    Partial
-  )
+  local self =
+    setmetatable({ document = document, json_files = {}, other_files = {}, written = 0 }, Partial)
   for _, file in ipairs(report.replaceable_files(arguments)) do
     if report.write_file(file, marked_incomplete(document)) then
       os.remove(file.path) -- on a full disk too, the last run's pass must go
