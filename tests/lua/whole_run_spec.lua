@@ -260,28 +260,43 @@ describe("added time", function()
     end)
   end
 
-  local function share_said(phrase, added_in)
+  --- A neighbour makes four frames in ten up to four times as slow. `runs_in` is 1 or 0.
+  local function share_said(phrase, added_in, runs_in)
+    local function noise()
+      return math.exp(0.05 * normal()) * (math.random() < 0.4 and 1 + 3 * math.random() or 1)
+    end
     local said = 0
     for _ = 1, 100 do
-      local differences = {}
-      for frame = 1, FRAMES do
-        differences[frame] = {}
-        for round = 1, 11 do
-          differences[frame][round] = added_in(frame) + 2 * normal()
+      local played = {}
+      for round = 1, 11 do
+        played[round] = { base = {}, new = {} }
+        for frame = 1, FRAMES do
+          local runs = runs_in and runs_in(frame) or 1
+          played[round].base[frame] = runs * noise()
+          played[round].new[frame] = runs * (1 + added_in(frame)) * noise()
         end
       end
-      said = said + (added_time.describe(added_time.by_frame(differences)) == phrase and 1 or 0)
+      said = said + (added_time.describe(added_time.by_frame(played)) == phrase and 1 or 0)
     end
     return said / 100
   end
 
   it("is not put in frames that only noise sets apart", function()
-    assert.is_true(share_said("throughout the run", evenly(1)) > 0.95)
+    assert.is_true(share_said("throughout the run", evenly(0.05)) > 0.95)
   end)
 
   it("is put in a hitch that stands out from the noise", function()
     assert.is_true(share_said("in frame 17", function(frame)
-      return frame == 17 and 40 or 0
+      return frame == 17 and 5 or 0
+    end) > 0.9)
+  end)
+
+  it("is put in a stretch of the run, and only where the section runs", function()
+    assert.is_true(share_said("in frames 1 to 20", function(frame)
+      return frame <= 20 and 0.7 or 0
+    end) > 0.9)
+    assert.is_true(share_said("in one frame of every 10, from frame 5", evenly(0.3), function(frame)
+      return frame % 10 == 5 and 1 or 0
     end) > 0.9)
   end)
 end)

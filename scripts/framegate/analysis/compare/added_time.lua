@@ -6,6 +6,8 @@ local tables = require "framegate.util.tables"
 local added_time = {}
 
 local MOST_RANGES = 4
+-- Noise moves a frame's gain by up to this many times the usual gap between its two least times.
+local NOISE_PER_GAP = 4
 
 ---The frames that hold nearly all of the added time.
 ---@param added number[] by frame
@@ -28,27 +30,58 @@ function added_time.frames_that_grew(added)
   end
 end
 
----What each frame usually gains. Noise alone spreads those figures, so they are all the same unless
----the gain is in frames that differ from the rest in nearly every round.
----@param differences number[][] for each frame, its gain in each round
+---@param rounds FrameValues[]
+---@param side "base"|"new"
+---@param frame integer
+---@return number least
+---@return number gap to the next, which shows how well the least is known
+local function least_of(rounds, side, frame)
+  local values = stats.sorted(tables.filter_map(rounds, function(round)
+    return round[side][frame] or nil
+  end))
+  local least = values[1] or 0
+  return least, (values[2] or least) - least
+end
+
+---What most frames gain alike; 0 if that may be chance.
+---@param gains number[]
+---@param noise number
+---@return number
+local function common_gain(gains, noise)
+  local low = stats.lower_quartile(gains) or 0
+  local alike = tables.filter(gains, function(gain)
+    return math.abs(gain - low) <= noise
+  end)
+  local gaining = #tables.filter(alike, function(gain)
+    return gain > 0
+  end)
+  local common = alike[1] and stats.median(alike) or low
+  local is_sure = gaining == #alike or gaining >= #alike / 2 + math.sqrt(#alike) -- a sign test
+  return is_sure and common or math.min(common, 0)
+end
+
+---What each frame gains, by each side's least time over the rounds, since noise only adds to it. Frames
+---that only noise sets apart get the same figure.
+---@param rounds FrameValues[]
 ---@return number[] added by frame
-function added_time.by_frame(differences)
-  local medians = tables.map(differences, function(gains)
-    return gains[1] and stats.median(gains) or 0
-  end)
-  local common, sure = stats.median(medians), {}
-  local gaining = #tables.filter(medians, function(ms)
-    return ms > 0
-  end)
-  if gaining < #medians / 2 + math.sqrt(#medians) then -- a sign test: it may be chance
-    common = math.min(common, 0)
+function added_time.by_frame(rounds)
+  local added, active, gains, gaps = {}, {}, {}, {}
+  for frame = 1, #rounds[1].base do
+    local base, base_gap = least_of(rounds, "base", frame)
+    local new, new_gap = least_of(rounds, "new", frame)
+    added[frame] = 0
+    if base + new > 0 then
+      table.insert(active, frame)
+      table.insert(gains, new - base)
+      table.insert(gaps, base_gap + new_gap)
+    end
   end
-  for frame, gains in ipairs(differences) do
-    local sorted, wild = stats.sorted(gains), #gains // 8
-    local stands_out = sorted[1] and (sorted[1 + wild] > common or sorted[#sorted - wild] < common)
-    sure[frame] = stands_out and medians[frame] or common
+  local noise = gaps[1] and NOISE_PER_GAP * stats.median(gaps) or 0
+  local common = common_gain(gains, noise)
+  for at, frame in ipairs(active) do
+    added[frame] = math.abs(gains[at] - common) > noise and gains[at] or common
   end
-  return added_time.frames_that_grew(sure) and medians or sure
+  return added
 end
 
 ---@param frames integer[]

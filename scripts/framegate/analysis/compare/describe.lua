@@ -90,7 +90,7 @@ end
 ---@return string
 local function where_time_was_added(all, path)
   local found = all:series(path, "gpu") --[[@as Series]]
-  local estimate, added = found:estimate(1), found:added_by_frame()
+  local estimate, added = found:estimate(1), added_time.by_frame(found.rounds)
   local explained = stats.sum(added) / #added / (estimate.new - estimate.base)
   if estimate.irregular and explained < 0.5 then
     return "in other frames in each round"

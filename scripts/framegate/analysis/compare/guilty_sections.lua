@@ -65,7 +65,6 @@ local function choose(failed, culprit)
   return chosen
 end
 
----By each side's least time over the rounds, since noise only adds to it.
 ---@param all Rounds
 ---@param paths string[]
 ---@param metric string
@@ -74,14 +73,8 @@ local function added_by_frame(all, paths, metric)
   local sums = {}
   for _, path in ipairs(paths) do
     local series = all:series(path, metric)
-    for frame = 1, series and #series.rounds[1].base or 0 do
-      ---@cast series Series
-      local base, new = math.huge, math.huge
-      for _, round in ipairs(series.rounds) do
-        base = math.min(base, round.base[frame] or base)
-        new = math.min(new, round.new[frame] or new)
-      end
-      sums[frame] = (sums[frame] or 0) + (base < math.huge and new - base or 0)
+    for frame, added in ipairs(series and added_time.by_frame(series.rounds) or {}) do
+      sums[frame] = (sums[frame] or 0) + added
     end
   end
   return sums

@@ -3,7 +3,6 @@
 -- Each round gives the ratio of the two sides' totals in two ways: by groups of frames, which is
 -- precise, and by plain sums, which is noisy but also sees work that comes at other frames each time.
 
-local added_time = require "framegate.analysis.compare.added_time"
 local frame_groups = require "framegate.analysis.compare.frame_groups"
 local interval = require "framegate.analysis.compare.interval"
 local stats = require "framegate.util.stats"
@@ -201,19 +200,6 @@ function Series:estimate(risk_share)
   -- Under noise the two sides' own medians can be far apart though each pair agrees.
   estimate.new = math.max(0, (estimate.base + TINY_MS) * estimate.ratio - TINY_MS)
   return estimate
-end
-
----@return number[] added by frame: how much more the new side usually takes
-function Series:added_by_frame()
-  local differences = {}
-  for frame = 1, #self.rounds[1].base do
-    differences[frame] = tables.filter_map(self.rounds, function(round)
-      if round.base[frame] then
-        return round.new[frame] - round.base[frame]
-      end
-    end)
-  end
-  return added_time.by_frame(differences)
 end
 
 return series
