@@ -335,14 +335,7 @@ function command.run(arguments)
     copies = opened,
     gate = gate,
     new_supervisor = quiet_supervisors(arguments),
-    selection = {
-      filters = arguments.filter,
-      tags = arguments.tag,
-      names = arguments.test,
-      roots = roots,
-      fail_on_skip = arguments.fail_on_skip or arguments.strict,
-      strict = arguments.strict,
-    },
+    selection = filter_option.selection(arguments, roots --[[@as string[] ]]),
   }
   local session = setmetatable(
     { screen = screen, history = history, bisection = bisection, ends = ends, problems = {} },

@@ -1,5 +1,5 @@
--- The steps that `profile`, `sweep` and `fit` have in common: each asks a worker one thing about
--- one scene, and records the answer as a test, so that every report works for it.
+-- The steps that `profile`, `explain`, `shaders`, `sweep` and `fit` share: each asks a worker one thing
+-- about one scene, and records the answer as a test, so that every report works for it.
 
 local partial = require "framegate.output.report.partial"
 local report = require "framegate.output.report"

@@ -158,15 +158,7 @@ function command.run(arguments)
     return supervisor_setup.new(arguments, paths[1])
   end
   local supervisor = new_supervisor()
-  local selection = {
-    filters = arguments.filter,
-    tags = arguments.tag,
-    names = arguments.test,
-    roots = roots,
-    shard = arguments.shard,
-    fail_on_skip = arguments.fail_on_skip or arguments.strict,
-    strict = arguments.strict,
-  }
+  local selection = filter_option.selection(arguments, roots)
   if arguments.list then
     return respond.with_verdict(list(supervisor, paths, selection, arguments.json))
   end

@@ -8,6 +8,7 @@ local native = require "framegate.native"
 local option_types = require "framegate.cli.options.types"
 local picture = require "framegate.results.picture"
 local respond = require "framegate.cli.respond"
+local results = require "framegate.results"
 local scene_options = require "framegate.cli.options.scene"
 local supervisor_setup = require "framegate.cli.supervisor_setup"
 local tables = require "framegate.util.tables"
@@ -90,15 +91,7 @@ end
 ---@param checks Check[]
 ---@return integer status
 local function verdict(checks)
-  local status = checks[1] and 0 or 3
-  for _, made in ipairs(checks) do
-    if made.status == "failed" then
-      return 1
-    elseif made.status == "unmeasured" then
-      status = 3
-    end
-  end
-  return status
+  return results.EXIT_STATUS[checks[1] and results.status_of { checks = checks } or "unmeasured"]
 end
 
 function command.run(arguments)

@@ -6,12 +6,11 @@ local json_schema = require "framegate.util.json_schema"
 local native = require "framegate.native"
 local results = require "framegate.results"
 local shards = require "framegate.results.shards"
+local store_schema = require "framegate.output.store.schema"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
 local results_file = {}
-
-local SQLITE_HEADER = "SQLite format 3\0"
 
 ---@param test TestResult
 ---@param check Check
@@ -132,7 +131,7 @@ function results_file.is_store(path)
     return false
   end
   local file <close> = io.open(path, "rb")
-  return file ~= nil and file:read(#SQLITE_HEADER) == SQLITE_HEADER
+  return file ~= nil and file:read(#store_schema.MAGIC) == store_schema.MAGIC
 end
 
 ---@param path string a result file or a run store

@@ -44,6 +44,23 @@ function section_paths.full(pattern)
   return "frame/" .. pattern
 end
 
+---@param path string
+---@param outer string
+---@return boolean whether it is that section, or lies in it
+function section_paths.is_within(path, outer)
+  return path == outer or path:sub(1, #outer + 1) == outer .. "/"
+end
+
+---@param path string
+---@return integer[] positions of the slashes that are not escaped
+function section_paths.separators(path)
+  local positions = {}
+  for at in path:gsub("\\.", "__"):gmatch "()/" do
+    table.insert(positions, at)
+  end
+  return positions
+end
+
 -- A token is a byte of a name, or one of these.
 local SEPARATOR, STAR, GLOBSTAR = -1, -2, -3
 

@@ -2,6 +2,7 @@
 -- between two runs.
 
 local metrics = require "framegate.results.metrics"
+local section_paths = require "framegate.results.section_paths"
 local tables = require "framegate.util.tables"
 
 local shader_statistics = {}
@@ -140,7 +141,7 @@ end
 function shader_statistics.of_section(statistics, path)
   return by_stage(tables.filter(statistics and statistics.rows or {}, function(row)
     for _, user in ipairs(row.sections) do
-      if user == path or user:sub(1, #path + 1) == path .. "/" then
+      if section_paths.is_within(user, path) then
         return true
       end
     end

@@ -99,6 +99,27 @@ function tables.filter_map(list, transform)
   return results
 end
 
+---A sorted copy, in which equal items keep their order.
+---@generic T
+---@param list T[]
+---@param size fun(item: T): number
+---@return T[]
+function tables.largest_first(list, size)
+  local sizes = tables.map(list, size)
+  local places = tables.map(list, function(_, place)
+    return place
+  end)
+  table.sort(places, function(a, b)
+    if sizes[a] ~= sizes[b] then
+      return sizes[a] > sizes[b]
+    end
+    return a < b
+  end)
+  return tables.map(places, function(place)
+    return list[place]
+  end)
+end
+
 ---@param list any[]
 ---@param more any[]
 function tables.append(list, more)

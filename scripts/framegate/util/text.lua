@@ -168,6 +168,14 @@ function text.lua_string(value)
   return (("%q"):format(value):gsub("\n", "n"))
 end
 
+---In any letter case.
+---@param whole string
+---@param part string
+---@return boolean
+function text.contains(whole, part)
+  return whole:lower():find(part:lower(), 1, true) ~= nil
+end
+
 ---@param count integer
 ---@param noun string
 ---@return string

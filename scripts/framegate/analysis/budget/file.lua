@@ -46,9 +46,9 @@ end
 ---@param name string
 ---@return BudgetField?
 function budget_file.find_device(root, name)
-  return tables.filter(root.fields, function(device)
+  return tables.first(root.fields, function(device)
     return device.key:lower() == name:lower()
-  end)[1]
+  end)
 end
 
 ---@param line BudgetField of a section

@@ -6,6 +6,7 @@ local options = require "framegate.util.options"
 local quantity = require "framegate.util.quantity"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 
 local limit = {}
 
@@ -69,13 +70,6 @@ limit.ANY_DEVICE = {
   end,
 }
 
----@param whole string
----@param part string
----@return boolean
-local function contains(whole, part)
-  return whole:lower():find(part:lower(), 1, true) ~= nil
-end
-
 ---Of several keys that match the renderer, the longest wins, if it contains all the others.
 ---@param keys string[]
 ---@param chooser Chooser
@@ -88,7 +82,7 @@ local function choose_key(keys, chooser)
     if chooser.key then
       return key:lower() == chooser.key:lower()
     end
-    return key ~= "default" and contains(chooser.renderer(), key)
+    return key ~= "default" and text.contains(chooser.renderer(), key)
   end)
   if #found == 0 and chooser.key then
     -- No falling back to `default`: a mistyped key would quietly loosen every limit.
@@ -105,7 +99,7 @@ local function choose_key(keys, chooser)
     return #a > #b or (#a == #b and a < b)
   end)
   for index = 2, #found do
-    if #found[index] == #found[1] or not contains(found[1], found[index]) then
+    if #found[index] == #found[1] or not text.contains(found[1], found[index]) then
       local problem = 'fg.per_device: "%s" and "%s" both match "%s"; choose with --device-key'
       errors.raise(problem, found[1], found[index], chooser.renderer())
     end

@@ -189,20 +189,6 @@ local function explained_by(changes)
   return stats.sum(tables.map(changes, added_by))
 end
 
----@param changes DrawChange[]
-local function sort_changes(changes)
-  local order = {}
-  for at, change in ipairs(changes) do
-    order[change] = at
-  end
-  table.sort(changes, function(a, b)
-    if added_by(a) ~= added_by(b) then
-      return added_by(a) > added_by(b)
-    end
-    return order[a] < order[b]
-  end)
-end
-
 ---@class DrawFindings
 ---@field paired DrawPair[]
 ---@field figures table the fields of DrawChanges that come from the rounds
@@ -251,7 +237,7 @@ function draw_changes.find(rounds, growth)
     end
   end
 
-  sort_changes(changes)
+  changes = tables.largest_first(changes, added_by)
   local whole = growth_of(paired, test) or {}
   local is_open = undecided and not is_explained
   local least_rounds = is_steady and is_explained and FEW_ROUNDS or USUAL_ROUNDS

@@ -51,7 +51,7 @@ end
 ---@param path string
 ---@return boolean
 local function lies_in_unjudged(own, path)
-  for at in path:gsub("\\.", "__"):gmatch "()/" do
+  for _, at in ipairs(section_paths.separators(path)) do
     local outer = path:sub(1, at - 1)
     if outer ~= "frame" and own_limit(own, outer, "gpu") == false then
       return true

@@ -2,6 +2,7 @@
 
 local added_time = require "framegate.analysis.compare.added_time"
 local passes = require "framegate.results.passes"
+local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
 
@@ -17,19 +18,12 @@ local COUNTS_OF_DRAWS = { draw_calls = true, dispatches = true, triangles = true
 ---@field is_throughout boolean the whole run has
 ---@field growth number? ms that they gain in such a frame; nil if only counts failed
 
----@param path string
----@param outer string
----@return boolean
-local function lies_in(path, outer)
-  return path == outer or path:sub(1, #outer + 1) == outer .. "/"
-end
-
 ---@param guilty GuiltySections
 ---@param path string
 ---@return boolean
 function guilty_sections.cover(guilty, path)
   for _, outer in ipairs(guilty.paths) do
-    if lies_in(path, outer) then
+    if section_paths.is_within(path, outer) then
       return true
     end
   end
@@ -55,10 +49,10 @@ local function choose(failed, culprit)
     return #a > #b or (#a == #b and a < b)
   end)
   for _, path in ipairs(failed) do
-    local related = tables.filter(chosen, function(other)
-      return lies_in(path, other) or lies_in(other, path)
+    local related = tables.first(chosen, function(other)
+      return section_paths.is_within(path, other) or section_paths.is_within(other, path)
     end)
-    if not related[1] then
+    if not related then
       table.insert(chosen, path)
     end
   end

@@ -1,16 +1,16 @@
 -- Finds the sections that moved to another parent, so that they are still compared.
 
+local section_paths = require "framegate.results.section_paths"
+local tables = require "framegate.util.tables"
+
 local moved_sections = {}
 
 ---@param path string
 ---@return string[] endings of the path, the longest first: "a/b" and "b" for "frame/a/b"
 local function endings_of(path)
-  local endings = {}
-  local unescaped = path:gsub("\\.", "__")
-  for at in unescaped:gmatch "/()" do
-    table.insert(endings, path:sub(at --[[@as integer]]))
-  end
-  return endings
+  return tables.map(section_paths.separators(path), function(at)
+    return path:sub(at + 1)
+  end)
 end
 
 ---@param paths string[]

@@ -86,7 +86,7 @@ local function pair_namesakes(result, base, new)
   local function unpaired(run)
     return not partner[run]
   end
-  if tables.filter(base, unpaired)[1] then
+  if tables.first(base, unpaired) then
     for _, run in ipairs(tables.filter(new, unpaired)) do
       result.ambiguous[run] = true
     end

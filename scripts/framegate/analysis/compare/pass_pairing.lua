@@ -25,7 +25,7 @@ end
 ---@return string? parent
 ---@return string name still escaped
 local function split(path)
-  local at = path:gsub("\\.", "__"):match "^.*()/"
+  local at = table.remove(section_paths.separators(path))
   if not at then
     return nil, path
   end

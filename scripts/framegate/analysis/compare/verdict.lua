@@ -246,7 +246,7 @@ local function find_culprit(sections)
   for _, section in ipairs(culprit and slower or {}) do
     ---@cast culprit SectionChange
     if
-      section.path:sub(1, #culprit.path + 1) == culprit.path .. "/"
+      section_paths.is_within(section.path, culprit.path)
       and added(section) > EXPLAINS * whole
     then
       culprit = section
@@ -309,7 +309,7 @@ end
 function verdict.warn_of_speedups(document)
   local flagged
   for _, section in ipairs(document.sections) do
-    local inside_flagged = flagged and section.path:sub(1, #flagged + 1) == flagged .. "/"
+    local inside_flagged = flagged and section_paths.is_within(section.path, flagged)
     if section.interval and section.interval[2] < SUSPICIOUS_CHANGE and not inside_flagged then
       local warning = ("%s went from %s to %s; check that it still draws what it did"):format(
         section_paths.short(section.path),

@@ -1,6 +1,9 @@
 -- What the rounds of one experiment show: what it saves, and what else it changes.
 
 local pictures = require "framegate.analysis.compare.pictures"
+local section_paths = require "framegate.results.section_paths"
+
+local is_within = section_paths.is_within
 
 local savings = {}
 
@@ -71,13 +74,6 @@ local function share_of(estimate, whole_ms)
     low = scale * (1 - estimate.high),
     high = scale * (1 - estimate.low),
   }
-end
-
----@param path string
----@param other string
----@return boolean
-local function is_within(path, other)
-  return (path .. "/"):sub(1, #other + 1) == other .. "/"
 end
 
 ---@param base number?

@@ -37,17 +37,9 @@ end
 ---@param list Section[]
 ---@return Section[]
 local function costliest_first(data, list)
-  local costs = {}
-  for _, section in ipairs(list) do
-    costs[section] = cost_of(data, section)
-  end
-  table.sort(list, function(a, b)
-    if costs[a] ~= costs[b] then
-      return costs[a] > costs[b]
-    end
-    return a.id < b.id
+  return tables.largest_first(list, function(section)
+    return cost_of(data, section)
   end)
-  return list
 end
 
 ---The costly sections, except those that are mostly made of costly parts.

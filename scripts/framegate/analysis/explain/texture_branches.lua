@@ -11,7 +11,7 @@ local texture_branches = {}
 ---@return boolean
 local function holds_sampler(variable)
   local is_texture = variable.type:find "^[iu]?sampler" ~= nil
-  return is_texture or tables.filter(variable.members or {}, holds_sampler)[1] ~= nil
+  return is_texture or tables.first(variable.members or {}, holds_sampler) ~= nil
 end
 
 ---A stage that glslang cannot read exactly may do anything.

@@ -53,7 +53,7 @@ local function amount_of(axis, value)
   if type(value) ~= "number" then
     return nil, unit
   end
-  return value, unit or ("unit of " .. axis)
+  return value, unit
 end
 
 ---@param sweep SweepDocument

@@ -18,4 +18,19 @@ function filter_option.add_with_tags(parser)
   parser:option("--test", "Only the test of exactly this name."):argname("NAME"):count "*"
 end
 
+---@param arguments table of a command that also has --fail-on-skip and --strict
+---@param roots string[]
+---@return Selection
+function filter_option.selection(arguments, roots)
+  return {
+    filters = arguments.filter,
+    tags = arguments.tag,
+    names = arguments.test,
+    roots = roots,
+    shard = arguments.shard,
+    fail_on_skip = arguments.fail_on_skip or arguments.strict,
+    strict = arguments.strict,
+  }
+end
+
 return filter_option

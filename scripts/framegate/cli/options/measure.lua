@@ -1,4 +1,4 @@
--- All the options of a command that measures runs: `test`, `profile`, `sweep` and `fit`.
+-- All the options of a command that measures runs, such as `test` or `profile`.
 
 local device_options = require "framegate.cli.options.device"
 local option_types = require "framegate.cli.options.types"

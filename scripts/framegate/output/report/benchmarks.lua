@@ -142,9 +142,7 @@ end
 local function changes_of(test, test_name, name_of)
   local list = {}
   for _, comparison in ipairs(test.comparisons or {}) do
-    local rows = tables.merge(comparison.sections)
-    tables.append(rows, comparison.others or {})
-    for _, row in ipairs(rows) do
+    for _, row in ipairs(changes.all_rows(comparison)) do
       local measure = row.metric and text.line(row.metric) .. " change" or "change"
       local remark = { check_wording.interval(row.interval), row.verdict, row.added_in }
       if row.change then

@@ -69,14 +69,18 @@ end
 
 ---@param comparison ComparisonDocument
 ---@return ChangeRow[] rows the sections, then the other metrics
-function changes.rows(comparison)
+function changes.all_rows(comparison)
   local rows = tables.merge(comparison.sections)
-  for _, other in ipairs(comparison.others or {}) do
-    if other.verdict ~= "grew" or not is_among_counts(comparison, other) then
-      table.insert(rows, other)
-    end
-  end
+  tables.append(rows, comparison.others or {})
   return rows
+end
+
+---@param comparison ComparisonDocument
+---@return ChangeRow[] rows for a table, which shows an unjudged count only beside its section
+function changes.rows(comparison)
+  return tables.filter(changes.all_rows(comparison), function(row)
+    return row.verdict ~= "grew" or not is_among_counts(comparison, row)
+  end)
 end
 
 ---@param row ChangeRow
@@ -207,7 +211,7 @@ end
 ---@return string
 local function largest_increases(comparison, quote)
   local grown = tables.filter(comparison.sections, function(section)
-    local is_top_level = section.path:find "^frame/[^/]*$"
+    local is_top_level = #section_paths.separators(section.path) == 1
     return is_top_level and section.new > section.base
   end)
   table.sort(grown, function(a, b)

@@ -29,9 +29,7 @@ local UNCOMPARED_WORDS =
 ---@param verdict string
 ---@return ChangeRow[]
 local function rows_with(comparison, verdict)
-  local rows = tables.merge(comparison.sections)
-  tables.append(rows, comparison.others or {})
-  return tables.filter(rows, function(row)
+  return tables.filter(changes.all_rows(comparison), function(row)
     return row.verdict == verdict
   end)
 end

@@ -8,7 +8,7 @@ local text = require "framegate.util.text"
 local connection = {}
 
 local LOCK_WAIT_SECONDS = 120
-local MAGIC, HEADER_BYTES, APPLICATION_ID_AT = "SQLite format 3\0", 100, 69
+local MAGIC, HEADER_BYTES, APPLICATION_ID_AT = schema.MAGIC, 100, 69
 local DAMAGED = "the store is cut short or damaged"
 local SQLITE_BUSY, SQLITE_CORRUPT, SQLITE_NOTADB = 5, 11, 26
 local CAUSES = {

@@ -35,27 +35,6 @@ function ranking.change(before, after)
   return before == after and 0 or (after - before) / math.abs(before)
 end
 
----Equal items keep their order.
----@generic T
----@param list T[]
----@param size fun(item: T): number
----@return T[]
-function ranking.largest_first(list, size)
-  local sizes = tables.map(list, size)
-  local places = tables.map(list, function(_, place)
-    return place
-  end)
-  table.sort(places, function(a, b)
-    if sizes[a] ~= sizes[b] then
-      return sizes[a] > sizes[b]
-    end
-    return a < b
-  end)
-  return tables.map(places, function(place)
-    return list[place]
-  end)
-end
-
 ---@param entry RankedSeries
 ---@param step Step
 ---@return number share by which it got worse; negative if it got better
@@ -107,10 +86,10 @@ function ranking.worst_first(list, exact, more_is_better)
     end
     return entry
   end)
-  all = ranking.largest_first(all, function(entry)
+  all = tables.largest_first(all, function(entry)
     return entry.sign * entry.change
   end)
-  return ranking.largest_first(all, function(entry)
+  return tables.largest_first(all, function(entry)
     return -tables.find(ranking.TRENDS, entry.trend)
   end)
 end
@@ -137,7 +116,7 @@ function ranking.commits(ranked)
       commit[direction] = commit[direction] + 1
     end
   end
-  return ranking.largest_first(list, function(commit)
+  return tables.largest_first(list, function(commit)
     return commit.loss
   end)
 end

@@ -2,6 +2,8 @@
 
 local schema = {}
 
+-- What every SQLite file starts with.
+schema.MAGIC = "SQLite format 3\0"
 -- "FGat", in the file's header.
 schema.APPLICATION_ID = 0x46476174
 schema.VERSION = 1

@@ -9,6 +9,7 @@ local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local suggest = require "framegate.util.suggest"
 local tables = require "framegate.util.tables"
+local text = require "framegate.util.text"
 
 local series = {}
 
@@ -49,13 +50,6 @@ local COMPILED_FOR =
 local FIGURES = [[SELECT s.run AS run_id, s.number AS section_number, m.unit, %s AS value
   FROM sections s JOIN summaries m ON m.section = s.id WHERE s.path = ? AND m.metric = ?]]
 
----@param name string?
----@param part string?
----@return boolean
-local function contains(name, part)
-  return not part or (name or ""):lower():find(part:lower(), 1, true) ~= nil
-end
-
 ---@param store Connection
 ---@param pattern string?
 ---@return string[]
@@ -63,15 +57,13 @@ local function matching_paths(store, pattern)
   local matches = pattern and section_paths.matcher(pattern)
   local found, known = {}, {}
   for _, row in ipairs(store:query "SELECT DISTINCT path FROM sections") do
-    known[#known + 1] = section_paths.short(row.path)
+    known[#known + 1] = row.path
     if not matches or matches(row.path) then
       found[#found + 1] = row.path
     end
   end
   if pattern and #found == 0 then
-    connection.not_found(
-      ('no section matches "%s"%s'):format(pattern, suggest.hint(pattern, known))
-    )
+    connection.not_found(section_paths.explain_no_match(pattern, known))
   end
   return found
 end
@@ -80,11 +72,13 @@ end
 ---@param query SeriesQuery
 ---@return boolean
 local function passes_filters(row, query)
-  if not contains(row.device, query.device) or (query.timer and row.timer ~= query.timer) then
+  if query.device and not text.contains(row.device or "", query.device) then
+    return false
+  elseif query.timer and row.timer ~= query.timer then
     return false
   end
   for _, filter in ipairs(query.filters) do
-    if contains(row.test, filter) then
+    if text.contains(row.test, filter) then
       return true
     end
   end
@@ -100,7 +94,7 @@ end
 ---@param metric string
 ---@return table[] rows each with its own device, where that is not its invocation's
 local function all_runs(store, metric)
-  local is_compiled = (metrics.find(metric) or {}).compiled
+  local is_compiled = metrics.is_compiled(metric)
   local rows, own = store:query(RUNS:format(is_compiled and COMPILED_FOR or "NULL")), {}
   if store:value "SELECT name FROM sqlite_master WHERE name = 'run_devices'" then
     for _, row in ipairs(store:query "SELECT run, device, driver FROM run_devices") do

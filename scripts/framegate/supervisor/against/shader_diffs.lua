@@ -166,17 +166,16 @@ local function shader_pairs(paired)
     if pair.base and pair.new then
       local base, new = pair.base.row.shader, pair.new.row.shader
       local key = new .. "\0" .. base
-      by_names[key] = by_names[key] or { base = base, new = new, added = 0, key = key }
+      by_names[key] = by_names[key] or { base = base, new = new, added = 0 }
       by_names[key].added = by_names[key].added + (pair.new.ms or 0) - (pair.base.ms or 0)
     end
   end
   local list = tables.map(tables.keys(by_names), function(key)
     return by_names[key]
   end)
-  table.sort(list, function(a, b)
-    return a.added > b.added or (a.added == b.added and a.key < b.key)
+  return tables.largest_first(list, function(names)
+    return names.added
   end)
-  return list
 end
 
 ---@param paired DrawPair[]

@@ -23,8 +23,7 @@ TestSide.__index = TestSide
 ---@class Fault Raised when a side cannot go on.
 ---@field side TestSide
 ---@field stop Stop
----@field on_the_way boolean? the test stopped before it reached the wanted run
----@field may_need_full boolean? and that may be because its other runs were cut short
+---@field may_need_full boolean? the test stopped before the wanted run, perhaps as earlier ones were cut short
 
 ---@param fields table name, start_worker, timeout and request
 ---@return TestSide
@@ -84,12 +83,7 @@ function TestSide:arrive()
   end
   -- A crash or a hang has no answer, and would only be repeated.
   local may_need_full = answer ~= nil and not self.in_full
-  return {
-    side = self,
-    stop = stop or NOT_REACHED,
-    on_the_way = true,
-    may_need_full = may_need_full,
-  }
+  return { side = self, stop = stop or NOT_REACHED, may_need_full = may_need_full }
 end
 
 ---@param request string

@@ -24,7 +24,6 @@ Bisection.__index = Bisection
 
 ---@class Step: Reading
 ---@field document Results
----@field refusal Stop? why no test ran
 
 ---@param fields table copies, gate, selection and new_supervisor
 ---@return Bisection
@@ -131,7 +130,7 @@ function Bisection:compare(old_commit, new_commit, is_reported)
   elseif native.process.interrupted() then
     reading = { status = "unusable", summary = "interrupted" }
   end
-  return tables.merge(reading, { document = supervisor:finish(), refusal = refusal })
+  return tables.merge(reading, { document = supervisor:finish() })
 end
 
 return bisect

@@ -27,21 +27,9 @@ end
 ---@param list Check[]
 ---@return Check[]
 function checks.ranked(list)
-  local ranked, order = {}, {}
-  for at, check in ipairs(list) do
-    ranked[at], order[check] = check, at
-  end
-  table.sort(ranked, function(a, b)
-    if a.status ~= b.status then
-      return RANK[a.status] < RANK[b.status]
-    end
-    local usage_a, usage_b = results.limit_usage(a), results.limit_usage(b)
-    if usage_a ~= usage_b then
-      return usage_a > usage_b
-    end
-    return order[a] < order[b]
+  return tables.largest_first(tables.largest_first(list, results.limit_usage), function(check)
+    return -RANK[check.status]
   end)
-  return ranked
 end
 
 ---Limits line up from row to row, unless a figure is too far over for that.

@@ -86,7 +86,7 @@ end
 ---@param entry RankedSeries
 ---@return table<Step, boolean>
 local function smaller_steps(entry)
-  local by_size = ranking.largest_first(entry.steps, function(step)
+  local by_size = tables.largest_first(entry.steps, function(step)
     return math.abs(ranking.change(step.before, step.after))
   end)
   local is_small = {}

@@ -34,17 +34,12 @@ end
 ---@param metric string
 ---@return SectionDocument[] in tree order
 local function costliest(run, metric)
-  local numbers, totals = {}, {}
-  for number, section in ipairs(run.sections) do
-    numbers[number], totals[number] = number, breakdown.total(run, section, metric) or 0
-  end
-  table.sort(numbers, function(a, b)
-    return totals[a] > totals[b] or (totals[a] == totals[b] and a < b)
+  local ranked = tables.largest_first(run.sections, function(section)
+    return breakdown.total(run, section, metric) or 0
   end)
-  numbers = table.move(numbers, 1, SHOWN, 1, {})
-  table.sort(numbers)
-  return tables.map(numbers, function(number)
-    return run.sections[number]
+  local shown = table.move(ranked, 1, SHOWN, 1, {})
+  return tables.filter(run.sections, function(section)
+    return tables.find(shown, section)
   end)
 end
 

@@ -94,7 +94,7 @@ function comparisons.has_fault(comparison)
   if not comparison.gate then
     return false
   end
-  return tables.filter(changes.rows(comparison), is_at_fault)[1] ~= nil
+  return tables.first(changes.rows(comparison), is_at_fault) ~= nil
 end
 
 ---@param row ChangeRow
