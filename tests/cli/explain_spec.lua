@@ -94,6 +94,8 @@ describe("framegate explain", function()
     local page = folder:read "r.html"
     assert.matches("data:image/png;base64,", page, 1, true)
     assert.matches('<b>3–4</b><div class="note">50%', page, 1, true)
+    assert.matches("<h1>explain scene.lua</h1>", page, 1, true)
+    assert.not_matches(">PASS<", page)
     assert.is_nil(page:find "<b>shade" or page:find "<i>layer")
     folder:expect("$FG report r.json --html again.html && grep -q 'bound by shading' again.html", 0)
   end)

@@ -96,7 +96,7 @@ local function worst(lists)
   return status
 end
 
----@param test TestResult
+---@param test { checks: Check[], stop: Stop? }
 ---@return Status
 function results.status_of(test)
   return worst { test.checks, { test.stop } }

@@ -4,6 +4,7 @@ local analyses = require "framegate.output.report.analyses"
 local changes = require "framegate.output.report.changes"
 local check_wording = require "framegate.results.check_wording"
 local draw_changes = require "framegate.output.report.draw_changes"
+local results = require "framegate.results"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 local timer_notes = require "framegate.results.timer_notes"
@@ -138,6 +139,19 @@ function findings.remarks(test)
   tables.append(lines, wording.loaded_files(test))
   tables.append(lines, findings.warnings(test))
   return lines
+end
+
+---A command such as `profile` or `explain` is recorded as a test, but one that judged nothing has no
+---verdict to show.
+---@param document Results
+---@return string? title such as "explain water.lua"; nil if there is a verdict
+function findings.title_without_verdict(document)
+  local test = document.tests[1]
+  if #document.tests ~= 1 or test.line or test.checks[1] or results.exit_status(document) ~= 0 then
+    return nil
+  end
+  local is_command = test.name == document.invocations[test.invocation].command[2]
+  return is_command and text.line(test.name .. " " .. test.file) or nil
 end
 
 ---The tests that fail the command, with those that only could not be measured last.

@@ -2,6 +2,7 @@
 
 local check_wording = require "framegate.results.check_wording"
 local checks = require "framegate.output.report.html.checks"
+local findings = require "framegate.output.report.findings"
 local invocation_view = require "framegate.output.report.html.invocation"
 local markup = require "framegate.output.report.html.markup"
 local overview = require "framegate.output.report.overview"
@@ -114,7 +115,7 @@ end
 ---@return string
 function html.render(document)
   local verdict, tally = VERDICTS[results.exit_status(document)], wording.headline(document)
-  local order = worst_first(document)
+  local order, plain_title = worst_first(document), findings.title_without_verdict(document)
   local invocations = tables.map(document.invocations, function(invocation, number)
     local title = document.invocations[2] and h("h4", "Invocation " .. number)
     return h("section.invocation", { title, invocation_view.render(invocation) })
@@ -122,8 +123,13 @@ function html.render(document)
   local tests = tables.map(order, function(number)
     local test = document.tests[number]
     local options = { id = "test-" .. number, device = origin(document, test), alone = #order == 1 }
+    options.has_no_verdict = plain_title ~= nil
     return test_view.render(test, options)
   end)
+  if plain_title then
+    local header = h("header", { h("h1", plain_title), callouts(document), invocations })
+    return page.render(plain_title, { header, h("main", tests) })
+  end
   local runs = overview.tally(document)
   local header = h("header", {
     h("h1", { checks.badge(verdict), " ", tally }),

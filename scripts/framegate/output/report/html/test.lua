@@ -61,7 +61,7 @@ local function records(test)
 end
 
 ---@param test TestResult
----@param options { id: string, device: string?, alone: boolean } `device` where there are several
+---@param options { id: string, device: string?, alone: boolean, has_no_verdict: boolean? } `device` where there are several
 ---@return Markup
 function test_view.render(test, options)
   local about = { wording.place(test), ("%.1f s"):format(test.seconds) }
@@ -70,9 +70,10 @@ function test_view.render(test, options)
   end
   about[#about + 1] = options.device
   local output = test.output and test.output ~= "" and h("pre", test.output)
-  return h("article." .. test.status, {
+  local heading = h("h2", { checks.badge(test.status), " ", h("bdi", text.line(test.name)) })
+  return h(options.has_no_verdict and "article.c0" or "article." .. test.status, {
     id = options.id,
-    h("h2", { checks.badge(test.status), " ", h("bdi", text.line(test.name)) }),
+    not options.has_no_verdict and heading,
     h("p.note", table.concat(about, " · ")),
     test.stop and h("pre.callout." .. test.stop.status, wording.stop(test.stop)),
     warnings_of(test),
