@@ -188,6 +188,7 @@ int main(int argc, char **argv) {
     if (has("leak")) buffer(GL_UNIFORM_BUFFER, 256);
     if (has("groups")) glPopDebugGroup();
     eglSwapBuffers(display, surface);
+    if (has("ends") && frame == 10) return 0;
   }
   return 8;
 }

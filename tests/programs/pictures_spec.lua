@@ -160,6 +160,13 @@ describe("a program that shows nothing", function()
       assert.equal(test == filled or test == hidden, is_warned, test.name)
     end
   end)
+
+  it("fails --strict in a run to its exit too", function()
+    local body = [[fg.run(game(%q, { GAMES .. "/passes" }), all):budget { frame = "9s" }]]
+    local folder <close> =
+      support.tests { black = body:format "black ends", filled = body:format "ends" }
+    folder:expect("$FG test --strict", 1, "black all over", "1 passed, 1 failed")
+  end)
 end)
 
 describe("a comparison's pictures", function()

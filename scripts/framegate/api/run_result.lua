@@ -68,20 +68,15 @@ local function measurement_of(self)
     or errors.raise "a run's methods are called with a colon, as in run:budget" --[[@as Measurement]]
 end
 
+---@param call string
 ---@param measurement Measurement
-local function fetch_picture(measurement)
+---@return Picture
+local function picture_of(call, measurement)
   local fetch = measurement.fetch_picture
   if fetch then
     measurement.fetch_picture = nil
     measurement.picture, measurement.picture_problem = fetch()
   end
-end
-
----@param call string
----@param measurement Measurement
----@return Picture
-local function picture_of(call, measurement)
-  fetch_picture(measurement)
   if measurement.picture_problem then
     errors.unmeasured(
       ("%s has no picture: %s"):format(measurement.name, measurement.picture_problem)
@@ -104,9 +99,6 @@ local function attach(measurement)
       context.emit("long_column", column)
     end)
     local out = context.settings.out
-    if context.settings.shows_pictures then
-      fetch_picture(measurement)
-    end
     local last = measurement.picture
     document.picture_problem = measurement.picture_problem
     if last and context.settings.thumbnails then

@@ -85,7 +85,7 @@ local function quiet_supervisors(arguments)
     supervisor.console.pass_on = ignore
     if not is_reported then
       local settings = supervisor.settings
-      settings.out, settings.thumbnails, settings.shows_pictures = nil, false, false
+      settings.out, settings.thumbnails, settings.needs_pictures = nil, false, false
     end
     return supervisor
   end

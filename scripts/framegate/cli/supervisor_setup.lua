@@ -40,7 +40,7 @@ function supervisor_setup.new(arguments, subject)
     set = set,
     progress = screen.live,
     thumbnails = results_are_saved,
-    shows_pictures = (arguments.html or arguments.out) ~= nil,
+    needs_pictures = (arguments.html or arguments.out or arguments.strict) ~= nil,
     out = arguments.out,
     compare_seconds = arguments.compare_time,
     update_images = arguments.update_images,

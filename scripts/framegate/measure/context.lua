@@ -24,7 +24,7 @@ local text = require "framegate.util.text"
 ---@field set table<string, string>
 ---@field progress boolean?
 ---@field thumbnails boolean? whether the results are kept, and so want pictures
----@field shows_pictures boolean? a report shows them, so they are worth another start of a program
+---@field needs_pictures boolean? a report shows them or --strict checks them, so they are worth another start of a program
 ---@field out string?
 ---@field compare_seconds number?
 ---@field silent boolean? the worker only serves frames, so a script's checks and pictures are void

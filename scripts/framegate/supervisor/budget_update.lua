@@ -60,7 +60,7 @@ end
 ---@return Stop?
 function BudgetUpdate:play_round(test, index, timeout)
   local settings = tables.merge(self.supervisor.settings, { silent = true })
-  settings.out, settings.thumbnails, settings.shows_pictures = nil, nil, nil
+  settings.out, settings.thumbnails, settings.needs_pictures = nil, nil, nil
   local worker <close> = worker_handle.start(settings, {
     event = function(_, use) -- a silent worker sends no other kind
       self:add(use)

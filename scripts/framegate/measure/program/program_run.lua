@@ -169,12 +169,15 @@ function program_run.measure(description, plan)
   measured.origin.executable = running.of_source[collector.sources[1]].executable
   device_choice.verify(description, collector.sources, measured)
   measured.follows_wall_clock = not description.clock
-  if plan.to_exit then
-    function measured.fetch_picture()
-      return last_picture.by_another_start(description, timer, collector)
-    end
-  else
+  local function fetch_picture()
+    return last_picture.by_another_start(description, timer, collector)
+  end
+  if not plan.to_exit then
     measured.picture, measured.picture_problem = last_picture.of(collector)
+  elseif context.settings.needs_pictures then
+    measured.picture, measured.picture_problem = fetch_picture()
+  else
+    measured.fetch_picture = fetch_picture
   end
   collector.naming:add_pictures(
     measured.data,

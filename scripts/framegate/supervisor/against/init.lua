@@ -52,7 +52,7 @@ function Against:start_worker(side)
     settings.base = { root = self.base.root, counterpart = self.base.counterpart }
   end
   settings.out, settings.thumbnails, settings.update_images, settings.progress = nil, nil, nil, nil
-  settings.watch, settings.shows_pictures, settings.update_budgets = nil, nil, nil
+  settings.watch, settings.needs_pictures, settings.update_budgets = nil, nil, nil
   return worker_handle.start(settings, { event = ignore, output = ignore }, unset)
 end
 
