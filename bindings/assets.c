@@ -6,24 +6,12 @@
 
 static const char MODEL[] = "imported model";
 
-// A fault of the file is nil and a message, for the caller to put its name to.
-static int refuse(lua_State *L, const fg_error *error) {
-  if (error->status != FG_INVALID) fgl_raise(L, error);
-  return fgl_push_failure(L, error->message);
-}
-
 static void set_floats(lua_State *L, const char *key, const float *values, int count) {
   lua_createtable(L, count, 0);
   for (int i = 0; i < count; i++) {
     lua_pushnumber(L, values[i]);
     lua_rawseti(L, -2, i + 1);
   }
-  lua_setfield(L, -2, key);
-}
-
-static void set_bytes(lua_State *L, const char *key, const void *bytes, size_t size) {
-  if (!bytes) return;
-  lua_pushlstring(L, bytes, size);
   lua_setfield(L, -2, key);
 }
 
@@ -41,17 +29,17 @@ static int decode_image(lua_State *L) {
     fgl_fail(L, "gfx.texture: an image cannot fill the format %s", fg_format_names[wanted]);
   fg_image image;
   fg_error error;
-  if (!fg_image_open(&image, bytes, size, &error)) return refuse(L, &error);
+  if (!fg_image_open(&image, bytes, size, &error)) return fgl_push_refusal(L, &error);
   fg_format format = wanted < 0 ? image.format : (fg_format)wanted;
   size_t length = (size_t)image.width * (size_t)image.height * fg_formats[format].bytes;
   if (length > INT32_MAX) {
     fg_fail(&error, FG_INVALID, "is past the limit of 2 GiB as %s", fg_format_names[format]);
-    return refuse(L, &error);
+    return fgl_push_refusal(L, &error);
   }
   lua_newtable(L);
   luaL_Buffer texels;
   if (!fg_image_decode(&image, format, luaL_buffinitsize(L, &texels, length), &error))
-    return refuse(L, &error);
+    return fgl_push_refusal(L, &error);
   luaL_pushresultsize(&texels, length);
   lua_setfield(L, -2, "data");
   fgl_set_string(L, "format", fg_format_names[format]);
@@ -69,7 +57,7 @@ static int read_compressed(lua_State *L) {
   if (!fg_is_compressed_file(bytes, size)) return 0;
   fg_compressed_image image;
   fg_error error;
-  if (!fg_compressed_open(&image, bytes, size, &error)) return refuse(L, &error);
+  if (!fg_compressed_open(&image, bytes, size, &error)) return fgl_push_refusal(L, &error);
   int levels = most < image.levels ? (int)most : image.levels;
   size_t length = fg_compressed_size(&image, levels);
   lua_newtable(L);
@@ -124,7 +112,7 @@ static void push_material(lua_State *L, const fg_model_material *material) {
     lua_newtable(L);
     fgl_set_string(L, "name", map->name);
     fgl_set_string(L, "wrap", wraps[map->wrap]);
-    set_bytes(L, "embedded", map->embedded, map->size);
+    fgl_set_bytes(L, "embedded", map->embedded, map->size);
     if (map->width) set_size(L, map->width, map->height);
     lua_setfield(L, -2, keys[kind]);
   }
@@ -135,11 +123,11 @@ static void push_mesh(lua_State *L, const fg_model_mesh *mesh) {
   lua_newtable(L);
   fgl_set_string(L, "primitive", fgl_primitive_names[mesh->primitive]);
   fgl_set_integer(L, "material", (lua_Integer)mesh->material + 1);
-  set_bytes(L, "position", mesh->positions, 3 * column);
-  set_bytes(L, "normal", mesh->normals, 3 * column);
-  set_bytes(L, "uv", mesh->uvs, 2 * column);
-  set_bytes(L, "color", mesh->colors, 3 * column);
-  set_bytes(L, "indices", mesh->indices, mesh->index_count * sizeof(uint32_t));
+  fgl_set_bytes(L, "position", mesh->positions, 3 * column);
+  fgl_set_bytes(L, "normal", mesh->normals, 3 * column);
+  fgl_set_bytes(L, "uv", mesh->uvs, 2 * column);
+  fgl_set_bytes(L, "color", mesh->colors, 3 * column);
+  fgl_set_bytes(L, "indices", mesh->indices, mesh->index_count * sizeof(uint32_t));
 }
 
 static void push_part(lua_State *L, const fg_model_part *part) {
@@ -174,7 +162,7 @@ static int import_model(lua_State *L) {
     lua_pushvalue(L, 3);
     return lua_error(L);
   }
-  if (!opened) return refuse(L, &error);
+  if (!opened) return fgl_push_refusal(L, &error);
   lua_newtable(L);
   SET_LIST(L, "materials", model->materials, push_material);
   SET_LIST(L, "meshes", model->meshes, push_mesh);

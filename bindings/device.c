@@ -32,11 +32,11 @@ void fgl_use_device(fg_host *host, fg_device *device) {
 }
 
 static void close_api(fg_host *host, fgl_api api) {
-  fgl_open_api *open = &host->apis[api];
+  fgl_api_device *open = &host->apis[api];
   fgl_use_device(host, open->device);
   fg_device_destroy(open->device);
   if (open->context) open->platform->close(open->context);
-  *open = (fgl_open_api){0};
+  *open = (fgl_api_device){0};
   fgl_use_device(host, host->apis[api == FGL_VULKAN ? FGL_OPENGL : FGL_VULKAN].device);
 }
 
@@ -73,22 +73,19 @@ static int list_vulkan(lua_State *L) {
     lua_newtable(L);
     fgl_set_string(L, "renderer", device->renderer);
     fgl_set_boolean(L, "software", device->software);
-    if (device->has_uuid) {
-      lua_pushlstring(L, (const char *)device->uuid, sizeof device->uuid);
-      lua_setfield(L, -2, "uuid");
-    }
+    if (device->has_uuid) fgl_set_bytes(L, "uuid", device->uuid, sizeof device->uuid);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;
 }
 
-static bool open_context(fgl_open_api *open, fg_device_request *request, fg_error *error) {
+static bool open_context(fgl_api_device *open, fg_device_request *request, fg_error *error) {
   open->context = open->platform->open(request->index, error);
   request->get_proc = open->platform->get_proc;
   return open->context;
 }
 
-static bool open_vulkan_window(fgl_open_api *open, fg_device_request *request, fg_error *error) {
+static bool open_vulkan_window(fgl_api_device *open, fg_device_request *request, fg_error *error) {
   const fg_window_calls *calls = open->platform->window;
   if (!calls) return fg_fail(error, FG_UNAVAILABLE, "%s has no windows", open->platform->name);
   open->context = calls->open_for_vulkan(error);
@@ -101,7 +98,7 @@ static bool open_vulkan_window(fgl_open_api *open, fg_device_request *request, f
   return true;
 }
 
-static bool open_api(fgl_open_api *open, fgl_api api, const char *platform, int index,
+static bool open_api(fgl_api_device *open, fgl_api api, const char *platform, int index,
                      fg_error *error) {
   fg_device_request request = {.index = index};
   if (platform) {
@@ -171,5 +168,9 @@ int fgl_open_device(lua_State *L) {
       {"list", list}, {"list_vulkan", list_vulkan}, {"open", open_device}, {"close", close_device},
       {"lost", lost}, {"running_api", running_api}, {NULL, NULL}};
   luaL_newlib(L, functions);
+  lua_newtable(L);
+  for (int feature = 0; feature < FG_FEATURE_COUNT; feature++)
+    fgl_set_string(L, fg_feature_names[feature], fg_feature_phrases[feature]);
+  lua_setfield(L, -2, "FEATURES");
   return 1;
 }

@@ -11,7 +11,7 @@
 #include "shader/types.h"
 #include "shader/zeros.h"
 
-#define HOLDER "glslang's result"
+static const char HOLDER[] = "glslang's result";
 #define MODULE "SPIR-V module"
 
 static int close_holder(lua_State *L) {
@@ -85,10 +85,7 @@ static int compile(lua_State *L) {
   size_t count;
   fg_error error;
   *words = fg_glsl_compile_any(stage, source, &count, &error);
-  if (!*words || !fg_module_read(module, *words, count, &error)) {
-    if (error.status != FG_INVALID) fgl_raise(L, &error);
-    return fgl_push_failure(L, error.message);
-  }
+  if (!*words || !fg_module_read(module, *words, count, &error)) return fgl_push_refusal(L, &error);
   lua_newtable(L);
   lua_Integer length = 0;
   FG_EACH_INSTRUCTION (at, module) {
@@ -157,8 +154,7 @@ static int outline(lua_State *L) {
   bool ok = fg_spirv_describe(stage, &spirv, &made, &error);
   *names = made.names;
   *text = made.glsl;
-  if (!ok && error.status != FG_INVALID) fgl_raise(L, &error);
-  if (!ok) return fgl_push_failure(L, error.message);
+  if (!ok) return fgl_push_refusal(L, &error);
   lua_pushstring(L, *names);
   lua_pushstring(L, *text);
   return 2;

@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,11 @@ int fgl_push_failure(lua_State *L, const char *message) {
   lua_pushnil(L);
   lua_pushstring(L, message);
   return 2;
+}
+
+int fgl_push_refusal(lua_State *L, const fg_error *error) {
+  if (error->status != FG_INVALID) fgl_raise(L, error);
+  return fgl_push_failure(L, error->message);
 }
 
 int fgl_call_inside(lua_State *L, int body) {
@@ -148,4 +154,14 @@ void fgl_set_integer(lua_State *L, const char *key, lua_Integer value) {
 void fgl_set_boolean(lua_State *L, const char *key, bool value) {
   lua_pushboolean(L, value);
   lua_setfield(L, -2, key);
+}
+
+void fgl_set_bytes(lua_State *L, const char *key, const void *bytes, size_t size) {
+  if (!bytes) return;
+  lua_pushlstring(L, bytes, size);
+  lua_setfield(L, -2, key);
+}
+
+void fgl_set_milliseconds(lua_State *L, const char *key, double nanoseconds) {
+  if (!isnan(nanoseconds)) fgl_set_number(L, key, nanoseconds / 1e6);
 }

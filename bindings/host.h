@@ -29,15 +29,15 @@ void fgl_use_allocator(lua_State *L, fgl_memory *memory);
 
 typedef enum fgl_api { FGL_OPENGL, FGL_VULKAN, FGL_API_COUNT } fgl_api;
 
-typedef struct fgl_open_api {
+typedef struct fgl_api_device {
   const struct fg_platform *platform; // NULL for Vulkan with no window
   void *context;                      // what the platform opened
   fg_device *device;
-} fgl_open_api;
+} fgl_api_device;
 
 typedef struct fg_host {
   fgl_memory memory;
-  fgl_open_api apis[FGL_API_COUNT];
+  fgl_api_device apis[FGL_API_COUNT];
   fg_device *device; // of those, the one that was last opened or used
   fg_breadcrumbs *breadcrumbs;
   fg_gfx *gfx;       // of the scene whose setup, frame or finish is running
@@ -60,6 +60,9 @@ _Noreturn void fgl_out_of_memory(lua_State *L);
 
 // Pushes nil and the message, and returns 2.
 int fgl_push_failure(lua_State *L, const char *message);
+
+// The same for a fault of the input, which the caller puts its name to. Any other error is raised.
+int fgl_push_refusal(lua_State *L, const fg_error *error);
 
 // Calls `name` of an embedded Lua module with the arguments on top of the stack.
 void fgl_call(lua_State *L, const char *module, const char *name, int arguments, int results);
@@ -102,6 +105,9 @@ void fgl_set_string(lua_State *L, const char *key, const char *value);
 void fgl_set_number(lua_State *L, const char *key, double value);
 void fgl_set_integer(lua_State *L, const char *key, lua_Integer value);
 void fgl_set_boolean(lua_State *L, const char *key, bool value);
+// These two set nothing for NULL and for NAN.
+void fgl_set_bytes(lua_State *L, const char *key, const void *bytes, size_t size);
+void fgl_set_milliseconds(lua_State *L, const char *key, double nanoseconds);
 
 // Makes every module ready for `require`. It may raise.
 void fgl_open_modules(lua_State *L);

@@ -46,9 +46,7 @@ int fgl_source_add_variant(lua_State *L) {
   int kind = luaL_checkoption(L, 3, NULL, kinds);
   bool added = fg_shader_add_variant(gfx, shader, (fg_variant_kind)kind, luaL_checkstring(L, 4),
                                      lua_toboolean(L, 5));
-  if (!added && fg_gfx_error(gfx)->status == FG_INVALID)
-    return fgl_push_failure(L, fg_gfx_error(gfx)->message);
-  fgl_check(L, gfx, added);
+  if (!added) return fgl_push_refusal(L, fg_gfx_error(gfx));
   lua_pushboolean(L, true);
   return 1;
 }
@@ -93,7 +91,7 @@ int fgl_source_logged_calls(lua_State *L) {
     if (*call->place) fgl_set_string(L, "source", call->place);
     if (call->fragments != FG_UNKNOWN)
       fgl_set_integer(L, "fragments", (lua_Integer)call->fragments);
-    if (!isnan(call->nanoseconds)) fgl_set_number(L, "gpu", call->nanoseconds / 1e6);
+    fgl_set_milliseconds(L, "gpu", call->nanoseconds);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 1;

@@ -123,6 +123,7 @@
 ---@field list_vulkan fun(): native.VulkanListing[]?, string?
 ---@field open fun(api: Api, platform: string?, index: integer): native.Device?, string?
 ---@field close fun(api: Api)
+---@field FEATURES table<string, string> what some devices lack: a phrase for each name in `requires`
 ---@field running_api fun(): Api?
 ---@field lost fun(): boolean
 

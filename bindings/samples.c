@@ -107,10 +107,6 @@ static int indices(lua_State *L) {
   return 1;
 }
 
-static void set_time(lua_State *L, const char *key, double nanoseconds) {
-  if (!isnan(nanoseconds)) fgl_set_number(L, key, nanoseconds / 1e6);
-}
-
 // timeline(position): one frame's spans in the order entered, its index, and when it began.
 static int timeline(lua_State *L) {
   const fg_samples *self = fgl_to_samples(L, 1);
@@ -123,10 +119,10 @@ static int timeline(lua_State *L) {
     lua_createtable(L, 0, 6);
     fgl_set_integer(L, "path", span->path + 1);
     if (i > 0) fgl_set_integer(L, "parent", span->parent + 1);
-    set_time(L, "gpu_start", span->gpu_begin);
-    set_time(L, "gpu_end", span->gpu_end);
-    set_time(L, "cpu_start", span->cpu_begin);
-    set_time(L, "cpu_end", span->cpu_end);
+    fgl_set_milliseconds(L, "gpu_start", span->gpu_begin);
+    fgl_set_milliseconds(L, "gpu_end", span->gpu_end);
+    fgl_set_milliseconds(L, "cpu_start", span->cpu_begin);
+    fgl_set_milliseconds(L, "cpu_end", span->cpu_end);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_pushinteger(L, frame->index);

@@ -38,9 +38,7 @@ int fgl_shader(lua_State *L) {
 
   fgl_resource *shader = fgl_new_resource(L, FG_SHADER);
   shader->handle = fg_shader_create(gfx, &desc);
-  if (!shader->handle && fg_gfx_error(gfx)->status == FG_INVALID)
-    return fgl_push_failure(L, fg_gfx_error(gfx)->message);
-  fgl_check(L, gfx, shader->handle);
+  if (!shader->handle) return fgl_push_refusal(L, fg_gfx_error(gfx));
   lua_pushvalue(L, 2);
   const fg_uniform_info *uniform;
   for (int slot = 0; (uniform = fg_shader_uniform(gfx, shader->handle, slot)); slot++)

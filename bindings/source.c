@@ -176,7 +176,7 @@ static int call_totals(lua_State *L) {
     if (!totals[i].count) continue;
     lua_createtable(L, 0, 3);
     fgl_set_string(L, "name", calls->calls[i].name);
-    fgl_set_number(L, "ms", (double)totals[i].nanoseconds / 1e6);
+    fgl_set_milliseconds(L, "ms", (double)totals[i].nanoseconds);
     fgl_set_integer(L, "count", (lua_Integer)totals[i].count);
     lua_rawseti(L, -2, (lua_Integer)++listed);
   }

@@ -1,6 +1,4 @@
 // Frame streams as Lua reads them: a tree of sections, and any number of readers that add to it.
-#include <math.h>
-
 #include "profiler/stream_reader.h"
 #include "samples.h"
 
@@ -70,7 +68,7 @@ static void set_source(lua_State *L, const fg_stream_source *about) {
   fgl_set_boolean(L, "preloaded", about->flags & FG_SOURCE_PRELOADED);
   fgl_set_boolean(L, "timer_checked", about->flags & FG_SOURCE_TIMER_CHECKED);
   fgl_set_boolean(L, "overlaps", about->flags & FG_SOURCE_OVERLAPS);
-  if (!isnan(about->timer_error)) fgl_set_number(L, "timer_error_ms", about->timer_error / 1e6);
+  fgl_set_milliseconds(L, "timer_error_ms", about->timer_error);
   fgl_set_integer(L, "width", about->width);
   fgl_set_integer(L, "height", about->height);
   lua_newtable(L);
@@ -97,7 +95,7 @@ static void set_calls(lua_State *L, const fg_stream_event *event) {
   for (size_t i = 0; i < event->count; i++) {
     lua_createtable(L, 0, 3);
     fgl_set_string(L, "name", event->calls[i].name);
-    fgl_set_number(L, "ms", (double)event->calls[i].nanoseconds / 1e6);
+    fgl_set_milliseconds(L, "ms", (double)event->calls[i].nanoseconds);
     fgl_set_integer(L, "count", (lua_Integer)event->calls[i].count);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
@@ -111,8 +109,7 @@ static void set_picture(lua_State *L, const fg_stream_event *event) {
   if (!picture->rgb) return;
   fgl_set_integer(L, "width", picture->width);
   fgl_set_integer(L, "height", picture->height);
-  lua_pushlstring(L, (const char *)picture->rgb, (size_t)3 * picture->width * picture->height);
-  lua_setfield(L, -2, "rgb");
+  fgl_set_bytes(L, "rgb", picture->rgb, (size_t)3 * picture->width * picture->height);
 }
 
 static void set_account(lua_State *L, const fg_stream_event *event) {
@@ -174,13 +171,9 @@ static int next(lua_State *L) {
   if (event.type == FG_STREAM_ACCOUNT) set_account(L, &event);
   if (event.fields) {
     fgl_set_integer(L, "index", event.index);
-    lua_pushlstring(L, event.fields, event.count);
-    lua_setfield(L, -2, "text");
+    fgl_set_bytes(L, "text", event.fields, event.count);
   }
-  if (event.uuid) {
-    lua_pushlstring(L, (const char *)event.uuid, FG_STREAM_UUID_SIZE);
-    lua_setfield(L, -2, "uuid");
-  }
+  fgl_set_bytes(L, "uuid", event.uuid, FG_STREAM_UUID_SIZE);
   if (event.record) {
     fgl_set_integer(L, "index", event.record->index);
     fgl_set_number(L, "time", (double)event.record->began / 1e9);

@@ -3,8 +3,6 @@
 // store.
 #include "profiler/timer_check.h"
 
-#include <math.h>
-
 #include "gfx/device.h"
 #include "host.h"
 #include "timers/vulkan_devices.h"
@@ -21,17 +19,13 @@ static void set_list(lua_State *L, const char *key, const double *values, size_t
   lua_setfield(L, -2, key);
 }
 
-static void set_time(lua_State *L, const char *key, double nanoseconds) {
-  if (!isnan(nanoseconds)) fgl_set_number(L, key, nanoseconds / NS_PER_MS);
-}
-
 static void set_loads(lua_State *L, const fg_timer_check *check) {
   lua_newtable(L);
   for (size_t i = 0; i < check->load_count; i++) {
     lua_newtable(L);
     fgl_set_string(L, "name", check->loads[i].name);
-    fgl_set_number(L, "reference_ms", check->loads[i].reference / NS_PER_MS);
-    fgl_set_number(L, "quickest_ms", check->loads[i].quickest / NS_PER_MS);
+    fgl_set_milliseconds(L, "reference_ms", check->loads[i].reference);
+    fgl_set_milliseconds(L, "quickest_ms", check->loads[i].quickest);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_setfield(L, -2, "loads");
@@ -45,8 +39,8 @@ static void set_mode(lua_State *L, const char *key, const fg_checked_mode *mode,
   set_list(L, "ratios", mode->ratios, count, 1);
   fgl_set_boolean(L, "draw", mode->agrees[FG_LOAD_DRAW]);
   fgl_set_boolean(L, "compute", mode->agrees[FG_LOAD_COMPUTE]);
-  set_time(L, "boundary_ms", mode->boundary_cost);
-  set_time(L, "error_ms", mode->error);
+  fgl_set_milliseconds(L, "boundary_ms", mode->boundary_cost);
+  fgl_set_milliseconds(L, "error_ms", mode->error);
   lua_setfield(L, -2, key);
 }
 
@@ -65,8 +59,8 @@ static void push_check(lua_State *L, const fg_timer_check *check) {
   lua_setfield(L, -2, "modes");
   set_verdict(L, "draw", check->verdict[FG_LOAD_DRAW]);
   set_verdict(L, "compute", check->verdict[FG_LOAD_COMPUTE]);
-  set_time(L, "tick_ms", check->tick);
-  set_time(L, "drain_ms", check->drain_cost);
+  fgl_set_milliseconds(L, "tick_ms", check->tick);
+  fgl_set_milliseconds(L, "drain_ms", check->drain_cost);
   fgl_set_boolean(L, "overlaps", check->overlaps);
 }
 

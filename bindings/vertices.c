@@ -106,10 +106,7 @@ static int decode_meshopt(lua_State *L) {
   view.bytes = luaL_checklstring(L, 1, &view.size);
   void *decoded = lua_newuserdatauv(L, view.count * view.stride, 0);
   fg_error error;
-  if (!fg_meshopt_decode(&view, decoded, &error)) {
-    if (error.status != FG_INVALID) fgl_raise(L, &error);
-    return fgl_push_failure(L, error.message);
-  }
+  if (!fg_meshopt_decode(&view, decoded, &error)) return fgl_push_refusal(L, &error);
   lua_pushlstring(L, decoded, view.count * view.stride);
   return 1;
 }

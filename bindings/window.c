@@ -9,8 +9,8 @@ static bool is_vulkan(lua_State *L) {
   return fgl_host(L)->apis[FGL_VULKAN].platform;
 }
 
-static const fgl_open_api *owner(lua_State *L) {
-  const fgl_open_api *open = &fgl_host(L)->apis[is_vulkan(L) ? FGL_VULKAN : FGL_OPENGL];
+static const fgl_api_device *owner(lua_State *L) {
+  const fgl_api_device *open = &fgl_host(L)->apis[is_vulkan(L) ? FGL_VULKAN : FGL_OPENGL];
   if (!open->device || !open->platform->window) fgl_fail(L, "this platform has no window");
   return open;
 }

@@ -5,10 +5,16 @@
 
 static const char world_class[] = "world";
 
-fg_world *fgl_to_world(lua_State *L, int index, const char *call) {
+void *fgl_world_self(lua_State *L, int index, const char *class_name, const char *call) {
+  void *self = luaL_testudata(L, index, class_name);
+  if (self) return self; // a frame may move thousands of objects, so the message waits
   char what[64];
   snprintf(what, sizeof what, "%s: self", call);
-  const fgl_world *self = fgl_object(L, index, world_class, what);
+  return fgl_object(L, index, class_name, what);
+}
+
+fg_world *fgl_to_world(lua_State *L, int index, const char *call) {
+  const fgl_world *self = fgl_world_self(L, index, world_class, call);
   fgl_owner(L, self->owner, world_class);
   if (!self->world) fgl_fail(L, "%s: the world was collected", call);
   return self->world;

@@ -9,6 +9,9 @@ typedef struct fgl_world {
   fg_world *world;
 } fgl_world;
 
+// The userdata that a method was called on. Raises if it is of another class.
+void *fgl_world_self(lua_State *L, int index, const char *class_name, const char *call);
+
 // The world at `index`. Raises if it is something else, or belongs to another run.
 fg_world *fgl_to_world(lua_State *L, int index, const char *call);
 

@@ -1,7 +1,5 @@
 // fg.world: materials, objects and lights. Each is read into a copy, so a bad option changes
 // nothing.
-#include <stdio.h>
-
 #include "resource.h"
 #include "world.h"
 
@@ -27,9 +25,7 @@ static item *new_item(lua_State *L, const char *class_name, const char *call) {
 }
 
 static item *to_self(lua_State *L, const char *class_name, const char *call) {
-  char what[64];
-  snprintf(what, sizeof what, "%s: self", call);
-  item *self = fgl_object(L, 1, class_name, what);
+  item *self = fgl_world_self(L, 1, class_name, call);
   lua_getiuservalue(L, 1, 1);
   fgl_to_world(L, -1, call);
   lua_pop(L, 1);

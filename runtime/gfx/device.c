@@ -13,6 +13,15 @@ const char *const fg_feature_names[FG_FEATURE_COUNT + 1] = {
     [FG_FEATURE_BC] = "bc",
 };
 
+const char *const fg_feature_phrases[FG_FEATURE_COUNT] = {
+      [FG_FEATURE_INDIRECT] = "indirect draws and dispatches",
+      [FG_FEATURE_INDIRECT_COUNT] = "draw counts that come from a buffer",
+      [FG_FEATURE_INDIRECT_INSTANCE_ID] = "gl_InstanceID and SV_InstanceID in indirect draws",
+      [FG_FEATURE_GEOMETRY] = "geometry shaders",
+      [FG_FEATURE_TESSELLATION] = "tessellation shaders",
+      [FG_FEATURE_BC] = "the compressed formats bc1 to bc7",
+  };
+
 fg_device *fg_device_create(const fg_gfx_backend *backend, const fg_device_request *request,
                             fg_error *error) {
   fg_device *device = calloc(1, backend->device_size);
@@ -39,18 +48,10 @@ void fg_device_destroy(fg_device *device) {
 }
 
 bool fg_device_require(const fg_device *device, fg_feature feature, fg_error *error) {
-  static const char *const phrases[FG_FEATURE_COUNT] = {
-      [FG_FEATURE_INDIRECT] = "indirect draws and dispatches",
-      [FG_FEATURE_INDIRECT_COUNT] = "draw counts that come from a buffer",
-      [FG_FEATURE_INDIRECT_INSTANCE_ID] = "gl_InstanceID and SV_InstanceID in indirect draws",
-      [FG_FEATURE_GEOMETRY] = "geometry shaders",
-      [FG_FEATURE_TESSELLATION] = "tessellation shaders",
-      [FG_FEATURE_BC] = "the compressed formats bc1 to bc7",
-  };
   return device->features[feature] ||
          fg_fail(error, FG_UNAVAILABLE,
                  "this device (%s, %s) lacks %s; requires = \"%s\" skips a test here",
-                 device->renderer, device->version, phrases[feature], fg_feature_names[feature]);
+                 device->renderer, device->version, fg_feature_phrases[feature], fg_feature_names[feature]);
 }
 
 bool fg_device_lose(fg_device *device, fg_error *error) {

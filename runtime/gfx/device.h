@@ -30,6 +30,8 @@ typedef enum fg_feature {
 } fg_feature;
 // As `requires` names them. Ends with NULL.
 extern const char *const fg_feature_names[FG_FEATURE_COUNT + 1];
+// As messages name them.
+extern const char *const fg_feature_phrases[FG_FEATURE_COUNT];
 
 typedef struct fg_device {
   const fg_gfx_backend *backend;

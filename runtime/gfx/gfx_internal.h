@@ -108,6 +108,7 @@ bool fg_indirect_describe(fg_gfx *gfx, const fg_indirect_desc *desc, fg_indirect
 
 // Copies each stage's code, for the caller to free even after a failure.
 bool fg_stages_copy(fg_gfx *gfx, const fg_shader_desc *desc, char **glsl, fg_spirv *spirv);
+void fg_stages_free(char **glsl, fg_spirv *spirv);
 
 // These two need the pipeline log. `target` is the one that is active before the frame's commands.
 bool fg_pipeline_log_shader(fg_gfx *gfx, const fg_shader *shader, const fg_shader_desc *desc);

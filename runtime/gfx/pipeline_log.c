@@ -18,11 +18,7 @@ void fg_pipeline_log_destroy(fg_pipeline_log *log) {
   if (!log) return;
   for (size_t i = 0; i < log->shaders.count; i++) {
     fg_logged_shader *shader = &log->shaders.items[i];
-    for (size_t stage = 0; stage < FG_STAGE_COUNT; stage++) {
-      free(shader->glsl[stage]);
-      free((void *)shader->spirv[stage].words);
-      free((void *)shader->spirv[stage].entry);
-    }
+    fg_stages_free(shader->glsl, shader->spirv);
     for (size_t at = 0; at < shader->pipelines.count; at++)
       free(shader->pipelines.items[at].is_used_in.items);
     free(shader->pipelines.items);

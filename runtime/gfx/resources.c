@@ -114,11 +114,7 @@ static void free_resource(fg_resource *resource) {
       free(shader->uniforms.items[i].values);
       free(shader->uniforms.items[i].held);
     }
-    for (int stage = 0; stage < FG_STAGE_COUNT; stage++) {
-      free(shader->glsl[stage]);
-      free((void *)shader->spirv[stage].words);
-      free((void *)shader->spirv[stage].entry);
-    }
+    fg_stages_free(shader->glsl, shader->spirv);
     free(shader->uniforms.items);
   }
   free(resource);

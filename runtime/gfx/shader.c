@@ -26,6 +26,14 @@ bool fg_stages_copy(fg_gfx *gfx, const fg_shader_desc *desc, char **glsl, fg_spi
   return true;
 }
 
+void fg_stages_free(char **glsl, fg_spirv *spirv) {
+  for (int stage = 0; stage < FG_STAGE_COUNT; stage++) {
+    free(glsl[stage]);
+    free((void *)spirv[stage].words);
+    free((void *)spirv[stage].entry);
+  }
+}
+
 static bool has_stage(const fg_shader_desc *desc, fg_stage stage) {
   return desc->glsl[stage] || desc->spirv[stage].words;
 }

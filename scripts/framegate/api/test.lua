@@ -37,15 +37,7 @@ local REQUIREMENTS = {
   end,
 }
 
-local FEATURES = {
-  indirect = "indirect draws and dispatches",
-  indirect_count = "draw counts that come from a buffer",
-  indirect_instance_id = "gl_InstanceID and SV_InstanceID in indirect draws",
-  geometry = "geometry shaders",
-  tessellation = "tessellation shaders",
-  bc = "the compressed formats bc1 to bc7",
-}
-for name, phrase in pairs(FEATURES) do
+for name, phrase in pairs(native.device.FEATURES) do
   REQUIREMENTS[name] = function(found)
     return not found.features[name]
       and ("it needs %s, which %s lacks"):format(phrase, found.renderer)
