@@ -90,6 +90,7 @@ typedef struct fg_draw_command {
   uint32_t first, count, instances; // unused if it is indirect
   uint32_t patch_size;              // 0 unless the primitive is FG_PATCHES
   fg_draw_state state;
+  uint32_t zero; // in place of padding, since a backend may compare commands byte by byte
   fg_indirect indirect;
   fg_binding bindings[];
 } fg_draw_command;

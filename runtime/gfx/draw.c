@@ -154,6 +154,7 @@ static void start_draw(fg_draw_command *draw, const fg_shader *shader, const fg_
   draw->instances = desc->instances ? desc->instances : 1;
   draw->patch_size = desc->patch_size;
   draw->state = desc->state;
+  draw->zero = 0;
   draw->indirect = (fg_indirect){0};
 }
 
