@@ -24,6 +24,7 @@ static int run(lua_State *L) {
 int main(int argc, char **argv) {
   if (argc > 1 && strcmp(argv[1], "--reaper") == 0) return fg_reaper_main(argv + 2);
   if (argc > 1 && strcmp(argv[1], "--compile-pipelines") == 0) fg_radv_main(argv + 2);
+  if (argc > 1 && strcmp(argv[1], "--guarded") == 0) return fg_reaper_run_guarded(argv + 2);
   if (argc > 1 && strcmp(argv[1], "--worker") == 0) fg_reaper_guard_worker();
   static fg_breadcrumbs breadcrumbs;
   fg_host host = {.breadcrumbs = &breadcrumbs};

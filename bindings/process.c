@@ -111,7 +111,6 @@ static int inherited(lua_State *L) {
   *channel = fg_descriptor_adopt(WORKER_CHANNEL);
   *breadcrumbs = fg_descriptor_adopt(WORKER_BREADCRUMBS);
   if (*channel == FG_CLOSED || *breadcrumbs == FG_CLOSED) return 0;
-  fg_die_with_parent();
   return 2;
 }
 

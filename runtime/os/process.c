@@ -6,7 +6,6 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -126,8 +125,4 @@ fg_process_end fg_process_finish(fg_process *process) {
   if (!collected) return (fg_process_end){FG_PROCESS_STUCK, 0};
   if (WIFSIGNALED(status)) return (fg_process_end){FG_PROCESS_SIGNALLED, WTERMSIG(status)};
   return (fg_process_end){FG_PROCESS_EXITED, WEXITSTATUS(status)};
-}
-
-void fg_die_with_parent(void) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
 }

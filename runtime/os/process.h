@@ -47,6 +47,3 @@ void fg_process_terminate(const fg_process *process);
 // Kills the process and its group, and collects it. One that is stuck inside a kernel driver cannot
 // be collected, and is given up after two seconds.
 fg_process_end fg_process_finish(fg_process *process);
-
-// From now on the kernel kills this process when its parent dies.
-void fg_die_with_parent(void);

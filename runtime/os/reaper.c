@@ -16,47 +16,78 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "os/descriptor.h"
 
-// For the program to shut down, and again for the kernel to end what did not.
+enum { CANNOT_START = 127 }; // the exit status, as in a shell
+
+// For descendants to shut down, and again for the kernel to end those that did not.
 static const uint64_t GRACE_NS = 1000000000U;
 
 typedef struct process {
   pid_t pid, parent;
 } process;
 
-static _Noreturn void fail_to_start(const char *culprit) {
-  dprintf(FG_REAPER_CONTROL, "error %s: %s\n", culprit, strerror(errno));
-  _exit(127);
+typedef struct reaper {
+  pid_t child; // 0 once it has ended
+  int status;  // the child's, from waitpid
+  int signals; // a signalfd
+  // Has an event when the reaper's parent has died, or wants everything ended.
+  struct pollfd parent;
+  bool reports; // the child's end is written to FG_REAPER_CONTROL
+} reaper;
+
+// Like fork. The parent becomes the reaper, and adopts the child's orphans.
+static pid_t start_child(reaper *self) {
+  sigset_t watched, before;
+  sigemptyset(&watched);
+  const int numbers[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGPIPE, SIGUSR1};
+  for (size_t i = 0; i < FG_COUNT(numbers); i++)
+    sigaddset(&watched, numbers[i]);
+  sigprocmask(SIG_BLOCK, &watched, &before);
+  signal(SIGCHLD, SIG_DFL); // if it were ignored, no child's end would be told
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  self->status = SIGKILL; // for a child that is stuck in the kernel, and is never collected
+  self->signals = signalfd(-1, &watched, SFD_CLOEXEC);
+  self->child = self->signals >= 0 ? fork() : -1;
+  if (self->child <= 0) {
+    fg_descriptor_close(&self->signals);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+  }
+  if (self->child == 0) prctl(PR_SET_PDEATHSIG, SIGKILL); // in case the reaper itself is killed
+  return self->child;
 }
 
-static _Noreturn void become_program(char **words) {
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, NULL);
-  prctl(PR_SET_PDEATHSIG, SIGKILL); // in case the reaper itself is killed
-  setpgid(0, 0);                    // a script that signals its own group must not end the reaper
-  if (chdir(words[0]) != 0) fail_to_start(words[0]);
-  char **word = words + 1;
-  for (; strcmp(*word, "--") != 0; word++)
-    putenv(*word);
-  char **command = word + 1;
-  execvp(command[0], command);
-  fail_to_start(command[0]);
+static void report_end(int status) {
+  if (WIFSIGNALED(status))
+    dprintf(FG_REAPER_CONTROL, "signal %d %s\n", WTERMSIG(status), strsignal(WTERMSIG(status)));
+  else
+    dprintf(FG_REAPER_CONTROL, "exit %d\n", WEXITSTATUS(status));
 }
 
-// Collects the children that have ended, and reports the program's end. Returns whether any child
-// is left.
-static bool reap(pid_t program) {
+// Collects the children that have ended. Returns whether any is left.
+static bool collect(reaper *self) {
   int status;
   pid_t ended;
   while ((ended = waitpid(-1, &status, WNOHANG)) > 0) {
-    if (ended != program) continue;
-    if (WIFSIGNALED(status))
-      dprintf(FG_REAPER_CONTROL, "signal %d %s\n", WTERMSIG(status), strsignal(WTERMSIG(status)));
-    else
-      dprintf(FG_REAPER_CONTROL, "exit %d\n", WEXITSTATUS(status));
+    if (ended != self->child) continue;
+    self->child = 0;
+    self->status = status;
+    if (self->reports) report_end(status);
   }
   return ended == 0;
+}
+
+// Waits for a signal or for the parent. Returns whether it is time to end everything.
+static bool wait_for_order_to_stop(reaper *self) {
+  struct pollfd watched[] = {self->parent, {self->signals, POLLIN, 0}};
+  poll(watched, FG_COUNT(watched), -1);
+  if (watched[0].revents) return true;
+  if (!watched[1].revents) return false;
+  struct signalfd_siginfo caught;
+  if (read(self->signals, &caught, sizeof caught) < 0) return true;
+  if (caught.ssi_signo != SIGUSR1) return caught.ssi_signo != SIGCHLD;
+  if (self->child) kill(self->child, SIGUSR1);
+  return false;
 }
 
 static pid_t parent_of(pid_t pid) {
@@ -94,20 +125,35 @@ static void signal_descendants(int number) {
   free(family.items);
 }
 
-// One more step of the wait for descendants that had their SIGTERM at `began`. Returns false when
-// the time is up.
-static bool wait_for_descendants(uint64_t began) {
-  if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
-  fg_sleep(1000000);
-  return fg_now() - began < 2 * GRACE_NS;
+// Call it after their SIGTERM.
+static void wait_for_descendants(reaper *self) {
+  uint64_t began = fg_now();
+  while (collect(self) && fg_now() - began < 2 * GRACE_NS) {
+    if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
+    fg_sleep(1000000);
+  }
 }
 
-static void end_all(pid_t program) {
-  signal_descendants(SIGTERM);
-  shutdown(FG_REAPER_CONTROL, SHUT_WR);
-  uint64_t began = fg_now();
-  while (reap(program) && wait_for_descendants(began)) {
+static void report_error(const char *culprit) {
+  dprintf(FG_REAPER_CONTROL, "error %s: %s\n", culprit, strerror(errno));
+}
+
+// Returns only if the program cannot start.
+static void become_program(char **words) {
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  setpgid(0, 0); // a script that signals its own group must not end the reaper
+  if (chdir(words[0]) != 0) {
+    report_error(words[0]);
+    return;
   }
+  char **word = words + 1;
+  for (; strcmp(*word, "--") != 0; word++)
+    putenv(*word);
+  char **command = word + 1;
+  execvp(command[0], command);
+  report_error(command[0]);
 }
 
 static bool has_command(char **words) {
@@ -117,54 +163,28 @@ static bool has_command(char **words) {
   return false;
 }
 
-// Waits for a signal or for the worker. Returns false if all that happened is that a child ended.
-static bool wait_for_order_to_stop(int signals) {
-  struct pollfd ends[] = {{FG_REAPER_CONTROL, POLLIN, 0}, {signals, POLLIN, 0}};
-  poll(ends, FG_COUNT(ends), -1);
-  if (ends[0].revents) return true; // the worker has sent its order, or has died
-  if (!ends[1].revents) return false;
-  struct signalfd_siginfo caught;
-  return read(signals, &caught, sizeof caught) < 0 || caught.ssi_signo != SIGCHLD;
-}
-
 int fg_reaper_main(char **words) {
   if (!has_command(words) || fcntl(FG_REAPER_CONTROL, F_SETFD, FD_CLOEXEC) != 0) {
     fputs("error: --reaper is for framegate's own use\n", stderr);
     return 2;
   }
-  sigset_t watched;
-  sigemptyset(&watched);
-  const int numbers[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGPIPE};
-  for (size_t i = 0; i < FG_COUNT(numbers); i++)
-    sigaddset(&watched, numbers[i]);
-  sigprocmask(SIG_BLOCK, &watched, NULL);
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  int signals = signalfd(-1, &watched, SFD_CLOEXEC);
-  pid_t program = signals >= 0 ? fork() : -1;
-  if (program == 0) become_program(words);
-  if (program < 0) dprintf(FG_REAPER_CONTROL, "error %s\n", strerror(errno));
+  reaper self = {.parent = {FG_REAPER_CONTROL, POLLIN, 0}, .reports = true};
+  pid_t child = start_child(&self);
+  if (child == 0) {
+    become_program(words);
+    _exit(CANNOT_START);
+  }
+  if (child < 0) report_error("fork");
 
-  while (reap(program)) {
-    if (wait_for_order_to_stop(signals)) {
-      end_all(program);
+  while (collect(&self)) {
+    if (wait_for_order_to_stop(&self)) {
+      signal_descendants(SIGTERM);
+      shutdown(FG_REAPER_CONTROL, SHUT_WR);
+      wait_for_descendants(&self);
       break;
     }
   }
   return 0;
-}
-
-typedef struct guarded {
-  pid_t pid; // 0 once it has ended
-  int status;
-} guarded;
-
-// Collects the children that have ended. Returns whether any is left.
-static bool collect(guarded *child) {
-  int status;
-  pid_t ended;
-  while ((ended = waitpid(-1, &status, WNOHANG)) > 0)
-    if (ended == child->pid) *child = (guarded){0, status};
-  return ended == 0;
 }
 
 static _Noreturn void end_as(int status) {
@@ -175,38 +195,37 @@ static _Noreturn void end_as(int status) {
   signal(WTERMSIG(status), SIG_DFL);
   raise(WTERMSIG(status));
   sigprocmask(SIG_SETMASK, &none, NULL);
-  _exit(127);
+  _exit(CANNOT_START);
+}
+
+// Returns in the child. When the child must stop, it gets `stop_signal` before the others' SIGTERM.
+static void guard(int stop_signal) {
+  // The writing end of a pipe has an error once the parent, which reads it, is gone.
+  reaper self = {.parent = {STDOUT_FILENO, 0, 0}};
+  if (start_child(&self) <= 0) return; // without a second process, it goes on unguarded
+  // A worker's channel must end when the worker does.
+  if (self.signals != FG_REAPER_CONTROL) close(FG_REAPER_CONTROL);
+
+  bool must_stop = false;
+  while (collect(&self) && self.child && !must_stop)
+    must_stop = wait_for_order_to_stop(&self);
+  if (self.child) kill(self.child, stop_signal);
+  if (collect(&self)) signal_descendants(SIGTERM);
+  wait_for_descendants(&self);
+  end_as(self.status);
 }
 
 void fg_reaper_guard_worker(void) {
-  sigset_t watched, before;
-  sigemptyset(&watched);
-  const int numbers[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP, SIGUSR1};
-  for (size_t i = 0; i < FG_COUNT(numbers); i++)
-    sigaddset(&watched, numbers[i]);
-  sigprocmask(SIG_BLOCK, &watched, &before);
-  signal(SIGCHLD, SIG_DFL); // if it were ignored, no child's end would be told
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  guarded worker = {fork(), SIGKILL};
-  if (worker.pid <= 0) { // without a second process, the worker runs unguarded
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return;
-  }
-  close(FG_REAPER_CONTROL); // the worker's channel, which must end when the worker does
+  guard(SIGKILL); // it has nothing to save, and a window library may catch SIGTERM
+}
 
-  while (collect(&worker) && worker.pid) {
-    int number = sigwaitinfo(&watched, NULL);
-    if (number == SIGUSR1) {
-      kill(worker.pid, SIGUSR1);
-    } else if (number > 0 && number != SIGCHLD) {
-      kill(worker.pid, SIGKILL);
-      break;
-    }
+int fg_reaper_run_guarded(char **command) {
+  if (!command[0]) {
+    fputs("error: --guarded is for framegate's own use\n", stderr);
+    return 2;
   }
-  if (collect(&worker)) signal_descendants(SIGTERM);
-  uint64_t began = fg_now();
-  while (collect(&worker) && wait_for_descendants(began)) {
-  }
-  end_as(worker.status);
+  guard(SIGTERM);
+  execvp(command[0], command);
+  perror(command[0]);
+  return CANNOT_START;
 }

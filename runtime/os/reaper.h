@@ -1,6 +1,6 @@
-// The process between a worker and a program under test. It adopts whatever the program leaves
-// behind, and ends it all once the worker writes to it or dies: with SIGTERM, then with SIGKILL.
-// It is this executable, started as `framegate --reaper` by measure/program/process.lua.
+// A reaper is the parent of a program under test, of a worker, or of the command of --build. It
+// adopts whatever its child leaves behind, and ends it all: with SIGTERM, then with SIGKILL. It
+// does so on SIGTERM, and when its own parent dies.
 #pragma once
 
 // A socket to the worker. The reaper writes one line to it: "error CAUSE" if the program could not
@@ -8,11 +8,16 @@
 // once all have had their SIGTERM.
 enum { FG_REAPER_CONTROL = 3 };
 
-// `words` are the folder to work in, any number of NAME=VALUE, "--", and the command.
-// Returns when no descendant is left.
+// `framegate --reaper`, for a program. `words` are the folder to work in, any number of NAME=VALUE,
+// "--", and the command. The descendants may outlive the program, as a launcher's do, until the
+// worker writes to the socket. Returns when none is left.
 int fg_reaper_main(char **words);
 
-// The same for what a script starts. It forks, and returns in the child, which becomes the worker.
-// The parent passes SIGUSR1 on. When the worker ends, on SIGTERM, or when the supervisor dies, it
-// ends all its descendants, and then itself with the worker's status.
+// Forks, and returns in the child, which becomes the worker. The parent is its reaper, and passes
+// SIGUSR1 on. When the child ends, the reaper ends all descendants, then itself with the same
+// status. Standard output must be a pipe to the process that started this one.
 void fg_reaper_guard_worker(void);
+
+// `framegate --guarded COMMAND...`: the same for a command. Returns an exit status
+// only if it cannot start.
+int fg_reaper_run_guarded(char **command);

@@ -12,6 +12,10 @@ local process = {}
 local CHECK_SECONDS = 0.05
 -- How long a command gets between SIGTERM and SIGKILL.
 local GRACE_SECONDS = 1
+local SELF = "/proc/self/exe"
+
+-- How long a reaper (runtime/os/reaper.h) may take to end all its descendants.
+process.REAPER_SECONDS = 3
 
 ---Starts this executable again, in a process group of its own.
 ---@param arguments string[]
@@ -23,7 +27,7 @@ function process.start_self(arguments, descriptors, unset)
   local all = { "framegate" }
   tables.append(all, arguments)
   return native.process.start {
-    executable = "/proc/self/exe",
+    executable = SELF,
     arguments = all,
     variables = unset,
     descriptors = descriptors,
@@ -46,6 +50,7 @@ end
 ---@field env table<string, string|false>? changes to our environment; false unsets a variable
 ---@field timeout number? seconds
 ---@field foreground boolean? lets it prompt at the terminal; what it starts is then not ended with it
+---@field guarded boolean? runs it under a reaper, so that neither it nor its daemons outlive this process
 
 ---@class ProcessResult
 ---@field status integer? nil unless it exited by itself
@@ -79,9 +84,13 @@ local function start_with_pipes(request)
     return nil, their_stderr
   end
   local _ <close> = their_stderr
+  local executable, arguments = request.argv[1], request.argv
+  if request.guarded then
+    executable, arguments = SELF, { "framegate", "--guarded", table.unpack(request.argv) }
+  end
   local child, problem = native.process.start {
-    executable = request.argv[1],
-    arguments = request.argv,
+    executable = executable,
+    arguments = arguments,
     folder = request.cwd,
     variables = variable_changes(request.env or {}),
     descriptors = { their_stdout, their_stderr },
@@ -95,9 +104,10 @@ end
 ---@param child native.Child
 ---@param pipes native.Descriptor[]
 ---@param reason_to_stop fun(): string?
+---@param grace number seconds between SIGTERM and giving up
 ---@return string[] texts what came through each pipe
 ---@return string? reason
-local function collect_output(child, pipes, reason_to_stop)
+local function collect_output(child, pipes, reason_to_stop, grace)
   local inputs, pieces, open = {}, {}, #pipes
   for position, pipe in ipairs(pipes) do
     pieces[position] = {}
@@ -116,7 +126,7 @@ local function collect_output(child, pipes, reason_to_stop)
   end
   if reason then
     child:terminate()
-    child:wait(GRACE_SECONDS)
+    child:wait(grace)
   end
   poll.dispatch(inputs, 0) -- one read empties a pipe
   poll.close(inputs)
@@ -144,7 +154,7 @@ function process.run(request)
     elseif now() > deadline then
       return ("timed out after %g s"):format(request.timeout)
     end
-  end)
+  end, request.guarded and process.REAPER_SECONDS or GRACE_SECONDS)
   local result = { ending = stopped, stdout = texts[1], stderr = texts[2] }
   if not stopped then
     result.ending, result.status = child:finish()

@@ -30,8 +30,6 @@ local ORPHAN_SECONDS = 5
 local SUCCESSOR_SECONDS = 0.5
 -- How long a program gets to end its open frame, once the measured ones are in.
 local STOP_SECONDS = 0.25
--- How long the reaper gets to end everything.
-local REAPER_SECONDS = 3
 -- How often the processes are looked at, until the first frame.
 local LOOK_SECONDS = 0.1
 -- As runtime/profiler/stream.h has them.
@@ -257,7 +255,7 @@ function ProgramProcess:terminate()
     pcall(commands.stop, self, now() + STOP_SECONDS) -- its frames are in, whatever it does now
   end
   self.control.descriptor:send "\0"
-  local deadline = now() + REAPER_SECONDS
+  local deadline = now() + process.REAPER_SECONDS
   while not self.all_gone and now() < deadline do
     poll.dispatch({ self.control }, GATHER_SECONDS)
   end
@@ -289,7 +287,7 @@ function ProgramProcess:close()
     end
   end
   if self.reaper then
-    local deadline = now() + REAPER_SECONDS
+    local deadline = now() + process.REAPER_SECONDS
     while not self.reaper:wait(0) and now() < deadline do
       poll.dispatch(pipes, 0.001)
     end

@@ -81,7 +81,7 @@ function build.run(base, command, say)
   local stopwatch = system.now()
   -- One pipe for both streams keeps errors beside the steps that caused them.
   local argv = { "/bin/sh", "-c", "exec 2>&1; " .. command }
-  local result = process.run { argv = argv, cwd = base.root, env = variables }
+  local result = process.run { argv = argv, cwd = base.root, env = variables, guarded = true }
   if native.process.interrupted() then
     return "--build was interrupted by " .. native.process.interrupted()
   elseif result.status ~= 0 then

@@ -9,6 +9,7 @@ local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local lock = require "framegate.util.lock"
 local native = require "framegate.native"
+local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
 local system = native.system
@@ -53,8 +54,8 @@ function Entry:withdraw()
   os.remove(self.folder .. "/built")
 end
 
----Empties the entry for a build. Each build gets a new path, since one whose framegate was killed
----may still be writing to its own.
+---Empties the entry for a build. Each build gets a new path, since one whose framegate was just
+---killed may still be writing to its own.
 ---@return string folder
 function Entry:start_build()
   os.remove(self.folder .. "/built")
@@ -68,24 +69,28 @@ function Entry:note_use()
   files.write(self.folder .. "/used", tostring(os.time()))
 end
 
----Removes the other entries that are unfinished or were used longest ago, unless they are in use.
+---@param parent string the cache's folder
+---@return string[] folders of its entries
+local function entries_in(parent)
+  return tables.filter_map(system.list(parent) or {}, function(name)
+    return name:find "^%x+$" and filepath.join(parent, name) or nil
+  end)
+end
+
+---Removes the other entries that were used longest ago, unless they are in use.
 function Entry:evict_others()
-  local parent, others = filepath.folder(self.folder), {}
-  for _, name in ipairs(system.list(parent) or {}) do
-    local folder = filepath.join(parent, name)
-    if name:find "^%x+$" and folder ~= self.folder then
-      table.insert(others, { folder = folder, used = tonumber(read(folder .. "/used")) or 0 })
+  local others = tables.filter_map(entries_in(filepath.folder(self.folder)), function(folder)
+    if folder ~= self.folder then
+      return { folder = folder, used = tonumber(read(folder .. "/used")) or 0 }
     end
-  end
+  end)
   table.sort(others, function(a, b)
     return a.used > b.used
   end)
-  for rank, other in ipairs(others) do
-    if rank >= KEPT_ENTRIES or other.used == 0 then
-      local held <close> = lock.try(other.folder, "exclusive")
-      if held then
-        remove(other.folder)
-      end
+  for rank = KEPT_ENTRIES, #others do
+    local held <close> = lock.try(others[rank].folder, "exclusive")
+    if held then
+      remove(others[rank].folder)
     end
   end
 end
@@ -127,23 +132,43 @@ local function find_built(folder, identity, checkout)
   return filepath.join(folder, inner_root), { began = tonumber(began), ended = tonumber(ended) }
 end
 
+---@return string? folder which need not exist
+local function cache_folder()
+  -- The XDG specification says to ignore a relative path.
+  local caches, home = os.getenv "XDG_CACHE_HOME" or "", os.getenv "HOME" or ""
+  if filepath.is_absolute(caches) then
+    return filepath.join(caches, "framegate/bases")
+  elseif filepath.is_absolute(home) then
+    return filepath.join(home, ".cache/framegate/bases")
+  end
+end
+
 ---@return string? folder its real path
 ---@return string? problem
 local function make_cache_folder()
-  local home = os.getenv "XDG_CACHE_HOME" or ""
-  if not filepath.is_absolute(home) then -- the XDG specification says to ignore such a value
-    home = os.getenv "HOME" or ""
-    if not filepath.is_absolute(home) then
-      return nil, "neither XDG_CACHE_HOME nor HOME is an absolute path"
-    end
-    home = filepath.join(home, ".cache")
+  local folder = cache_folder()
+  if not folder then
+    return nil, "neither XDG_CACHE_HOME nor HOME is an absolute path"
   end
-  local folder = filepath.join(home, "framegate/bases")
   local made, problem = files.make_folders(folder)
   if not made then
     return nil, problem
   end
   return system.real_path(folder)
+end
+
+---Removes the copies that runs were building when they were killed.
+function cache.remove_unfinished()
+  local parent = cache_folder()
+  for _, folder in ipairs(parent and entries_in(parent) or {}) do
+    local built = folder .. "/built"
+    if not system.kind(built) then
+      local held <close> = lock.try(folder, "exclusive")
+      if held and not system.kind(built) then -- it may have been finished before we had the lock
+        remove(folder)
+      end
+    end
+  end
 end
 
 ---The entry for a build: either built already, or locked for the caller to build.
