@@ -292,6 +292,13 @@ describe("framegate view", function()
     folder:expect(run .. "--budget pant=1s", 2, 'did you mean "paint"?')
   end)
 
+  it("judges all of --frames, and not only those on screen", function()
+    local folder <close> = swatch()
+    folder:write("swatch.lua", (SCENE:gsub("frame.params.passes", "frame.index == 2 and 2 or 1")))
+    local run = " $FG view swatch.lua --frames 125 --size 16x16 --budget paint:draw_calls=1"
+    folder:expect(screen.display .. run, 1, "draw_calls max  2  >  1")
+  end)
+
   it("does not pass if it is closed before the last of --frames", function()
     local folder <close> = swatch()
     for _, signal in ipairs { false, "TERM" } do

@@ -101,6 +101,7 @@ end
 ---@class History
 ---@field frames PastFrame[] oldest first
 ---@field epoch Epoch
+---@field all PastFrame[]? every frame of this epoch, once `keep_all` is called
 ---@field dropped integer frames of this epoch that the timer voided
 local History = {}
 History.__index = History
@@ -115,6 +116,12 @@ end
 function History:begin(label)
   self.epoch = { label = label, names = {}, ids = {}, unavailable = {} }
   self.dropped = 0
+  self.all = self.all and {}
+end
+
+---From now on, `all` keeps the frames that are too old for the graph too.
+function History:keep_all()
+  self.all = {}
 end
 
 ---@param index integer
@@ -124,7 +131,11 @@ function History:add(index, samples)
     self.dropped = self.dropped + 1
     return
   end
-  table.insert(self.frames, { index = index, epoch = self.epoch, samples = samples, values = {} })
+  local frame = { index = index, epoch = self.epoch, samples = samples, values = {} }
+  table.insert(self.frames, frame)
+  if self.all then
+    table.insert(self.all, frame)
+  end
   if #self.frames > history.KEPT then
     table.remove(self.frames, 1)
   end

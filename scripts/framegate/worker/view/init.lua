@@ -6,6 +6,7 @@
 local context = require "framegate.measure.context"
 local controls = require "framegate.worker.view.controls"
 local errors = require "framegate.util.errors"
+local figures = require "framegate.worker.view.figures"
 local native = require "framegate.native"
 local overlays = require "framegate.worker.view.overlay"
 local picture = require "framegate.results.picture"
@@ -70,6 +71,9 @@ function view.run(request)
   end
   local stage <close> = opened --[[@as Stage]]
   local session = sessions.new(stage, request.budget)
+  if request.frames and request.budget then
+    stage.history:keep_all() -- the budgets decide the exit status, so they must see every frame
+  end
 
   window.set_title(session:title())
   window.show(overlays.window_size(plan.size))
@@ -85,6 +89,9 @@ function view.run(request)
     picture.save(last, request.image)
   end
   local last = session.figures or { checks = {}, mistakes = {} }
+  if stage.current.run and (stage.history.all or {})[1] then
+    last = figures.new(stage.history.all, request.budget)
+  end
   return {
     checks = last.checks,
     mistakes = last.mistakes,
