@@ -11,6 +11,8 @@ results.FORMAT = "framegate-results"
 results.FORMAT_VERSION = 1
 -- A comparison's `not_compared`, when the base has no such test.
 results.NEW_TEST = "the test is new"
+-- The name of the entry for a file that did not load.
+results.LOADING = "(loading the file)"
 
 ---@class TestResult: TestTitle
 ---@field invocation integer

@@ -197,7 +197,7 @@ local function each_test(supervisor, paths, selection, visit)
     if stop then
       loaded[real_path] = false
       if deal(path, "") then
-        local identity = { file = path, name = "(loading the file)", position = #titles }
+        local identity = { file = path, name = results.LOADING, position = #titles }
         supervisor:publish(supervisor:record_test(identity, function()
           return stop
         end))

@@ -10,6 +10,7 @@ local results = require "framegate.results"
 local run_document = require "framegate.results.run_document"
 local stored_pair = require "framegate.analysis.compare.stored_pair"
 local tables = require "framegate.util.tables"
+local unfinished_base = require "framegate.analysis.compare.unfinished_base"
 local verdict = require "framegate.analysis.compare.verdict"
 local wording = require "framegate.results.wording"
 
@@ -105,8 +106,9 @@ end
 ---@param twins table<string, RunDocument>? the base's, by renderer
 ---@param label string
 ---@param gate Gate
+---@param gap string? why the base may lack the run, though it is not new
 ---@return string? refusal
-local function compare_with_twin(entry, twins, label, gate)
+local function compare_with_twin(entry, twins, label, gate, gap)
   local run, twin = entry.run, twins and twins[entry.renderer]
   local document, checks = verdict.document(wording.title(run), label, false), {}
   if twins and not twin then
@@ -117,6 +119,12 @@ local function compare_with_twin(entry, twins, label, gate)
     return refusal:format(twin.timer, run.timer)
   elseif twin then
     checks = compare_runs(twin, run, document, gate, acceptance.find(gate, entry.test))
+  elseif gap then
+    document.uncompared, document.not_compared = "problem", gap
+    document.accepted = acceptance.find(gate, entry.test)
+    if not document.accepted then
+      checks[1] = { name = "change", status = "unmeasured", reason = gap }
+    end
   else
     document.uncompared = "new"
     document.not_compared = "the base has no run with this test, name, parameters and size"
@@ -170,7 +178,9 @@ function stored.compare(new, base, label, gate)
   local handled = {}
   for _, entry in ipairs(new_runs) do
     handled[entry.key] = true
-    local refusal = compare_with_twin(entry, twins[entry.key], label, gate)
+    local gap = not twins[entry.key]
+      and unfinished_base.explain(base, entry.test, base_tests[entry.test_key])
+    local refusal = compare_with_twin(entry, twins[entry.key], label, gate, gap or nil)
     if refusal then
       return refusal
     end
