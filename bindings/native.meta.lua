@@ -255,6 +255,7 @@
 ---@field stamp fun(path: string): string?, string?
 ---@field list fun(path: string): string[]?, string?
 ---@field make_folder fun(path: string): boolean?, string?
+---@field exchange fun(first: string, second: string): boolean?, string? swaps two files in one step
 ---@field make_temporary_folder fun(prefix: string): string?, string?
 ---@field remove_folder fun(path: string): boolean?, string?
 ---@field change_folder fun(path: string): boolean?, string?

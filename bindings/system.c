@@ -128,6 +128,10 @@ static int sync_file(lua_State *L) {
   return luaL_fileresult(L, fg_file_sync(stream->f), NULL);
 }
 
+static int exchange_files(lua_State *L) {
+  return luaL_fileresult(L, fg_file_exchange(luaL_checkstring(L, 1), luaL_checkstring(L, 2)), NULL);
+}
+
 // write(1 or 2, bytes, seconds): how many of them the reader took in that time.
 static int write_some(lua_State *L) {
   int descriptor = (int)luaL_checkinteger(L, 1);
@@ -164,6 +168,7 @@ int fgl_open_system(lua_State *L) {
       {"real_path", real_path},
       {"keep_x_server_from_resetting", keep_x_server_from_resetting},
       {"sync", sync_file},
+      {"exchange", exchange_files},
       {"write", write_some},
       {"terminal_width", terminal_width},
       {NULL, NULL}};

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,10 @@ bool fg_file_inspect(const char *path, fg_file_info *info) {
 bool fg_file_sync(FILE *file) {
   if (fflush(file) != 0) return false;
   return fsync(fileno(file)) == 0 || errno == EINVAL; // a pipe or a terminal has no disk
+}
+
+bool fg_file_exchange(const char *first, const char *second) {
+  return renameat2(AT_FDCWD, first, AT_FDCWD, second, RENAME_EXCHANGE) == 0;
 }
 
 fg_folder *fg_folder_open(const char *path) {

@@ -21,6 +21,9 @@ bool fg_file_inspect(const char *path, fg_file_info *info);
 // Flushes a file all the way to the disk, where a full one may first show.
 bool fg_file_sync(FILE *file);
 
+// Swaps the names of two files in one step. Some file systems, such as NFS, cannot.
+bool fg_file_exchange(const char *first, const char *second);
+
 // A folder whose names are being read. Closing NULL does nothing.
 typedef struct fg_folder fg_folder;
 fg_folder *fg_folder_open(const char *path);
@@ -32,7 +35,7 @@ const char *fg_folder_next(fg_folder *folder);
 // It also succeeds if the path is already taken.
 bool fg_folder_make(const char *path);
 
-// Makes $TMPDIR/PREFIX.XXXXXX, which only this user can enter, and gives its real path.
+// Makes $TMPDIR/PREFIX.lockedXXXXXX, which only this user can enter, and gives its real path.
 bool fg_folder_make_temporary(const char *prefix, char path[PATH_MAX]);
 
 // Removes as much as it can of a folder and all that is in it. Links are removed, never followed.

@@ -53,16 +53,25 @@ describe("--build", function()
     assert.equal(0, cached(project))
   end)
 
-  it("can be interrupted, and a build that was cut short is not reused", function()
+  it("can be interrupted or killed, and leaves no process and nothing to reuse", function()
     local project <close> = new_project()
-    -- The build sends the signal to its own framegate.
-    local command = [[$FG test perf --against main --build '
-      echo >> "$HOME/builds"; echo $$ > "$HOME/pid"; kill -$SIGNAL $PPID; exec sleep $WAIT']]
-    project:expect("SIGNAL=TERM WAIT=60 " .. command, 3, "interrupted by SIGTERM")
-    project.folder:expect_gone "pid"
+    -- The build starts a daemon, and then sends the signal to its own framegate.
+    project.folder:write(
+      "run",
+      [[echo $$ > "$HOME/framegate"; exec $FG test perf --against main --build '
+        echo >> "$HOME/builds"; setsid sleep 60 & echo $$ $! > "$HOME/pids"
+        kill -$SIGNAL $(cat "$HOME/framegate"); exec sleep $WAIT']]
+    )
+    project:expect("SIGNAL=TERM WAIT=60 sh ../run", 3, "interrupted by SIGTERM")
+    project.folder:expect_gone "pids"
     assert.equal(0, cached(project))
-    project:expect("SIGNAL=KILL WAIT=0 " .. command, 137)
-    project:expect("SIGNAL=0 WAIT=0 " .. command .. " || true", 0, "Built the base")
+    project:expect("SIGNAL=KILL WAIT=60 sh ../run", 137)
+    project.folder:expect_gone "pids"
+    assert.equal(1, cached(project))
+    project:expect "$FG test perf"
+    assert.equal(0, cached(project))
+    project:expect("SIGNAL=0 WAIT=0 sh ../run || true", 0, "Built the base")
+    project.folder:expect_gone "pids"
     assert.same({ 3, 1 }, { builds(project), cached(project) })
   end)
 

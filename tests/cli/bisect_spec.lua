@@ -29,6 +29,18 @@ local function project_with(commits)
 end
 
 describe("bisect", function()
+  it("that is killed leaves the comparison of the ends, and not the last pass", function()
+    local project <close> = project_with "put kill 1; save one; rm kill; put a 20; save two"
+    project.folder:write(
+      "run",
+      [[echo $$ >"$HOME/pid"; exec "$FG" bisect good perf --json ../r.json --timer serial \
+        --max-regression 10000000% --gate draw_calls=+15% \
+        --build 'cp a out; test ! -e kill || kill -KILL $(cat "$HOME/pid")']]
+    )
+    project:expect(BISECT .. '"$FG" test perf --filter steady --json ../r.json; sh ../run', 137)
+    project:expect('"$FG" report ../r.json', 1, "incomplete", "FAIL")
+  end)
+
   it("steps round a commit that does not build, and leaves the checkout alone", function()
     local project <close> = project_with [[
       put broken 1; save one; rm broken; save two

@@ -19,6 +19,23 @@ describe("shards make no whole", function()
     folder:expect(SECOND .. "x/b x/a && " .. MERGE, 3, "differ in test files")
   end)
 
+  it("with another Lua module, wherever it is found, unless git ignores it", function()
+    local folder <close> = support.folder {
+      ["perf/a_test.lua"] = support.PRELUDE
+        .. 'require "near"; require "lib.far"; dofile "done.lua"; dofile "runner.lua"\n'
+        .. TWO,
+      [".gitignore"] = "runner.lua",
+    }
+    folder:expect("git init -q; mkdir lib; touch perf/near.lua lib/far.lua done.lua runner.lua", 0)
+    local function after_changing(module)
+      return ("%s&& echo -- >>%s && %s&& %s"):format(FIRST, module, SECOND, MERGE)
+    end
+    folder:expect(after_changing "perf/near.lua", 3, "differ in near.lua\n")
+    folder:expect(after_changing "lib/far.lua", 3, "differ in ../lib/far.lua\n")
+    folder:expect(after_changing "done.lua", 3, "differ in ../done.lua\n")
+    folder:expect(after_changing "runner.lua", 0)
+  end)
+
   it("with other uncommitted changes, unless one recorded no inputs", function()
     local folder <close> = support.with_test(TWO)
     folder:expect(
@@ -46,6 +63,30 @@ describe("what a script prints or records", function()
     local log = folder:expect("$FG test", 0, "error::g")
     assert.not_matches("::error", log, 1, true)
     assert.not_matches("##[", log, 1, true)
+  end)
+
+  it("is no command when a store is printed, and its JSON keeps the text", function()
+    local name = "a\n::error::b ##[error]c [[ATTACHMENT|d]]"
+    local folder <close> =
+      support.with_test(("fg.test(%q, function() fg.run(tiny, quick) end)"):format(name))
+    folder:expect("$FG test --record runs.db", 0)
+    for _, command in ipairs { "summary", "history", "dump", "dump --format json" } do
+      local log = folder:expect(("$FG %s runs.db | tee printed"):format(command), 0, "error]c")
+      for _, obeyed in ipairs { "\n%s*::", "##%[", "%[%[ATTACHMENT" } do
+        assert.not_matches(obeyed, log)
+      end
+    end
+    assert.equal(name, folder:json("printed").tests[1].name)
+  end)
+
+  it("is no command from the window either", function()
+    local folder <close> = support.folder {
+      ["scene.lua"] = 'io.stderr:write "::error::a\\n"; error "b\\n::error::c ##[error]d"',
+    }
+    local log = folder:shell(support.XVFB .. " $FG view scene.lua --frames 1 --size 64x64")
+    assert.matches("error::a.*error::c.*error%]d", log)
+    assert.not_matches("\n%s*::", "\n" .. log)
+    assert.not_matches("##%[", log)
   end)
 end)
 
@@ -75,6 +116,16 @@ describe("nothing outlives a run:", function()
       folder:expect("test -e ready && flock -n held true", 0)
     end)
   end
+
+  it("no draft of a picture or a budget file, once that is written again", function()
+    local folder <close> = support.with_test [[fg.test("t", function()
+      local run = fg.run(tiny, quick)
+      run:expect_image "a.png"
+      run:budget(fg.file "budgets.json")
+    end)]]
+    folder:expect("touch a.png.99999999.tmp budgets.json.99999999.tmp", 0)
+    folder:expect("$FG test --update-images --update-budgets && ! ls *.tmp", 0)
+  end)
 
   it("no process, base copy or draft after SIGKILL and the next run", function()
     local test = 'fg.test("t", function() %s while true do end end)'

@@ -110,17 +110,17 @@ describe("an output", function()
     end
   end)
 
-  it("that runs out of room is an error, and the old file stays whole", function()
+  it("that runs out of room is an error, and leaves a whole file that is no pass", function()
     local folder <close> = support.with_test(PASS)
     folder:expect("$FG test --json /dev/full", 2, "No space left")
     folder:expect("$FG test --json r.json", 0)
-    folder:write("old.json", "old")
+    folder:expect("cp r.json old.json", 0)
     folder:expect(
       "ulimit -f 2; trap '' XFSZ; $FG report r.json --json old.json",
       2,
       "cannot write old.json"
     )
-    assert.equal("old", folder:read "old.json")
+    folder:expect("$FG report old.json", 3, "incomplete")
     assert.equal("a_test.lua\nold.json\nr.json\n", folder:expect("ls", 0))
   end)
 end)

@@ -92,6 +92,28 @@ describe("framegate test --watch", function()
     assert.equal("xxx", folder:read "count")
   end)
 
+  it("writes as it goes, and keeps no old pass of a test that is running again", function()
+    local folder <close> = support.with_test 'fg.test("stays", function() fg.run(tiny, quick) end)'
+    local draws = support.PRELUDE .. 'fg.test("draws", function() fg.run(tiny, quick) end)'
+    folder:write("b_test.lua", draws)
+    local job <close> = background.start(folder, "$FG test --watch --out out")
+    job:expect(WAITING)
+    folder:write("b_test.lua", support.PRELUDE .. [[
+      fg.test("fails", function() assert(false) end)
+      fg.test("errs", function() error "no" end)
+      fg.test("hangs", function() print "hanging"; os.execute "sleep 100" end)]])
+    job:expect "hanging"
+    assert.same(
+      { "stays passed", "fails failed", "errs error" },
+      support.outcomes(folder:json "out/results.json")
+    )
+    folder:expect("$FG report out/results.json", 2, "incomplete")
+    assert.matches("^a%-test%-lua%-4%-stays%S+\n$", folder:expect("ls out/images", 0))
+    job:signal "TERM"
+    job:finish(3)
+    folder:expect("ls out/*.tmp", 2)
+  end)
+
   it("refuses options that suit only a single run", function()
     local folder <close> = support.with_test 'fg.test("a", function() end)'
     folder:expect("$FG test --watch --record runs.db", 2, "--watch cannot be used with --record")

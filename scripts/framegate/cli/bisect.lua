@@ -5,6 +5,7 @@ local against_options = require "framegate.cli.options.against"
 local bisect = require "framegate.supervisor.bisect"
 local console = require "framegate.output.report.console"
 local copies = require "framegate.supervisor.bisect.copies"
+local earlier_outputs = require "framegate.cli.earlier_outputs"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local filter_option = require "framegate.cli.options.filter"
@@ -13,6 +14,7 @@ local histories = require "framegate.supervisor.bisect.history"
 local measure_options = require "framegate.cli.options.measure"
 local native = require "framegate.native"
 local output_options = require "framegate.cli.options.outputs"
+local partial = require "framegate.output.report.partial"
 local report = require "framegate.output.report"
 local respond = require "framegate.cli.respond"
 local results = require "framegate.results"
@@ -268,15 +270,18 @@ function Session:stop_at_ends(whole)
   return self:leave { old = good, new = bad }
 end
 
+---@param arguments table
 ---@return integer status
-function Session:run()
+function Session:run(arguments)
   local good, bad = self.ends.good, self.ends.bad
+  earlier_outputs.remove_pictures(arguments.out)
   local whole = self:compare(good, bad, true)
   self.reported = whole
   self:show_tests(whole)
   if whole.status ~= "regressed" then
     return self:stop_at_ends(whole)
   end
+  partial.start(whole.document, arguments) -- the search may take hours
 
   local search = self:new_search()
   local finding = search:run(good, bad)
@@ -347,11 +352,8 @@ function command.run(arguments)
   if (repository:ask("status", "--porcelain", "--untracked-files=no") or "") ~= "" then
     session:say "note: only commits are compared, and not the changes in the working tree"
   end
-  local status = session:run()
-  for _, failure in ipairs(report.write(session.reported.document, arguments)) do
-    status = respond.with_error(failure)
-  end
-  return respond.with_verdict(status)
+  local status = session:run(arguments)
+  return respond.with_results(session.reported.document, arguments, status)
 end
 
 return command

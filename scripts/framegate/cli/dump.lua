@@ -7,6 +7,7 @@ local option_types = require "framegate.cli.options.types"
 local reader = require "framegate.output.store.reader"
 local respond = require "framegate.cli.respond"
 local store_options = require "framegate.cli.options.store"
+local text = require "framegate.util.text"
 
 local command = { summary = "Print recorded results as CSV or JSON." }
 
@@ -27,7 +28,8 @@ end
 local function pieces_of(store, arguments)
   local selection = { invocation = arguments.invocation, all = arguments.all }
   if arguments.format == "json" then
-    return { native.json.encode((reader.document(store, selection))), "\n" }
+    local json = native.json.encode((reader.document(store, selection)))
+    return { text.json_without_commands(json), "\n" }
   end
   local pieces = { csv.header(arguments.samples) }
   for _, id in ipairs(reader.outline(store, selection).tests) do

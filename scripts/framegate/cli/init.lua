@@ -2,7 +2,9 @@
 -- Each command is a file in this folder and a name in COMMANDS. Shared options are in options/.
 
 local argparse = require "framegate.argparse"
+local earlier_outputs = require "framegate.cli.earlier_outputs"
 local native = require "framegate.native"
+local partial = require "framegate.output.report.partial"
 local respond = require "framegate.cli.respond"
 local tables = require "framegate.util.tables"
 
@@ -82,13 +84,20 @@ function cli.run(words)
     return 2
   end
   local parsed, arguments = parser:pparse(words)
-  if not parsed then
+  local status
+  if parsed then
+    arguments.words = { "framegate", table.unpack(words) }
+    arguments.parser = parser
+    earlier_outputs.replace(words, partial.INCOMPLETE, parsed)
+    status = command_named(arguments.command).run(arguments)
+  else
     local command = tables.find(COMMANDS, words[1]) and words[1] .. " " or ""
-    return respond.with_error(("%s\nSee `framegate %s--help`."):format(arguments, command))
+    status = respond.with_error(("%s\nSee `framegate %s--help`."):format(arguments, command))
   end
-  arguments.words = { "framegate", table.unpack(words) }
-  arguments.parser = parser
-  return command_named(arguments.command).run(arguments)
+  if respond.unreported_error then
+    earlier_outputs.replace(words, { status = "error", message = respond.unreported_error }, parsed)
+  end
+  return status
 end
 
 return cli

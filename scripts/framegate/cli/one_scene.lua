@@ -1,7 +1,6 @@
 -- The steps that `profile`, `explain`, `shaders`, `sweep` and `fit` share: each asks a worker one thing
 -- about one scene, and records the answer as a test, so that every report works for it.
 
-local partial = require "framegate.output.report.partial"
 local report = require "framegate.output.report"
 local respond = require "framegate.cli.respond"
 local scene_options = require "framegate.cli.options.scene"
@@ -46,7 +45,7 @@ function one_scene.run(arguments, work, show)
     return respond.with_error(problem)
   end
   local supervisor = supervisor_setup.new(arguments, arguments.scene)
-  partial.start(supervisor.document, arguments)
+  supervisor_setup.start_outputs(supervisor, arguments)
   if supervisor:check_device() then
     local test = supervisor:record_test(
       { file = arguments.scene, name = arguments.command },

@@ -8,9 +8,13 @@ local wording = require "framegate.results.wording"
 
 local respond = {}
 
+-- The last error that was shown, unless the reports have been written since.
+respond.unreported_error = nil ---@type string?
+
 ---@param problem string?
 ---@return integer status for wrong usage
 function respond.with_error(problem)
+  respond.unreported_error = problem
   local shown = text.without_commands(text.lines(problem or ""))
   standard_streams.write("stderr", "error: " .. shown .. "\n")
   return 2
@@ -41,7 +45,7 @@ function respond.with_output(pieces, ending)
   standard_streams.flush()
   local written, cause = true, nil ---@type any, string?
   for _, piece in ipairs(pieces) do
-    written, cause = io.stdout:write(piece, ending or "\n")
+    written, cause = io.stdout:write(text.without_commands(piece), ending or "\n")
     if not written then
       break
     end
@@ -72,12 +76,14 @@ end
 ---Writes the reports that were asked for. The status is the results' own, unless writing failed.
 ---@param document Results
 ---@param arguments table
+---@param status integer? in place of the results' own
 ---@return integer status
-function respond.with_results(document, arguments)
-  local status = results.exit_status(document)
+function respond.with_results(document, arguments, status)
+  status = status or results.exit_status(document)
   for _, problem in ipairs(report.write(document, arguments)) do
     status = respond.with_error(problem)
   end
+  respond.unreported_error = nil
   return respond.with_verdict(status)
 end
 

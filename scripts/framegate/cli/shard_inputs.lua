@@ -16,20 +16,39 @@ local OPTIONS =
   max_regression min_delta pipeline require_gpu set size strict timer update_budgets update_images
   warmup]]
 
----@param paths string[]
----@return string
-local function describe_files(paths)
-  local real = tables.map(paths, files.resolve)
-  -- Named from the folder that holds them all, since runners check out into different ones.
+---Files are named from here, since runners check out into different folders.
+---@param real string[] the real paths of the test files
+---@return string folder that holds them all
+local function common_folder(real)
   local top = filepath.folder(real[1])
   for _, path in ipairs(real) do
     while top ~= "/" and not filepath.relative_to(top, path) do
       top = filepath.folder(top)
     end
   end
+  return top
+end
+
+---@param folder string
+---@param path string
+---@return string relative
+local function name_from(folder, path)
+  return filepath.relative_to(folder, path) or ("../" .. name_from(filepath.folder(folder), path))
+end
+
+---@param path string
+---@return string source empty if it cannot be read
+local function source_of(path)
+  return native.system.kind(path) == "file" and files.read_source(path) or ""
+end
+
+---@param paths string[]
+---@return string
+local function describe_files(paths)
+  local real = tables.map(paths, files.resolve)
+  local top = common_folder(real)
   local parts = tables.map(real, function(path)
-    local source = native.system.kind(path) == "file" and files.read_source(path) or ""
-    return (filepath.relative_to(top, path) or path) .. "\0" .. source:gsub("\r\n", "\n")
+    return name_from(top, path) .. "\0" .. source_of(path)
   end)
   return table.concat(parts, "\0")
 end
@@ -71,6 +90,29 @@ function shard_inputs.digests(arguments, paths, base)
     digests[name] = text.digest(value)
   end
   return digests
+end
+
+---Gives a listener for the files that tests read, which adds the digest of each Lua module: git may
+---not track it. One that git ignores belongs to the runner, as a build's output does.
+---@param digests table<string, string>
+---@param paths string[] the test files
+---@return fun(read: { path: integer[] })
+function shard_inputs.module_listener(digests, paths)
+  local real, seen = tables.map(paths, files.resolve), {}
+  for _, path in ipairs(real) do
+    seen[path] = true
+  end
+  local top, repository = common_folder(real), git.open(filepath.folder(paths[1]))
+  return function(read)
+    local path = files.resolve(string.char(table.unpack(read.path)))
+    if seen[path] or filepath.extension(path) ~= "lua" then
+      return
+    end
+    seen[path] = true
+    if not (repository and repository:ask("check-ignore", "--", path)) then
+      digests[text.valid(name_from(top, path))] = text.digest(source_of(path))
+    end
+  end
 end
 
 return shard_inputs

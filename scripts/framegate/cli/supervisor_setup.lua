@@ -1,10 +1,13 @@
 -- Makes the supervisor that a command runs its workers with, from the parsed command line.
 
+local base_cache = require "framegate.supervisor.base.cache"
 local console = require "framegate.output.report.console"
+local earlier_outputs = require "framegate.cli.earlier_outputs"
 local filepath = require "framegate.util.filepath"
 local files = require "framegate.util.files"
 local git = require "framegate.util.git"
 local native = require "framegate.native"
+local partial = require "framegate.output.report.partial"
 local report = require "framegate.output.report"
 local supervisors = require "framegate.supervisor"
 
@@ -15,6 +18,7 @@ local supervisor_setup = {}
 ---@return Supervisor
 function supervisor_setup.new(arguments, subject)
   files.remove_abandoned_folders()
+  base_cache.remove_unfinished()
   local screen = console.new()
   local set = native.json.object {}
   for _, pair in ipairs(arguments.set or {}) do
@@ -46,6 +50,7 @@ function supervisor_setup.new(arguments, subject)
     update_images = arguments.update_images,
     update_budgets = arguments.update_budgets,
     watch = arguments.watch,
+    is_shard = arguments.shard ~= nil,
   }, screen, arguments.timeout)
   if results_are_saved and subject then
     if arguments.commit then
@@ -55,6 +60,17 @@ function supervisor_setup.new(arguments, subject)
     end
   end
   return supervisor
+end
+
+---Puts this run's outputs in place of the last run's, and has each test saved as it ends.
+---@param supervisor Supervisor
+---@param arguments table
+---@param kept TestResult[]? of earlier rounds of --watch
+function supervisor_setup.start_outputs(supervisor, arguments, kept)
+  supervisor.partial = partial.start(supervisor.document, arguments, kept)
+  if not arguments.shard then -- shards may share a folder for their pictures
+    earlier_outputs.remove_pictures(arguments.out, kept)
+  end
 end
 
 return supervisor_setup

@@ -9,7 +9,6 @@ local measure_options = require "framegate.cli.options.measure"
 local native = require "framegate.native"
 local option_types = require "framegate.cli.options.types"
 local output_options = require "framegate.cli.options.outputs"
-local partial = require "framegate.output.report.partial"
 local report = require "framegate.output.report"
 local respond = require "framegate.cli.respond"
 local results = require "framegate.results"
@@ -154,17 +153,12 @@ function command.run(arguments)
   if not paths or problem then
     return respond.with_error(problem)
   end
-  local function new_supervisor()
-    return supervisor_setup.new(arguments, paths[1])
-  end
-  local supervisor = new_supervisor()
+  local supervisor = supervisor_setup.new(arguments, paths[1])
   local selection = filter_option.selection(arguments, roots)
   if arguments.list then
     return respond.with_verdict(list(supervisor, paths, selection, arguments.json))
   end
-  if not arguments.watch then
-    supervisor.partial = partial.start(supervisor.document, arguments)
-  end
+  supervisor_setup.start_outputs(supervisor, arguments)
   local function conclude(current)
     local document = current:finish()
     current.console:summary(document)
@@ -177,9 +171,11 @@ function command.run(arguments)
   local base <close> = opened
   if selection.shard then
     selection.shard.inputs = shard_inputs.digests(arguments, paths, base)
+    if not arguments.update_budgets then
+      supervisor.listeners.read = shard_inputs.module_listener(selection.shard.inputs, paths)
+    end
   end
   if status == "unmeasured" then
-    -- The reports are still written, or those of an earlier pass would stay in their place.
     supervisor.invocation.shard = selection.shard
     supervisor:add_problem { status = status, message = refusal or "" }
     return conclude(supervisor)
@@ -196,6 +192,11 @@ function command.run(arguments)
     run_suite(current, chosen, tables.merge(selection, narrowed))
   end
   if arguments.watch then
+    local function new_supervisor(kept)
+      local fresh = supervisor_setup.new(arguments, paths[1])
+      supervisor_setup.start_outputs(fresh, arguments, kept)
+      return fresh
+    end
     local steps = { supervisor = new_supervisor, run = run, conclude = conclude }
     return respond.with_verdict(watch.run(roots, paths, steps))
   end

@@ -34,6 +34,7 @@ local text = require "framegate.util.text"
 ---@field update_images boolean?
 ---@field update_budgets boolean?
 ---@field watch boolean? the supervisor wants to know which files are read
+---@field is_shard boolean? the same
 ---@field timer_checks table<Api, TimerCheck>? from earlier workers on the same devices
 ---@field vulkan_devices VulkanDevice[]? that have been checked
 

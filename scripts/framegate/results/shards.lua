@@ -107,14 +107,16 @@ function shards.problems(invocations)
   local problems, all = {}, group_shards(invocations, disputed)
   for _, group in ipairs(all) do
     local absent = missing(group)
-    if absent[1] then
+    if absent[1] and next(disputed) then
+      local names = table.concat(tables.keys(disputed), ", ")
+      local message = "the shards do not make one run, since they differ in " .. names
+      return { { status = "unmeasured", message = message } }
+    elseif absent[1] then
       local message = ("shard %s of %d is missing"):format(
         table.concat(absent, ", "),
         group[1].shard.count
       )
-      if next(disputed) then
-        message = message .. "; the shards differ in " .. table.concat(tables.keys(disputed), ", ")
-      elseif #all > 1 then
+      if #all > 1 then
         message = message
           .. "; the shards differ in their count, their commit, their API or their list of tests"
       end

@@ -16,6 +16,8 @@ supervisor.DEFAULT_TIMEOUT = 300
 local KEPT_OUTPUT = 16384
 -- Of checks, of records and so on, so that a script's endless loop cannot use up the memory.
 local MOST_PER_TEST = 50000
+-- The same in MiB, by the kind of event. A run may have millions of samples.
+local MOST_MIB_PER_TEST = { check = 32, record = 32, run = 1024, sweep = 1024, fit = 1024 }
 
 ---@class Supervisor
 ---@field document Results
@@ -27,6 +29,7 @@ local MOST_PER_TEST = 50000
 ---@field sets_used table<string, boolean>
 ---@field current TestResult?
 ---@field long_columns table<integer, number[]> of the run that comes next
+---@field received table<string, integer> bytes that the current test has sent, by the kind of event
 ---@field partial PartialResults?
 ---@field listeners table<string, fun(value: any)> for events that are no part of the results
 local Supervisor = {}
@@ -50,6 +53,7 @@ function supervisor.new(command, settings, console, timeout)
     began = now(),
     sets_used = {},
     long_columns = {},
+    received = {},
     listeners = {},
   }, Supervisor)
 end
@@ -160,17 +164,34 @@ local EVENTS = {
   set_used = function(self, name)
     self.sets_used[name] = true
   end,
-  read = tell_listener "read", -- for --watch
+  read = tell_listener "read", -- for --watch and --shard
   budget_use = tell_listener "budget_use", -- for --update-budgets
   state = tell_listener "state", -- of the viewer
 }
+
+---@param kind string of an event
+---@param size integer
+---@return string? cause to end the test
+function Supervisor:count_bytes(kind, size)
+  if kind == "long_column" then
+    kind = "run" -- it is a part of the run that follows
+  end
+  local limit = MOST_MIB_PER_TEST[kind]
+  if not (limit and self.current) then
+    return nil
+  end
+  self.received[kind] = (self.received[kind] or 0) + size
+  if self.received[kind] > limit << 20 then
+    return ("stopped at the limit of %d MiB of %ss in one test"):format(limit, kind)
+  end
+end
 
 ---@return Worker
 function Supervisor:start_worker()
   local filters = { stdout = text.command_filter(), stderr = text.command_filter() }
   return worker_handle.start(self.settings, {
-    event = function(kind, value)
-      return EVENTS[kind](self, value)
+    event = function(kind, value, size)
+      return self:count_bytes(kind, size) or EVENTS[kind](self, value)
     end,
     output = function(stream, bytes)
       self.console:script_output(stream, filters[stream](bytes))
@@ -242,7 +263,7 @@ function Supervisor:record_test(identity, work)
     fits = {},
   }, identity)
   local began = now()
-  self.current = test
+  self.current, self.received = test, {}
   test.stop = work()
   self.current = nil
   test.seconds, test.status = now() - began, results.status_of(test)

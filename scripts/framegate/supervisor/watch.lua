@@ -65,6 +65,21 @@ function Watch:track_reads(supervisor, due)
   end
 end
 
+---@param due Due
+---@return TestResult[]
+function Watch:results_not_due(due)
+  local kept = {}
+  for _, path in ipairs(self.paths) do
+    local names = due[path] or {}
+    for _, test in ipairs(self.standing[path] or {}) do
+      if not (names[WHOLE_FILE] or names[test.name]) then
+        table.insert(kept, test)
+      end
+    end
+  end
+  return kept
+end
+
 ---Makes a round's document whole, with the last results of the tests that did not run again.
 ---@param document Results
 function Watch:merge(document)
@@ -178,7 +193,7 @@ end
 
 ---The steps of `framegate test`, which each round goes through.
 ---@class WatchedCommand
----@field supervisor fun(): Supervisor
+---@field supervisor fun(kept: TestResult[]): Supervisor given the results of the tests that are not due
 ---@field run fun(supervisor: Supervisor, paths: string[], admits: fun(path: string, name: string): boolean)
 ---@field conclude fun(supervisor: Supervisor): integer
 
@@ -205,7 +220,7 @@ function watch.run(roots, paths, command)
   end
   while due do
     local round = due
-    local supervisor = command.supervisor()
+    local supervisor = command.supervisor(self:results_not_due(round))
     local screen = supervisor.console
     if causes then
       screen:line(("\n%s  changed: %s"):format(os.date "%X", text.line(table.concat(causes, ", "))))
@@ -218,6 +233,7 @@ function watch.run(roots, paths, command)
       return round[path][WHOLE_FILE] or round[path][name] or false
     end)
     if process.interrupted() then
+      supervisor.partial:close()
       return 3 -- what is on disk was not measured
     end
     self:merge(supervisor.document)

@@ -15,13 +15,11 @@ local worker_handle = {}
 
 -- How long a worker gets to note its line, or to shut its driver down, before it is killed.
 local GRACE_SECONDS = 1
--- How long its reaper (runtime/os/reaper.h) gets to end all that the worker started.
-local REAPER_SECONDS = 3
 -- How often a silent worker is checked for its time-out.
 local CHECK_SECONDS = 0.1
 
 ---@class Listener
----@field event fun(kind: string, value: any): string? gives a cause to abandon the request
+---@field event fun(kind: string, value: any, size: integer): string? gives a cause to abandon the request
 ---@field output fun(stream: "stdout"|"stderr", bytes: string)
 
 ---@class Worker
@@ -102,7 +100,7 @@ end
 ---@return string how it ended
 local function end_with_descendants(child)
   child:terminate()
-  child:wait(REAPER_SECONDS)
+  child:wait(process.REAPER_SECONDS)
   return (child:finish())
 end
 
@@ -204,7 +202,7 @@ function Worker:await()
       elseif message.restart_clock then
         deadline, remaining = now() + remaining, nil
       else
-        local cause = self.listener.event(message.event, message.value)
+        local cause = self.listener.event(message.event, message.value, message.size)
         if cause then
           return self:abandon(cause)
         end

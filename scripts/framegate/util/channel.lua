@@ -7,7 +7,7 @@ local channel = {}
 ---@class Channel
 ---@field descriptor native.Descriptor
 ---@field partial string[] the pieces of a line whose end has not come yet
----@field messages table[] whole ones, oldest first
+---@field messages table[] whole ones, oldest first, each with its `size` in bytes
 local Channel = {}
 Channel.__index = Channel
 
@@ -37,11 +37,13 @@ function Channel:read()
     if not line_end then
       return true
     end
-    local message = native.json.decode(table.concat(self.partial))
+    local line = table.concat(self.partial)
+    local message = native.json.decode(line)
     self.partial = {}
     if not message then
       return false -- it may have been a failed check, so the other side counts as gone
     end
+    message.size = #line
     table.insert(self.messages, message)
     from = line_end + 1
   end

@@ -101,14 +101,20 @@ function files.resolve(path)
   return filepath.join(folder, name)
 end
 
+---Tells the listeners of a file that is about to be read.
+---@param path string
+function files.announce(path)
+  for _, listener in ipairs(listeners) do
+    listener.notify(path)
+  end
+end
+
 ---Opens a file for reading, and tells the listeners.
 ---@param path string
 ---@return file*? file
 ---@return string? problem
 function files.open(path)
-  for _, listener in ipairs(listeners) do
-    listener.notify(path)
-  end
+  files.announce(path)
   return open(path, "rb")
 end
 
@@ -224,7 +230,7 @@ end
 ---@param path string
 ---@return string destination
 ---@return string? draft
-local function plan_write(path)
+function files.plan_write(path)
   if files.is_stream(path) then
     return path
   end
@@ -260,10 +266,19 @@ local function open_draft(path, draft)
   return file
 end
 
+---By folder, the drafts that were there when this process first wrote to it.
+---@type table<string, string[]>
+local earlier_drafts = {}
+
+---Removes the drafts that killed runs left of a file.
 ---@param destination string
 local function remove_abandoned_drafts(destination)
   local folder = filepath.folder(destination)
-  for _, name in ipairs(system.list(folder) or {}) do
+  earlier_drafts[folder] = earlier_drafts[folder]
+    or tables.filter(system.list(folder) or {}, function(name)
+      return filepath.extension(name) == "tmp"
+    end)
+  for _, name in ipairs(earlier_drafts[folder]) do
     local target, pid = name:match "^(.*)%.(%d+)%.tmp$"
     if target == filepath.name(destination) and not system.kind("/proc/" .. pid) then
       os.remove(filepath.join(folder, name))
@@ -277,7 +292,7 @@ end
 ---@return boolean? writable
 ---@return string? problem
 function files.check_writable(path)
-  local destination, draft = plan_write(path)
+  local destination, draft = files.plan_write(path)
   if not draft then
     return true
   end
@@ -307,7 +322,10 @@ end
 ---@return boolean? written
 ---@return string? problem
 function files.write(path, content)
-  local destination, draft = plan_write(path)
+  local destination, draft = files.plan_write(path)
+  if draft then
+    remove_abandoned_drafts(destination)
+  end
   local file, problem = open_draft(path, draft)
   if not file then
     return nil, problem

@@ -4,6 +4,7 @@
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
 local process = require "framegate.util.process"
+local standard_streams = require "framegate.util.standard_streams"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
@@ -231,7 +232,7 @@ function git.commit(folder)
     return { id = id }
   elseif problem and git.is_in_checkout(folder) then
     local warning = "warning: the results will name no commit, unless --commit gives one; %s\n"
-    io.stderr:write(warning:format(text.without_commands(text.lines(problem))))
+    standard_streams.write("stderr", warning:format(text.without_commands(text.lines(problem))))
   end
 end
 

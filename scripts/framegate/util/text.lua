@@ -64,6 +64,13 @@ function text.without_commands(value)
   return text.without_attachments(shown):sub(2)
 end
 
+---`without_commands` for JSON, where only a string can hold a command. The values stay the same.
+---@param json string
+---@return string
+function text.json_without_commands(json)
+  return (json:gsub("##(%a*)%[", "##%1\\u005B"):gsub("%[%[ATTACHMENT", "[\\u005BATTACHMENT"))
+end
+
 ---`without_commands` for output that comes in pieces, where a command may lie across two.
 ---@return fun(piece: string): string
 function text.command_filter()

@@ -33,6 +33,9 @@ function requests.configure(settings)
     native.system.set_variable(name, value)
   end
   if settings.silent then
+    script_reads.record()
+  end
+  if settings.silent or settings.is_shard then
     script_reads.follow(settings.base)
   end
 end
@@ -62,7 +65,7 @@ end
 
 function requests.load(path)
   context.test_file = path
-  if context.settings.watch then
+  if context.settings.watch or context.settings.is_shard then
     report_reads(path)
   end
   local stop = errors.catch(script.run, path)

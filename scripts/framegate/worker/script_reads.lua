@@ -38,16 +38,20 @@ local function own_copy(path, base)
   return path
 end
 
----Wraps Lua's own ways to read a file. What framegate reads for a script is only noted.
+---Has `script_reads.list` keep all that is read from now on.
+function script_reads.record()
+  files.listen(note)
+end
+
+---Wraps Lua's own ways to read a file, so that the listeners of util/files.lua hear of them too.
 ---@param base BaseFolders? nil on the new side
 function script_reads.follow(base)
-  files.listen(note)
   local function redirect(path)
     if type(path) ~= "string" or path == "" then
       return path
     end
     path = own_copy(path, base)
-    note(path)
+    files.announce(path)
     return path
   end
   for holder, names in pairs { [_G] = { "dofile", "loadfile" }, [io] = { "lines", "input" } } do
@@ -68,7 +72,7 @@ function script_reads.follow(base)
       for template in package[field]:gmatch "[^;]+" do
         local path = own_copy((template:gsub("%?", { ["?"] = name:gsub("%.", "/") })), base)
         if native.system.kind(path) == "file" then
-          note(path)
+          files.announce(path)
           return (load_file(path, name)), path
         end
       end

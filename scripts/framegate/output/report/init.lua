@@ -70,7 +70,7 @@ end
 ---@param path string
 ---@param output string
 ---@return string? what is there
-local function irreplaceable_content(path, output)
+function report.irreplaceable_content(path, output)
   if filepath.extension(path) == "lua" then
     return "script"
   elseif native.system.kind(path) ~= "file" then
@@ -105,7 +105,7 @@ function report.check(arguments)
   local owners = {}
   for _, file in ipairs(wanted(arguments)) do
     local name = file.output.name
-    local lost = irreplaceable_content(file.path, arguments.list and "list" or name)
+    local lost = report.irreplaceable_content(file.path, arguments.list and "list" or name)
     if lost then
       local problem = "--%s would overwrite the %s %s; is its own file's name missing?"
       return problem:format(name:gsub("_", "-"), lost, file.path)
@@ -187,6 +187,15 @@ function report.write_file(file, document)
   end
   local _, write_problem = files.write(file.path, (file.earlier or "") .. content)
   return write_problem
+end
+
+---Takes the last run's report away, even on a full disk.
+---@param file ReportFile
+---@param document Results
+function report.replace_or_remove(file, document)
+  if report.write_file(file, document) then
+    os.remove(file.path)
+  end
 end
 
 ---@param document Results

@@ -1,6 +1,6 @@
 -- Keeps a run's results so far on disk, marked incomplete, for when it is killed.
 
-local files = require "framegate.util.files"
+local growing_file = require "framegate.util.growing_file"
 local native = require "framegate.native"
 local report = require "framegate.output.report"
 local tables = require "framegate.util.tables"
@@ -9,11 +9,11 @@ local encode, now = native.json.encode, native.system.now
 
 local partial = {}
 
-local INCOMPLETE = {
+partial.INCOMPLETE = {
   status = "unmeasured",
   message = "these results are incomplete: the run was killed, or is still going",
 }
--- The other formats cannot say that they are incomplete, so they stay empty until the end.
+-- Trackers would take a part for the whole, so the other formats get no tests until the end.
 local REFRESHED = { junit = true, markdown = true, html = true }
 -- Those reports are made whole each time, so the next waits this many times as long as one took.
 local REFRESH_PAUSE = 50
@@ -23,79 +23,62 @@ local JSON_END = "]}\n"
 
 ---@class PartialResults
 ---@field document Results
+---@field kept TestResult[] of earlier rounds of --watch, which do not run again
 ---@field json_files ReportFile[]
 ---@field other_files ReportFile[]
----@field head string? what the JSON files have before their tests; nil if they must be rewritten
+---@field growing table<ReportFile, GrowingFile> the JSON files that can be added to
+---@field head string? what the JSON files have before their tests
 ---@field written integer how many tests they have
----@field size integer? their bytes before JSON_END
 ---@field refreshed { at: number, seconds: number, cpu_per_test: number }? the last time
 local Partial = {}
 Partial.__index = Partial
 
----@param document Results
 ---@return Results copy
-local function marked_incomplete(document)
-  local invocation = tables.merge(document.invocations[1])
+function Partial:marked_incomplete()
+  local invocation = tables.merge(self.document.invocations[1])
   invocation.problems = tables.merge(invocation.problems)
-  table.insert(invocation.problems, INCOMPLETE)
-  return tables.merge(document, { invocations = { invocation } })
-end
-
----@param path string
----@param at integer where its end starts, unless something else has changed the file
----@param more string
----@return boolean written
-local function replace_end(path, at, more)
-  local file <close> = io.open(path, "r+b")
-  if not file then
-    return false
+  table.insert(invocation.problems, partial.INCOMPLETE)
+  local tests = self.document.tests
+  if self.kept[1] then
+    tests = tables.merge(self.kept)
+    tables.append(tests, self.document.tests)
   end
-  file:setvbuf "no" -- one write, so that a kill does not come between two
-  return file:seek("end", -#JSON_END) == at and file:write(more) ~= nil
+  return tables.merge(self.document, { invocations = { invocation }, tests = tests })
 end
 
----@param head string
 ---@param tests TestResult[]
-function Partial:rewrite_json(head, tests)
-  local pieces = { head }
-  for at, test in ipairs(tests) do
-    tables.append(pieces, { at > 1 and "," or "", encode(test) })
+---@param first integer
+---@return string[] pieces the JSON of that test and the later ones, to follow those before it
+local function encode_from(tests, first)
+  local pieces = {}
+  for at = first, #tests do
+    tables.append(pieces, { at > 1 and "," or "", encode(tests[at]) })
   end
-  self.head, self.size = head, 0
-  for _, piece in ipairs(pieces) do
-    self.size = self.size + #piece
-  end
-  table.insert(pieces, JSON_END)
-  for _, file in ipairs(self.json_files) do
-    if not files.write(file.path, pieces) then
-      self.head = nil
-    end
-  end
-end
-
----@param test TestResult
-function Partial:append_json(test)
-  local more = "," .. encode(test) .. JSON_END
-  for _, file in ipairs(self.json_files) do
-    if not replace_end(file.path, self.size, more) then
-      self.head = nil
-    end
-  end
-  self.size = self.size + #more - #JSON_END
+  return pieces
 end
 
 ---The tests come last in the file, so that a new one costs only its own bytes.
 ---@param document Results
 function Partial:update_json(document)
-  local rest, tests = tables.merge(document), document.tests
+  local rest = tables.merge(document)
   rest.tests = nil
   local head = encode(rest):sub(1, -2) .. ',"tests":['
-  if head == self.head and #tests == self.written + 1 then
-    self:append_json(tests[#tests])
-  else
-    self:rewrite_json(head, tests)
+  for _, file in ipairs(self.json_files) do
+    local growing = head == self.head and self.growing[file]
+    if not (growing and growing:add(encode_from(document.tests, self.written + 1))) then
+      local pieces = encode_from(document.tests, 1)
+      table.insert(pieces, 1, head)
+      self.growing[file] = growing_file.start(file.path, pieces, JSON_END)
+    end
   end
-  self.written = #tests
+  self.head, self.written = head, #document.tests
+end
+
+---For a run that ends without writing its reports.
+function Partial:close()
+  for _, growing in pairs(self.growing) do
+    growing:close()
+  end
 end
 
 ---@return boolean
@@ -124,7 +107,7 @@ end
 
 ---Call it when a test has finished. A failure to write is left for the last write to report.
 function Partial:update()
-  local document = marked_incomplete(self.document)
+  local document = self:marked_incomplete()
   if self.json_files[1] then
     self:update_json(document)
   end
@@ -133,17 +116,22 @@ function Partial:update()
   end
 end
 
----Replaces the outputs of the last run with those of this one, which has no tests yet.
+---Replaces the outputs of the last run with what this one has so far.
 ---@param document Results
 ---@param arguments table
+---@param kept TestResult[]?
 ---@return PartialResults
-function partial.start(document, arguments)
-  local self =
-    setmetatable({ document = document, json_files = {}, other_files = {}, written = 0 }, Partial)
+function partial.start(document, arguments, kept)
+  local self = setmetatable({
+    document = document,
+    kept = kept or {},
+    json_files = {},
+    other_files = {},
+    growing = {},
+    written = 0,
+  }, Partial)
   for _, file in ipairs(report.replaceable_files(arguments)) do
-    if report.write_file(file, marked_incomplete(document)) then
-      os.remove(file.path) -- on a full disk too, the last run's pass must go
-    end
+    report.replace_or_remove(file, self:marked_incomplete())
     table.insert(file.output.name == "json" and self.json_files or self.other_files, file)
   end
   return self
