@@ -15,10 +15,13 @@ local function measure(program, entries)
 end
 
 local function labelled(form, option)
-  local delimiter = form == "reused" and 'delimiter = "submit"' or nil
+  local options = form == "reused" and 'delimiter = "submit"' or 'delimiter = "wait"'
+  if form == "multiview" then -- the driver leaves some results unwritten, so new memory must not be 0
+    options = options .. ', env = { MALLOC_PERTURB_ = "1" }'
+  end
   return support.program(
     ("labelled %s %d light %s"):format(form, option and 15 or 11, option or ""),
-    delimiter
+    options
   )
 end
 

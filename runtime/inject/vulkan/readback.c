@@ -186,6 +186,10 @@ bool fg_vk_timer_prepare(fg_vk_timer *timer, const fg_vk_log *log) {
   readback->has_statistics = has_statistics;
   if (!readback->is_recorded)
     readback->is_recorded = make_room(timer->device, readback) && record(timer->device, readback);
+  // With multiview, lavapipe writes nothing for the queries of the views after the first.
+  if (has_statistics && readback->is_recorded)
+    memset(readback->ticks + readback->stamps.count, 0,
+           readback->timed.statistics_count * sizeof(fg_vk_statistics));
   return readback->is_recorded;
 }
 

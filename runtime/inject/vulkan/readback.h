@@ -28,8 +28,8 @@ typedef struct fg_vk_readback {
   VkQueryPool last_stamp;
   VkBuffer buffer;
   VkDeviceMemory memory;
-  const uint64_t *ticks; // and after them, the statistics
-  size_t room;           // in bytes
+  uint64_t *ticks; // and after them, the statistics
+  size_t room;     // in bytes
 } fg_vk_readback;
 
 typedef struct fg_vk_timer {
