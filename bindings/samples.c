@@ -115,14 +115,14 @@ static int timeline(lua_State *L) {
   const fg_stored_frame *frame = &self->frames.items[position];
   lua_createtable(L, (int)frame->span_count, 0);
   for (size_t i = 0; i < frame->span_count; i++) {
-    const fg_timeline_span *span = &self->timeline.items[frame->first_span + i];
+    fg_timeline_span span = fg_samples_span(self, frame, i);
     lua_createtable(L, 0, 6);
-    fgl_set_integer(L, "path", span->path + 1);
-    if (i > 0) fgl_set_integer(L, "parent", span->parent + 1);
-    fgl_set_milliseconds(L, "gpu_start", span->gpu_begin);
-    fgl_set_milliseconds(L, "gpu_end", span->gpu_end);
-    fgl_set_milliseconds(L, "cpu_start", span->cpu_begin);
-    fgl_set_milliseconds(L, "cpu_end", span->cpu_end);
+    fgl_set_integer(L, "path", span.path + 1);
+    if (i > 0) fgl_set_integer(L, "parent", span.parent + 1);
+    fgl_set_milliseconds(L, "gpu_start", span.begin.gpu);
+    fgl_set_milliseconds(L, "gpu_end", span.end.gpu);
+    fgl_set_milliseconds(L, "cpu_start", (double)span.begin.cpu);
+    fgl_set_milliseconds(L, "cpu_end", (double)span.end.cpu);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_pushinteger(L, frame->index);

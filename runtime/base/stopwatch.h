@@ -23,11 +23,20 @@ typedef struct fg_stopwatch {
 
 void fg_stopwatch_start(fg_stopwatch *watch);
 
+// A reading in two steps, for a caller that can leave the second for later.
+static inline uint64_t fg_stopwatch_raw(const fg_stopwatch *watch) {
+  return watch->has_counter ? FG_READ_COUNTER() : fg_now();
+}
+
 // Counts since the start. They never fall, even if the thread moves to another core.
-static inline uint64_t fg_stopwatch_read(fg_stopwatch *watch) {
-  uint64_t count = (watch->has_counter ? FG_READ_COUNTER() : fg_now()) - watch->first;
+static inline uint64_t fg_stopwatch_count(fg_stopwatch *watch, uint64_t raw) {
+  uint64_t count = raw - watch->first;
   if ((int64_t)count > (int64_t)watch->count) watch->count = count;
   return watch->count;
+}
+
+static inline uint64_t fg_stopwatch_read(fg_stopwatch *watch) {
+  return fg_stopwatch_count(watch, fg_stopwatch_raw(watch));
 }
 
 // The nanoseconds in a count, as measured from the start until now.

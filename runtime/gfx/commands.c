@@ -2,7 +2,10 @@
 // resource.
 #include <string.h>
 
+#include "base/hints.h"
 #include "gfx/filter.h"
+
+enum { MAX_WORDS = FG_MAX_COMMAND_BYTES / sizeof(uint64_t) };
 
 bool fg_flush_deferred(fg_gfx *gfx) {
   bool (*flush)(void *context) = gfx->deferred;
@@ -22,22 +25,24 @@ bool fg_defer(fg_gfx *gfx, bool (*flush)(void *context), void *context) {
   return true;
 }
 
-void *fg_command_add(fg_gfx *gfx, fg_command_kind kind, size_t size) {
-  if (!fg_flush_deferred(gfx)) return NULL;
+FG_NOINLINE static bool make_room(fg_gfx *gfx, size_t words) {
+  if (!fg_flush_deferred(gfx)) return false;
+  size_t needed = gfx->commands.count + words;
+  if (needed > MAX_WORDS)
+    return FG_REFUSE_SIZE(gfx, "this frame's commands and uploads pass the limit of %d MiB",
+                          FG_MAX_COMMAND_BYTES >> 20);
+  return FG_RESERVE(gfx->commands, needed) || fg_fail_memory(&gfx->error);
+}
+
+inline void *fg_command_add(fg_gfx *gfx, fg_command_kind kind, size_t size) {
   size_t words = (size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
   size_t needed = gfx->commands.count + words;
-  if (needed > FG_MAX_COMMAND_BYTES / sizeof(uint64_t)) {
-    fg_fail(&gfx->error, FG_TOO_LARGE, "this frame's commands and uploads pass the limit of %d MiB",
-            FG_MAX_COMMAND_BYTES >> 20);
+  if ((gfx->deferred || needed > gfx->commands.capacity || needed > MAX_WORDS) &&
+      !make_room(gfx, words))
     return NULL;
-  }
-  if (!FG_RESERVE(gfx->commands, needed)) {
-    fg_fail_memory(&gfx->error);
-    return NULL;
-  }
   fg_command *command = (fg_command *)&gfx->commands.items[gfx->commands.count];
   *command = (fg_command){kind, (uint32_t)(words * sizeof(uint64_t))};
-  gfx->commands.count = needed;
+  gfx->commands.count += words;
   return command;
 }
 
@@ -82,7 +87,7 @@ bool fg_commands_commit(fg_gfx *gfx) {
   return fg_gfx_check(gfx);
 }
 
-static bool add_section_command(fg_gfx *gfx, fg_command_kind kind, uint32_t path) {
+static inline bool add_section_command(fg_gfx *gfx, fg_command_kind kind, uint32_t path) {
   if (!gfx->in_frame) return true;
   fg_section_command *command = fg_command_add(gfx, kind, sizeof *command);
   if (!command) return false;

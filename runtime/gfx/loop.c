@@ -22,6 +22,7 @@ struct fg_loop {
 };
 
 static void mark_unknown_triangles(fg_record *record) {
+  if (record->spans.items[0].counters[FG_COUNTER_TRIANGLES] < FG_UNKNOWN_MARK) return;
   for (size_t i = 0; i < record->spans.count; i++) {
     uint64_t *triangles = &record->spans.items[i].counters[FG_COUNTER_TRIANGLES];
     if (*triangles >= FG_UNKNOWN_MARK) *triangles = FG_UNKNOWN;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hints.h"
 #include "library/frame_queue.h"
 #include "library/library.h"
 #include "library/reporting.h"
@@ -11,6 +12,9 @@
 #include "profiler/session.h"
 
 enum { MAX_IN_FLIGHT = 256, MESSAGE_SIZE = 384 };
+// A frame gets room for as many sections as the last one had, and the first for these. Growing in
+// mid-frame stalls a threaded driver, and scatters the driver's queries in memory for good.
+enum { SECTIONS_AT_FIRST = 256 };
 static const char LOST[] = "the device is lost";
 
 struct fg_profiler {
@@ -21,6 +25,7 @@ struct fg_profiler {
   fg_interval interval;
   uint32_t entries; // into sections, in the open frame
   char *misuse;     // why the open frame will be dropped; it becomes its record's `destination`
+  bool is_plain;    // a sound frame is open, and no section is merged or handed over
 
   fg_frame_queue finished;
   fg_reporter reporter;
@@ -84,6 +89,8 @@ fg_profiler *fg_library_create(const fg_profiler_setup *setup, const char *call)
     fg_frame_sink sink = {profiler, take_frame, send_frames};
     if (fg_paths_init(&profiler->paths) &&
         fg_session_init(&profiler->session, &profiler->setup.timer, NULL, &profiler->paths, sink)) {
+      profiler->session.expected_sections =
+          setup->max_entries < SECTIONS_AT_FIRST ? setup->max_entries : SECTIONS_AT_FIRST;
       profiler->merged_names = copy_of(getenv("FRAMEGATE_MERGE"));
       fg_reporter_open(&profiler->reporter, setup);
       return profiler;
@@ -109,6 +116,7 @@ bool fg_library_misuse(fg_profiler *profiler, const char *call, const char *mess
   fg_library_fail(call, session->lost ? LOST : message);
   if (!session->in_frame || session->frame_dropped) return false;
   fg_session_drop_frame(session);
+  profiler->is_plain = false;
   profiler->misuse = copy_of(fg_last_error());
   const fg_handover *handover = handover_of(profiler);
   if (handover) handover->spoil(profiler->reporter.has_warned ? NULL : fg_last_error());
@@ -133,6 +141,7 @@ static void close_frame(fg_profiler *profiler) {
   // A dropped frame gets no last timestamp: its command buffer may be gone.
   fg_record *record = fg_session_end_frame(session, !session->frame_dropped);
   fg_stack_clear(&session->stack);
+  profiler->is_plain = false;
   record->destination = profiler->misuse;
   profiler->misuse = NULL;
   next_interval(profiler, record);
@@ -173,42 +182,65 @@ bool fg_frame_begin(fg_profiler *profiler) {
     return fg_library_fail(__func__, "out of memory");
   if (handover_of(profiler)) setup->handover->frame_begin();
   profiler->entries = 0;
+  profiler->is_plain = !setup->handover && !profiler->merged_names;
   return !was_open;
 }
 
 // After the first misuse in a frame, its calls fail quietly, so that the error stays the cause.
 static bool takes_sections(fg_profiler *profiler, const char *call) {
   if (profiler && profiler->session.in_frame) return !profiler->session.frame_dropped;
-  return fg_library_misuse(profiler, call, "no frame is open");
+  fg_library_misuse(profiler, call, "no frame is open");
+  return false;
 }
 
-static bool enter_section(fg_profiler *profiler, const char *name, fg_error *error) {
+static bool find_section(fg_profiler *profiler, const char *name, uint32_t *path, fg_error *error) {
   if (!name) return fg_fail(error, FG_INVALID, "the name is NULL");
   if (profiler->entries == profiler->setup.max_entries)
     return fg_fail(error, FG_TOO_LARGE, "more than the limit of %u sections in one frame",
                    (unsigned)profiler->setup.max_entries);
-  profiler->entries++;
   size_t length = strlen(name);
   name = fg_merged_name(profiler->merged_names, name, &length);
-  return fg_session_enter(&profiler->session, name, length, error);
+  return fg_paths_child(&profiler->paths, profiler->session.stack.top, name, length, path, error);
 }
 
-bool fg_section_begin(fg_profiler *profiler, const char *name) {
-  if (!takes_sections(profiler, __func__)) return false;
+FG_NOINLINE static bool begin_section(fg_profiler *profiler, const char *name, const char *call) {
+  if (!takes_sections(profiler, call)) return false;
   fg_error error;
-  if (!enter_section(profiler, name, &error))
-    return fg_library_misuse(profiler, __func__, error.message);
+  uint32_t path = 0;
+  if (!find_section(profiler, name, &path, &error))
+    return fg_library_misuse(profiler, call, error.message);
+  profiler->entries++;
+  fg_session_enter(&profiler->session, path);
   // Innermost at both ends, so that the runner's section holds none of this profiler's waits.
   const fg_handover *handover = handover_of(profiler);
-  if (handover) handover->section_begin(name, fg_stack_top(&profiler->session.stack)->length);
+  const fg_path *entered = fg_stack_top(&profiler->session.stack);
+  if (handover) handover->section_begin(entered->name, entered->length);
+  return true;
+}
+
+FG_NOINLINE static bool end_section(fg_profiler *profiler, const char *call) {
+  if (!takes_sections(profiler, call)) return false;
+  if (fg_stack_is_empty(&profiler->session.stack))
+    return fg_library_misuse(profiler, call, "no section is open");
+  if (handover_of(profiler)) profiler->setup.handover->section_end();
+  fg_session_leave(&profiler->session);
+  return true;
+}
+
+// The next two take a short cut where there is nothing to refuse, to merge or to hand over.
+bool fg_section_begin(fg_profiler *profiler, const char *name) {
+  uint32_t path = 0;
+  if (profiler && name && profiler->is_plain && profiler->entries < profiler->setup.max_entries)
+    path = fg_paths_guess_child(&profiler->paths, profiler->session.stack.top, name);
+  if (!path) return begin_section(profiler, name, __func__);
+  profiler->entries++;
+  fg_session_enter(&profiler->session, path);
   return true;
 }
 
 bool fg_section_end(fg_profiler *profiler) {
-  if (!takes_sections(profiler, __func__)) return false;
-  if (fg_stack_is_empty(&profiler->session.stack))
-    return fg_library_misuse(profiler, __func__, "no section is open");
-  if (handover_of(profiler)) profiler->setup.handover->section_end();
+  if (!profiler || !profiler->is_plain || fg_stack_is_empty(&profiler->session.stack))
+    return end_section(profiler, __func__);
   fg_session_leave(&profiler->session);
   return true;
 }

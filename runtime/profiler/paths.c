@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hints.h"
+
 // FNV-1a, seeded with the parent.
 static size_t hash(uint32_t parent, const char *name, size_t length) {
   uint32_t value = (2166136261U ^ parent) * 16777619U;
@@ -38,13 +40,32 @@ static bool rehash(fg_paths *paths, size_t bucket_count) {
   return true;
 }
 
+// Names share blocks, which never move. A driver allocates a query at its first use, in the same
+// frame as the names. An allocation for each name would space its queries unevenly, and the CPU
+// would no longer prefetch them: on llvmpipe that doubled the cost of every later section.
+struct fg_name_block {
+  fg_name_block *previous;
+  size_t used;
+  char text[4096];
+};
+
+static char *copy_name(fg_paths *paths, const char *name, size_t length) {
+  fg_name_block *block = paths->names;
+  if (!block || length >= sizeof block->text - block->used) {
+    block = calloc(1, sizeof *block);
+    if (!block) return NULL;
+    block->previous = paths->names;
+    paths->names = block;
+  }
+  char *copy = memcpy(&block->text[block->used], name, length);
+  block->used += length + 1;
+  return copy;
+}
+
 static bool append(fg_paths *paths, uint32_t parent, uint32_t depth, const char *name,
                    size_t length) {
-  char *copy = calloc(length + 1, 1);
-  if (copy) memcpy(copy, name, length);
-  if (copy && FG_PUSH(paths->nodes, (fg_path){copy, (uint32_t)length, parent, depth})) return true;
-  free(copy);
-  return false;
+  char *copy = copy_name(paths, name, length);
+  return copy && FG_PUSH(paths->nodes, (fg_path){copy, (uint32_t)length, parent, depth});
 }
 
 bool fg_paths_init(fg_paths *paths) {
@@ -53,22 +74,21 @@ bool fg_paths_init(fg_paths *paths) {
 }
 
 void fg_paths_free(fg_paths *paths) {
-  for (size_t i = 0; i < paths->nodes.count; i++)
-    free(paths->nodes.items[i].name);
+  for (fg_name_block *previous, *block = paths->names; block; block = previous) {
+    previous = block->previous;
+    free(block);
+  }
   free(paths->nodes.items);
   free(paths->buckets);
   *paths = (fg_paths){0};
 }
 
-bool fg_paths_child(fg_paths *paths, uint32_t parent, const char *name, size_t length,
-                    uint32_t *child, fg_error *error) {
+FG_NOINLINE static bool find_or_add(fg_paths *paths, uint32_t parent, const char *name,
+                                    size_t length, uint32_t *child, fg_error *error) {
   if (length == 0 || length > FG_MAX_SECTION_NAME)
     return fg_fail(error, FG_INVALID, "a section name must have 1 to %d bytes, not %zu",
                    FG_MAX_SECTION_NAME, length);
-  // Frames mostly ask for their sections in the order that the first one added them.
-  *child = paths->last_found + 1;
-  if (*child >= paths->nodes.count || !is_child(&paths->nodes.items[*child], parent, name, length))
-    *child = *find_bucket(paths, parent, name, length);
+  *child = *find_bucket(paths, parent, name, length);
   paths->last_found = *child;
   if (*child) return true;
 
@@ -88,5 +108,14 @@ bool fg_paths_child(fg_paths *paths, uint32_t parent, const char *name, size_t l
   if (!append(paths, parent, depth, name, length)) return fg_fail_memory(error);
   *child = (uint32_t)paths->nodes.count - 1;
   *find_bucket(paths, parent, name, length) = *child;
+  return true;
+}
+
+bool fg_paths_child(fg_paths *paths, uint32_t parent, const char *name, size_t length,
+                    uint32_t *child, fg_error *error) {
+  uint32_t next = paths->last_found + 1;
+  if (next >= paths->nodes.count || !is_child(&paths->nodes.items[next], parent, name, length))
+    return find_or_add(paths, parent, name, length, child, error);
+  *child = paths->last_found = next;
   return true;
 }

@@ -45,6 +45,7 @@ typedef struct fg_record {
   FG_ARRAY(fg_span) spans; // in the order entered; the root is first
   FG_ARRAY(fg_boundary) boundaries;
   double gauges[FG_GAUGE_COUNT];
+  uint32_t zero_counters; // a bit for each that is known to be 0 in every span; readers may skip it
 
   // The source's own: which frame this is, and where it goes.
   uint32_t index;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hints.h"
 #include "base/stopwatch.h"
 #include "profiler/paths.h"
 #include "profiler/ticks.h"
@@ -30,9 +31,12 @@ struct fg_recorder {
 
   frame *open;
   uint32_t open_span;
-  fg_stopwatch stopwatch; // until a frame ends, its CPU times are in counts of this
-  uint64_t boundary_time; // of the open frame, waits included
-  uint64_t boundary_cost; // the same, without the waits for real work
+  size_t quick_room; // the boundaries that take_quick_boundary may add to the open frame
+  // Until a frame ends, each boundary has two raw readings of this: `cpu` from before its
+  // timestamp, and `cpu_net` from after it. The less runs between two timestamps, the better the
+  // CPU hides the driver's cache misses, so the arithmetic waits for the end of the frame.
+  fg_stopwatch stopwatch;
+  uint64_t waited; // for real work, in the open frame's boundaries; in counts of the stopwatch
 };
 
 fg_recorder *fg_recorder_create(const fg_timer *timer, const uint64_t *counters) {
@@ -40,6 +44,7 @@ fg_recorder *fg_recorder_create(const fg_timer *timer, const uint64_t *counters)
   if (!recorder) return NULL;
   recorder->timer = timer;
   recorder->counters = counters;
+  fg_stopwatch_start(&recorder->stopwatch);
   return recorder;
 }
 
@@ -58,33 +63,34 @@ void fg_recorder_destroy(fg_recorder *recorder) {
 
 static bool reserve_boundaries(fg_recorder *recorder, frame *target, size_t count) {
   if (!FG_RESERVE(target->record.boundaries, count)) return false;
-  if (target->mode == FG_BOUNDARY_NONE || count <= target->batch_size) return true;
   size_t size = target->record.boundaries.capacity;
-  if (!FG_RESERVE(recorder->ticks, size)) return false;
-  if (!recorder->timer->reserve(recorder->timer->self, &target->batch, size)) return false;
-  target->batch_size = size;
+  if (target->mode != FG_BOUNDARY_NONE && size > target->batch_size) {
+    if (!FG_RESERVE(recorder->ticks, size)) return false;
+    if (!recorder->timer->reserve(recorder->timer->self, &target->batch, size)) return false;
+    target->batch_size = size;
+  }
+  bool is_quick = target->mode == FG_BOUNDARY_ASYNC && recorder->stopwatch.has_counter;
+  recorder->quick_room = is_quick ? size : 0;
   return true;
 }
 
-// Returns the stopwatch's reading when the work before the boundary no longer held the CPU up.
-static uint64_t take_timestamp(fg_recorder *recorder, size_t index, uint64_t reached) {
+static void take_timestamp(fg_recorder *recorder, size_t index) {
   const fg_timer *timer = recorder->timer;
   const frame *open = recorder->open;
-  uint64_t idle = reached;
   if (open->mode == FG_BOUNDARY_ASYNC) {
     timer->stamp(timer->self, open->batch, index);
   } else if (open->mode == FG_BOUNDARY_SERIAL && timer->stamp_serial) {
     timer->stamp_serial(timer->self, open->batch, index);
   } else if (open->mode == FG_BOUNDARY_SERIAL) {
     timer->wait_idle(timer->self);
-    idle = fg_stopwatch_read(&recorder->stopwatch);
+    uint64_t idle = fg_stopwatch_raw(&recorder->stopwatch);
+    recorder->waited += idle - open->record.boundaries.items[index].cpu;
     timer->stamp(timer->self, open->batch, index);
     timer->wait_idle(timer->self);
   } else if (open->mode == FG_BOUNDARY_DRAINED) {
     timer->stamp(timer->self, open->batch, index);
     if (timer->drain) timer->drain(timer->self);
   }
-  return idle;
 }
 
 // Returns the index of the boundary at this point of the frame.
@@ -97,16 +103,20 @@ static uint32_t boundary(fg_recorder *recorder, bool after_work) {
     record->dropped = FG_DROP_INCOMPLETE;
     return (uint32_t)index - 1;
   }
-
-  uint64_t reached = fg_stopwatch_read(&recorder->stopwatch);
-  uint64_t idle = take_timestamp(recorder, index, reached);
-  uint64_t left = fg_stopwatch_read(&recorder->stopwatch);
-
-  record->boundaries.items[record->boundaries.count++] =
-      (fg_boundary){.gpu = NAN, .cpu = reached, .cpu_net = reached - recorder->boundary_time};
-  recorder->boundary_time += left - reached;
-  recorder->boundary_cost += left - idle;
+  fg_boundary *point = &record->boundaries.items[record->boundaries.count++];
+  point->cpu = fg_stopwatch_raw(&recorder->stopwatch);
+  take_timestamp(recorder, index);
+  point->cpu_net = fg_stopwatch_raw(&recorder->stopwatch);
   return (uint32_t)index;
+}
+
+// The same for the usual case, with nothing to decide: async, with room, and on the CPU's counter.
+static inline void take_quick_boundary(const fg_recorder *recorder, frame *open) {
+  size_t index = open->record.boundaries.count++;
+  fg_boundary *point = &open->record.boundaries.items[index];
+  point->cpu = FG_READ_COUNTER();
+  recorder->timer->stamp(recorder->timer->self, open->batch, index);
+  point->cpu_net = FG_READ_COUNTER();
 }
 
 // Whether the timer wants begin_batch and end_batch around this frame.
@@ -147,7 +157,7 @@ bool fg_recorder_begin_frame(fg_recorder *recorder, fg_boundary_mode mode,
     record->gauges[i] = NAN;
   recorder->open = open;
   recorder->open_span = 0;
-  recorder->boundary_time = recorder->boundary_cost = 0;
+  recorder->waited = 0;
   fg_stopwatch_start(&recorder->stopwatch);
   record->began = recorder->stopwatch.began;
   if (is_bracketed(recorder, open))
@@ -156,39 +166,82 @@ bool fg_recorder_begin_frame(fg_recorder *recorder, fg_boundary_mode mode,
   return true;
 }
 
-void fg_recorder_enter(fg_recorder *recorder, uint32_t path, bool after_work) {
+// Replay sets the script's time just before it enters a section, and a wide load that takes in so
+// recent a store stalls the CPU. So that counter is copied by itself, which `volatile` ensures.
+static void note_counters(uint64_t *restrict noted, const uint64_t *restrict now) {
+  _Static_assert(FG_COUNTER_SCRIPT == 0, "it comes first");
+  noted[0] = *(const volatile uint64_t *)now;
+  memcpy(&noted[1], &now[1], (FG_COUNTER_COUNT - 1) * sizeof *now);
+}
+
+// Turns the counters' values at the start of a span into their rise over it.
+static void take_rise(uint64_t *restrict noted, const uint64_t *restrict now) {
+  for (int i = 0; i < FG_COUNTER_COUNT; i++)
+    noted[i] = now[i] - noted[i];
+}
+
+// It needs room for the span.
+static inline fg_span *open_span(fg_recorder *recorder, fg_record *record, uint32_t path) {
+  fg_span *span = &record->spans.items[record->spans.count];
+  span->path = path;
+  span->description = 0;
+  span->parent = recorder->open_span;
+  recorder->open_span = (uint32_t)record->spans.count++;
+  return span;
+}
+
+static inline fg_span *close_span(fg_recorder *recorder, fg_record *record) {
+  fg_span *span = &record->spans.items[recorder->open_span];
+  recorder->open_span = span->parent;
+  return span;
+}
+
+FG_NOINLINE static void enter_slowly(fg_recorder *recorder, uint32_t path, bool after_work) {
   fg_record *record = &recorder->open->record;
   if (!FG_RESERVE(record->spans, record->spans.count + 1)) {
     record->dropped = FG_DROP_INCOMPLETE;
     return;
   }
-  fg_span *span = &record->spans.items[record->spans.count];
-  span->path = path;
-  span->description = 0;
-  span->parent = recorder->open_span;
+  fg_span *span = open_span(recorder, record, path);
   span->begin = span->end = boundary(recorder, after_work);
-  if (recorder->counters) memcpy(span->counters, recorder->counters, sizeof span->counters);
-  recorder->open_span = (uint32_t)record->spans.count++;
+  if (recorder->counters) note_counters(span->counters, recorder->counters);
 }
 
-// Turns the counters' values at the start of a span into their rise over it.
-static void take_rise(uint64_t *restrict before, const uint64_t *restrict now) {
-  for (int i = 0; i < FG_COUNTER_COUNT; i++)
-    before[i] = now[i] - before[i];
-}
-
-static void close_span(fg_recorder *recorder, bool after_work) {
-  fg_span *span = &recorder->open->record.spans.items[recorder->open_span];
+FG_NOINLINE static void leave_slowly(fg_recorder *recorder, bool after_work) {
+  fg_span *span = close_span(recorder, &recorder->open->record);
   span->end = boundary(recorder, after_work);
   if (recorder->counters) take_rise(span->counters, recorder->counters);
-  recorder->open_span = span->parent;
+}
+
+void fg_recorder_enter(fg_recorder *recorder, uint32_t path, bool after_work) {
+  frame *open = recorder->open;
+  fg_record *record = &open->record;
+  size_t count = record->boundaries.count;
+  if (count >= recorder->quick_room || record->spans.count == record->spans.capacity) {
+    enter_slowly(recorder, path, after_work);
+    return;
+  }
+  fg_span *span = open_span(recorder, record, path);
+  span->begin = span->end = (uint32_t)(after_work ? count : count - 1);
+  const uint64_t *counters = recorder->counters;
+  if (after_work) take_quick_boundary(recorder, open);
+  if (counters) note_counters(span->counters, counters);
 }
 
 void fg_recorder_leave(fg_recorder *recorder, bool after_work) {
-  if (recorder->open_span == 0)
-    recorder->open->record.dropped = FG_DROP_INCOMPLETE;
-  else
-    close_span(recorder, after_work);
+  frame *open = recorder->open;
+  size_t count = open->record.boundaries.count;
+  if (recorder->open_span == 0) {
+    open->record.dropped = FG_DROP_INCOMPLETE;
+  } else if (count >= recorder->quick_room) {
+    leave_slowly(recorder, after_work);
+  } else {
+    fg_span *span = close_span(recorder, &open->record);
+    span->end = (uint32_t)(after_work ? count : count - 1);
+    const uint64_t *counters = recorder->counters;
+    if (after_work) take_quick_boundary(recorder, open);
+    if (counters) take_rise(span->counters, counters);
+  }
 }
 
 void fg_recorder_describe(fg_recorder *recorder, uint32_t path, uint32_t description) {
@@ -197,26 +250,42 @@ void fg_recorder_describe(fg_recorder *recorder, uint32_t path, uint32_t descrip
     if (spans[at].path == path) spans[at].description = description;
 }
 
-// From counts of the stopwatch to nanoseconds.
-static void convert_cpu_times(fg_recorder *recorder, fg_record *record) {
-  double scale = fg_stopwatch_scale(&recorder->stopwatch);
-  for (size_t i = 0; i < record->boundaries.count; i++) {
+// From the raw readings of the stopwatch to nanoseconds.
+static void convert_cpu_times(const fg_recorder *recorder, fg_record *record) {
+  fg_stopwatch watch = recorder->stopwatch, ended = watch;
+  double scale = fg_stopwatch_scale(&ended);
+  uint64_t in_boundaries = 0;
+  for (size_t i = 0, count = record->boundaries.count; i < count; i++) {
     fg_boundary *point = &record->boundaries.items[i];
-    point->cpu = fg_stopwatch_nanoseconds(point->cpu, scale);
-    point->cpu_net = fg_stopwatch_nanoseconds(point->cpu_net, scale);
+    uint64_t reached = fg_stopwatch_count(&watch, point->cpu);
+    uint64_t left = fg_stopwatch_count(&watch, point->cpu_net);
+    *point = (fg_boundary){.gpu = NAN,
+                           .cpu = fg_stopwatch_nanoseconds(reached, scale),
+                           .cpu_net = fg_stopwatch_nanoseconds(reached - in_boundaries, scale)};
+    in_boundaries += left - reached;
   }
-  record->gauges[FG_GAUGE_BOUNDARY_COST] =
-      (double)fg_stopwatch_nanoseconds(recorder->boundary_cost, scale);
+  uint64_t cost = in_boundaries > recorder->waited ? in_boundaries - recorder->waited : 0;
+  record->gauges[FG_GAUGE_BOUNDARY_COST] = (double)fg_stopwatch_nanoseconds(cost, scale);
+}
+
+// Counters never fall, so one that did not rise over the frame is 0 in all its sections.
+static uint32_t find_zero_counters(const fg_span *root) {
+  uint32_t zero = 0;
+  for (int i = 0; i < FG_COUNTER_COUNT; i++)
+    if (root->counters[i] == 0) zero |= 1U << i;
+  return zero;
 }
 
 fg_record *fg_recorder_end_frame(fg_recorder *recorder, bool after_work) {
   frame *ended = recorder->open;
   if (recorder->open_span != 0) ended->record.dropped = FG_DROP_INCOMPLETE;
   recorder->open_span = 0;
-  close_span(recorder, after_work);
+  leave_slowly(recorder, after_work);
   if (is_bracketed(recorder, ended))
     recorder->timer->end_batch(recorder->timer->self, ended->batch);
   convert_cpu_times(recorder, &ended->record);
+  if (recorder->counters)
+    ended->record.zero_counters = find_zero_counters(ended->record.spans.items);
 
   ended->next = NULL;
   if (recorder->oldest)

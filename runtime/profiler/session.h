@@ -51,15 +51,11 @@ static inline void fg_session_drop_frame(fg_session *session) {
 // share one timestamp: a new one, or without `after_work`, the last.
 void fg_session_follow_stack(fg_session *session, bool after_work);
 
-// A push or a pop with a timestamp of its own, for a frame that agrees with the stack.
-static inline bool fg_session_enter(fg_session *session, const char *name, size_t length,
-                                    fg_error *error) {
-  fg_section_stack *stack = &session->stack;
-  uint32_t path;
-  if (!fg_paths_child(stack->paths, stack->top, name, length, &path, error)) return false;
-  stack->top = path;
+// A push or a pop with a timestamp of its own, for a frame that agrees with the stack. `path` is a
+// child of the stack's top.
+static inline void fg_session_enter(fg_session *session, uint32_t path) {
+  session->stack.top = path;
   fg_recorder_enter(session->recorder, path, true);
-  return true;
 }
 
 static inline void fg_session_leave(fg_session *session) {

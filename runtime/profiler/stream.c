@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { RECORD_HEAD = 12 };
-
 // An engine may build this file with Microsoft's compiler, which lacks GCC's built-in functions.
 static int lowest_bit(uint32_t bits) {
 #ifdef __GNUC__
@@ -74,9 +72,9 @@ static bool keep_if_whole(fg_stream_writer *writer, size_t start) {
 }
 
 static bool end(fg_stream_writer *writer, size_t start) {
-  size_t size = writer->bytes.count - start - RECORD_HEAD;
+  size_t size = writer->bytes.count - start - FG_STREAM_RECORD_HEAD;
   if (size > FG_STREAM_MAX_RECORD) writer->failed = true;
-  if (!writer->failed) store(writer->bytes.items + start + RECORD_HEAD - 4, size, 4);
+  if (!writer->failed) store(writer->bytes.items + start + FG_STREAM_RECORD_HEAD - 4, size, 4);
   return keep_if_whole(writer, start);
 }
 

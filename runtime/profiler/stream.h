@@ -19,8 +19,8 @@
 //   WARNING      text
 //   UNAVAILABLE  text metric, reason: why some frames, or all, have no figure for it
 //   CALLS        u32 index of a frame still to come; u16 count, each text name, u64 time, count
-//   HINT         text: how far a program has got, for when no frame follows. Needs no SOURCE
-//                "other primitives" says that it draws points, lines or pixels
+//   HINT         text: how far a program has got, for when no frame follows. Needs no SOURCE.
+//                The text "other primitives" says that it draws points, lines or pixels
 //   LOST         the device is gone
 //   END          the source has ended in good order
 //   DEVICE       16 bytes: the UUID of the source's device, where its driver gives one
@@ -82,6 +82,7 @@
 
 enum {
   FG_STREAM_VERSION = 1,
+  FG_STREAM_RECORD_HEAD = 12, // its type, source and size
   FG_STREAM_MAX_RECORD = 64 << 20,
   FG_STREAM_MAX_TEXT = 1023, // a writer cuts longer text
   FG_STREAM_MAX_LIST = 255,  // of counters, gauges and memory figures

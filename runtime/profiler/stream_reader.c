@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { START_SIZE = 12, RECORD_HEAD = 12, MAGIC_SIZE = 8, NOT_OURS = -1 };
+enum { START_SIZE = 12, MAGIC_SIZE = 8, NOT_OURS = -1 };
 
 // Figures stay below this, so that sums of them fit an integer.
 static const double LARGEST_FIGURE = 0x1p53;
@@ -382,17 +382,17 @@ static bool check_start(fg_stream_reader *reader, fg_error *error) {
 
 fg_stream_result fg_stream_next(fg_stream_reader *reader, fg_stream_event *event, fg_error *error) {
   if (!reader->started && !check_start(reader, error)) return FG_STREAM_BROKEN;
-  while (reader->started && !reader->fault && fg_stream_unread(reader) >= RECORD_HEAD) {
+  while (reader->started && !reader->fault && fg_stream_unread(reader) >= FG_STREAM_RECORD_HEAD) {
     unsigned char *head = reader->bytes.items + reader->consumed;
     size_t size = (size_t)load(head + 8, 4);
     if (!require(reader, size <= FG_STREAM_MAX_RECORD, "a record is over 64 MiB")) break;
-    if (fg_stream_unread(reader) < RECORD_HEAD + size) break;
-    reader->at = head + RECORD_HEAD;
+    if (fg_stream_unread(reader) < FG_STREAM_RECORD_HEAD + size) break;
+    reader->at = head + FG_STREAM_RECORD_HEAD;
     reader->end = reader->at + size;
     *event = (fg_stream_event){.source = (uint32_t)load(head + 4, 4)};
     bool wanted = take_record(reader, load(head, 4), event);
     if (reader->fault) break;
-    reader->consumed += RECORD_HEAD + size;
+    reader->consumed += FG_STREAM_RECORD_HEAD + size;
     if (wanted) return FG_STREAM_EVENT;
   }
   if (!reader->fault) return FG_STREAM_STARVED;

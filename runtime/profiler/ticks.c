@@ -17,15 +17,19 @@ fg_drop_reason fg_ticks_convert(const uint64_t *ticks, size_t count, fg_tick_for
 
   // Raw stamps can exceed a double's precision, so only differences are converted.
   uint64_t elapsed = 0;
+  double most_ticks = longest / period;
+  uint64_t most = most_ticks < 0x1p62 ? (uint64_t)most_ticks : (uint64_t)1 << 62;
   boundaries[0].gpu = 0;
   for (size_t i = 1; i < count; i++) {
     uint64_t step = (ticks[i] - ticks[i - 1]) & mask;
-    if ((double)step * period > longest)
-      return step > mask / 2 ? FG_DROP_BACKWARDS : FG_DROP_TOO_LONG;
+    if (step > most) return step > mask / 2 ? FG_DROP_BACKWARDS : FG_DROP_TOO_LONG;
     elapsed += step;
-    boundaries[i].gpu = (double)(uint64_t)((double)elapsed * period + 0.5); // `round` needs libm
+    if (elapsed > most) return FG_DROP_TOO_LONG;
+    // Signed conversions are the fast ones, and `round` needs libm.
+    double exact = (double)(int64_t)elapsed;
+    boundaries[i].gpu = period == 1 ? exact : (double)(int64_t)(exact * period + 0.5);
   }
-  return boundaries[count - 1].gpu > longest ? FG_DROP_TOO_LONG : FG_NOT_DROPPED;
+  return FG_NOT_DROPPED;
 }
 
 uint64_t fg_ticks_to_nanoseconds(uint64_t ticks, fg_tick_format format) {

@@ -38,8 +38,8 @@ typedef struct fg_timer_check {
   fg_boundary_mode verdict[FG_LOAD_KIND_COUNT];
   double tick;   // no coarser than this is the clock; NAN if it gave no readings
   bool overlaps; // in async, small draws of neighbouring sections run side by side
-  double
-      drain_cost; // what an empty FG_BOUNDARY_DRAINED section reads; NAN if the timer has no drain
+  // What an empty FG_BOUNDARY_DRAINED section reads; NAN if the timer has no drain.
+  double drain_cost;
 } fg_timer_check;
 
 // A wrong timer is a verdict, not a failure. It fails if memory runs out, if timestamps never

@@ -74,16 +74,16 @@ UNIT_TEST(children_lie_within_their_parents) {
     fg_samples samples = measure(seed);
     for (size_t frame = 0; frame < samples.frames.count; frame++) {
       const fg_stored_frame *stored = &samples.frames.items[frame];
-      const fg_timeline_span *spans = &samples.timeline.items[stored->first_span];
       for (size_t i = 1; i < stored->span_count; i++) {
-        const fg_timeline_span *span = &spans[i], *parent = &spans[span->parent];
-        assert_int_equal(parent->path, (span->path - 1) / BRANCHES);
-        assert_true(parent->gpu_begin <= span->gpu_begin);
-        assert_true(span->gpu_begin <= span->gpu_end);
-        assert_true(span->gpu_end <= parent->gpu_end);
-        assert_true(parent->cpu_begin <= span->cpu_begin);
-        assert_true(span->cpu_begin <= span->cpu_end);
-        assert_true(span->cpu_end <= parent->cpu_end);
+        fg_timeline_span span = fg_samples_span(&samples, stored, i);
+        fg_timeline_span parent = fg_samples_span(&samples, stored, span.parent);
+        assert_int_equal(parent.path, (span.path - 1) / BRANCHES);
+        assert_true(parent.begin.gpu <= span.begin.gpu);
+        assert_true(span.begin.gpu <= span.end.gpu);
+        assert_true(span.end.gpu <= parent.end.gpu);
+        assert_true(parent.begin.cpu <= span.begin.cpu);
+        assert_true(span.begin.cpu <= span.end.cpu);
+        assert_true(span.end.cpu <= parent.end.cpu);
       }
     }
     fg_samples_free(&samples);
@@ -102,9 +102,9 @@ UNIT_TEST(self_times_add_up_to_the_frame) {
         sums[fg_section_frame(section, row)] += self;
       }
     }
-    const fg_column *whole = &samples.sections.items[FG_ROOT_PATH].columns[FG_METRIC_GPU];
+    const fg_section_samples *whole = &samples.sections.items[FG_ROOT_PATH];
     for (size_t frame = 0; frame < samples.frames.count; frame++)
-      assert_exactly(sums[frame], fg_column_value(whole, frame));
+      assert_exactly(sums[frame], fg_section_value(whole, FG_METRIC_GPU, frame));
     fg_samples_free(&samples);
   }
 }

@@ -85,7 +85,10 @@ static void push(fixture *test, const char *name) {
 
 static void enter(fixture *test, const char *name) {
   fg_error error;
-  assert_true(fg_session_enter(&test->session, name, strlen(name), &error));
+  const fg_section_stack *stack = &test->session.stack;
+  uint32_t path;
+  assert_true(fg_paths_child(stack->paths, stack->top, name, strlen(name), &path, &error));
+  fg_session_enter(&test->session, path);
 }
 
 // Ends the frame, and collects it.
@@ -113,7 +116,7 @@ static void a_refused_name_changes_nothing(void **state) {
   fixture *test = *state;
   fg_error error;
   begin_frame(test);
-  assert_false(fg_session_enter(&test->session, "", 0, &error));
+  assert_false(fg_stack_push(&test->session.stack, "", 0, &error));
   assert_false(fg_stack_push(&test->session.stack, "a\0b", 3, &error));
   assert_true(fg_stack_is_empty(&test->session.stack));
   assert_false(fg_stack_is_ahead(&test->session.stack));

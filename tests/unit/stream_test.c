@@ -110,9 +110,13 @@ UNIT_TEST(no_damage_gives_a_negative_time_or_a_crash) {
     reading seen = read_stream(writer.bytes.items, writer.bytes.count, writer.bytes.count);
     writer.bytes.items[bit / 8] ^= (unsigned char)(1 << bit % 8);
     refused += seen.last == FG_STREAM_BROKEN;
-    for (size_t i = 0; i < seen.samples.timeline.count; i++)
-      assert_false(seen.samples.timeline.items[i].gpu_end <
-                   seen.samples.timeline.items[i].gpu_begin);
+    for (size_t at = 0; at < seen.samples.frames.count; at++) {
+      const fg_stored_frame *frame = &seen.samples.frames.items[at];
+      for (size_t i = 0; i < frame->span_count; i++) {
+        fg_timeline_span span = fg_samples_span(&seen.samples, frame, i);
+        assert_false(span.end.gpu < span.begin.gpu);
+      }
+    }
     fg_samples_free(&seen.samples);
   }
   assert_true(refused > writer.bytes.count);
