@@ -1,6 +1,14 @@
 // The CPU cost of one async section, read-back included: through the C library and in a scene, in
 // turns with bare timestamps and with Tracy's zone. The argument is tracy_zone.cpp as a module.
+//
+// llvmpipe's own thread writes each query, so the cost of a timestamp depends on how far apart the
+// two threads run: on an EPYC it doubles while their cores share no cache. A GPU has no such
+// thread, and the machine decides where it runs. So the targets are for all threads on one core,
+// where the time that passes is their CPU time. The figures for threads left to the scheduler come
+// first.
+#include <dirent.h>
 #include <net/if.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,36 +139,59 @@ static void set_up(void) {
     snprintf(names[i], sizeof names[i], "light %d", i);
 }
 
-int main(int argc, char **argv) {
+static void move_threads_to_one_core(void) {
+  cpu_set_t core;
+  CPU_ZERO(&core);
+  CPU_SET(sched_getcpu(), &core);
+  DIR *threads = opendir("/proc/self/task");
+  must(threads, "cannot list the threads");
+  for (const struct dirent *entry; (entry = readdir(threads));) {
+    pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+    must(!thread || sched_setaffinity(thread, sizeof core, &core) == 0, "cannot move a thread");
+  }
+  closedir(threads);
+}
+
+// Returns whether every target is met.
+static bool measure(const char *title, bool with_targets) {
   static struct {
     const char *name;
     void (*frame)(int sections);
     double target, costs[ROUNDS];
   } ways[] = {{.name = "two bare timestamps", .frame = two_stamps_frame},
               {.name = "one bare timestamp", .frame = stamps},
-              {.name = "the C library", .frame = library_frame, .target = 0.75},
+              {.name = "the C library", .frame = library_frame, .target = 0.65},
               {.name = "a scene, back to back", .frame = scene_frame, .target = 0.5},
               {.name = "Tracy's GL zone", .frame = tracy_frame}};
-  if (argc > 1) load_tracy(argv[1]);
   size_t count = tracy_zones ? FG_COUNT(ways) : FG_COUNT(ways) - 1;
-  set_up();
   for (size_t round = 0; round < ROUNDS; round++)
     for (size_t i = round; i < round + count; i++)
       ways[i % count].costs[round] = section_cost(ways[i % count].frame);
 
-  bool missed = false;
-  printf("%s\n", device->renderer);
+  bool met = true;
+  printf("%s, %s\n", device->renderer, title);
   for (size_t i = 0; i < count; i++) {
     printf("%-22s %5.0f ns  x%.2f of two timestamps", ways[i].name,
            median_ratio(ways[i].costs, NULL), median_ratio(ways[i].costs, ways[0].costs));
     if (tracy_zones) {
       double ratio = median_ratio(ways[i].costs, ways[count - 1].costs);
       printf("  x%.2f of Tracy", ratio);
-      if (ways[i].target) printf(" (target: at most %.2f)", ways[i].target);
-      missed |= ways[i].target && ratio > ways[i].target;
+      if (with_targets && ways[i].target) {
+        printf(" (target: at most %.2f)", ways[i].target);
+        met &= ratio <= ways[i].target;
+      }
     }
     printf("\n");
   }
+  return met;
+}
+
+int main(int argc, char **argv) {
+  if (argc > 1) load_tracy(argv[1]);
+  set_up();
+  measure("threads on any core", false);
+  move_threads_to_one_core();
+  bool met = measure("threads on one core", true);
   if (!tracy_zones) printf("The targets are shares of Tracy's cost: set TRACY to its prefix.\n");
-  return missed;
+  return !met;
 }
