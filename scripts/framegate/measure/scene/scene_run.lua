@@ -14,6 +14,7 @@ local overlap = require "framegate.measure.scene.overlap"
 local pipelines = require "framegate.measure.scene.pipelines"
 local run_data = require "framegate.results.run_data"
 local sampling = require "framegate.measure.scene.sampling"
+local shared_cores = require "framegate.measure.scene.shared_cores"
 local tables = require "framegate.util.tables"
 local timer_check = require "framegate.measure.timer_check"
 local timing = require "framegate.measure.timing"
@@ -168,6 +169,8 @@ function SceneRun:conclude(data)
   local plan, scene, source = self.plan, self.running.scene, self.running.source
   local warnings = { self.timing:warn_of_forced_mode(self:timer_findings()) }
   tables.append(warnings, self.running.warnings)
+  local renderer = device.get(plan.api).renderer
+  warnings[#warnings + 1] = shared_cores.warning_for(data, renderer)
   local measured = measurement.new {
     name = plan.name,
     scene = scene.name,
@@ -178,7 +181,7 @@ function SceneRun:conclude(data)
     data = data,
     call_totals = source:call_totals(),
     warnings = warnings,
-    renderer = device.get(self.plan.api).renderer,
+    renderer = renderer,
     api = plan.api,
   }
   measured.picture = { rgb = source:picture(), width = plan.size[1], height = plan.size[2] }
