@@ -197,3 +197,12 @@ fg.test("the new scenes have their parameters and defaults", function()
     end
   end
 end)
+
+-- The manual invites users to copy a built-in scene, and this one imports the most.
+fg.test("a copy of the scene shadertoy runs", function()
+  local copy = dofile(fg.file("copied_scene.lua").path)
+  local run =
+    fg.run(copy { file = "toy.glsl", buffer_a = "toy.glsl", channel0 = "buffer_a" }, quick {})
+  assert(run:has "buffer_a")
+  assert(run:has "image")
+end)
