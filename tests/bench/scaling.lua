@@ -51,6 +51,7 @@ local JOBS = {
   {
     name = "tests that record a figure",
     count = 600,
+    needs_no_device = true, -- and opening one would be much of the smaller job
     most_cpu = 11,
     test = [[for i = 1, N do fg.test("t" .. i, function() fg.record("x", i, { limit = 1e9 }) end) end]],
   },
@@ -103,7 +104,8 @@ for _, job in ipairs(JOBS) do
       local scratch <close> = shell.scratch()
       local function command(count)
         local file = scratch:write(count .. ".lua", PRELUDE:format(count) .. job.test)
-        return "test " .. file .. " --out out" .. shell.same_device()
+        local device = job.needs_no_device and "" or shell.same_device()
+        return "test " .. file .. " --out out" .. device
       end
       compare(scratch, command(job.count), command(10 * job.count), job)
     end
