@@ -14,13 +14,13 @@ const char *const fg_feature_names[FG_FEATURE_COUNT + 1] = {
 };
 
 const char *const fg_feature_phrases[FG_FEATURE_COUNT] = {
-      [FG_FEATURE_INDIRECT] = "indirect draws and dispatches",
-      [FG_FEATURE_INDIRECT_COUNT] = "draw counts that come from a buffer",
-      [FG_FEATURE_INDIRECT_INSTANCE_ID] = "gl_InstanceID and SV_InstanceID in indirect draws",
-      [FG_FEATURE_GEOMETRY] = "geometry shaders",
-      [FG_FEATURE_TESSELLATION] = "tessellation shaders",
-      [FG_FEATURE_BC] = "the compressed formats bc1 to bc7",
-  };
+    [FG_FEATURE_INDIRECT] = "indirect draws and dispatches",
+    [FG_FEATURE_INDIRECT_COUNT] = "draw counts that come from a buffer",
+    [FG_FEATURE_INDIRECT_INSTANCE_ID] = "gl_InstanceID and SV_InstanceID in indirect draws",
+    [FG_FEATURE_GEOMETRY] = "geometry shaders",
+    [FG_FEATURE_TESSELLATION] = "tessellation shaders",
+    [FG_FEATURE_BC] = "the compressed formats bc1 to bc7",
+};
 
 fg_device *fg_device_create(const fg_gfx_backend *backend, const fg_device_request *request,
                             fg_error *error) {
@@ -51,7 +51,8 @@ bool fg_device_require(const fg_device *device, fg_feature feature, fg_error *er
   return device->features[feature] ||
          fg_fail(error, FG_UNAVAILABLE,
                  "this device (%s, %s) lacks %s; requires = \"%s\" skips a test here",
-                 device->renderer, device->version, fg_feature_phrases[feature], fg_feature_names[feature]);
+                 device->renderer, device->version, fg_feature_phrases[feature],
+                 fg_feature_names[feature]);
 }
 
 bool fg_device_lose(fg_device *device, fg_error *error) {
