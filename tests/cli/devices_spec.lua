@@ -80,6 +80,7 @@ describe("devices", function()
       "cost of a boundary",
       "draw: auto uses serial"
     )
+    output = output:gsub(" ms to [%d.]+ ms", " ms") -- on a busy machine, the true time is a range
     assert.matches("draw 3 units +[%d.]+ ms +[%d.]+ ms  x[%d.]+ +[%d.]+ ms  x[%d.]+", output)
   end)
 end)
