@@ -42,7 +42,7 @@ static bool rehash(fg_paths *paths, size_t bucket_count) {
 
 // Names share blocks, which never move. A driver allocates a query at its first use, in the same
 // frame as the names. An allocation for each name would space its queries unevenly, and the CPU
-// would no longer prefetch them: on llvmpipe that doubled the cost of every later section.
+// would prefetch them less well in every later frame.
 struct fg_name_block {
   fg_name_block *previous;
   size_t used;

@@ -1,10 +1,10 @@
 #include "timers/gl_loads.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/array.h"
 #include "timers/gl_api.h"
+#include "timers/gl_timer.h"
 
 enum {
   COMPUTE_SHADER = 0x91B9,
@@ -17,7 +17,6 @@ enum {
 };
 
 #define DRAW_CALLS(X)                                                            \
-  X(const char *, glGetString, (GLenum))                                         \
   X(void, glGetIntegerv, (GLenum, GLint *))                                      \
   X(GLboolean, glIsEnabled, (GLenum))                                            \
   X(void, glEnable, (GLenum))                                                    \
@@ -259,17 +258,12 @@ static void destroy(void *self) {
 }
 
 // Decides from the context's version whether there is compute, and which GLSL to write.
-static bool read_version(gl_loads *gl, fg_error *error) {
-  static const char ES[] = "OpenGL ES ";
-  const char *version = gl->glGetString(GL_VERSION);
-  if (!version) return fg_fail(error, FG_INVALID, "no OpenGL context is current on this thread");
-  bool es = strncmp(version, ES, strlen(ES)) == 0;
-  const char *number = es ? version + strlen(ES) : version;
-  // Both parts of every version are one digit, so that text compares as numbers do.
-  if (number[0] > '9' || strcmp(number, es ? "3.0" : "3.3") < 0)
+static bool read_version(gl_loads *gl, fg_get_proc get_proc, fg_error *error) {
+  fg_gl_version version = fg_gl_read_version(get_proc);
+  if (version.number < (version.es ? 30 : 33))
     return fg_fail(error, FG_UNAVAILABLE, "the timer check needs OpenGL 3.3 or OpenGL ES 3");
-  gl->has_compute = strcmp(number, es ? "3.1" : "4.3") >= 0;
-  if (es)
+  gl->has_compute = version.number >= (version.es ? 31 : 43);
+  if (version.es)
     gl->glsl_header = gl->has_compute ? "#version 310 es\nprecision highp float;\n"
                                       : "#version 300 es\nprecision highp float;\n";
   else
@@ -281,7 +275,7 @@ static bool load_functions(gl_loads *gl, fg_get_proc get_proc, fg_error *error) 
 #define ENTRY(result, name, parameters) {#name, &gl->name},
   const fg_symbol draw[] = {DRAW_CALLS(ENTRY)}, compute[] = {COMPUTE_CALLS(ENTRY)};
   if (!fg_symbols_load(get_proc, draw, FG_COUNT(draw), error)) return false;
-  if (!read_version(gl, error)) return false;
+  if (!read_version(gl, get_proc, error)) return false;
   return !gl->has_compute || fg_symbols_load(get_proc, compute, FG_COUNT(compute), error);
 }
 

@@ -147,11 +147,33 @@ UNIT_TEST(columns_that_begin_to_vary_at_different_frames_keep_every_value) {
   fake_close(fake);
 }
 
+UNIT_TEST(a_frame_with_as_many_other_sections_keeps_its_own_timeline) {
+  fake_timer *fake = fake_open(64);
+  fg_samples samples = {0};
+  const uint32_t paths[] = {1, 2, 2, 1};
+  for (uint32_t frame = 0; frame < FG_COUNT(paths); frame++) {
+    fake_begin(fake, FG_BOUNDARY_ASYNC, 1);
+    fg_recorder_enter(fake->recorder, paths[frame], true);
+    fake->clock += 10 + frame;
+    fg_recorder_leave(fake->recorder, true);
+    fg_recorder_end_frame(fake->recorder, false);
+    store(fake, &samples, frame + 1);
+  }
+  for (uint32_t frame = 0; frame < FG_COUNT(paths); frame++) {
+    fg_timeline_span span = fg_samples_span(&samples, &samples.frames.items[frame], 1);
+    assert_int_equal(span.path, paths[frame]);
+    assert_exactly(span.end.gpu, 10 + frame);
+  }
+  fg_samples_free(&samples);
+  fake_close(fake);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(repeated_entries_are_summed_and_self_time_leaves_children_out),
       cmocka_unit_test(a_column_holds_one_value_until_a_second_turns_up),
       cmocka_unit_test(columns_that_begin_to_vary_at_different_frames_keep_every_value),
+      cmocka_unit_test(a_frame_with_as_many_other_sections_keeps_its_own_timeline),
       cmocka_unit_test(a_missing_figure_is_a_constant_nan_and_never_zero),
       cmocka_unit_test(only_measured_frames_in_which_a_section_ran_give_it_rows),
   };
