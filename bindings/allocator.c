@@ -2,6 +2,7 @@
 // swapping runner. It also keeps small freed blocks for reuse: each draw makes and drops a few
 // tables, and the collector frees them by the thousand, which is far more than malloc keeps at
 // hand.
+#include "base/hints.h"
 #include "host.h"
 
 #ifdef FG_SANITIZE
@@ -16,8 +17,7 @@ static bool is_kept(size_t size) {
 }
 
 // Not inlined, so that reusing a block saves no registers.
-__attribute__((noinline)) static void *reallocate(fgl_memory *memory, void *block, size_t held,
-                                                  size_t size) {
+FG_NOINLINE static void *reallocate(fgl_memory *memory, void *block, size_t held, size_t size) {
   void *moved = memory->allocate(memory->context, block, held, size);
   if (moved || size == 0) memory->used += size - held;
   return moved;
