@@ -59,10 +59,39 @@ describe("--against pairs", function()
     local compared = against.compare(folder, against.ANY_TIME .. "--strict", 1).t.compared
     assert.same({ "limit on work gpu +100000% to +900000%" }, compared.loosened.changes)
     assert.same(
-      { "only the first 2 of the base's frames were compared" },
+      { "only the first 2 of the base's frames were compared; if that is meant, accept the test" },
       compared.shortened.doubts
     )
     expect_uncompared(compared.off, "left_out", "it now has against = false")
+  end)
+
+  it("runs whose work was changed, which --strict fails unless the test is accepted", function()
+    local folder <close> = against.sides [[
+      local function sized(n) return scene("s", 1, { params = n }) end
+      fg.test("lighter", function() run(sized { n = pick(4, 2) }) end)
+      fg.test("later", function() run(scene("s", 1), { warmup = pick(1, 3) }) end)
+      fg.test("one more parameter", function() run(sized(pick({}, { n = 1 }))) end)
+      fg.test("accepted", function() run(sized { n = pick(4, 2) }) end)]]
+    local tests = against.compare(folder, against.ANY_TIME .. "--strict --accept accepted", 1)
+    assert.matches("its `n` changed", tests.lighter.stop.message)
+    assert.matches("its `warmup` is longer", tests.later.stop.message)
+    assert.equal("passed", tests["one more parameter"].status)
+    assert.equal("passed", tests.accepted.status)
+  end)
+
+  it("a test whose file has moved", function()
+    local folder <close> =
+      against.sides [[fg.test("t", function() run(scene("s", pick(1, 2))) end)]]
+    folder:expect("mv new/a_test.lua new/moved_test.lua", 0)
+    local tests, output = against.compare(folder, against.ANY_TIME .. "--strict", 1)
+    assert.equal("regressed 1 to 2", draws(tests.t.compared.s))
+    assert.not_matches("removed", output)
+  end)
+
+  it("nothing if the only test was renamed, which passes once the old name is accepted", function()
+    local folder <close> = against.sides [[fg.test(pick("old", "new"), function() run(tiny) end)]]
+    against.compare(folder, "", 3, "nothing could be compared", "Framegate-Accept: new")
+    against.compare(folder, "--strict --accept old", 0)
   end)
 
   it("by the base's limits too with --strict, unless the test is accepted", function()

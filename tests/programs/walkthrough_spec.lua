@@ -26,6 +26,19 @@ describe("a regression in a compiled engine", function()
     assert.equal(1, #found.shaders) -- the sky's has changed too, outside the section
   end)
 
+  it("does not pass --strict because the new side was not built", function()
+    local folder <close> = cli.folder()
+    local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")
+    folder:expect(script .. " lake && cd lake && git switch -q main && make", 0)
+    local compare =
+      [[cd lake && XDG_CACHE_HOME=$PWD/../cache $FG test perf --against main --strict \
+      --build make --frames 1 --warmup 1 --timer serial --min-delta 1s]]
+    folder:expect("echo '// costly' >> lake/engine.c", 0)
+    folder:expect(compare, 1, "build/engine is the same as the base's", "source engine.c")
+    folder:expect("make -C lake", 0) -- which makes the same executable again
+    assert.not_matches("same as the base's", (folder:shell(compare)))
+  end)
+
   it("is looked for in the one frame that has it", function()
     local folder <close> = cli.folder()
     local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")

@@ -41,7 +41,7 @@ local COMMANDS = {
 local EXIT_STATUSES = [[
 Exit status:
    0   every test passed or was skipped, and at least one ran
-   1   a budget or an assertion failed
+   1   a budget, an assertion or a comparison failed
    2   wrong usage, a script error, or no test ran
    3   could not measure; CI may retry]]
 

@@ -12,6 +12,7 @@ local passes = require "framegate.results.passes"
 local run_document = require "framegate.results.run_document"
 local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
+local run_options = require "framegate.measure.run_options"
 local tables = require "framegate.util.tables"
 
 local run_list = {}
@@ -25,7 +26,8 @@ local run_list = {}
 ---@field outside integer? its number among the runs that the file makes before any test
 ---@field files string[]? for a program: the real paths of what its command and `env` name
 ---@field frames integer|"all"
----@field warmup integer?
+---@field warmup integer? nil for the default
+---@field least_warmup integer
 ---@field fitted { name: string, value: integer? }? the parameter that fg.fit chose; it is not in `params`
 ---@field left_out boolean? by against = false
 ---@field limits ChangeLimit[]? from its `against` option
@@ -78,6 +80,7 @@ function run_list.add(work, params, plan, against)
     key = apis.qualify(run_document.key(plan.name, plain, size), { api = api }),
     frames = plan.to_exit and "all" or plan.frames,
     warmup = plan.warmup,
+    least_warmup = plan.warmup or run_options.WARMUP,
     left_out = against == false or nil,
     settings = settings,
     files = work.named_files and work:named_files(),

@@ -210,8 +210,21 @@ function results.conclude_against(document, base, removed, gate)
   end
 end
 
+---@param document Results
+---@return boolean
+local function has_accepted_removal(document)
+  for _, invocation in ipairs(document.invocations) do
+    for _, test in ipairs(invocation.against and invocation.against.removed_tests or {}) do
+      if test.accepted then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---A comparison with a base must not pass when it compared no run at all, unless each was accepted
----or left out on purpose.
+---or left out on purpose. A renamed test is new, and is accepted under its old name.
 ---@param document Results
 ---@param base string
 ---@param is_shard boolean? it may have only new and removed runs, and then the merge decides
@@ -219,18 +232,26 @@ end
 function results.nothing_compared(document, base, is_shard)
   local entries = results.gate_comparisons(document)
   local expected_one = #entries == 0 and #document.tests > 0 and not is_shard
+  local may_be_renamed, advice = has_accepted_removal(document), ""
   for _, entry in ipairs(entries) do
     local kind = results.uncompared(entry.comparison)
     if not kind then
       return nil
     end
-    local on_purpose = kind == "left_out" or entry.comparison.accepted
+    local on_purpose = kind == "left_out"
+      or entry.comparison.accepted
+      or (kind == "new" and may_be_renamed)
+    if kind == "new" and not on_purpose then
+      advice = ('; to add the first tests, accept each, as in "Framegate-Accept: %s"'):format(
+        entry.test.name
+      )
+    end
     if not on_purpose and (kind == "problem" or not is_shard) then
       expected_one = true
     end
   end
   if expected_one then
-    return { status = "unmeasured", message = "nothing could be compared with " .. base }
+    return { status = "unmeasured", message = "nothing could be compared with " .. base .. advice }
   end
 end
 

@@ -282,11 +282,15 @@ end
 ---@param loaded table<string, Declaration[]|false>
 ---@return RemovedTest[]
 local function removed_tests(against, selection, loaded)
-  local roots = tables.filter_map(selection.roots, function(root)
-    return against.base:find(root)
-  end)
-  local deselected = {}
-  local removed = against:removed_tests(suite.find_files(roots) or {}, function(file, declared)
+  local added, deselected = {}, {}
+  for file, declarations in pairs(loaded) do
+    if declarations and not against.base:find(file) then
+      for _, declared in ipairs(declarations) do
+        added[declared.name] = added[declared.name] or selects(selection, declared) or nil
+      end
+    end
+  end
+  local removed = against:removed_tests(function(file, declared)
     local current = loaded[system.real_path(file) or file]
     if not declared then
       return current ~= nil
@@ -302,7 +306,7 @@ local function removed_tests(against, selection, loaded)
       end
     end
     return false
-  end)
+  end, added)
   return tables.map(removed, function(test)
     return tables.merge(test, { deselected = deselected[test.file .. "\0" .. test.name] })
   end)
@@ -317,6 +321,12 @@ function suite.run(supervisor, paths, selection, against)
   supervisor.invocation.shard = selection.shard
   if not supervisor:check_device() then
     return
+  end
+  if against then
+    local roots = tables.filter_map(selection.roots, function(root)
+      return against.base:find(root)
+    end)
+    against.base_files = suite.find_files(roots) or {}
   end
   local update = supervisor.settings.update_budgets
     and require("framegate.supervisor.budget_update").new(supervisor)

@@ -147,15 +147,33 @@ function pairing.changes(base, new)
   end)
 end
 
----Changes after which the base's frames are not all compared with the same frames.
+---@param base ListedRun
+---@param new ListedRun
+---@return string? name of a parameter that both have, with another value; or "size"
+local function changed_trait(base, new)
+  local before, after = traits_of(base), traits_of(new)
+  local name = tables.first(tables.keys(before), function(name)
+    local is_fitted = new.fitted and new.fitted.name == name
+    return not is_fitted and after[name] ~= nil and spell(before[name]) ~= spell(after[name])
+  end)
+  return name and (name:gsub("^ ", ""))
+end
+
+---A change to the test after which the sides no longer do the same frames or the same work. It could
+---hide a regression that came with it.
 ---@param base ListedRun
 ---@param new ListedRun
 ---@return string? doubt
 function pairing.doubt(base, new)
+  local trait = changed_trait(base, new)
   if base.settings.start ~= new.settings.start then
     return "its `start` changed, so the two sides may not have drawn the same frames"
   elseif new.frames ~= "all" and (base.frames == "all" or base.frames > new.frames) then
     return ("only the first %d of the base's frames were compared"):format(new.frames)
+  elseif new.least_warmup > base.least_warmup then
+    return "its `warmup` is longer, so it may skip frames that the base measures"
+  elseif trait then
+    return ("its `%s` changed, so the two sides may not do the same work"):format(trait)
   end
 end
 

@@ -347,7 +347,8 @@ end
 ---@param gate Gate
 ---@return string
 function verdict.why_removal_fails(gate)
-  return "removed, with " .. (gate.strict and "--strict" or "--fail-on-removed")
+  local option = gate.strict and "--strict" or "--fail-on-removed"
+  return ("removed, with %s; if that is meant, accept the test"):format(option)
 end
 
 return verdict

@@ -327,7 +327,7 @@ local function name_part(part, facts, evidence)
   elseif cause == "textures" then
     return "textures", share .. " goes with tiny textures"
   elseif cause == "shading" then
-    return "shading", share .. " stays with tiny textures and goes with a flat shader"
+    return "shading", share .. " is saved by a flat shader, and not by tiny textures"
   elseif cause == "fill" then
     return fill(part, facts, evidence)
   elseif cause == "draws" then

@@ -88,7 +88,10 @@ end
 function draw_list.notes(found)
   local method = "each call ran alone, in " .. text.count(found.frames, "extra frame")
   if found.boundary_ms then
-    method = ("%s; %s for timing it is taken off"):format(method, figure(found.boundary_ms, "ms"))
+    method = ("%s; %s of timing overhead is subtracted"):format(
+      method,
+      figure(found.boundary_ms, "ms")
+    )
   end
   local notes = { method }
   tables.append(notes, tables.map(found.notes or {}, text.line))

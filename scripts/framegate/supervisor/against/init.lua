@@ -21,6 +21,7 @@ local against = {}
 ---@field narrow (fun(test: TestResult, listed: ListedRun): Gate?)? a run's own gate; nil passes the run over
 ---@field finds_draws boolean a failure is followed to its draws
 ---@field variables table<string, string>? those that differ for the base
+---@field base_files string[] the test files under the base's counterparts of the given paths
 ---@field base_tests table<string, Declaration[]|Stop> for each of the base's files: its tests, or why it does not load
 local Against = {}
 Against.__index = Against
@@ -30,10 +31,14 @@ Against.__index = Against
 ---@param gate Gate
 ---@return Against
 function against.new(supervisor, base, gate)
-  return setmetatable(
-    { supervisor = supervisor, base = base, gate = gate, base_tests = {}, finds_draws = true },
-    Against
-  )
+  return setmetatable({
+    supervisor = supervisor,
+    base = base,
+    gate = gate,
+    base_files = {},
+    base_tests = {},
+    finds_draws = true,
+  }, Against)
 end
 
 local function ignore() end
@@ -84,13 +89,30 @@ function Against:explain(side, stop)
   return "in the base, " .. (stop.place and self.base:name(stop.place) .. ": " or "") .. message
 end
 
+---Follows a test whose file was moved or renamed.
+---@param name string of a test
+---@return string? file the only one of the base's that has such a test, and is gone from the new side
+function Against:former_file(name)
+  local candidates = tables.filter(self.base_files, function(path)
+    if native.system.kind(self.base:name(path)) then
+      return false
+    end
+    return tables.first(self:tests_in(path), function(declared)
+      return declared.name == name
+    end) ~= nil
+  end)
+  return #candidates == 1 and candidates[1] or nil
+end
+
 ---@param test TestResult
 ---@return string? file the base's, if it has the test
 ---@return string? problem if there is no telling
 function Against:find_in_base(test)
   local path, gap = self.base:find(test.file), self.base:gap_at(files.resolve(test.file))
-  if gap or not path then
+  if gap then
     return nil, gap
+  elseif not path then
+    return self:former_file(test.name)
   end
   local declared = self:tests_in(path)
   if declared.status then
@@ -163,18 +185,19 @@ function Against:extend(test, declared, listed)
 end
 
 ---Lists the base's selected tests that the new side lacks.
----@param base_files string[]
 ---@param kept fun(file: string, declared: Declaration?): boolean with no test, whether the file is
+---@param added table<string, true> the names of the selected tests in files that the base lacks
 ---@return { file: string, name: string }[]
-function Against:removed_tests(base_files, kept)
+function Against:removed_tests(kept, added)
   local removed = {}
-  for _, path in ipairs(base_files) do
+  for _, path in ipairs(self.base_files) do
     local file, tests = self.base:name(path), self:tests_in(path)
     if tests.status and not kept(file) then
       table.insert(removed, { file = file, name = "(all: the base's file does not load)" })
     end
     for _, declared in ipairs(tests) do
-      if not kept(file, declared) then
+      local was_moved = added[declared.name] and self:former_file(declared.name) == path
+      if not was_moved and not kept(file, declared) then
         table.insert(removed, { file = file, name = declared.name })
       end
     end

@@ -168,7 +168,7 @@ function PairedRun:warn_if_unlike_solo(document)
     local warning = "a frame took %s in turns and %s alone, so the turns may not show the same work"
     if not self.rounds:has_fixed_clock() then
       warning = warning
-        .. '; does it follow the wall clock? clock = "60fps" fixes that of a program'
+        .. '; is the machine busy, or does it follow the wall clock? clock = "60fps" fixes that of a program'
     end
     local shown = warning:format(format.value(in_turns.new, "ms"), format.value(alone.mean, "ms"))
     table.insert(document.warnings, shown)

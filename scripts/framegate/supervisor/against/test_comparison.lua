@@ -12,6 +12,7 @@ local pairing = require "framegate.analysis.compare.pairing"
 local play = require "framegate.supervisor.against.play"
 local results = require "framegate.results"
 local same_files = require "framegate.supervisor.against.same_files"
+local stale_build = require "framegate.supervisor.against.stale_build"
 local tables = require "framegate.util.tables"
 local verdict = require "framegate.analysis.compare.verdict"
 local wording = require "framegate.results.wording"
@@ -211,9 +212,12 @@ function TestComparison:add_played(pair)
   local changes = pairing.changes(pair.listed.base, listed)
   document.changes = changes[1] and changes
   local checks, first = pair:conclude(document), pair.rounds.list[1]
-  local doubt = pairing.doubt(pair.listed.base, listed)
-  if doubt then
-    describe.doubt(document, doubt)
+  local changed = pairing.doubt(pair.listed.base, listed)
+  if changed and self.accepted then
+    table.insert(document.warnings, changed)
+    document.accepted = document.accepted or self.accepted
+  elseif changed then
+    describe.doubt(document, changed .. "; if that is meant, accept the test")
   end
   local budgets = tables.filter(self.test.checks, function(check)
     return check.run == listed.run
@@ -225,6 +229,10 @@ function TestComparison:add_played(pair)
   local shared = same_files.read_by_both(base, self.sides, first.base.program)
   if shared then
     describe.doubt(document, shared)
+  end
+  local stale = stale_build.doubt(base, first.base.program, first.new.program)
+  if stale then
+    describe.doubt(document, stale)
   end
   local same, is_doubt = same_files.executable(base, first.base.program, first.new.program)
   if same and is_doubt then
