@@ -2,10 +2,8 @@
 // turns with bare timestamps and with Tracy's zone. The argument is tracy_zone.cpp as a module.
 //
 // llvmpipe's own thread writes each query, so the cost of a timestamp depends on how far apart the
-// two threads run: on an EPYC it doubles while their cores share no cache. A GPU has no such
-// thread, and the machine decides where it runs. So the targets are for all threads on one core,
-// where the time that passes is their CPU time. The figures for threads left to the scheduler come
-// first.
+// two threads run: on an EPYC it doubles while their cores share no cache. So the figures are taken
+// again with all threads on one core, which tells that effect from a change in our own cost.
 #include <dirent.h>
 #include <net/if.h>
 #include <sched.h>
@@ -189,9 +187,9 @@ static bool measure(const char *title, bool with_targets) {
 int main(int argc, char **argv) {
   if (argc > 1) load_tracy(argv[1]);
   set_up();
-  measure("threads on any core", false);
+  bool met = measure("threads on any core", true);
   move_threads_to_one_core();
-  bool met = measure("threads on one core", true);
+  measure("threads on one core", false);
   if (!tracy_zones) printf("The targets are shares of Tracy's cost: set TRACY to its prefix.\n");
   return !met;
 }
