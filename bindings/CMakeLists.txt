@@ -24,7 +24,7 @@ fg_embed(fg_bindings fg_schema_files results "${PROJECT_SOURCE_DIR}/schema/resul
 set(lua_files framegate/argparse.lua "${FG_ARGPARSE}")
 fg_embed_folder(lua_files "${PROJECT_SOURCE_DIR}/scripts/framegate" "*.lua" framegate/)
 fg_embed_folder(lua_files "${PROJECT_SOURCE_DIR}/scenes" "*.lua" framegate/scenes/)
-fg_embed(fg_bindings fg_lua_files ${lua_files})
+fg_embed_lua(fg_bindings fg_lua_files ${lua_files})
 
 # The executable finds the preloaded library by a relative path. For when it is alone, it has a copy.
 file(RELATIVE_PATH preload_folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/framegate")

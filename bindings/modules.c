@@ -48,15 +48,13 @@ static int open_native(lua_State *L) {
 
 static int load_embedded(lua_State *L) {
   const fg_embedded_file *file = lua_touserdata(L, lua_upvalueindex(1));
-  const char *shown = luaL_gsub(L, file->name, "framegate/scenes/", "scenes/");
-  const char *chunk_name = lua_pushfstring(L, "=%s", shown);
-  if (luaL_loadbuffer(L, file->data, (size_t)(file->end - file->data), chunk_name) != LUA_OK)
+  if (luaL_loadbuffer(L, file->data, (size_t)(file->end - file->data), file->name) != LUA_OK)
     return lua_error(L);
   lua_call(L, 0, 1);
   return 1;
 }
 
-// "framegate/cli/init.lua" is the module "framegate.cli". Each is compiled when first required.
+// "framegate/cli/init.lua" is the module "framegate.cli". Each is loaded when first required.
 static void preload_modules(lua_State *L) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
   int preload = lua_gettop(L);
