@@ -76,7 +76,9 @@ describe("an installed tree that was moved", function()
     folder:expect("LIBGL_ALWAYS_SOFTWARE=1 " .. run .. "refused --require-gpu --filter quick", 3)
     assert.matches("1 problem.*is a software renderer", folder:read "refused/machine.md")
     folder:expect(run .. "'my results' --no-such-option", 2)
-    assert.is_nil(folder:read "my results/machine.md") -- or it would be of the earlier results
+    local page = folder:read "my results/machine.md"
+    assert.matches("unknown option", page)
+    assert.not_matches("passed", page) -- which would be of the earlier results
     folder:expect(run, 2, "usage: ")
   end)
 end)
