@@ -176,10 +176,7 @@ describe("shader statistics of a scene", function()
     assert.equal(1, (series "draw_calls"))
     assert.matches("shaders were not compared", (folder:shell "$FG report b.json --against a.json"))
     local gated = " --against a.json --gate shader_waves --min-delta 9s"
-    folder:expect(
-      "$FG report b.json" .. gated .. " | grep 'checks: shaders were not'",
-      0
-    )
+    folder:expect("$FG report b.json" .. gated .. " | grep 'checks: shaders were not'", 0)
     folder:expect("$FG report a.json" .. gated .. " | grep 'frame shader_waves .* within'", 0)
   end)
 end)
