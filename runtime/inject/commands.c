@@ -1,5 +1,6 @@
 #include "inject/commands.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -21,6 +22,10 @@ static struct {
   atomic_bool present_waits;
 } state = {.stop = INT64_MAX};
 
+// One thread at a time reads the socket. Otherwise it could take another's answer, or part of a
+// command; and the runner gives one answer to two stops that reach it together.
+static pthread_mutex_t reading = PTHREAD_MUTEX_INITIALIZER;
+
 typedef struct moment {
   uint64_t wall, cpu;
 } moment;
@@ -40,6 +45,18 @@ void fg_commands_reset(void) {
   state.stop = INT64_MAX;
   state.picture_frame = state.picture_sent = 0;
   state.extra_work = state.turns = 0;
+}
+
+void fg_commands_after_fork(void) {
+  pthread_mutex_init(&reading, NULL);
+}
+
+void fg_commands_hold(void) {
+  pthread_mutex_lock(&reading);
+}
+
+void fg_commands_release(void) {
+  pthread_mutex_unlock(&reading);
 }
 
 uint32_t fg_commands_extra_work(void) {
@@ -68,23 +85,28 @@ static int take_command(const fg_runner_socket *socket) {
 }
 
 static void take_waiting_commands(void) {
+  if (pthread_mutex_trylock(&reading) != 0) return; // that thread takes them
   fg_runner_socket socket = fg_report_socket();
   while (fg_runner_has_input(&socket) && take_command(&socket) >= 0)
     continue;
+  pthread_mutex_unlock(&reading);
 }
 
 static void ask(int64_t frame) {
-  fg_report_stopped((uint32_t)frame);
-  fg_runner_socket socket = fg_report_socket();
-  int command;
-  do
-    command = take_command(&socket);
-  while (command >= 0 && command != FG_COMMAND_RESUME);
+  pthread_mutex_lock(&reading);
+  if (fg_report_stopped((uint32_t)frame)) {
+    fg_runner_socket socket = fg_report_socket();
+    int command;
+    do
+      command = take_command(&socket);
+    while (command >= 0 && command != FG_COMMAND_RESUME);
+  }
+  pthread_mutex_unlock(&reading);
 }
 
 static void ask_for_first_stop(void) {
   if (!state.is_new || fg_open_frame <= FG_NO_FRAME_YET) return;
-  state.is_new = false;
+  if (!atomic_exchange(&state.is_new, false)) return; // another thread was first
   moment began = now();
   ask(fg_open_frame - 1);
   leave_out_since(began);
@@ -95,10 +117,12 @@ void fg_commands_await_turns(unsigned turns) {
   bool is_time_to_read = state.stop != INT64_MAX && fg_open_frame % FRAMES_BETWEEN_READS == 0;
   if (is_time_to_read) take_waiting_commands();
   if (turns == 0) return;
+  pthread_mutex_lock(&reading);
   fg_runner_socket socket = fg_report_socket();
-  while (state.turns < turns)
-    if (take_command(&socket) < 0) return;
-  state.turns -= turns;
+  while (state.turns < turns && take_command(&socket) >= 0)
+    continue;
+  if (state.turns >= turns) state.turns -= turns;
+  pthread_mutex_unlock(&reading);
 }
 
 bool fg_commands_is_stop(void) {

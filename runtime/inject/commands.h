@@ -36,4 +36,10 @@ uint64_t fg_commands_after_present(uint64_t took);
 
 // For reporting.c: a new source has opened; and between frames, the wait for so many turns.
 void fg_commands_reset(void);
+// Around a change of source, which closes the socket: no other thread may be waiting on it then.
+// Call the first before taking the report's own lock.
+void fg_commands_hold(void);
+void fg_commands_release(void);
+// In the child, which lacks the thread that may have been reading.
+void fg_commands_after_fork(void);
 void fg_commands_await_turns(unsigned turns);

@@ -133,6 +133,7 @@ static void open_source(const fg_stream_source *source, const uint8_t *uuid) {
 }
 
 bool fg_report_source(const fg_stream_source *source, const uint8_t *uuid, bool is_main) {
+  fg_commands_hold();
   pthread_mutex_lock(&lock);
   if (is_measuring() && (is_main || !fg_sender_is_open(&report.sender))) {
     close_source();
@@ -140,11 +141,13 @@ bool fg_report_source(const fg_stream_source *source, const uint8_t *uuid, bool 
   }
   bool same_device = source->renderer && strcmp(source->renderer, report.renderer) == 0;
   pthread_mutex_unlock(&lock);
+  fg_commands_release();
   return same_device;
 }
 
 // A forked child has no use of its parent's frames, and may go on to draw its own.
 static void start_afresh(void) {
+  fg_commands_after_fork();
   fg_runner_disconnect(&report.sender.socket);
   report = (struct report){0};
   fg_open_frame = FG_NO_FRAME_YET;
@@ -354,14 +357,16 @@ fg_runner_socket fg_report_socket(void) {
   return socket;
 }
 
-void fg_report_stopped(uint32_t frame) {
+bool fg_report_stopped(uint32_t frame) {
   pthread_mutex_lock(&lock);
-  if (is_measuring() && fg_sender_is_open(&report.sender)) {
+  bool is_told = is_measuring() && fg_sender_is_open(&report.sender);
+  if (is_told) {
     put_complete_frames();
     if (!fg_stream_put_stopped(&report.sender.writer, frame)) fg_sender_close(&report.sender);
   }
   if (!fg_sender_flush(&report.sender)) fg_open_frame = FG_NO_MORE_FRAMES;
   pthread_mutex_unlock(&lock);
+  return is_told;
 }
 
 bool fg_report_picture(const fg_stream_picture *picture) {
@@ -377,6 +382,10 @@ void fg_report_leave_out(int64_t wall, int64_t cpu) {
   pthread_mutex_lock(&lock);
   report.interval.began += (uint64_t)wall;
   report.interval.cpu_time += (uint64_t)cpu;
+  // Another thread may have begun the interval since, which then holds only part of that time.
+  uint64_t now = fg_now(), cpu_now = fg_clock_read(CLOCK_PROCESS_CPUTIME_ID);
+  if (report.interval.began > now) report.interval.began = now;
+  if (report.interval.cpu_time > cpu_now) report.interval.cpu_time = cpu_now;
   pthread_mutex_unlock(&lock);
 }
 

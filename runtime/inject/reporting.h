@@ -82,7 +82,7 @@ void fg_report_await_turn(void);
 // For commands.c and picture.c. The socket is a copy, to read from without the lock.
 fg_runner_socket fg_report_socket(void);
 // Sends the frames that are complete, and that the program has stopped at this one.
-void fg_report_stopped(uint32_t frame);
+bool fg_report_stopped(uint32_t frame); // false if the runner was not told, and so will not answer
 // Sends a picture of the open frame. False if it does not fit a record.
 bool fg_report_picture(const fg_stream_picture *picture);
 // Takes nanoseconds out of the open frame's frame_time and cpu_load, or if negative, puts them

@@ -97,6 +97,13 @@ describe("a program's frames", function()
     assert.not_matches("alternate", support.warnings(results.contexts))
   end)
 
+  it("do not stall when several threads reach their first frame together", function()
+    local body =
+      [[for _ = 1, 8 do fg.run(game("frames=4 threads=8", { timeout = "30s" }), all) end]]
+    local folder <close> = support.tests { t = body }
+    assert.equal(8, #support.results(folder, 0).t.runs)
+  end)
+
   it("give the driver the time that it takes to make mipmaps", function()
     local folder <close> = cli.folder {}
     local command = "%s $FG profile --frames 6 -- %s/passes mipmaps"
