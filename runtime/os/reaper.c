@@ -20,8 +20,10 @@
 
 enum { CANNOT_START = 127 }; // the exit status, as in a shell
 
-// For descendants to shut down, and again for the kernel to end those that did not.
+// For descendants to shut down.
 static const uint64_t GRACE_NS = 1000000000U;
+// Then for the kernel to end those that did not. Freeing a large process is slow on a busy machine.
+static const uint64_t KILL_NS = 5000000000U;
 
 typedef struct process {
   pid_t pid, parent;
@@ -128,7 +130,7 @@ static void signal_descendants(int number) {
 // Call it after their SIGTERM.
 static void wait_for_descendants(reaper *self) {
   uint64_t began = fg_now();
-  while (collect(self) && fg_now() - began < 2 * GRACE_NS) {
+  while (collect(self) && fg_now() - began < GRACE_NS + KILL_NS) {
     if (fg_now() - began > GRACE_NS) signal_descendants(SIGKILL);
     fg_sleep(1000000);
   }

@@ -15,7 +15,7 @@ local GRACE_SECONDS = 1
 local SELF = "/proc/self/exe"
 
 -- How long a reaper (runtime/os/reaper.h) may take to end all its descendants.
-process.REAPER_SECONDS = 3
+process.REAPER_SECONDS = 7
 
 ---Starts this executable again, in a process group of its own.
 ---@param arguments string[]
