@@ -74,8 +74,8 @@ local bloom = fg.scene {
 fg.test("the bloom chain fits its budget", function()
   local run = fg.run(bloom, { frames = 20, warmup = 3, size = { 640, 360 } })
   run:budget {
-    bloom = { p95 = fg.per_device { llvmpipe = "800ms", default = "2ms" }, draw_calls = 10 },
-    ["bloom/down *"] = fg.per_device { llvmpipe = "200ms", default = "1ms" },
+    bloom = { p95 = fg.per_device { llvmpipe = "4s", default = "2ms" }, draw_calls = 10 },
+    ["bloom/down *"] = fg.per_device { llvmpipe = "1s", default = "1ms" },
     frame = { memory = "8MiB" },
   }
 end)

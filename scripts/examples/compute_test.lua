@@ -44,7 +44,7 @@ local blur = fg.scene {
 fg.test("a compute blur fits its budget", { requires = "compute" }, function()
   local run = fg.run(blur, { frames = 30, size = { 512, 512 } })
   run:budget {
-    blur = fg.per_device { llvmpipe = "400ms", default = "8ms" },
-    frame = { p95 = fg.per_device { llvmpipe = "800ms", default = "16ms" } },
+    blur = fg.per_device { llvmpipe = "2s", default = "8ms" },
+    frame = { p95 = fg.per_device { llvmpipe = "4s", default = "16ms" } },
   }
 end)

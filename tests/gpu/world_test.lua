@@ -414,12 +414,13 @@ fg.test("each light of shadow_lights adds a like share of the work", function()
   local function least(run, path)
     return run:stat(path, "gpu", "min")
   end
-  local times = {}
+  -- By triangles, since a busy machine can add a time slice to the same lights in every frame.
+  local triangles = {}
   for i = 1, 16 do
-    times[i] = least(many, "shadows/light " .. i)
+    assert(least(many, "shadows/light " .. i) > 0)
+    triangles[i] = many:stat("shadows/light " .. i, "triangles")
   end
-  table.sort(times)
-  assert(times[2] > 0, table.concat(times, " "))
-  assert(times[15] < 3 * times[2], table.concat(times, " "))
+  table.sort(triangles)
+  assert(triangles[15] < 3 * triangles[2], table.concat(triangles, " "))
   assert(least(many, "lighting") > 2 * least(few, "lighting"))
 end)

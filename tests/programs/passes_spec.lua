@@ -176,7 +176,8 @@ func _ready():
         .. "quality/directional_shadow/size=256\nquality/shadow_atlas/size=256\nquality/reflections/atlas_size=128\n"
     end
     local folder <close> = cli.folder(files)
-    local command = "cd new && %s $FG test . --against ../base --compare-time 1s --json ../r.json"
+    -- A busy machine needs more than the least number of rounds, and the verdict ends them.
+    local command = "cd new && %s $FG test . --against ../base --compare-time 200s --json ../r.json"
     local output = folder:expect(command:format(cli.XVFB), 1)
     assert.matches("the regression is in the added passes", output)
     assert.matches("is new, and takes [^\n]*uniforms bias", output)
