@@ -117,7 +117,7 @@ describe("a program's frames", function()
       plain = [[fg.run(game "load=40", { frames = 12, warmup = 1 })]],
       thinks = [[fg.run(game "think=20000", few)]],
       blits = [[fg.run(game("blits", { GAMES .. "/passes" }), few)]],
-      paced = [[fg.run(game "pace=30", { frames = 90, warmup = 1, size = { 9, 9 } })]],
+      paced = [[fg.run(game "pace=30", { frames = 240, warmup = 1, size = { 9, 9 } })]],
       other = [[fg.run(game("", { env = { force_gl_renderer = "Other GPU" } }), few):budget { frame = fg.per_device { other = "1s" } }]],
       untimed = support.with_gles [[local run = fg.run(game("es", { env = { MESA_EXTENSION_OVERRIDE = "-GL_EXT_disjoint_timer_query" } }), few)
         assert(not run:has "frame")
