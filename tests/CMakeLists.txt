@@ -47,9 +47,10 @@ set(lavapipe_examples scripts/examples/what_if) # their many rounds are slow on 
 foreach(driver lavapipe swiftshader)
   set(environment "${on_vulkan};${${driver}}")
   fg_add_test(gpu/${driver} "${environment}" framegate test --api vulkan tests/gpu tests/files)
-  # Their budgets have limits for software under the name of llvmpipe.
+  # Their budgets have limits for software under the name of llvmpipe. In async mode, noise in
+  # three frames can look like overlap.
   fg_add_test(examples/${driver} "${environment}" framegate test --api vulkan --device-key llvmpipe
-              --frames 3 --warmup 1 ${examples} ${${driver}_examples})
+              --frames 3 --warmup 1 --timer serial ${examples} ${${driver}_examples})
   set_tests_properties(gpu/${driver} examples/${driver} PROPERTIES
                        FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
 endforeach()

@@ -42,10 +42,10 @@ describe("a program's frame", function()
   it("has the vertices that the driver holds back", function()
     local folder <close> = support.tests {
       immediate = RUN:format "immediate"
-        .. [[local held = run:stat "frame"; ]]
+        .. [[local held = run:stat("frame", "gpu", "min"); ]]
         .. RUN:format "released"
         .. [[
-        assert(held > 0.3 * run:stat "frame", held)]],
+        assert(held > 0.3 * run:stat("frame", "gpu", "min"), held)]],
     }
     support.results(folder, 0, XVFB)
   end)
