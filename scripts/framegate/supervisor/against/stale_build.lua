@@ -52,7 +52,8 @@ function stale_build.doubt(base, old, new)
   local times = sources[1] and change_times.of(sources) or {}
   local stale = tables.first(sources, function(path)
     local in_base = base:find(path)
-    return (times[path] or 0) > built
+    -- File times come in ticks of some milliseconds, and no build ends within its source's tick.
+    return (times[path] or 0) >= built
       and not (in_base and succeeds("cmp", "-s", "--", in_base, path))
       and succeeds("grep", "-qwF", "--", path:match "[^/]*$", executable)
   end)
