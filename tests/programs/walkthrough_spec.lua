@@ -8,6 +8,8 @@ local COMMAND = [[export XDG_CACHE_HOME=$PWD/cache
 $FG test perf --against main --build make --frames 4 --warmup 1 --timer serial \
   --max-regression 100%% --min-delta 1ms --json ../r.json]]
 
+local COMMIT = "git -c user.name=lake -c user.email=lake@example.org commit --no-gpg-sign -qam Link"
+
 describe("a regression in a compiled engine", function()
   it("is followed to its draw, and to the line of a file that only the engine opens", function()
     local folder <close> = cli.folder()
@@ -26,18 +28,36 @@ describe("a regression in a compiled engine", function()
     assert.equal(1, #found.shaders) -- the sky's has changed too, outside the section
   end)
 
-  it("does not pass --strict because the new side was not built", function()
-    local folder <close> = cli.folder()
-    local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")
-    folder:expect(script .. " lake && cd lake && git switch -q main && make", 0)
-    local compare =
-      [[cd lake && XDG_CACHE_HOME=$PWD/../cache $FG test perf --against main --strict \
-      --build make --frames 1 --warmup 1 --timer serial --min-delta 1s]]
-    folder:expect("echo '// costly' >> lake/engine.c", 0)
-    folder:expect(compare, 1, "build/engine is the same as the base's", "source engine.c")
-    folder:expect("make -C lake", 0) -- which makes the same executable again
-    assert.not_matches("same as the base's", (folder:shell(compare)))
-  end)
+  local BUILDS = {
+    { "an executable", "build/engine", "$(CC) engine.c -o $@ -lEGL -lOpenGL" },
+    { "a stripped executable", "build/engine", "$(CC) -s engine.c -o $@ -lEGL -lOpenGL" },
+    {
+      "a shared library",
+      "build/libengine.so",
+      "$(CC) -shared -fPIC engine.c -o build/libengine.so -lEGL -lOpenGL && "
+        .. "$(CC) -Lbuild -lengine '-Wl,-rpath,$$ORIGIN' -o $@",
+    },
+  }
+  for _, build in ipairs(BUILDS) do
+    local kind, binary, recipe = table.unpack(build)
+    it("does not pass --strict because " .. kind .. " of the new side was not built", function()
+      local folder <close> = cli.folder()
+      local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")
+      folder:expect(script .. " lake && cd lake && git switch -q main", 0)
+      folder:write(
+        "lake/Makefile",
+        "build/engine: engine.c\n\tmkdir -p build\n\t" .. recipe .. "\n"
+      )
+      folder:expect("cd lake && " .. COMMIT .. " && make", 0)
+      local compare =
+        [[cd lake && XDG_CACHE_HOME=$PWD/../cache $FG test perf --against main --strict \
+        --build make --frames 1 --warmup 1 --timer serial --min-delta 1s]]
+      folder:expect("echo '// costly' >> lake/engine.c", 0)
+      folder:expect(compare, 1, binary .. " is the same as the base's", "source engine.c")
+      folder:expect("make -C lake", 0) -- which makes the same file again
+      assert.not_matches("same as the base's", (folder:shell(compare)))
+    end)
+  end
 
   it("is looked for in the one frame that has it", function()
     local folder <close> = cli.folder()

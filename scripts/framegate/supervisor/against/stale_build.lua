@@ -18,6 +18,13 @@ local function succeeds(...)
   return process.run({ argv = { ... } }).status == 0
 end
 
+---@param in_base string?
+---@param path string
+---@return boolean
+local function is_same(in_base, path)
+  return in_base ~= nil and succeeds("cmp", "-s", "--", in_base, path)
+end
+
 ---@param base Base
 ---@return string[] paths absolute, of the new side's sources that may differ from the base's
 local function touched_sources(base)
@@ -34,33 +41,79 @@ local function touched_sources(base)
   return paths
 end
 
----A change can rightly leave an executable as it was: it may be to a comment, or to another target.
----So the source must also be newer than the executable, and be named in its symbols.
+---@param base Base
+---@param old ProgramFiles
+---@param new ProgramFiles
+---@return string[] paths of the new side's executable and libraries that equal the base's own copies
+local function unchanged_binaries(base, old, new)
+  local unchanged = {}
+  local function add(in_base, path)
+    if in_base and path and in_base ~= path and is_same(in_base, path) then
+      table.insert(unchanged, path)
+    end
+  end
+  add(old.executable, new.executable)
+  for _, library in ipairs(new.libraries) do
+    add(base:find(library), library)
+  end
+  return unchanged
+end
+
+---@param base Base
+---@param source string
+---@return boolean whether the checkout has an executable or a library that is newer
+local function linked_since(base, source)
+  -- stylua: ignore
+  local argv = {
+    "find", base.counterpart, "(", "-name", ".git", "-o", "-samefile", base.root, ")", "-prune",
+    "-o", "-type", "f", "-perm", "-u+x", "-cnewer", source, "-print", "-quit",
+  }
+  return process.run({ argv = argv }).stdout ~= ""
+end
+
+---A change can rightly leave a binary as it was: it may be to a comment, or to another target.
+---So the source must also be newer than the binary, and be named in its symbols. A stripped executable
+---names none, and is taken to be stale if nothing at all has been linked since.
+---@param base Base
+---@param binary string
+---@param is_executable boolean a stripped library is more likely a third party's
+---@param sources table<string, integer> the touched ones, with their times
+---@return string? source
+local function unbuilt_source(base, binary, is_executable, sources)
+  local built = change_times.of({ binary })[binary] or math.huge
+  local is_stripped = not succeeds("grep", "-qF", "--", ".symtab", binary)
+  return tables.first(tables.keys(sources), function(path)
+    -- File times come in ticks of some milliseconds, and no build ends within its source's tick.
+    if sources[path] < built or is_same(base:find(path), path) then
+      return false
+    elseif is_stripped and is_executable and base.built then
+      return not linked_since(base, path)
+    end
+    return succeeds("grep", "-qwF", "--", filepath.name(path), binary)
+  end)
+end
+
 ---@param base Base
 ---@param old ProgramFiles?
 ---@param new ProgramFiles?
 ---@return string? doubt
 function stale_build.doubt(base, old, new)
-  local executable = new and new.executable
-  if not (executable and old and old.executable) or old.executable == executable then
-    return nil
-  elseif not succeeds("cmp", "-s", "--", old.executable, executable) then
+  if not (old and new) then
     return nil
   end
-  local built = change_times.of({ executable })[executable] or math.huge
-  local sources = touched_sources(base)
-  local times = sources[1] and change_times.of(sources) or {}
-  local stale = tables.first(sources, function(path)
-    local in_base = base:find(path)
-    -- File times come in ticks of some milliseconds, and no build ends within its source's tick.
-    return (times[path] or 0) >= built
-      and not (in_base and succeeds("cmp", "-s", "--", in_base, path))
-      and succeeds("grep", "-qwF", "--", path:match "[^/]*$", executable)
-  end)
-  if stale then
-    local doubt = "%s is the same as the base's, and older than its changed source %s; "
-      .. "build the new side first, since --build builds only the base"
-    return doubt:format(base:name(executable), base:name(stale))
+  local binaries = unchanged_binaries(base, old, new)
+  local sources = binaries[1] and touched_sources(base) or {}
+  if not sources[1] then
+    return nil
+  end
+  local times = change_times.of(sources)
+  for _, binary in ipairs(binaries) do
+    local source = unbuilt_source(base, binary, binary == new.executable, times)
+    if source then
+      local doubt = "%s is the same as the base's, and older than the changed source %s; "
+        .. "build the new side first, since --build builds only the base"
+      return doubt:format(base:name(binary), base:name(source))
+    end
   end
 end
 
