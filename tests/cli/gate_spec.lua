@@ -54,6 +54,20 @@ describe("the gate's options", function()
     assert.not_matches('test "a"', output)
   end)
 
+  it("are seen to be removed although the base has a test file that cannot be read", function()
+    local kept = support.PRELUDE .. 'fg.test("kept", function() fg.run(tiny, quick) end)'
+    local folder <close> = support.folder {
+      ["new/b_test.lua"] = kept,
+      ["base/b_test.lua"] = kept .. 'fg.test("lost", print)',
+    }
+    folder:expect(
+      "ln -s nowhere base/a_test.lua && cd new && $FG test --against ../base --fail-on-removed",
+      1,
+      "of a_test.lua was removed",
+      'test "lost" of b_test.lua was removed'
+    )
+  end)
+
   it("take trailers as accepts, and warn once of those that do nothing", function()
     local kept = 'fg.test("kept", { tags = "x" }, function() fg.run(tiny, quick) end)'
     local folder <close> = support.with_test 'fg.test("old", print); fg.test("lost", print)'

@@ -23,58 +23,64 @@ local suite = {}
 ---@field strict boolean?
 ---@field admits (fun(path: string, name: string): boolean)? and be one that this lets through
 
----Adds a test file to `found`, or those under a folder. It stops at the first problem.
+---@class Search
+---@field found string[] test files in a fixed order, with the files and folders that cannot be read
+---@field problems string[] why those cannot be read
+---@field seen table<string, boolean> real paths, so that links make no loops and no duplicates
+
+---Adds a test file to the search, or those under a folder.
+---@param search Search
 ---@param path string
----@param found string[]
----@param seen table<string, boolean> real paths, so that links make no loops and no duplicates
 ---@param named boolean whether the user named it
----@return string? problem
-local function search(path, found, seen, named)
+local function add_to_search(search, path, named)
   local kind, problem = system.kind(path)
   local is_test = named or path:lower():match "_test%.lua$"
   local real = system.real_path(path) or path
-  if not kind then
-    return is_test and problem or nil
-  elseif seen[real] or not (is_test or kind == "folder") then
-    return nil
+  if search.seen[real] or not (is_test or kind == "folder") then
+    return
   end
-  seen[real] = true
-  if kind ~= "folder" then
-    found[#found + 1] = filepath.without_leading_dot(path)
-    return nil
+  search.seen[real] = true
+  local names
+  if kind == "folder" then
+    names, problem = system.list(path)
   end
-  local names, cause = system.list(path)
+  if problem then
+    table.insert(search.problems, problem)
+  end
   if not names then
-    return cause
+    table.insert(search.found, filepath.without_leading_dot(path))
+    return
   end
   table.sort(names)
   for _, name in ipairs(names) do
     local is_hidden = name:sub(1, 1) == "."
     if not is_hidden then
-      problem = search(filepath.join(path, name), found, seen, false)
-      if problem then
-        return problem
-      end
+      add_to_search(search, filepath.join(path, name), false)
     end
   end
-  return nil
+end
+
+---@param paths string[]
+---@return Search
+local function search_under(paths)
+  local search = { found = {}, problems = {}, seen = {} }
+  for _, path in ipairs(paths) do
+    add_to_search(search, path, true)
+  end
+  return search
 end
 
 ---@param paths string[] files, and folders to search for *_test.lua
 ---@return string[]? files in a fixed order
 ---@return string? problem
 function suite.find_files(paths)
-  local found, seen = {}, {}
-  for _, path in ipairs(paths) do
-    local problem = search(path, found, seen, true)
-    if problem then
-      return nil, problem
-    end
-  end
-  if #found == 0 then
+  local search = search_under(paths)
+  if search.problems[1] then
+    return nil, search.problems[1]
+  elseif #search.found == 0 then
     return nil, "no *_test.lua under " .. table.concat(paths, ", ")
   end
-  return found
+  return search.found
 end
 
 ---@param wanted string[]
@@ -326,7 +332,8 @@ function suite.run(supervisor, paths, selection, against)
     local roots = tables.filter_map(selection.roots, function(root)
       return against.base:find(root)
     end)
-    against.base_files = suite.find_files(roots) or {}
+    -- What cannot be read in the base counts as a file that does not load.
+    against:set_base_files(search_under(roots).found)
   end
   local update = supervisor.settings.update_budgets
     and require("framegate.supervisor.budget_update").new(supervisor)

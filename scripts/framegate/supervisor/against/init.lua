@@ -21,7 +21,8 @@ local against = {}
 ---@field narrow (fun(test: TestResult, listed: ListedRun): Gate?)? a run's own gate; nil passes the run over
 ---@field finds_draws boolean a failure is followed to its draws
 ---@field variables table<string, string>? those that differ for the base
----@field base_files string[] the test files under the base's counterparts of the given paths
+---@field base_files string[]
+---@field former_files table<string, string|false>? by a test's name; false if several files had it
 ---@field base_tests table<string, Declaration[]|Stop> for each of the base's files: its tests, or why it does not load
 local Against = {}
 Against.__index = Against
@@ -89,19 +90,27 @@ function Against:explain(side, stop)
   return "in the base, " .. (stop.place and self.base:name(stop.place) .. ": " or "") .. message
 end
 
+---@param paths string[] the test files under the base's counterparts of the given paths
+function Against:set_base_files(paths)
+  self.base_files, self.former_files = paths, nil
+end
+
 ---Follows a test whose file was moved or renamed.
 ---@param name string of a test
 ---@return string? file the only one of the base's that has such a test, and is gone from the new side
 function Against:former_file(name)
-  local candidates = tables.filter(self.base_files, function(path)
-    if native.system.kind(self.base:name(path)) then
-      return false
+  if not self.former_files then
+    local found = {}
+    for _, path in ipairs(self.base_files) do
+      if not native.system.kind(self.base:name(path)) then
+        for _, declared in ipairs(self:tests_in(path)) do
+          found[declared.name] = found[declared.name] == nil and path
+        end
+      end
     end
-    return tables.first(self:tests_in(path), function(declared)
-      return declared.name == name
-    end) ~= nil
-  end)
-  return #candidates == 1 and candidates[1] or nil
+    self.former_files = found
+  end
+  return self.former_files[name] or nil
 end
 
 ---@param test TestResult
