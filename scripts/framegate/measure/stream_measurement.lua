@@ -9,6 +9,7 @@ local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
 local program_faults = require "framegate.results.program_faults"
 local run_data = require "framegate.results.run_data"
+local run_doubts = require "framegate.results.run_doubts"
 local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
@@ -284,7 +285,8 @@ function stream_measurement.new(collector, timer, name)
   if untimed[1] then
     local reason = collector.unavailable.gpu or "its work has no timestamps"
     data.gaps.gpu, data.gaps.gpu_self = reason, reason
-    local warning = ("not timed: %s, since %s"):format(table.concat(untimed, ", "), reason)
+    local warning = run_doubts.OPENING.not_timed
+      .. ("%s, since %s"):format(table.concat(untimed, ", "), reason)
     warnings[#warnings + 1] = text.line(warning)
   end
   if collector.alternations > #collector.sources then

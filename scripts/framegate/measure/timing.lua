@@ -2,6 +2,7 @@
 
 local counter_groups = require "framegate.measure.counter_groups"
 local device = require "framegate.measure.device"
+local run_doubts = require "framegate.results.run_doubts"
 local tables = require "framegate.util.tables"
 local timer_check = require "framegate.measure.timer_check"
 local timer_verdict = require "framegate.results.timer_verdict"
@@ -139,7 +140,7 @@ end
 ---@return string?
 function Timing:warn_of_forced_mode(findings)
   if findings.untrusted and self:was_forced(findings.mode) then
-    return ("timer %s was forced, but %s"):format(findings.mode, findings.untrusted)
+    return run_doubts.OPENING.forced_timer:format(findings.mode) .. findings.untrusted
   end
 end
 

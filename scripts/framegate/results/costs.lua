@@ -1,9 +1,6 @@
 -- What a scene cost beside its sections' times: its set-up, its driver calls and its memory.
 
-local native = require "framegate.native"
 local tables = require "framegate.util.tables"
-
-local now = native.system.now
 
 local costs = {}
 
@@ -31,21 +28,6 @@ local costs = {}
 ---@field kinds Account[]
 ---@field labels Account[]
 ---@field events { frame: integer, bytes: integer }[]
-
----@param running Instance
----@return Setup
-function costs.of_setup(running)
-  local began, before = now(), native.counters.totals(running.api)
-  running:set_up()
-  local after = native.counters.totals(running.api)
-  running.source:call(native.gfx.wait)
-  return {
-    ms = (now() - began) * 1000,
-    shader_api = (after.shader_api - before.shader_api) / 1e6,
-    upload_api = (after.upload_api - before.upload_api) / 1e6,
-    upload_bytes = after.upload_bytes - before.upload_bytes,
-  }
-end
 
 ---@param totals CallCost[] over all the frames
 ---@param frames integer those submitted for measuring, dropped ones included

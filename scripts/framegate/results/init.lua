@@ -185,7 +185,7 @@ function results.conclude_against(document, base, removed, gate)
     local accepted = accepts.widest(gate.accepts, test)
     table.insert(invocation.against.removed_tests, tables.merge(test, { accepted = accepted }))
     if gate.fail_on_removed and not accepted then
-      local option = gate.strict and "--strict" or "--fail-on-removed"
+      local option = gate.fail_on_removed
       local fate = test.deselected and "is no longer selected by --tag" or "was removed"
       local message = ('test "%s" of %s %s, with %s'):format(test.name, test.file, fate, option)
         .. ('; if that is meant, add the trailer "Framegate-Accept: %s" to a commit, or use --accept'):format(

@@ -2,6 +2,7 @@
 -- ends, and are stored with it.
 
 local format = require "framegate.util.format"
+local run_doubts = require "framegate.results.run_doubts"
 local section_paths = require "framegate.results.section_paths"
 local stats = require "framegate.util.stats"
 local tables = require "framegate.util.tables"
@@ -46,23 +47,15 @@ function run_warnings.count_drops(dropped)
   return table.concat(parts, ", ")
 end
 
-local LEFT_OUT = "the figures leave out "
-
 ---@param count integer of a program's frames that were dropped as incomplete
 ---@param why string? if they were left out for another reason
 ---@return string
 function run_warnings.left_out(count, why)
   return ("%s%s, perhaps the heaviest, %s"):format(
-    LEFT_OUT,
+    run_doubts.OPENING.left_out,
     text.count(count, "frame"),
     why or "whose sections were unbalanced or past a limit"
   )
-end
-
----@param warning string of a run
----@return boolean
-function run_warnings.is_left_out(warning)
-  return warning:find(LEFT_OUT, 1, true) == 1
 end
 
 ---@param data RunData

@@ -4,7 +4,7 @@
 local accepts = require "framegate.results.accepts"
 local program_faults = require "framegate.results.program_faults"
 local results = require "framegate.results"
-local run_warnings = require "framegate.results.run_warnings"
+local run_doubts = require "framegate.results.run_doubts"
 local tables = require "framegate.util.tables"
 local wording = require "framegate.results.wording"
 
@@ -12,16 +12,6 @@ local strict = {}
 
 local NOTHING_CHECKED =
   "the test checked nothing: no budget or limit was judged, and it read no figure"
--- The warnings of a run that are doubts, by how they begin. Files under measure/ word them.
-local DOUBTS = {
-  "^timer %a+ was forced, but ",
-  "^device unchecked: ",
-  "^not timed: ",
-  "^rounded: ",
-  "^the trace .* missing",
-  "^the capture was cut short",
-  "^a process ended abruptly",
-}
 
 ---A script that reads a figure or a fit's answer is taken to assert on it.
 ---@param test TestResult
@@ -48,12 +38,7 @@ end
 ---@param warning string of a run
 ---@return boolean
 local function is_doubt(warning)
-  for _, pattern in ipairs(DOUBTS) do
-    if warning:find(pattern) then
-      return true
-    end
-  end
-  return run_warnings.is_left_out(warning) or program_faults.is_fault(warning)
+  return run_doubts.is_doubt(warning) or program_faults.is_fault(warning)
 end
 
 ---@param run RunDocument

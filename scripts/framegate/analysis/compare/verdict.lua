@@ -337,7 +337,7 @@ end
 ---@class Gate What --against allows.
 ---@field percent number
 ---@field min_delta number? from --min-delta; nil leaves it to the timer
----@field fail_on_removed boolean?
+---@field fail_on_removed string? the option that asks for it
 ---@field seconds number?
 ---@field strict boolean?
 ---@field metrics { metric: string, percent: number }[] of the frame, from --gate
@@ -347,8 +347,7 @@ end
 ---@param gate Gate
 ---@return string
 function verdict.why_removal_fails(gate)
-  local option = gate.strict and "--strict" or "--fail-on-removed"
-  return ("removed, with %s; if that is meant, accept the test"):format(option)
+  return ("removed, with %s; if that is meant, accept the test"):format(gate.fail_on_removed)
 end
 
 return verdict

@@ -177,10 +177,16 @@ function against_options.read_gate(arguments)
     return nil, "--build needs a command, and this one is empty"
   end
   local percent = arguments.max_regression or DEFAULT_PERCENT
+  local fail_on_removed
+  if arguments.strict then
+    fail_on_removed = "--strict"
+  elseif arguments.fail_on_removed then
+    fail_on_removed = "--fail-on-removed"
+  end
   return {
     percent = percent,
     min_delta = arguments.min_delta,
-    fail_on_removed = arguments.fail_on_removed or arguments.strict,
+    fail_on_removed = fail_on_removed,
     strict = arguments.strict,
     seconds = arguments.compare_time,
     metrics = gated_metrics(arguments.gate, percent),

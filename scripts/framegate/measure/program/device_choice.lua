@@ -6,6 +6,7 @@ local device = require "framegate.measure.device"
 local errors = require "framegate.util.errors"
 local filepath = require "framegate.util.filepath"
 local native = require "framegate.native"
+local run_doubts = require "framegate.results.run_doubts"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
@@ -174,9 +175,8 @@ function device_choice.verify(description, sources, measured)
         problem:format(description.name, ran_elsewhere(own, source), advice(source))
       )
     elseif verdict == "unknown" then
-      -- results/strict.lua knows this warning by its start.
-      local unknown =
-        "device unchecked: the program ran on %s, and no UUID shows that to be device %d"
+      local unknown = run_doubts.OPENING.unchecked_device
+        .. "the program ran on %s, and no UUID shows that to be device %d"
       warning = warning or text.line(unknown:format(source.renderer, own.index))
     end
   end

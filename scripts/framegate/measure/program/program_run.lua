@@ -13,6 +13,7 @@ local pipelines = require "framegate.measure.program.pipelines"
 local program_draws = require "framegate.measure.program.draws"
 local program_faults = require "framegate.results.program_faults"
 local readings = require "framegate.measure.readings"
+local run_doubts = require "framegate.results.run_doubts"
 local run_options = require "framegate.measure.run_options"
 local run_warnings = require "framegate.results.run_warnings"
 local shader_runs = require "framegate.measure.program.shader_runs"
@@ -28,9 +29,8 @@ local program_run = {}
 local THUMBNAIL_FRAMES = 2
 -- A program may have nothing more to draw, which must not cost it its run.
 local THUMBNAIL_SECONDS = 5
--- results/strict.lua knows this warning by its start.
-local ENDED_ABRUPTLY =
-  "a process ended abruptly, so its last frames may be missing; did a wrapper script hide a crash?"
+local ENDED_ABRUPTLY = run_doubts.OPENING.ended_abruptly
+  .. "so its last frames may be missing; did a wrapper script hide a crash?"
 
 ---@param running ProgramProcess
 ---@param frames integer

@@ -3,6 +3,7 @@
 local errors = require "framegate.util.errors"
 local files = require "framegate.util.files"
 local native = require "framegate.native"
+local run_doubts = require "framegate.results.run_doubts"
 local run_warnings = require "framegate.results.run_warnings"
 local stream_collector = require "framegate.measure.stream_collector"
 local stream_measurement = require "framegate.measure.stream_measurement"
@@ -99,8 +100,8 @@ function capture.measure(path, choice, plan)
     errors.unmeasured(("%s: %s%s"):format(path, problem, cause))
   end
   if not collector:is_full() and stream:is_cut() then
-    local warning = "the capture was cut short, by a crash or an exit without fg_profiler_destroy: "
-      .. "it ends after %s"
+    local warning = run_doubts.OPENING.cut_capture
+      .. "by a crash or an exit without fg_profiler_destroy: it ends after %s"
     table.insert(collector.warnings, warning:format(text.count(collector.seen, "whole frame")))
   end
   return stream_measurement.new(collector, timing.of_capture(), plan.name)

@@ -2,6 +2,7 @@
 -- The first record describes the session. Nothing here knows what an event means.
 
 local files = require "framegate.util.files"
+local run_doubts = require "framegate.results.run_doubts"
 local text = require "framegate.util.text"
 
 local etl_file = {}
@@ -225,16 +226,18 @@ local function warnings_of(session, is_full)
   local warnings = {}
   for _, lost in ipairs { { session.events_lost, "event" }, { session.buffers_lost, "buffer" } } do
     if lost[1] > 0 then
-      local warning =
-        "the trace lost %s, so a peak may be missing; give logman a larger -bs and -nb"
+      local warning = run_doubts.OPENING.partial_trace
+        .. "lost %s, so a peak may be missing; give logman a larger -bs and -nb"
       warnings[#warnings + 1] = warning:format(text.count(lost[1], lost[2]))
     end
   end
   if not session.stopped then
-    warnings[#warnings + 1] = "the trace was never stopped, so its last events may be missing"
+    warnings[#warnings + 1] = run_doubts.OPENING.partial_trace
+      .. "was never stopped, so its last events may be missing"
   end
   if is_full then
-    local warning = "the trace reached its size limit, so its %s events may be missing"
+    local warning = run_doubts.OPENING.partial_trace
+      .. "reached its size limit, so its %s events may be missing"
     warnings[#warnings + 1] = warning:format(session.circular and "first" or "last")
   end
   return warnings

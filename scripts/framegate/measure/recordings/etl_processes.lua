@@ -2,6 +2,7 @@
 
 local changes = require "framegate.measure.memory.changes"
 local etl_file = require "framegate.measure.recordings.etl_file"
+local run_doubts = require "framegate.results.run_doubts"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
@@ -130,8 +131,9 @@ local function follow(notes, began)
   for _, key in ipairs(tables.keys(first)) do
     if first[key].usage > 0 then
       change(key, "usage", first[key].usage, began)
-      warnings[1] = "the trace began after the process took memory, so a segment that never "
-        .. "changed is missing; start the trace first"
+      warnings[1] = run_doubts.OPENING.partial_trace
+        .. "began after the process took memory, so a segment that never changed "
+        .. "is missing; start the trace first"
     end
   end
   for _, note in ipairs(notes) do
@@ -147,7 +149,8 @@ local function follow(notes, began)
     end
   end
   if gaps > 0 then
-    local warning = "the trace lacks at least %s of the process's usage, so a peak may be missing"
+    local warning = run_doubts.OPENING.partial_trace
+      .. "lacks at least %s of the process's usage, so a peak may be missing"
     warnings[#warnings + 1] = warning:format(text.count(gaps, "change"))
   end
   return events, warnings

@@ -10,6 +10,7 @@ local experiments = require "framegate.results.experiments"
 local instance = require "framegate.measure.scene.instance"
 local measurement = require "framegate.measure.measurement"
 local metrics = require "framegate.results.metrics"
+local native = require "framegate.native"
 local overlap = require "framegate.measure.scene.overlap"
 local pipelines = require "framegate.measure.scene.pipelines"
 local run_data = require "framegate.results.run_data"
@@ -47,6 +48,21 @@ function scene_run.prepare(api)
   timer_check.get(api)
 end
 
+---@param running Instance
+---@return Setup
+local function set_up(running)
+  local began, before = native.system.now(), native.counters.totals(running.api)
+  running:set_up()
+  local after = native.counters.totals(running.api)
+  running.source:call(native.gfx.wait)
+  return {
+    ms = (native.system.now() - began) * 1000,
+    shader_api = (after.shader_api - before.shader_api) / 1e6,
+    upload_api = (after.upload_api - before.upload_api) / 1e6,
+    upload_bytes = after.upload_bytes - before.upload_bytes,
+  }
+end
+
 ---@param scene fg.Scene
 ---@param plan RunPlan
 ---@param altered Experiments?
@@ -60,7 +76,7 @@ function scene_run.open(scene, plan, altered)
   self.timing = timing.new(plan, plan.api)
   self.running = instance.open(scene, plan)
   local _ <close> = errors.close_on_error(self)
-  self.setup = costs.of_setup(self.running)
+  self.setup = set_up(self.running)
   if altered then
     self.running:alter(experiments.entries(altered))
   end

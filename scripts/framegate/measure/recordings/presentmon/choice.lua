@@ -3,6 +3,7 @@
 local columns = require "framegate.util.columns"
 local errors = require "framegate.util.errors"
 local rows = require "framegate.measure.recordings.presentmon.rows"
+local run_doubts = require "framegate.results.run_doubts"
 local tables = require "framegate.util.tables"
 local text = require "framegate.util.text"
 
@@ -145,9 +146,11 @@ function choice.chain(file, process, wanted)
   for _, chain in ipairs(chains) do
     others_ms = others_ms + gpu_total(chain)
   end
-  -- A menu can have more frames than the level that follows it. --strict knows these first words.
+  -- A menu can have more frames than the level that follows it.
   if not wanted and others_ms > 2 * gpu_total(main) then
-    warning = "not timed: most of the process's GPU work; choose with `swap_chain`; " .. warning
+    warning = run_doubts.OPENING.not_timed
+      .. "most of the process's GPU work; choose with `swap_chain`; "
+      .. warning
   end
   return main, warning
 end

@@ -10,6 +10,7 @@ local native = require "framegate.native"
 local numbers = require "framegate.measure.recordings.presentmon.numbers"
 local rows = require "framegate.measure.recordings.presentmon.rows"
 local run_data = require "framegate.results.run_data"
+local run_doubts = require "framegate.results.run_doubts"
 local stats = require "framegate.util.stats"
 local text = require "framegate.util.text"
 
@@ -182,7 +183,7 @@ local function data_of(file, chain, plan, warnings)
     local rounding = found[metric] and found[metric].rounding
     if rounding then
       data.rounding[metric] = rounding
-      local warning = "rounded: the file gives %s only to the nearest %s"
+      local warning = run_doubts.OPENING.rounded .. "the file gives %s only to the nearest %s"
       table.insert(warnings, warning:format(metric, format.value(2 * rounding, "ms")))
     end
   end
