@@ -26,11 +26,6 @@ local function sides(base, base_passes, new, new_passes)
 end
 local AGAINST = "cd new && $FG test perf --against ../base" .. WIDE
 
-local function validate(folder, file)
-  local schema = support.quote(support.root .. "/schema/results.schema.json")
-  folder:expect(("/usr/bin/python3 -m jsonschema -i %s %s"):format(file, schema), 0)
-end
-
 describe("--against a revision", function()
   it("finds a regression outside the tests' folder, and only reads the repository", function()
     local folder <close> = sides("", "", ONE, "1")
@@ -67,7 +62,7 @@ describe("--against a revision", function()
       { value = blur.change, lower_value = blur.interval[1], upper_value = blur.interval[2] },
       tracked
     )
-    validate(folder, "out/results.json")
+    folder:expect_valid "out/results.json"
     folder:expect("$FG report s.db --json again.json", 1, "the regression is in post/blur")
     assert.same(folder:json("out/results.json").tests, folder:json("again.json").tests)
   end)
@@ -221,7 +216,7 @@ describe("fg.compare", function()
     end
     assert.same({ "passed", "failed", "failed", "unmeasured", "unmeasured", "passed" }, statuses)
     assert.equal("inconclusive", folder:json("r.json").tests[1].comparisons[1].sections[4].verdict)
-    validate(folder, "r.json")
+    folder:expect_valid "r.json"
   end)
 end)
 

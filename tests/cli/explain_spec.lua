@@ -84,12 +84,7 @@ describe("framegate explain", function()
       { 3, 3, 50 },
       { explanation.overdraw.max, explanation.overdraw.mean, explanation.overdraw.covered }
     )
-    folder:expect(
-      ("/usr/bin/python3 -m jsonschema -i r.json %s/schema/results.schema.json"):format(
-        cli.quote(cli.root)
-      ),
-      0
-    )
+    folder:expect_valid "r.json"
 
     local page = folder:read "r.html"
     assert.matches("data:image/png;base64,", page, 1, true)

@@ -1,4 +1,3 @@
-local json = require "dkjson"
 local support = require "tests.cli.support"
 
 local OUTPUTS = " --json r.json --junit j.xml --markdown s.md --trace t.json"
@@ -7,11 +6,6 @@ local ANNOTATED = "GITHUB_WORKSPACE=$PWD GITHUB_ACTIONS=true "
 local TEST = support.LLVMPIPE .. " " .. ANNOTATED .. "$FG test a_test.lua" .. OUTPUTS
 local PREFIX = "llvmpipe / a_test.lua / "
 local RUN = " / tiny n=1 64x64 / "
-
-local function read(folder, kind, file)
-  local script = support.quote(support.root .. "/tests/cli/read_report.py")
-  return json.decode(folder:expect(("/usr/bin/python3 %s %s %s"):format(script, kind, file), 0))
-end
 
 local function has(text, part)
   assert.matches(part, text, 1, true)
@@ -50,7 +44,7 @@ end
 
 local function events(folder, phase)
   local found = {}
-  for _, event in ipairs(read(folder, "json", "t.json").traceEvents) do
+  for _, event in ipairs(folder:read_report("json", "t.json").traceEvents) do
     found[#found + 1] = event.ph == phase and event or nil
   end
   return found
@@ -74,7 +68,7 @@ describe("a hang, a crash, a failure and a pass", function()
   end)
 
   it("are two errors, a failure and a pass in JUnit", function()
-    local report = read(folder, "junit", "j.xml")
+    local report = folder:read_report("junit", "j.xml")
     assert.same({ 4, 1, 2, 0 }, report.totals)
     assert.same({ "hangs", "crashes", "fails", "passes" }, pluck(report.cases, "name"))
     assert.same({ "Error", "Error", "Failure", "Passed" }, pluck(report.cases, "kind"))
@@ -85,7 +79,7 @@ describe("a hang, a crash, a failure and a pass", function()
   end)
 
   it("follow the verdict in Markdown, the failure first", function()
-    local page = read(folder, "markdown", "s.md")
+    local page = folder:read_report("markdown", "s.md")
     assert.equal("❌ Failed: 1 passed, 1 failed, 2 could not be measured", page.blocks[1])
     assert.equal("FAIL fails at a_test.lua:6", page.blocks[3])
     has(page.blocks[4], "shadows  gpu median")
@@ -144,10 +138,10 @@ describe("every report", function()
     local output = folder:expect(TEST, 1)
     local shown = '<b>"it\'s" & ]]> `a|b` *c* %0A::x, \\x01\\x1B[0m\\x0A\u{FFFD} é'
 
-    local cases = read(folder, "junit", "j.xml").cases
+    local cases = folder:read_report("junit", "j.xml").cases
     assert.same({ shown, shown .. "!" }, pluck(cases, "name"))
     has(cases[2].output, (shown:gsub("\\x0A", "\n")))
-    local page = read(folder, "markdown", "s.md")
+    local page = folder:read_report("markdown", "s.md")
     assert.equal(shown, page.rows[1][2])
     has(page.blocks[3], shown .. "!")
     has(page.blocks[4], "```\n<i>@a")
@@ -155,23 +149,23 @@ describe("every report", function()
     assert.same({ "FAIL " .. shown .. "!" }, pluck(annotations(output), "title"))
     has(annotations(output)[1].message, "%250A::x")
     assert.equal(shown, events(folder, "X")[2].name)
-    assert.equal(0, by_name(read(folder, "json", "a.json"))[PREFIX .. shown].value)
+    assert.equal(0, by_name(folder:read_report("json", "a.json"))[PREFIX .. shown].value)
     local record = PREFIX .. shown .. " / " .. shown
-    local measure, metric = next(read(folder, "json", "b.json")[record])
+    local measure, metric = next(folder:read_report("json", "b.json")[record])
     assert.is_true(#measure <= 64)
     assert.is_true(metric.value == 2)
-    assert.equal(2, by_name(read(folder, "json", "g.json").benchmarks)[record].value)
+    assert.equal(2, by_name(folder:read_report("json", "g.json").benchmarks)[record].value)
     compare(folder, "g.json", "g.json")
   end)
 
   it("shows a fault that belongs to no test", function()
     local folder <close> = support.with_test 'fg.test("skips", function() fg.skip "not today" end)'
     local output = folder:expect(TEST, 2)
-    local report = read(folder, "junit", "j.xml")
+    local report = folder:read_report("junit", "j.xml")
     assert.same({ 2, 0, 1, 1 }, report.totals)
     assert.same({ "Skipped", "Error" }, pluck(report.cases, "kind"))
     assert.equal("not today", report.cases[1].message)
-    local page = read(folder, "markdown", "s.md")
+    local page = folder:read_report("markdown", "s.md")
     has(page.blocks[1], "Error")
     has(page.blocks[3], "no test ran")
     has(annotations(output)[1].message, "no test ran")
@@ -215,7 +209,7 @@ json.dump(document, open("cpu.json", "w"))
     folder:expect(support.LLVMPIPE .. " $FG test --json one.json", 0)
     folder:expect(support.ZINK .. " $FG test --json two.json", 0)
     folder:expect("$FG report two.json one.json" .. OUTPUTS, 0)
-    local cases = by_name(read(folder, "junit", "j.xml").cases)
+    local cases = by_name(folder:read_report("junit", "j.xml").cases)
     local has_driver_id = folder:read("two.json"):find "MESA_LLVMPIPE"
     local zink = has_driver_id and "zink (llvmpipe (MESA_LLVMPIPE))" or "zink (llvmpipe)"
     assert.truthy(cases["t [llvmpipe]"])
@@ -255,7 +249,7 @@ describe("JUnit", function()
       .. 'for _, n in ipairs { "t", "\\xFE", "\\xFF" } do fg.test(n, print) end'
     local folder <close> = support.folder { ["a_test.lua"] = body, ["b_test.lua"] = body }
     folder:expect("$FG test --junit j.xml", 0)
-    local cases = by_name(read(folder, "junit", "j.xml").cases)
+    local cases = by_name(folder:read_report("junit", "j.xml").cases)
     assert.truthy(cases["t (a_test.lua)"])
     assert.truthy(cases["\u{FFFD} (b_test.lua) #2"])
   end)
@@ -268,11 +262,11 @@ describe("Markdown", function()
     ]]
     folder:expect(TEST, 1)
     assert.is_true(#folder:read "s.md" < 65536)
-    local page = read(folder, "markdown", "s.md")
+    local page = folder:read_report("markdown", "s.md")
     has(page.blocks[1], "50 passed, 100 failed")
     local _, listed = folder:read("s.md"):gsub("%*%*FAIL%*%*", "")
     has(table.concat(page.blocks), ("No room for %d more failing tests."):format(100 - listed))
-    for name in pairs(read(folder, "json", "b.json")) do
+    for name in pairs(folder:read_report("json", "b.json")) do
       assert.is_true(#name <= 1024)
     end
   end)

@@ -1,7 +1,6 @@
 -- What the reports tell a reviewer of comparisons with a base. The results are stored ones.
 
 local gate_support = require "tests.cli.gate_support"
-local json = require "dkjson"
 local support = require "tests.cli.support"
 
 local function has(text, part)
@@ -112,11 +111,6 @@ local function pull_request()
   })
 end
 
-local function read_markdown(folder, file)
-  local script = support.quote(support.root .. "/tests/cli/read_report.py")
-  return json.decode(folder:expect(("/usr/bin/python3 %s markdown %s"):format(script, file), 0))
-end
-
 describe("a pull request's results", function()
   local folder, output
   lazy_setup(function()
@@ -148,7 +142,7 @@ describe("a pull request's results", function()
   end)
 
   it("read as a comment, with the verdict first and the rest folded", function()
-    local page = read_markdown(folder, "out/summary.md")
+    local page = folder:read_report("markdown", "out/summary.md")
     assert.equal("❌ Failed: 3 passed, 1 failed", page.blocks[1])
     has(
       page.blocks[2],
@@ -191,8 +185,7 @@ describe("a pull request's results", function()
   end)
 
   it("fit the schema, and come back from a store as they were", function()
-    local schema = support.quote(support.root .. "/schema/results.schema.json")
-    folder:expect("/usr/bin/python3 -m jsonschema -i out/results.json " .. schema, 0)
+    folder:expect_valid "out/results.json"
     folder:expect("$FG report s.db --json again.json", 1)
     local given, again = folder:json "r.json", folder:json "again.json"
     assert.same(given.tests, again.tests)
@@ -282,7 +275,7 @@ describe("a comparison's report", function()
     assert.is_true(#folder:read "m" < 65536)
     has(folder:read "m", "**Accepted**\n\n- `last`")
     has(folder:read "m", "more failing tests")
-    local tags = " " .. table.concat(read_markdown(folder, "m").tags, " ") .. " "
+    local tags = " " .. table.concat(folder:read_report("markdown", "m").tags, " ") .. " "
     assert.not_matches(" [abi] ", tags)
     assert.not_matches(" em ", tags)
   end)

@@ -31,8 +31,7 @@ describe("--draws", function()
     local rows = folder:json("r.json").tests[1].runs[1].draws.rows
     assert.same({ 2, "<b>halo", "scene.lua:5" }, { #rows, rows[2].label, rows[2].source })
     folder:expect("cat r.html", 0, "&lt;b&gt;halo")
-    local schema = cli.quote(cli.root .. "/schema/results.schema.json")
-    folder:expect("/usr/bin/python3 -m jsonschema -i r.json " .. schema, 0)
+    folder:expect_valid "r.json"
     folder:expect("$FG report r.json --html again.html && cmp r.html again.html", 0)
   end)
 

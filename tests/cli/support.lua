@@ -109,6 +109,18 @@ function Folder:expect(command, status, ...)
   return output
 end
 
+--- Asserts that a result file fits the shipped schema.
+function Folder:expect_valid(name)
+  local schema = support.quote(support.root .. "/schema/results.schema.json")
+  self:expect(("/usr/bin/python3 -m jsonschema -i %s %s"):format(name, schema), 0)
+end
+
+--- What another project's reader finds in a report. The kinds are those of read_report.py.
+function Folder:read_report(kind, name)
+  local script = support.quote(support.root .. "/tests/cli/read_report.py")
+  return json.decode((self:expect(("/usr/bin/python3 %s %s %s"):format(script, kind, name), 0)))
+end
+
 --- A process's state, such as "S" or "Z"; nil if there is no such process.
 local function state_of(pid)
   local file <close> = io.open(("/proc/%s/stat"):format(pid))

@@ -1,7 +1,5 @@
 # Timer faults from end to end: framegate on a real driver, behind a libEGL.so.1 that spoils it.
 find_library(FG_REAL_EGL libEGL.so.1 REQUIRED)
-find_program(FG_LUA lua5.4 REQUIRED)
-find_program(FG_BUSTED busted REQUIRED)
 
 # fg_forwarding_egl(TARGET SOURCE...). Not instrumented: it may be preloaded into any program.
 function(fg_forwarding_egl name)

@@ -1,13 +1,10 @@
 -- The statistics of intervals, fits and suggestions, on seeded synthetic data.
 
 local interval = require "framegate.analysis.compare.interval"
+local normal = require "tests.lua.normal"
 local search = require "framegate.analysis.whatif.search"
 local suggested_budget = require "framegate.analysis.whatif.suggested_budget"
 local unit_costs = require "framegate.analysis.whatif.unit_costs"
-
-local function normal()
-  return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())
-end
 
 before_each(function()
   math.randomseed(5)

@@ -1,21 +1,18 @@
+local normal = require "tests.lua.normal"
 local steps = require "framegate.output.store.steps"
-
-local function gauss()
-  return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())
-end
 
 local NOISES = {
   normal = function()
-    return 1 + 0.05 * gauss()
+    return 1 + 0.05 * normal()
   end,
   skewed = function()
     return 1 - 0.1 * math.log(1 - math.random())
   end,
   spiky = function()
-    return (1 + 0.02 * gauss()) * (math.random() < 0.05 and 2 or 1)
+    return (1 + 0.02 * normal()) * (math.random() < 0.05 and 2 or 1)
   end,
   two_clocks = function()
-    return (1 + 0.01 * gauss()) * math.random(2)
+    return (1 + 0.01 * normal()) * math.random(2)
   end,
 }
 
@@ -75,7 +72,7 @@ describe("steps", function()
     local right = 0
     for _ = 1, 200 do
       local values = series(60, function(at)
-        return (at >= 21 and at < 45 and 1.2 or 1) * (1 + 0.02 * gauss())
+        return (at >= 21 and at < 45 and 1.2 or 1) * (1 + 0.02 * normal())
       end)
       right = right + (table.concat(places(values), " ") == "21 45" and 1 or 0)
     end

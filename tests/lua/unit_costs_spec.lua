@@ -1,13 +1,10 @@
 -- The intervals of a sweep's costs per unit, on seeded synthetic frames.
 
+local normal = require "tests.lua.normal"
 local stats = require "framegate.util.stats"
 local unit_costs = require "framegate.analysis.whatif.unit_costs"
 
 local TRIALS = 400
-
-local function normal()
-  return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())
-end
 
 --- 5 ms and `slope` for each light. Frames vary by 5% and spike; each point is off by `bias` for life.
 local function simulate(case, slope)

@@ -3,13 +3,10 @@
 local added_time = require "framegate.analysis.compare.added_time"
 local interval = require "framegate.analysis.compare.interval"
 local judge = require "framegate.analysis.compare.judge"
+local normal = require "tests.lua.normal"
 local rounds = require "framegate.analysis.compare.rounds"
 
 local FRAMES = 40
-
-local function normal()
-  return math.sqrt(-2 * math.log(1 - math.random())) * math.cos(2 * math.pi * math.random())
-end
 
 before_each(function()
   math.randomseed(5)
