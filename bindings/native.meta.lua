@@ -75,7 +75,7 @@
 ---@field close fun(self)
 
 ---@class native.StreamEvent Memory figures and calls are its array part.
----@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"|"description"|"account"|"api_error"
+---@field kind "source"|"frame"|"memory"|"warning"|"unavailable"|"calls"|"hint"|"lost"|"finish"|"device"|"question"|"stopped"|"picture"|"description"|"account"|"draw"|"shader"|"experiment"|"pipeline"|"api_error"
 ---@field uuid string? 16 bytes, of a device
 ---@field number integer of an account
 ---@field source integer

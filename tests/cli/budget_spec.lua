@@ -27,7 +27,7 @@ local CASES = {
   { "{ ['*'] = { entries = 1 } }", "failed", { path = "frame/a" } },
   { "{ ['**/d'] = '10s', frame = { p95 = 10000, cpu = { max = '10 s' } } }", "passed" },
   { "{ a = '100%' }", "passed", { unit = "%", statistic = "median" } },
-  { "{ a = '0.1%' }", "failed" },
+  { "{ a = '0.001%' }", "failed" },
   { "{ a = { entries = '300%' } }", "failed", { value = 400 } },
   { "{ a = fg.at_least '10s' }", "failed" },
   { "{ frame = { frame_time = { p99 = '0.1fps' } } }", "passed", { high = 10000 } },

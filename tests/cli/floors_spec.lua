@@ -9,8 +9,7 @@ local function expect_in_reports(folder, text)
   for _, name in ipairs { "r.xml", "r.md", "r.html" } do
     assert.matches(text, folder:read(name), 1, true)
   end
-  local schema = support.quote(support.root .. "/schema/results.schema.json")
-  folder:expect("/usr/bin/python3 -m jsonschema -i r.json " .. schema, 0)
+  folder:expect_valid "r.json"
 end
 
 describe("stored results", function()
@@ -52,20 +51,25 @@ describe("stored results", function()
 end)
 
 describe("on a real timer", function()
+  -- With no threads, a boundary waits for no wake-up, which a busy machine would make far longer
+  -- than the timer check found it.
+  local NO_THREADS = support.LLVMPIPE .. " LP_NUM_THREADS=0"
   local SHORT = "too short for the timer to resolve to 5%: "
 
   it("a budget on 64 tiny sections says so once, in every report", function()
     local folder <close> = support.with_test [[fg.test("t", function()
       fg.run(tiny { n = 64 }, { frames = 9, warmup = 2, size = { 2, 2 } }):budget { ["shadows/*"] = fg.between("1ns", "10s") }
     end)]]
-    local output = folder:expect(support.LLVMPIPE .. " $FG test " .. REPORTS, 0, SHORT, "use fewer")
+    local output =
+      folder:expect(NO_THREADS .. " $FG test --timer serial " .. REPORTS, 0, SHORT, "use fewer")
     assert.equal(1, select(2, output:gsub("too short", "")))
     expect_in_reports(folder, SHORT)
   end)
 
   it("profile marks such sections", function()
     local folder <close> = support.folder { ["s.lua"] = support.PRELUDE .. "return tiny" }
-    local command = support.LLVMPIPE .. " $FG profile s.lua --frames 9 --warmup 2 --size 2x2"
+    local command = NO_THREADS
+      .. " $FG profile s.lua --timer serial --frames 9 --warmup 2 --size 2x2"
     assert.matches("light 1 [^\n]* ~\n", folder:expect(command, 0, SHORT, "serial boundaries add"))
   end)
 

@@ -107,11 +107,11 @@ describe("nothing outlives a run:", function()
   for name, case in pairs {
     ["a pass"] = { 'fg.record("x", 1)', 0 },
     ["a crash"] = { 'os.execute "kill -SEGV $PPID"', 3 },
-    ["a time-out"] = { "while true do end", 3 },
+    ["a time-out"] = { "while true do end", 3, timeout = "1s" },
   } do
     it("no script's process after " .. name, function()
-      local test = 'fg.test("t", { timeout = "1s" }, function() %s %s end)'
-      local folder <close> = support.with_test(test:format(DAEMON, case[1]))
+      local test = 'fg.test("t", { timeout = "%s" }, function() %s %s end)'
+      local folder <close> = support.with_test(test:format(case.timeout or "60s", DAEMON, case[1]))
       folder:expect("$FG test", case[2])
       folder:expect("test -e ready && flock -n held true", 0)
     end)

@@ -23,11 +23,19 @@ local function run(request, variables)
   return evaluate(folder, "return process.run " .. request, variables)[1]
 end
 
---- A process that has ended may stay a zombie, if nothing on this machine collects orphans.
-local function assert_ended(pid)
-  assert.matches("^%d+$", pid)
-  local file <close> = io.open(("/proc/%s/stat"):format(pid))
-  assert.equal("Z", file and file:read("a"):match "%) (%a)" or "Z")
+--- The same for a command that prints its child's id, and asserts that the child ends. The script
+--- itself must look, since its worker's reaper ends whatever is left. An orphan may stay a zombie.
+local function run_and_expect_no_child(request)
+  local folder <close> = support.folder()
+  local body = [[
+    local result = process.run %s
+    local wait = "while grep -qs ') [^Z]' /proc/$0/stat; do sleep 0.05; done"
+    return result, process.run { argv = { "sh", "-c", wait, result.stdout }, timeout = 8 }.ending
+  ]]
+  local result, ending = table.unpack((evaluate(folder, body:format(request))))
+  assert.matches("^%d+$", result.stdout)
+  assert.equal("exit status 0", ending)
+  return result
 end
 
 describe("process.run", function()
@@ -66,16 +74,15 @@ describe("process.run", function()
 
   it("ends a command that times out, and its children, even if they ignore SIGTERM", function()
     local result =
-      run [[{ argv = { "sh", "-c", "trap '' TERM; sleep 100 & printf $!; wait" }, timeout = 1 }]]
+      run_and_expect_no_child [[{ argv = { "sh", "-c", "trap '' TERM; sleep 100 & printf $!; wait" }, timeout = 1 }]]
     assert.equal("timed out after 1 s", result.ending)
     assert.is_nil(result.status)
-    assert_ended(result.stdout)
   end)
 
   it("does not wait for a child that holds the pipes open", function()
-    local result = run [[{ argv = { "sh", "-c", "sleep 100 & printf $!" }, timeout = 20 }]]
+    local result =
+      run_and_expect_no_child [[{ argv = { "sh", "-c", "sleep 100 & printf $!" }, timeout = 20 }]]
     assert.equal(0, result.status)
-    assert_ended(result.stdout)
   end)
 
   it("is stopped by an interruption, and still runs commands after one", function()

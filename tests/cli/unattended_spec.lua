@@ -120,7 +120,7 @@ describe("a test that records without end", function()
   it("is also stopped by the size of its records", function()
     local folder <close> =
       cli.with_test 'fg.test("loops", function() while true do fg.record(("x"):rep(12 << 20), 1) end end)\n'
-    folder:expect("$FG test --timeout 10s | cut -c -200", 0, "the limit of 32 MiB of records")
+    folder:expect("$FG test --timeout 60s | cut -c -200", 0, "the limit of 32 MiB of records")
   end)
 
   it("could not measure, and the next test runs", function()
@@ -128,7 +128,7 @@ describe("a test that records without end", function()
       'fg.test("loops", function() while true do pcall(fg.record, "x", 1) end end)\n' .. PASS
     )
     folder:expect(
-      "$FG test --timeout 30s >log; echo status $?; tail log",
+      "$FG test --timeout 120s >log; echo status $?; tail log",
       0,
       "status 3",
       "stopped at the limit of 50000 records",

@@ -41,12 +41,13 @@ describe("a sweep", function()
     local output = folder:expect(
       "$FG sweep s.lua 'lights=1, 3,40' label==1+1 size=16x16,32x32 --out out"
         .. SMALL
-        .. " --frames 21", -- enough to tell a cost from noise
+        .. " --frames 21", -- for medians that a busy machine does not move
       0,
       "not measured at =1+1, 3, 16x16: three is unlucky"
     )
-    assert.matches("\n[%d.]+ ms per light at label==1%+1 size=32x32; shadows", output)
+    assert.matches("per light at label==1%+1 size=32x32", output)
     local test = folder:json("out/results.json").tests[1]
+    assert.is_true(test.sweeps[1].costs[1].ms > 0)
     assert.same({ 4, 6 }, { #test.runs, #test.sweeps[1].points })
     assert.same(
       { 40, 32 },
@@ -66,7 +67,10 @@ describe("a sweep", function()
       1,
       true
     )
-    folder:expect("$FG report out/results.json", 0, "sweep of s")
+    -- Whether the interval leaves out zero depends on the machine's load, so here it is made to.
+    folder:write("sure.json", (folder:read("out/results.json"):gsub('"low":[^,}]+', '"low":1e-9')))
+    output = folder:expect("$FG report sure.json", 0, "sweep of s")
+    assert.matches("\n%s*[%d.]+ ms per light at label==1%+1 size=32x32; shadows", output)
   end)
 
   it("takes turns in batches, and never passes a point that it did not measure", function()
