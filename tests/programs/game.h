@@ -7,6 +7,7 @@
 //   load=N      heavy draws in "world", which also has (frame % 3) light ones
 //   think=US    sleep in "world";  pace=HZ  a frame limiter
 //   check       prints a checksum of its pictures, its state, its errors and its own queries
+//   disjoint    reads the disjoint flag in every other frame, and prints how often it was set
 //   finish, flush   ends its frames so, and never swaps
 //   crash=N, hang=N, quit=N   at that frame; quit is _exit(0)
 //   extra=N     one of the odd frames in extras.c
@@ -31,7 +32,7 @@ extern char **game_arguments;
 int option(const char *name, int fallback);
 
 typedef struct game {
-  GLuint program, buffer, texture, framebuffer, query, results;
+  GLuint program, buffer, texture, framebuffer, results;
   int frame;
   unsigned checksum, disjoint_events;
 } game;

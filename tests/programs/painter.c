@@ -102,10 +102,7 @@ static void read_state(GLint *state) {
 static void clear(int red, int green) {
   glClearColor((float)red / 255, (float)green / 255, 0, 1);
   if (!is_es2) glClearDepthf(green ? 0.25F : 0.75F);
-  for (int layer = option("layers", 1); layer > 0; layer--) {
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    if (layer > 1) glFlush();
-  }
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
 static void paint(int frame) {
@@ -116,7 +113,7 @@ static void paint(int frame) {
   clear(option("wander", 0) ? getpid() * 40 % 256 : frame % 256, 0);
   glEnable(GL_SCISSOR_TEST);
   glScissor(option("corner", 0), height - 8, 8, 8);
-  if (!option("blank", 0)) clear(0, 255);
+  clear(0, 255);
   if (option("loading", 0)) glPopDebugGroup();
 }
 

@@ -3,7 +3,7 @@
 local cli = require "tests.cli.support"
 local programs = require "tests.programs.support"
 
-local support = { tests = programs.tests, warnings = programs.warnings }
+local support = { tests = programs.tests }
 
 support.build = os.getenv "FRAMEGATE_BUILD" or cli.root .. "/build"
 support.programs = support.build .. "/tests/vulkan"
