@@ -30,7 +30,7 @@ describe("a capture file", function()
   it("says that the timer was checked, if the library did so", function()
     local folder <close> = library.with_body [[
       local run = fg.load "a.fgcap"
-      assert(run:stat "lighting" > 2 * run:stat "shadows")
+      assert(run:stat "lighting" > 2 * run:stat("shadows", "gpu", "min"))
       assert(run.timer == "serial")]]
     local example = cli.quote(library.programs .. "/gl_example")
     folder:expect(cli.LLVMPIPE .. " FRAMEGATE_CAPTURE=a.fgcap " .. example .. " 21", 0)

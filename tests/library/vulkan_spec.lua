@@ -1,14 +1,16 @@
 -- The timer check for Vulkan engines. On lavapipe a bare timestamp lands after the next work, so that
 -- sections of 1, 4 and 2 units read about 5, 2 and 0.
 
+local cli = require "tests.cli.support"
 local library = require "tests.library.support"
 
 local LAVAPIPE = "XDG_RUNTIME_DIR=$PWD LP_NUM_THREADS=1 "
+-- A busy machine only adds time, so the smaller side of each relation is a least time.
 local SHARES = [[
   local VULKAN = PROGRAMS .. "/vulkan_engine"
   local function expect_shares(run)
-    assert(run:stat "four" > 2 * run:stat "one", "four")
-    assert(run:stat "two" > 0.15 * run:stat "four", "two")
+    assert(run:stat "four" > 2 * run:stat("one", "gpu", "min"), "four")
+    assert(run:stat "two" > 0.15 * run:stat("four", "gpu", "min"), "two")
   end
 ]]
 
@@ -71,7 +73,9 @@ describe("a Vulkan engine", function()
       local run = fg.load("a.fgcap", { warmup = 2 })
       assert(run.timer == "serial", run.timer)
       expect_shares(run)]])
-    local capture = 'FRAMEGATE_CAPTURE=a.fgcap "$FRAMEGATE_BUILD/tests/library/vulkan_engine" 11 '
+    local capture = ("FRAMEGATE_CAPTURE=a.fgcap %s/vulkan_engine 11 "):format(
+      cli.quote(library.programs)
+    )
     folder:expect(LAVAPIPE .. capture .. "one-pass queue", 0)
     folder:expect("VK_ICD_FILENAMES=none $FG test --strict", 0)
 

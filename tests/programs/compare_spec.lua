@@ -123,7 +123,7 @@ describe("a program under --against", function()
     folder:expect("chmod +x */game", 0)
     local compared = against.compare(
       folder,
-      against.ANY_TIME .. "--gate cpu",
+      against.ANY_TIME .. "--gate cpu=50%",
       3,
       "the turns hide a wait"
     ).t.compared

@@ -1,5 +1,6 @@
 // Programs whose work is not all in the context that swaps. Usage: contexts HABIT [FRAMES]
-// In each frame the main window gets one draw, and HEAVY more are made in the way that HABIT names.
+// In each frame the main window gets a light draw, and HEAVY more are made in the way that HABIT
+// names. Each of those covers its window COVERS times, so that they outlast a wait for the CPU.
 #define GL_GLEXT_PROTOTYPES
 #include <GLFW/glfw3.h>
 #include <pthread.h>
@@ -9,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HEAVY = 40, SIZE = 128 };
+enum { HEAVY = 40, COVERS = 6, SIZE = 128 };
 
 static GLFWwindow *main_window, *other;
 static sem_t start, done;
@@ -21,23 +22,23 @@ static GLFWwindow *open_window(int size, bool visible) {
   return window;
 }
 
-static void paint(int layers) {
-  static const float corners[] = {-1, -1, 3, -1, -1, 3};
+static const float CORNERS[3][2] = {{-1, -1}, {3, -1}, {-1, 3}};
+
+static void paint(int draws, int covers) {
   glEnable(GL_BLEND);
   glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
   glColor4f(0.2F, 0.6F, 0.9F, 0.1F);
   glEnableClientState(GL_VERTEX_ARRAY);
-  glVertexPointer(2, GL_FLOAT, 0, corners);
-  for (int i = 0; i < layers; i++)
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+  glVertexPointer(2, GL_FLOAT, 0, CORNERS);
+  for (int i = 0; i < draws; i++)
+    glDrawArraysInstanced(GL_TRIANGLES, 0, 3, covers);
 }
 
-static void paint_immediately(int layers) {
-  for (int i = 0; i < layers; i++) {
+static void paint_immediately(void) {
+  for (int i = 0; i < HEAVY; i++) {
     glBegin(GL_TRIANGLES);
-    glVertex2f(-1, -1);
-    glVertex2f(3, -1);
-    glVertex2f(-1, 3);
+    for (int vertex = 0; vertex < 3 * COVERS; vertex++)
+      glVertex2fv(CORNERS[vertex % 3]);
     glEnd();
   }
 }
@@ -46,7 +47,7 @@ static void *paint_when_asked(void *unused) {
   glfwMakeContextCurrent(other);
   for (;;) {
     sem_wait(&start);
-    paint(HEAVY);
+    paint(HEAVY, COVERS);
     glDeleteSync(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
     glFlush();
     sem_post(&done);
@@ -66,7 +67,7 @@ static void paint_elsewhere(long frame) {
     sem_wait(&done);
   } else if (is("hidden") || is("windows") || is("small-first") || is("hidden-first")) {
     glfwMakeContextCurrent(other);
-    paint(HEAVY);
+    paint(HEAVY, COVERS);
     if (is("windows") || is("small-first")) glfwSwapBuffers(other);
   } else if (is("idle")) {
     usleep(25000);
@@ -91,8 +92,9 @@ int main(int argc, char **argv) {
   for (long frame = 1; argc < 3 || frame <= strtol(argv[2], NULL, 10); frame++) {
     paint_elsewhere(frame);
     glfwMakeContextCurrent(main_window);
-    paint(is("released") ? 1 + HEAVY : 1);
-    if (is("immediate")) paint_immediately(HEAVY);
+    paint(1, 1);
+    if (is("released")) paint(HEAVY, COVERS);
+    if (is("immediate")) paint_immediately();
     if (is("released")) glfwMakeContextCurrent(NULL);
     glfwSwapBuffers(main_window);
   }

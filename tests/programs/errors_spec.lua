@@ -146,7 +146,7 @@ describe("a program's shader runs", function()
       ["own query"] = run("own-query", counted)
         .. lacks("rest", "vertices", "query of its own")
         .. ("run:budget { %s, rest = { fragments = fg.at_least(256) } }"):format(sound),
-      differs = run("by-pid", counted) .. lacks("frame", "vertices", "clock"),
+      differs = run("by-start", counted) .. lacks("frame", "vertices", "clock"),
       unasked = run "" .. lacks("frame", "vertices", "pipeline = true"),
     }
     support.results(folder, 0)

@@ -9,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FRAMES = 14, NOT_AN_ENUM = 0x1234 };
 
@@ -126,6 +125,17 @@ static void draw_strip(void) {
   glDeleteBuffers(1, &buffer);
 }
 
+// How often it has been started in this folder.
+static int count_starts(void) {
+  static long starts;
+  if (starts) return (int)starts;
+  FILE *file = fopen("starts", "a");
+  if (!file || fputc('.', file) == EOF) exit(9);
+  starts = ftell(file);
+  fclose(file);
+  return (int)starts;
+}
+
 static void misbehave(void) {
   if (has("strip")) draw_strip();
   if (has("enum")) glBlendEquation(NOT_AN_ENUM);
@@ -138,7 +148,7 @@ static void misbehave(void) {
     glUseProgram(0);
     glDrawArrays(GL_TRIANGLES, 0, 3);
   }
-  if (has("by-pid")) glDrawArrays(GL_TRIANGLES, 0, 3 * (getpid() % 100));
+  if (has("by-start")) glDrawArrays(GL_TRIANGLES, 0, 3 * count_starts());
 }
 
 int main(int argc, char **argv) {

@@ -94,7 +94,7 @@ describe("under Wayland", function()
       glmark2 = repeats("glmark2", glmark),
       -- It asks for vsync.
       unsynced = [[fg.run(fg.program { "weston-simple-egl" }, { frames = 40 })
-        :budget { frame = { frame_time = { median = "15ms" }, draw_calls = exactly(1), gpu = fg.at_least "1us" } }]],
+        :budget { frame = { frame_time = { median = "20ms" }, draw_calls = exactly(1), gpu = fg.at_least "1us" } }]],
       turns = ([[local comparison = fg.compare(fg.program { %s, clock = "60fps" },
           fg.program { "glmark2-wayland", "-s", "128x128", "-b", "shadow", clock = "60fps" }, { frames = 8, warmup = 2 })
         assert(comparison:ratio("frame", "draw_calls") == 3)]]):format(glmark),

@@ -7,12 +7,13 @@ local XVFB = cli.LLVMPIPE .. " " .. cli.XVFB
 
 describe("under Xvfb", function()
   it("gates Debian's programs, and SDL2 and GLFW ones on GLX and EGL", function()
+    -- A higher lower limit is in doubt once the timer's error is as long as the shortest frame.
     local glmark =
       [[local run = fg.run(fg.program { %q, "-s", "96x96", "-b", "build:nframes=5", "-b", "shadow:nframes=5", "-b", "desktop:nframes=5" }, all)
       assert(run.frames == 12)
       assert(run.dropped == 0)
       assert(table.concat(run:samples("frame", "draw_calls"), " ") == "1 1 1 1 3 3 3 3 14 14 14 14")
-      run:budget { frame = { max = "5s", min = fg.at_least "10us", triangles = 14346 }, ["pass *"] = "5s" }]]
+      run:budget { frame = { max = "5s", min = fg.at_least "1us", triangles = 14346 }, ["pass *"] = "5s" }]]
     local own = [[fg.run(game(%q, { GAMES .. "/%s_game", env = { %s } }), few):budget(KNOWN)]]
     local folder <close> = support.tests {
       glmark2 = glmark:format "glmark2",

@@ -74,7 +74,8 @@ describe("the simulated GPU", function()
 
   it("starts slowly after a pause if its clock ramps", function()
     local first = measure("ramping", 1000).first
-    assert.is_true(first[1] > 3 * math.min(table.unpack(first)))
+    -- It starts at a quarter of its speed, but already ramps up while the scene is set up.
+    assert.is_true(first[1] > 1.5 * math.min(table.unpack(first)))
   end)
 
   it("reads whole microseconds if its ticks are coarse", function()

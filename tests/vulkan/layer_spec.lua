@@ -143,7 +143,7 @@ describe("a Vulkan program", function()
 
   it("is caught by --against when one pass gets more work", function()
     local folder <close> = cli.folder()
-    for side, extra in pairs { base = 0, new = 100 } do
+    for side, extra in pairs { base = 0, new = 300 } do
       local program = support.program("labelled passes 99 plain light extra=" .. extra)
       local test = [[local fg = require "framegate"
         fg.test("a", function() fg.run(%s, { frames = 4, warmup = 1 }) end)]]
