@@ -12,6 +12,6 @@ fg.test("at least 2 shadow lights fit the budget", function()
 end)
 
 fg.test("each light adds to the shadows' time", function()
-  local runs = fg.sweep(fg.scenes.shadow_lights, { lights = { 1, 2, 4, 8 } }, options)
-  assert(runs[4]:stat "shadows" > runs[1]:stat "shadows", "8 lights should cost more than 1")
+  local runs = fg.sweep(fg.scenes.shadow_lights, { lights = { 1, 4, 16, 32 } }, options)
+  assert(runs[4]:stat "shadows" > runs[1]:stat "shadows", "32 lights should cost more than 1")
 end)
