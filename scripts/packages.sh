@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 
 build_packages=(
-  gcc libc6-dev cmake ninja-build pkg-config python3-glad
+  gcc binutils libc6-dev cmake ninja-build pkg-config python3-glad
   lua5.4 liblua5.4-dev lua-argparse lua-expat libjansson-dev libcglm-dev libstb-dev fonts-dejavu-core
   libglfw3-dev libsdl2-dev
   libsqlite3-dev libcsv-dev libvulkan-dev

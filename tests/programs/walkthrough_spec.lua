@@ -29,7 +29,12 @@ describe("a regression in a compiled engine", function()
   end)
 
   local BUILDS = {
-    { "an executable", "build/engine", "$(CC) engine.c -o $@ -lEGL -lOpenGL" },
+    -- With its folder's path in it, so that the sides' files differ.
+    {
+      "an executable",
+      "build/engine",
+      "$(CC) -g $(CURDIR)/engine.c -Wl,-rpath,$(CURDIR) -o $@ -lEGL -lOpenGL",
+    },
     { "a stripped executable", "build/engine", "$(CC) -s engine.c -o $@ -lEGL -lOpenGL" },
     {
       "a shared library",
@@ -53,7 +58,7 @@ describe("a regression in a compiled engine", function()
         [[cd lake && XDG_CACHE_HOME=$PWD/../cache $FG test perf --against main --strict \
         --build make --frames 1 --warmup 1 --timer serial --min-delta 1s]]
       folder:expect("echo '// costly' >> lake/engine.c", 0)
-      folder:expect(compare, 1, binary .. " is the same as the base's", "source engine.c")
+      folder:expect(compare, 1, binary .. " looks the same as the base's", "source engine.c")
       folder:expect("make -C lake", 0) -- which makes the same file again
       assert.not_matches("same as the base's", (folder:shell(compare)))
     end)

@@ -25,6 +25,23 @@ local function is_same(in_base, path)
   return in_base ~= nil and succeeds("cmp", "-s", "--", in_base, path)
 end
 
+---@param binary string
+---@return string? bytes
+local function code_size(binary)
+  local listing = process.run({ argv = { "size", "--format=sysv", "--", binary } }).stdout
+  return listing:match "\n%.text%s+(%d+)"
+end
+
+---Two builds of the same sources differ in their bytes as soon as one path of the build is in them,
+---as with -g or __FILE__. The size of their code stays the same.
+---@param in_base string
+---@param binary string
+---@return boolean
+local function has_same_code(in_base, binary)
+  local size = code_size(binary)
+  return size ~= nil and size == code_size(in_base)
+end
+
 ---@param base Base
 ---@return string[] paths absolute, of the new side's sources that may differ from the base's
 local function touched_sources(base)
@@ -44,11 +61,11 @@ end
 ---@param base Base
 ---@param old ProgramFiles
 ---@param new ProgramFiles
----@return string[] paths of the new side's executable and libraries that equal the base's own copies
+---@return string[] paths of the new side's executable and libraries that look like the base's own copies
 local function unchanged_binaries(base, old, new)
   local unchanged = {}
   local function add(in_base, path)
-    if in_base and path and in_base ~= path and is_same(in_base, path) then
+    if in_base and path and in_base ~= path and has_same_code(in_base, path) then
       table.insert(unchanged, path)
     end
   end
@@ -110,7 +127,7 @@ function stale_build.doubt(base, old, new)
   for _, binary in ipairs(binaries) do
     local source = unbuilt_source(base, binary, binary == new.executable, times)
     if source then
-      local doubt = "%s is the same as the base's, and older than the changed source %s; "
+      local doubt = "%s looks the same as the base's, and is older than the changed source %s; "
         .. "build the new side first, since --build builds only the base"
       return doubt:format(base:name(binary), base:name(source))
     end
