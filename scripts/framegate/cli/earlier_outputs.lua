@@ -74,14 +74,20 @@ function earlier_outputs.replace(words, problem, is_parsed)
   local document = results.new { "framegate", table.unpack(words) }
   document.invocations[1].problems = { problem }
   local named, others = read_words(words)
-  for _, file in ipairs(report.replaceable_files(named)) do
+  local earlier = tables.filter(report.replaceable_files(named), function(file)
     local name = file.output.name
     local must_stay = others[files.resolve(file.path)]
       or report.irreplaceable_content(file.path, name)
       or (named[name] == file.path and may_be_input(command, file, is_parsed))
-    if native.system.kind(file.path) == "file" and not must_stay then
-      report.replace_or_remove(file, document)
-    end
+    return native.system.kind(file.path) == "file" and not must_stay
+  end)
+  -- Writing takes a while, and a kill meanwhile must not leave some reports with the old pass.
+  for _, file in ipairs(earlier) do
+    file.path = files.resolve(file.path) -- so that a link stays a link
+    os.remove(file.path)
+  end
+  for _, file in ipairs(earlier) do
+    report.write_file(file, document)
   end
 end
 
