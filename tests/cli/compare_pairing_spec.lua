@@ -90,8 +90,11 @@ describe("--against pairs", function()
 
   it("nothing if the only test was renamed, which passes once the old name is accepted", function()
     local folder <close> = against.sides [[fg.test(pick("old", "new"), function() run(tiny) end)]]
+    local _, output = against.compare(folder, "--strict", 1, "Framegate-Accept: old")
+    assert.not_matches("Accept: new", output)
+    against.compare(folder, "--strict --accept old=+1%", 0, "whose +1.0% was not checked")
+    folder:expect("rm base/a_test.lua", 0)
     against.compare(folder, "", 3, "nothing could be compared", "Framegate-Accept: new")
-    against.compare(folder, "--strict --accept old", 0)
   end)
 
   it("by the base's limits too with --strict, unless the test is accepted", function()

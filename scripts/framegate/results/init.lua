@@ -211,16 +211,13 @@ function results.conclude_against(document, base, removed, gate)
 end
 
 ---@param document Results
----@return boolean
-local function has_accepted_removal(document)
+---@return RemovedTest[]
+local function removed_tests(document)
+  local removed = {}
   for _, invocation in ipairs(document.invocations) do
-    for _, test in ipairs(invocation.against and invocation.against.removed_tests or {}) do
-      if test.accepted then
-        return true
-      end
-    end
+    tables.append(removed, invocation.against and invocation.against.removed_tests or {})
   end
-  return false
+  return removed
 end
 
 ---A comparison with a base must not pass when it compared no run at all, unless each was accepted
@@ -232,7 +229,10 @@ end
 function results.nothing_compared(document, base, is_shard)
   local entries = results.gate_comparisons(document)
   local expected_one = #entries == 0 and #document.tests > 0 and not is_shard
-  local may_be_renamed, advice = has_accepted_removal(document), ""
+  local removed, advice = removed_tests(document), ""
+  local may_be_renamed = tables.first(removed, function(test)
+    return test.accepted ~= nil
+  end)
   for _, entry in ipairs(entries) do
     local kind = results.uncompared(entry.comparison)
     if not kind then
@@ -241,7 +241,7 @@ function results.nothing_compared(document, base, is_shard)
     local on_purpose = kind == "left_out"
       or entry.comparison.accepted
       or (kind == "new" and may_be_renamed)
-    if kind == "new" and not on_purpose then
+    if kind == "new" and not on_purpose and not removed[1] then
       advice = ('; to add the first tests, accept each, as in "Framegate-Accept: %s"'):format(
         entry.test.name
       )

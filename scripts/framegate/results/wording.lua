@@ -227,7 +227,10 @@ function wording.removed_tests(document)
           line = line .. " (no longer selected by --tag)"
         end
         if test.accepted then
-          line = ("%s (accepted by %s)"):format(line, test.accepted.source)
+          local percent = test.accepted.percent
+          local unchecked = percent
+            and (", whose %s was not checked"):format(format.change(percent))
+          line = ("%s (accepted by %s%s)"):format(line, test.accepted.source, unchecked or "")
         end
         lines[#lines + 1] = text.line(line)
       end
