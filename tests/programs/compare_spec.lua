@@ -161,6 +161,21 @@ describe("a program under --against", function()
     assert.matches("its `start` changed", compared.s.doubts[1])
   end)
 
+  it("fails --strict if the test may have lightened its work", function()
+    local folder <close> = sides [[
+      fg.test("arguments", function() run("s", own(pick("load=2", "load=1"))) end)
+      fg.test("env", function() run("s", own("load=1", pick({}, { env = { LOW = 1 } }))) end)
+      fg.test("clock", function() run("s", own("load=1", { clock = pick("60fps", "120fps") })) end)
+      fg.test("temporary file", function()
+        run("s", own("load=1", { env = pick({ LOG = "/tmp/a", FLAGS = "--log=/tmp/a" }, { LOG = "/tmp/b", FLAGS = "--log=/tmp/b" }) }))
+      end)]]
+    local tests = against.compare(folder, against.ANY_TIME .. "--strict", 1)
+    assert.matches("its `command` changed", tests.arguments.stop.message)
+    assert.matches("its `env.LOW` changed", tests.env.stop.message)
+    assert.matches("its `clock` changed", tests.clock.stop.message)
+    assert.equal("passed", tests["temporary file"].status)
+  end)
+
   it("is in doubt if both sides are one executable, unless each gives it its own data", function()
     local folder <close> = sides [[
       fg.test("same", function() run("s", game "") end)

@@ -33,6 +33,7 @@ local run_list = {}
 ---@field limits ChangeLimit[]? from its `against` option
 ---@field lacks_device boolean? on one side of --against: that option has no limits for this device
 ---@field settings table<string, string> what else the script chose for it, to show what changed
+---@field work_settings table<string, string>? those whose change could hide a regression
 ---@field measured boolean?
 ---@field frame_time number? a quick frame's, if it was measured alone
 ---@field problem string? why a point of a sweep was not
@@ -83,6 +84,7 @@ function run_list.add(work, params, plan, against)
     least_warmup = plan.warmup or run_options.WARMUP,
     left_out = against == false or nil,
     settings = settings,
+    work_settings = work.work_settings and work:work_settings(),
     files = work.named_files and work:named_files(),
   }
   if not context.test then

@@ -23,6 +23,7 @@ local workload = {}
 ---@field on (fun(self: Workload, api: Api): Workload)? on that API, whatever the plan says; a program chooses its own
 ---@field api Api? that `on` gave it
 ---@field settings (fun(self: Workload): table<string, string>)? what else decides its frames, as text
+---@field work_settings (fun(self: Workload): table<string, string>)? those of them that could lighten its work
 ---@field named_files (fun(self: Workload): string[])? if it reads files that no script opens for it
 ---@field may_dispatch fun(self: Workload, plan: RunPlan): boolean
 ---@field measure fun(self: Workload, plan: RunPlan): Measurement its frames, with the GPU to itself

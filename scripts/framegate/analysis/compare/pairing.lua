@@ -159,13 +159,23 @@ local function changed_trait(base, new)
   return name and (name:gsub("^ ", ""))
 end
 
+---@param base ListedRun
+---@param new ListedRun
+---@return string? name such as "command" or "env.QUALITY"
+local function changed_setting(base, new)
+  local before, after = base.work_settings or {}, new.work_settings or {}
+  return tables.first(tables.keys(tables.merge(before, after)), function(name)
+    return before[name] ~= after[name]
+  end)
+end
+
 ---A change to the test after which the sides no longer do the same frames or the same work. It could
 ---hide a regression that came with it.
 ---@param base ListedRun
 ---@param new ListedRun
 ---@return string? doubt
 function pairing.doubt(base, new)
-  local trait = changed_trait(base, new)
+  local trait = changed_trait(base, new) or changed_setting(base, new)
   if base.settings.start ~= new.settings.start then
     return "its `start` changed, so the two sides may not have drawn the same frames"
   elseif new.frames ~= "all" and (base.frames == "all" or base.frames > new.frames) then

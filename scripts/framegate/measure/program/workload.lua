@@ -61,21 +61,47 @@ function ProgramWorkload:overdraw(plan, path)
   return overdraw.of(self.program, self.experiments, plan, path)
 end
 
-function ProgramWorkload:settings()
-  local description = self.program
-  -- As the script wrote them. A file goes by its name, since its folder is each side's own.
-  local function written(word)
-    local is_path = script_file.is(word) or filepath.is_absolute(tostring(word))
-    return is_path and filepath.name(tostring(word)) or tostring(word)
-  end
+---@param description Program
+---@param spell fun(word: string|number|fg.File): string
+---@return table<string, string>
+local function settings_of_work(description, spell)
   local settings = { start = description.start, delimiter = description.delimiter }
   settings.clock = description.clock and ("%.6g ms"):format(description.clock * 1000)
-  settings.blank = description.blank and "true" or nil
-  settings.command = table.concat(tables.map(description.command, written), " ")
+  settings.command = table.concat(tables.map(description.command, spell), " ")
   for name, value in pairs(description.env) do
-    settings["env." .. name] = written(value)
+    settings["env." .. name] = spell(value)
   end
   return settings
+end
+
+---As the script wrote it. A file goes by its name, since its folder is each side's own.
+---@param word string|number|fg.File
+---@return string
+local function as_written(word)
+  local is_path = script_file.is(word) or filepath.is_absolute(tostring(word))
+  return is_path and filepath.name(tostring(word)) or tostring(word)
+end
+
+---An absolute path may differ with no change to the script, as that of os.tmpname does.
+---@param word string|number|fg.File
+---@return string
+local function without_absolute_path(word)
+  if script_file.is(word) then
+    return as_written(word)
+  end
+  return (tostring(word):gsub("^/.*", "/"):gsub("=/.*", "=/"))
+end
+
+function ProgramWorkload:settings()
+  local settings = settings_of_work(self.program, as_written)
+  if self.program.blank then
+    settings.blank = "true"
+  end
+  return settings
+end
+
+function ProgramWorkload:work_settings()
+  return settings_of_work(self.program, without_absolute_path)
 end
 
 function ProgramWorkload:named_files()
