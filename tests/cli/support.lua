@@ -7,7 +7,8 @@ local lfs = require "lfs"
 local support = {}
 
 support.root = lfs.currentdir()
-support.framegate = os.getenv "FRAMEGATE" or support.root .. "/build/framegate"
+support.build = os.getenv "FRAMEGATE_BUILD" or support.root .. "/build"
+support.framegate = os.getenv "FRAMEGATE" or support.build .. "/framegate"
 support.is_sanitized = os.getenv "SANITIZED" ~= nil
 support.ZINK =
   "LIBGL_ALWAYS_SOFTWARE=1 MESA_LOADER_DRIVER_OVERRIDE=zink GALLIUM_DRIVER=zink XDG_RUNTIME_DIR=$PWD"
@@ -39,6 +40,15 @@ function support.outcomes(document)
     list[index] = test.name .. " " .. test.status
   end
   return list
+end
+
+--- Sections or checks, by their path without "frame/".
+function support.by_path(list)
+  local found = {}
+  for _, item in ipairs(list) do
+    found[item.path:gsub("^frame/", "")] = item
+  end
+  return found
 end
 
 function support.quote(word)

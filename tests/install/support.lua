@@ -5,7 +5,7 @@ local cli = require "tests.cli.support"
 
 local support = {}
 
-support.build = cli.quote(os.getenv "FRAMEGATE_BUILD" or cli.root .. "/build")
+support.build = cli.quote(cli.build)
 
 --- A scratch folder whose "moved tree" was installed somewhere else.
 function support.installed(files)

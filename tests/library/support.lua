@@ -2,7 +2,7 @@ local cli = require "tests.cli.support"
 
 local support = {}
 
-support.build = os.getenv "FRAMEGATE_BUILD" or cli.root .. "/build"
+support.build = cli.build
 support.programs = support.build .. "/tests/library"
 support.engine = support.programs .. "/engine"
 

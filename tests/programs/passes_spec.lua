@@ -17,14 +17,6 @@ local function run(habits, passes)
   return ("local run = fg.run(%s, few); "):format(program(habits, passes))
 end
 
-local function by_path(sections)
-  local found = {}
-  for _, section in ipairs(sections) do
-    found[section.path:gsub("^frame/", "")] = section
-  end
-  return found
-end
-
 describe("a program's passes", function()
   it("name the start of every further run: for a fixed clock, and for the last picture", function()
     local painter =
@@ -109,7 +101,7 @@ describe("a program's passes", function()
       local output = folder:expect(command:format(cli.quote(support.games)), 0)
       assert.matches('pass 2 +"scene colour" 128x128 rgba16f +%x+ +sun', output)
       assert.matches("pass 4 +128x128 window", output)
-      local sections, seen = by_path(folder:json("r.json").tests[1].runs[1].sections), {}
+      local sections, seen = cli.by_path(folder:json("r.json").tests[1].runs[1].sections), {}
       for number, side in ipairs { 64, 128, 64, 128 } do
         local picture = sections["pass " .. number].picture
         assert.equal(side, picture.width)
@@ -138,7 +130,7 @@ describe("a program's passes", function()
     }
     local results = support.results(folder, 0)
     local changed = results.changed.comparisons[1]
-    local sections = by_path(changed.sections)
+    local sections = cli.by_path(changed.sections)
     assert.same({ { "frame/pass 3" }, {} }, { changed.added, changed.removed })
     assert.matches("^128x128 depth24.*; was 64x64 depth24", sections["pass 1"].pass)
     assert.same({ metric = "draw_calls", base = 1, new = 5 }, sections["pass 4"].counts[1])
@@ -189,7 +181,7 @@ func _ready():
     end
     assert.equal(10, budgets["frame/glow draw_calls"])
     assert.same({ 14, 0 }, { #result.comparisons[1].added, #result.comparisons[1].removed })
-    assert.same({}, by_path(result.comparisons[1].sections).glow.counts)
+    assert.same({}, cli.by_path(result.comparisons[1].sections).glow.counts)
   end)
 
   it("are paired in stored results too", function()
@@ -201,7 +193,7 @@ func _ready():
     -- The verdict of so short a run is left to chance.
     folder:expect("$FG report insert.json --against plain.json --json r.json; test $? != 2", 0)
     local comparison = folder:json("r.json").tests[1].comparisons[1]
-    local sections = by_path(comparison.sections)
+    local sections = cli.by_path(comparison.sections)
     assert.matches("^128x128 r8", comparison.added_passes[1].pass)
     assert.matches("was pass 3$", sections["pass 4"].pass)
     assert.is_true(sections["base + added passes"].new > sections.frame.base)

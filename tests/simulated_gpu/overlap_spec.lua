@@ -39,14 +39,6 @@ local function test_file(long, hid, light, budget)
   return TEST:format(long, hid, light, budget or '{ frame = "1s" }')
 end
 
-local function by_path(list)
-  local found = {}
-  for _, item in ipairs(list) do
-    found[item.path:gsub("^frame/", "")] = item
-  end
-  return found
-end
-
 describe("a budget on a section that hides behind earlier work", function()
   local BUDGET =
     '{ hid = { gpu_self = "10us" }, late = { max = "10us" }, lights = "10us", ["lights/*"] = "1ms" }'
@@ -62,14 +54,14 @@ describe("a budget on a section that hides behind earlier work", function()
       local output = folder:expect(command .. "$FG test --json r.json", 3, case[4] or "alone")
       assert.not_matches("budget its parent", output)
       local test = folder:json("r.json").tests[1]
-      local checks = by_path(test.checks)
+      local checks = cli.by_path(test.checks)
       for _, path in ipairs { "hid", "late", "lights" } do
         assert.equal("unmeasured", checks[path].status, path)
       end
       assert.equal("passed", checks["lights/light 4"].status)
       assert.near(7000 * case[3], checks.hid.timer_doubt.alone_ms, 0.005)
       assert.near(6000 * case[3], checks.lights.timer_doubt.alone_ms, 0.005)
-      assert.is_nil(by_path(test.runs[1].sections).long.timer_doubt)
+      assert.is_nil(cli.by_path(test.runs[1].sections).long.timer_doubt)
       local calls = {}
       for _, call in ipairs(test.runs[1].calls) do
         calls[call.name] = call.count
@@ -94,7 +86,7 @@ describe("a comparison goes by the time alone", function()
       local folder <close> =
         cli.folder { ["base/a_test.lua"] = test_file(8000, 2000, 1000), ["new/a_test.lua"] = new }
       folder:expect(command, status, "compared by the time alone")
-      return by_path(folder:json("r.json").tests[1].comparisons[1].sections)
+      return cli.by_path(folder:json("r.json").tests[1].comparisons[1].sections)
     end
 
     it("and fails work that grew in hiding: " .. name, function()

@@ -4,7 +4,7 @@ local cli = require "tests.cli.support"
 
 local support = {}
 
-support.build = os.getenv "FRAMEGATE_BUILD" or cli.root .. "/build"
+support.build = cli.build
 support.source = cli.root .. "/tests/simulated_gpu"
 support.vulkan_engine = support.build .. "/tests/simulated_gpu/simulated_vulkan"
 

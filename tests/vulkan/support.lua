@@ -1,11 +1,11 @@
--- Runs tests of Vulkan programs. CTest sets FRAMEGATE_BUILD.
+-- Runs tests of Vulkan programs.
 
 local cli = require "tests.cli.support"
 local programs = require "tests.programs.support"
 
 local support = { tests = programs.tests }
 
-support.build = os.getenv "FRAMEGATE_BUILD" or cli.root .. "/build"
+support.build = cli.build
 support.programs = support.build .. "/tests/vulkan"
 support.LAVAPIPE = "XDG_RUNTIME_DIR=$PWD LP_NUM_THREADS=1"
 support.SWIFTSHADER = "VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json"
