@@ -10,6 +10,9 @@ $FG test perf --against main --build make --frames 4 --warmup 1 --timer serial \
 
 local COMMIT = "git -c user.name=lake -c user.email=lake@example.org commit --no-gpg-sign -qam Link"
 
+local STRICT = [[cd lake && XDG_CACHE_HOME=$PWD/../cache $FG test perf --against main --strict \
+  --build make --frames 1 --warmup 1 --timer serial --min-delta 1s]]
+
 describe("a regression in a compiled engine", function()
   it("is followed to its draw, and to the line of a file that only the engine opens", function()
     local folder <close> = cli.folder()
@@ -54,15 +57,23 @@ describe("a regression in a compiled engine", function()
         "build/engine: engine.c\n\tmkdir -p build\n\t" .. recipe .. "\n"
       )
       folder:expect("cd lake && " .. COMMIT .. " && make", 0)
-      local compare =
-        [[cd lake && XDG_CACHE_HOME=$PWD/../cache $FG test perf --against main --strict \
-        --build make --frames 1 --warmup 1 --timer serial --min-delta 1s]]
       folder:expect("echo '// costly' >> lake/engine.c", 0)
-      folder:expect(compare, 1, binary .. " looks the same as the base's", "source engine.c")
+      folder:expect(STRICT, 1, binary .. " looks the same as the base's", "source engine.c")
       folder:expect("make -C lake", 0) -- which makes the same file again
-      assert.not_matches("same as the base's", (folder:shell(compare)))
+      assert.not_matches("same as the base's", (folder:shell(STRICT)))
     end)
   end
+
+  it("does not pass --strict because a header's change was not built", function()
+    local folder <close> = cli.folder()
+    local script = cli.quote(cli.root .. "/tests/programs/lake/make_history.sh")
+    folder:expect(script .. " lake && cd lake && git switch -q main", 0)
+    folder:expect("cd lake && touch lake.h other.c && git add . && " .. COMMIT .. " && make", 0)
+    folder:expect("echo '// of another target' >> lake/other.c", 0)
+    assert.not_matches("same as the base's", (folder:shell(STRICT)))
+    folder:expect("echo '// costly' >> lake/lake.h", 0)
+    folder:expect(STRICT, 1, "older than the changed source lake.h")
+  end)
 
   it("is looked for in the one frame that has it", function()
     local folder <close> = cli.folder()

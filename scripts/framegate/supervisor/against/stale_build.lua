@@ -11,6 +11,7 @@ local stale_build = {}
 
 -- Only what is compiled in: an executable also names the shaders and data that it loads.
 local SOURCES = { "*.c", "*.cc", "*.cpp", "*.cxx", "*.h", "*.hpp", "*.rs", "*.zig" }
+local HEADERS = { h = true, hpp = true }
 
 ---@param ... string a command
 ---@return boolean
@@ -89,8 +90,8 @@ local function linked_since(base, source)
 end
 
 ---A change can rightly leave a binary as it was: it may be to a comment, or to another target.
----So the source must also be newer than the binary, and be named in its symbols. A stripped executable
----names none, and is taken to be stale if nothing at all has been linked since.
+---So the source must also be newer than the binary, and be named in its symbols. Symbols may not name
+---a header, and a stripped executable has none. It is then stale if nothing has been linked since.
 ---@param base Base
 ---@param binary string
 ---@param is_executable boolean a stripped library is more likely a third party's
@@ -103,10 +104,11 @@ local function unbuilt_source(base, binary, is_executable, sources)
     -- File times come in ticks of some milliseconds, and no build ends within its source's tick.
     if sources[path] < built or is_same(base:find(path), path) then
       return false
-    elseif is_stripped and is_executable and base.built then
-      return not linked_since(base, path)
+    elseif succeeds("grep", "-qwF", "--", filepath.name(path), binary) then
+      return true
     end
-    return succeeds("grep", "-qwF", "--", filepath.name(path), binary)
+    local may_be_unnamed = is_stripped or HEADERS[filepath.extension(path)]
+    return may_be_unnamed and is_executable and base.built and not linked_since(base, path)
   end)
 end
 
